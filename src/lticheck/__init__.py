@@ -1,0 +1,33 @@
+"""A certified, property-based theorem checker for linear systems."""
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that the command line and the pytest plugin start at once.
+_EXPORTS = {
+    "errors": "InputError Undecided",
+    "exact.real": "Real real",
+    "exact.functions": "E PI cos exp log maximum minimum sin sqrt",
+    "exact.comparison": "Comparison",
+    "exact.matrix": "Matrix matrix",
+    "exact.linalg": "block det diag eig_min eye inv norm pinv psd_leq rank sigma_min spectral_radius trace zeros",
+    "control.system": "System",
+    "control.gramians": "controllability_matrix gramian",
+    "control.staircase_form": "controllability_index staircase",
+    "control.uncontrollability": "distance_to_uncontrollability",
+    "search.sampled": "claim",
+    "claims.model": "unchecked",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lticheck' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"lticheck.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""What a claim is, what checking one yields, and where claims are found."""

@@ -1,0 +1,119 @@
+"""What every kind of claim has in common."""
+
+import inspect
+import time
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.errors import InputError
+
+EXPECTATIONS = ("holds", "proved", "passed", "refuted", "undecided")
+FINDINGS = ("false statement", "false step", "unstated condition", "misprint")
+"""Most serious first."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options of one run, shared by the command line and pytest."""
+
+    seed: int = 0
+    seconds: float | None = None
+    """Search for this long, instead of for a fixed number of examples."""
+    fresh: bool = False
+    """Use no stored or listed example."""
+    certificates: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    """What an author says about a claim. None of it feeds the verdict."""
+
+    expect: str = "holds"
+    where: str = ""
+    latex: str = ""
+    finding: str = ""
+    """The class of the fault, should the claim be refuted."""
+    repair: Sequence[str] = ()
+    """Ids of the claims that mend this one."""
+    uses: Sequence[str] = ()
+    """Ids of the claims that the printed proof rests on."""
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        if self.expect not in EXPECTATIONS:
+            raise InputError(f"expect={self.expect!r} is not one of {', '.join(EXPECTATIONS)}")
+        if self.finding and self.finding not in FINDINGS:
+            raise InputError(f"finding={self.finding!r} is not one of {', '.join(FINDINGS)}")
+        for name in ("repair", "uses"):
+            ids = getattr(self, name)
+            object.__setattr__(self, name, (ids,) if isinstance(ids, str) else tuple(ids))
+
+    @classmethod
+    def take_from(cls, keywords: dict[str, Any]) -> "Details":
+        """Remove the details from a decorator's keywords, leaving the rest."""
+        return cls(**{field.name: keywords.pop(field.name) for field in fields(cls) if field.name in keywords})
+
+    def expects(self, verdict: Verdict) -> bool:
+        return verdict.holds if self.expect == "holds" else verdict == self.expect
+
+
+class Claim(ABC):
+    """A statement with an id, declared by decorating a function whose docstring words it."""
+
+    evidence: Evidence
+
+    def __init__(self, id: str, body: Callable[..., Any], details: Details) -> None:
+        if not isinstance(id, str) or not id.strip():
+            raise InputError(f'a claim needs an id, as in @claim("my-bound", ...); got {id!r}')
+        self.id = id
+        self.body = body
+        self.details = details
+        self.statement = " ".join((inspect.getdoc(body) or "").split())
+
+    @property
+    def searchable(self) -> "Claim | None":
+        """The claim over examples that `lticheck constants` can climb, if there is one."""
+        return None
+
+    @abstractmethod
+    def decide(self, settings: Settings) -> Result: ...
+
+    def check(self, settings: Settings | None = None) -> Result:
+        """Compute the verdict. A crash becomes the verdict `error`."""
+        started = time.perf_counter()
+        try:
+            result = self.decide(settings or Settings())
+        except (Exception, SystemExit) as error:
+            message = describe_error(error, self.body.__code__.co_filename)
+            result = Result(id=self.id, verdict=Verdict.ERROR, evidence=self.evidence, message=message)
+        return replace(result, seconds=time.perf_counter() - started)
+
+    def __repr__(self) -> str:
+        return f"<claim {self.id}>"
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """A statement that gets no verdict, such as a result imported from another paper."""
+
+    id: str
+    statement: str
+    reason: str
+    details: Details
+
+
+def unchecked(id: str, statement: str, *, reason: str, **details: Any) -> Unchecked:
+    """List a statement that cannot be checked. Assign the result to a module-level name."""
+    return Unchecked(id, statement, reason, Details(**details))
+
+
+def describe_error(error: BaseException, filename: str) -> str:
+    """The cause in one line, with the last line of the author's file that it passed through."""
+    cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
+    return f"{cause} ({Path(filename).name}, line {lines[-1]})" if lines else cause

@@ -1,0 +1,85 @@
+"""What checking a claim yields. Plain data: it crosses processes and becomes JSON."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    PASSED = "passed"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+    ERROR = "error"
+
+    @property
+    def holds(self) -> bool:
+        return self in (Verdict.PROVED, Verdict.PASSED)
+
+
+class Evidence(StrEnum):
+    SYMBOLIC = "symbolic"
+    CERTIFIED = "certified"
+    STATISTICAL = "statistical"
+
+
+@dataclass(frozen=True)
+class Witness:
+    """One example, written out for people."""
+
+    python: str
+    latex: str
+    matlab: str
+    n: int | None
+    relation: str = ""
+    """Such as "<=". Empty when the claim returned a plain bool."""
+    left: tuple[str, str] | None = None
+    """Decimal bounds, rounded outward."""
+    right: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Tightness:
+    """How near the examples came to breaking `left <= right`."""
+
+    witness: Witness
+    ratio: float | None = None
+    """A certified lower bound on the supremum of left / right."""
+    gap: float | None = None
+    """A certified lower bound on the supremum of left - right, where no right side was positive."""
+    by_n: dict[int, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class StepRecord:
+    """One step of a derivation."""
+
+    kind: str
+    text: str
+    latex: str
+    checked: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    id: str
+    verdict: Verdict
+    evidence: Evidence
+    message: str = ""
+    """One line: the cause of `error` or `undecided`, or what a statistical test measured."""
+    examples: int = 0
+    """Examples that met the premises and were decided, ties included."""
+    undecided: int = 0
+    ties: int = 0
+    discarded: int = 0
+    seconds: float = 0.0
+    tightness: Tightness | None = None
+    coverage: dict[str, int] = field(default_factory=dict)
+    """How many of the inspected examples lay in each region; "inspected" is their number."""
+    counterexample: Witness | None = None
+    certificate: dict[str, Any] | None = None
+    steps: tuple[StepRecord, ...] = ()
+    facts: dict[str, str] = field(default_factory=dict)
+    """The facts that a derivation leans on, by name."""
+    false_alarm: float | None = None
+    """A bound on the chance that a statistical test refutes a true claim."""

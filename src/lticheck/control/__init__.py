@@ -1,0 +1,1 @@
+"""Control quantities of a pair (A, H)."""

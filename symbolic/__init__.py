@@ -1,0 +1,1 @@
+"""Derivations for "Linear Systems can be Hard to Learn", a file per result."""
