@@ -16,6 +16,10 @@ _EXPORTS = {
     "control.staircase_form": "controllability_index staircase",
     "control.uncontrollability": "distance_to_uncontrollability",
     "search.sampled": "claim",
+    "simulation.complexity": "sample_complexity",
+    "simulation.estimator": "least_squares",
+    "simulation.monte_carlo": "estimation_errors simulate",
+    "statistics.claim": "statistical",
     "claims.model": "unchecked",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
