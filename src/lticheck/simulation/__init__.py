@@ -1,0 +1,1 @@
+"""Monte Carlo experiments on least-squares identification. Nothing here is certified."""

@@ -1,0 +1,62 @@
+"""The compiled loop. Trials run along the last axis, so each statement becomes vector instructions."""
+
+import numpy as np
+from numba import njit
+
+TILE = 8
+"""Steps whose products are summed in registers before the sums in memory are touched."""
+GROUP = 4
+"""Entries of a row of the dynamics that are applied together."""
+
+
+def packed(dynamics: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each row's non-zero entries, moved to its front: their count, columns and values."""
+    padded = np.pad(dynamics, ((0, 0), (0, GROUP)))
+    columns = np.argsort(padded == 0, axis=1, kind="stable")
+    values = np.ascontiguousarray(np.take_along_axis(padded, columns, axis=1))
+    return np.count_nonzero(padded, axis=1), np.ascontiguousarray(columns % dynamics.shape[1], dtype=np.uint64), values
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def advance(
+    counts: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    generator: np.random.Generator,
+    steps: int,
+    state: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    """Move `state` on by `steps`, adding z z' to the lower triangle of `sums`, where z is the state and its drives."""
+    n, lanes = state.shape
+    width = len(sums)
+    z = np.zeros((TILE + 1, width, lanes))
+    for start in range(0, steps, TILE):
+        length = min(TILE, steps - start)
+        for i in range(n):
+            for lane in range(lanes):
+                z[0, i, lane] = state[i, lane]
+        for t in range(length):
+            for i in range(n, width):
+                for lane in range(lanes):
+                    z[t, i, lane] = generator.standard_normal()
+            now, following = z[t], z[t + 1]
+            for i in range(n):
+                for lane in range(lanes):
+                    following[i, lane] = 0.0
+                for k in range(0, counts[i], GROUP):
+                    a, b, c, d = values[i, k], values[i, k + 1], values[i, k + 2], values[i, k + 3]
+                    p, q, r, s = columns[i, k], columns[i, k + 1], columns[i, k + 2], columns[i, k + 3]
+                    for lane in range(lanes):
+                        following[i, lane] += a * now[p, lane] + b * now[q, lane] + c * now[r, lane] + d * now[s, lane]
+        for i in range(n):
+            for lane in range(lanes):
+                state[i, lane] = z[length, i, lane]
+        z[length:TILE] = 0.0
+        for i in range(width):
+            for j in range(i + 1):
+                for lane in range(lanes):
+                    total = sums[i, j, lane]
+                    for t in range(TILE):
+                        total += z[t, i, lane] * z[t, j, lane]
+                    sums[i, j, lane] = total
