@@ -10,7 +10,7 @@ _EXPORTS = {
     "exact.functions": "E PI cos exp log maximum minimum sin sqrt",
     "exact.comparison": "Comparison",
     "exact.matrix": "Matrix matrix",
-    "exact.linalg": "block det diag eig_min eye inv norm pinv psd_leq rank sigma_min spectral_radius trace zeros",
+    "exact.linalg": "block det diag eig_max eig_min eye inv norm pinv psd_leq rank sigma_min spectral_radius trace zeros",
     "control.system": "System",
     "control.gramians": "controllability_matrix gramian",
     "control.staircase_form": "controllability_index staircase",

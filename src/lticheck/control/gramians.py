@@ -1,0 +1,100 @@
+"""Controllability matrices and Gramians."""
+
+import math
+import numbers
+from typing import Any
+
+from flint import arb, arb_mat, ctx, fmpq_mat
+
+from lticheck.control.system import pair
+from lticheck.errors import InputError
+from lticheck.exact.linalg import spectral_radius
+from lticheck.exact.matrix import MOST_ENTRIES, Matrix
+from lticheck.exact.matrix_operations import side_by_side, within
+from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
+from lticheck.exact.precision import MOST_BITS
+
+_LARGEST_CHEAP_LYAPUNOV = 10
+
+
+class Unstable(Undefined, InputError):
+    """Bad input in a direct call; a discarded example inside a claim."""
+
+
+def _krylov(A: Any, H: Any, k: int, limit: int | None = None) -> Any:
+    blocks = [H]
+    for _ in range(k - 1):
+        blocks.append(within(limit, A * blocks[-1]))
+    return side_by_side(*blocks) if k else type(H)(H.nrows(), 0)
+
+
+def _finite_gramian(A: Any, H: Any, k: int, limit: int | None = None) -> Any:
+    """By doubling: Γ_2m = Γ_m + A^m Γ_m A^m'."""
+    first = H * H.transpose()
+    total, power = (first if k else first * 0), A
+    for bit in bin(k)[3:]:
+        total, power = total + power * total * power.transpose(), power * power
+        if bit == "1":
+            total, power = first + A * total * A.transpose(), A * power
+        within(limit, total)
+        within(limit, power)
+    return total
+
+
+def _ball_infinite_gramian(A: arb_mat, H: arb_mat) -> arb_mat:
+    """Doubles until P = A^m is negligible. The tail is P Γ P', of norm at most ‖P‖² ‖Γ_m‖ / (1 - ‖P‖²)."""
+    n, total, power = A.nrows(), H * H.transpose(), A
+    negligible = arb(2) ** (-2 * ctx.prec)
+    for _ in range(ctx.prec):
+        size = sum((entry * entry for entry in power.entries()), arb(0)).upper()
+        if size < negligible:
+            return total + arb_mat(n, n, [arb(0, (2 * size * total.trace()).abs_upper())] * (n * n))
+        if not size.is_finite():
+            break
+        total, power = total + power * total * power.transpose(), power * power
+    raise TooWide
+
+
+def _exact_infinite_gramian(A: fmpq_mat, H: fmpq_mat, limit: int) -> fmpq_mat:
+    """Solves Γ - A Γ A' = H H' for the upper triangle."""
+    n, rows, right = A.nrows(), A.tolist(), H * H.transpose()
+    if n > _LARGEST_CHEAP_LYAPUNOV and limit < MOST_BITS:
+        raise TooLong
+    cells = [(i, j) for i in range(n) for j in range(i, n)]
+    equations = [
+        [int((i, j) == (p, q)) - rows[i][p] * rows[j][q] - (rows[i][q] * rows[j][p] if p != q else 0) for p, q in cells]
+        for i, j in cells
+    ]
+    solution = dict(zip(cells, fmpq_mat(equations).solve(fmpq_mat([[right[c]] for c in cells])).entries(), strict=True))
+    return fmpq_mat([[solution[min(i, j), max(i, j)] for j in range(n)] for i in range(n)])
+
+
+KRYLOV = Operation("controllability_matrix", _krylov, _krylov, grows=True)
+GRAMIAN = Operation("gramian", _finite_gramian, _finite_gramian, grows=True)
+INFINITE_GRAMIAN = Operation("infinite_gramian", _ball_infinite_gramian, _exact_infinite_gramian, grows=True)
+
+
+def controllability_matrix(A: Any, H: Any, k: int | None = None) -> Matrix:
+    """[H, A H, ..., A^(k-1) H]. The horizon k defaults to the number of states."""
+    A, H = pair(A, H)
+    n, r = H.shape
+    k = _horizon(n if k is None else k)
+    if n * r * k > MOST_ENTRIES:
+        raise InputError(f"a {n}x{r * k} controllability matrix is beyond the limit of {MOST_ENTRIES:,} entries")
+    return Matrix((n, r * k), KRYLOV, A, H, k)
+
+
+def gramian(A: Any, H: Any, k: float) -> Matrix:
+    """The sum of A^i H H' A'^i over 0 <= i < k. For a stable A, k may be `math.inf`."""
+    A, H = pair(A, H)
+    if not (isinstance(k, float) and k == math.inf):
+        return Matrix(A.shape, GRAMIAN, A, H, _horizon(k))
+    if not spectral_radius(A) < 1:
+        raise Unstable("the infinite Gramian needs a stable A, with spectral radius below 1")
+    return Matrix(A.shape, INFINITE_GRAMIAN, A, H)
+
+
+def _horizon(k: Any) -> int:
+    if not isinstance(k, numbers.Integral) or k < 0:
+        raise InputError(f"the horizon k must be an integer of at least 0, not {k!r}")
+    return int(k)

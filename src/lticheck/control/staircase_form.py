@@ -1,0 +1,155 @@
+"""The staircase form and the controllability index."""
+
+from functools import cached_property
+from itertools import accumulate
+from typing import Any
+
+from flint import arb, arb_mat, fmpq_mat, fmpq_poly
+
+from lticheck.control.krylov import krylov_pivots
+from lticheck.control.system import pair
+from lticheck.errors import InputError
+from lticheck.exact.linalg import counted, sigma_min
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.matrix_operations import identity, select, side_by_side
+from lticheck.exact.node import Operation, Undefined
+from lticheck.exact.real import Real
+from lticheck.exact.spectral_values import SQUARE, Root, cheap_exact
+
+
+class Uncontrollable(Undefined, InputError):
+    """Bad input in a direct call; a discarded example inside a claim."""
+
+
+def _orthogonal_basis(A: Any, H: Any, pivots: tuple[tuple[int, ...], ...]) -> Any:
+    """Block Arnoldi without normalising, so that rationals stay rational; then the uncontrollable directions."""
+    n = A.nrows()
+    projector = identity(type(A), n)
+    basis: list[Any] = []
+
+    def extend(vector: Any) -> Any:
+        nonlocal projector
+        q = projector * vector
+        projector -= q * (q.transpose() / (q.transpose() * q)[0, 0])
+        basis.append(q)
+        return q
+
+    candidates = {j: select(H, range(n), [j]) for j in range(H.ncols())}
+    for columns in pivots:
+        candidates = {j: A * extend(candidates[j]) for j in columns}
+    while len(basis) < n:
+        # Balls and rationals must choose the same column: the first that is surely long enough, or nothing.
+        j = next(j for j in range(n) if not projector[j, j] * (2 * n) < 1)
+        if not projector[j, j] * (2 * n) >= 1:
+            raise ZeroDivisionError
+        extend(select(identity(type(A), n), range(n), [j]))
+    return side_by_side(*basis)
+
+
+def _unit_columns(basis: arb_mat) -> arb_mat:
+    columns = basis.transpose().tolist()
+    lengths = [sum((x * x for x in column), arb(0)).sqrt() for column in columns]
+    if not all(length > 0 for length in lengths):
+        raise ZeroDivisionError
+    return arb_mat([[x / length for x in column] for column, length in zip(columns, lengths, strict=True)]).transpose()
+
+
+BASIS = Operation("staircase_basis", _orthogonal_basis, _orthogonal_basis)
+UNIT_COLUMNS = Operation("unit_columns", _unit_columns)
+COUPLING, INDEX, BLOCK_SIZE = map(Operation, ("coupling", "controllability_index", "block_size"))
+
+
+class Staircase:
+    """U'AU is block upper Hessenberg and U'H is zero below its first block. Uncontrollable states come last."""
+
+    def __init__(self, A: Matrix, H: Matrix) -> None:
+        self._pair = A, H
+        self._pivots = tuple(map(tuple, krylov_pivots(A.exact(), H.exact())))
+        sizes = [len(columns) for columns in self._pivots]
+        self.blocks = [counted(BLOCK_SIZE, size, A, H, i) for i, size in enumerate(sizes)]
+        """The exact block sizes. They sum to the controllable dimension."""
+        if sum(sizes) < A.shape[0]:
+            counted(BLOCK_SIZE, 0, A, H, len(sizes))
+        self._starts = [0, *accumulate(sizes)]
+
+    @cached_property
+    def basis(self) -> Matrix:
+        """A rational basis with orthogonal columns, not of unit length."""
+        return Matrix(self._pair[0].shape, BASIS, *self._pair, self._pivots)
+
+    @cached_property
+    def U(self) -> Matrix:
+        """The orthogonal change of basis, irrational in general."""
+        return Matrix(self.basis.shape, UNIT_COLUMNS, self.basis)
+
+    @cached_property
+    def A(self) -> Matrix:
+        return self.U.T @ self._pair[0] @ self.U
+
+    @cached_property
+    def H(self) -> Matrix:
+        return self.U.T @ self._pair[1]
+
+    def states(self, i: int) -> slice:
+        """The rows of block i, counted from 0."""
+        return slice(self._starts[i], self._starts[i + 1])
+
+    def block(self, i: int, j: int) -> Matrix:
+        """The block of U'AU in block row i and block column j, counted from 0."""
+        return self.A[self.states(i), self.states(j)]
+
+    def coupling_block(self, i: int) -> Matrix:
+        """What drives block i: H_1 for the first, and the subdiagonal block for the others."""
+        return self.block(i, i - 1) if i else self.H[self.states(0), :]
+
+    @cached_property
+    def couplings(self) -> list[Real]:
+        """The least singular values of H_1, A_21, A_32, ..."""
+        return [_Coupling(self, i) for i in range(len(self.blocks))]
+
+    def coupling_polynomial(self, i: int) -> fmpq_poly | None:
+        """Has the squared singular values of a coupling block as its roots."""
+        A, H = map(cheap_exact, self._pair)
+        if A is None or H is None:
+            return None
+
+        def dual(Q: fmpq_mat) -> fmpq_mat:
+            return (Q.transpose() * Q).inv() * Q.transpose()
+
+        Q = self.basis[:, self.states(i)].exact()
+        if i == 0:
+            return (dual(Q) * H * H.transpose() * Q).charpoly()
+        before = self.basis[:, self.states(i - 1)].exact()
+        return (dual(Q) * A * before * dual(before) * A.transpose() * Q).charpoly()
+
+    def __repr__(self) -> str:
+        return f"<staircase form with blocks {self.blocks}>"
+
+
+class _Coupling(Root):
+    __slots__ = ("_form", "_value")
+
+    def __init__(self, form: Staircase, i: int) -> None:
+        super().__init__(COUPLING, *form._pair, i)
+        self._form = form
+        self._value = sigma_min(form.coupling_block(i))
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb:
+        return self._value.enclosure(bits)
+
+    def polynomial(self) -> fmpq_poly | None:
+        squares = self._form.coupling_polynomial(self.args[2])
+        return None if squares is None else squares(SQUARE)
+
+
+def staircase(A: Any, H: Any) -> Staircase:
+    return Staircase(*pair(A, H))
+
+
+def controllability_index(A: Any, H: Any) -> int:
+    """The least k for which [H, A H, ..., A^(k-1) H] has full row rank."""
+    A, H = pair(A, H)
+    pivots = krylov_pivots(A.exact(), H.exact())
+    if (reached := sum(map(len, pivots))) < A.shape[0]:
+        raise Uncontrollable(f"the pair is not controllable (rank {reached} of {A.shape[0]}), so it has no index")
+    return counted(INDEX, len(pivots), A, H)

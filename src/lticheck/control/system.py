@@ -1,0 +1,56 @@
+"""Linear systems."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from lticheck.errors import InputError
+from lticheck.exact.matrix import Matrix, matrix
+
+
+def pair(A: Any, H: Any, name: str = "H") -> tuple[Matrix, Matrix]:
+    """A state matrix and an input matrix whose shapes fit."""
+    A, H = matrix(A).require_square("the state matrix A"), matrix(H)
+    if not A.shape[0]:
+        raise InputError("a system needs at least one state")
+    if H.shape[0] != A.shape[0]:
+        raise InputError(
+            f"mismatched shapes: A is {A.size_text}, so {name} needs {A.shape[0]} rows, but is {H.size_text}"
+        )
+    return A, H
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class System:
+    """x[k+1] = A x[k] + B u[k] + H w[k], with unit Gaussian noise w. B is None without a control input."""
+
+    A: Matrix
+    H: Matrix
+    B: Matrix | None
+
+    def __init__(self, A: Any, H: Any, B: Any = None) -> None:
+        A, H = pair(A, H)
+        object.__setattr__(self, "A", A)
+        object.__setattr__(self, "H", H)
+        object.__setattr__(self, "B", None if B is None else pair(A, B, "B")[1])
+
+    @property
+    def n(self) -> int:
+        return self.A.shape[0]
+
+    @property
+    def r(self) -> int:
+        return self.H.shape[1]
+
+    def matrices(self) -> dict[str, Matrix]:
+        return {"A": self.A, "H": self.H} | ({} if self.B is None else {"B": self.B})
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, System):
+            return NotImplemented
+        mine, theirs = self.matrices(), other.matrices()
+        return mine.keys() == theirs.keys() and all(
+            X.shape == theirs[k].shape and X == theirs[k] for k, X in mine.items()
+        )
+
+    def __repr__(self) -> str:
+        return f"System({', '.join(f'{name}={X!r}' for name, X in self.matrices().items())})"

@@ -1,0 +1,88 @@
+"""The distance to uncontrollability as a lazy real."""
+
+from typing import TYPE_CHECKING, Any
+
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+from lticheck.control.krylov import is_controllable
+from lticheck.control.system import pair
+from lticheck.exact.linalg import norm
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import Operation, TooWide
+from lticheck.exact.precision import FIRST, REFINED, SECOND, STEERING, working_precision
+from lticheck.exact.rationals import dyadic
+from lticheck.exact.real import Real
+
+if TYPE_CHECKING:
+    from lticheck.control.distance import DistanceSolver
+
+DISTANCE = Operation("distance")
+_ACCURACY = {STEERING: 0.25, FIRST: 0.25, REFINED: 1e-3, SECOND: 1e-6}
+_FINEST = 1e-10
+_CELLS_IN_A_COMPARISON = 4000
+_SECONDS_IN_AN_ENCLOSURE = 30.0
+
+
+class Distance(Real):
+    __slots__ = ("_slack", "_solver")
+
+    def __init__(self, A: Matrix, H: Matrix) -> None:
+        super().__init__(DISTANCE, A, H)
+        self.rough = True
+        self._solver: DistanceSolver | None = None
+        self._slack = arb(0)
+
+    @property
+    def solver(self) -> "DistanceSolver":
+        """For a pair that is not rational, the solver of a pair within `_slack` of it: d is 1-Lipschitz."""
+        if self._solver is None:
+            from lticheck.control.distance import DistanceSolver
+
+            self._solver = DistanceSolver(*map(self._rational_near, self.args))
+        return self._solver
+
+    def _rational_near(self, X: Matrix) -> fmpq_mat:
+        if (exact := X.rational()) is not None:
+            return exact
+        ball: arb_mat = X.ball(SECOND)
+        if not all(entry.is_finite() for entry in ball.entries()):
+            raise TooWide
+        self._slack += sum((entry.rad() for entry in ball.entries()), arb(0))
+        return fmpq_mat(*X.shape, [dyadic(entry.mid()) for entry in ball.entries()])
+
+    def _between(self, lower: fmpq, upper: fmpq) -> arb:
+        return (arb(lower).union(arb(upper)) + arb(0, self._slack.upper())).nonnegative_part()
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb:
+        if self.args[0].shape[0] == 1:
+            return norm(self.args[1]).enclosure(bits)
+        bounds = self.solver.enclose(_ACCURACY.get(bits, _FINEST), work=_CELLS_IN_A_COMPARISON)
+        return arb(self.solver.estimate()) if bits == STEERING else self._between(*bounds)
+
+    def refined(self, rtol: float) -> arb:
+        if self.args[0].shape[0] == 1:
+            return norm(self.args[1]).refined(rtol)
+        bounds = self.solver.enclose(rtol / 2, seconds=_SECONDS_IN_AN_ENCLOSURE)
+        with working_precision(SECOND):
+            return self._between(*bounds)
+
+    def compute_exact(self, limit: int) -> fmpq | None:
+        if self.args[0].shape[0] == 1:
+            return norm(self.args[1]).rational(limit)
+        if not self.ball().contains(0):
+            return None
+        A, H = (X.rational(limit) for X in self.args)
+        return None if A is None or H is None or is_controllable(A, H) else fmpq(0)
+
+    def algebraic_size(self) -> tuple[int, float] | None:
+        return norm(self.args[1]).algebraic_size() if self.args[0].shape[0] == 1 else None
+
+    def sign_against(self, value: fmpq) -> int | None:
+        if value > 0 or any(X.rational() is None for X in self.args):
+            return None
+        return 1 if value < 0 else int(is_controllable(*(X.exact() for X in self.args)))
+
+
+def distance_to_uncontrollability(A: Any, H: Any) -> Real:
+    """The least norm of a complex perturbation of [A H] that makes the pair uncontrollable."""
+    return Distance(*pair(A, H))

@@ -1,0 +1,225 @@
+"""Comparisons of lazy reals: true, false, a tie or undecided."""
+
+import sys
+from abc import ABC, abstractmethod
+from enum import IntEnum
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from flint import arb
+from hypothesis import assume
+
+from lticheck.errors import InputError, Undecided
+from lticheck.exact.node import TooWide
+from lticheck.exact.precision import FIRST, FOURTH, LADDER, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.separation import separation_bits
+from lticheck.exact.trace import note_decision
+
+if TYPE_CHECKING:
+    from lticheck.exact.real import Real
+
+NUMPY_BOOLEAN = (
+    "a NumPy boolean comes from rounded arithmetic and cannot decide a claim; "
+    "compare lticheck's own values instead, as in norm(A) <= 1"
+)
+_AGREEING_BITS = 16
+"""Overlapping sides are a tie, rather than undecided, if they share this many bits. Neither ever refutes."""
+
+
+class Outcome(IntEnum):
+    """Ordered so that a conjunction is the least of its parts and a disjunction the greatest."""
+
+    FALSE = 0
+    UNDECIDED = 1
+    TIE = 2
+    TRUE = 3
+
+
+class Comparison(ABC):
+    """A statement about lazy reals. Combine with `&`, `|` and `~`. `bool` of it is rigorous, or raises Undecided."""
+
+    __slots__ = ()
+    __array_ufunc__ = None
+
+    @abstractmethod
+    def outcome(self, *, patient: bool = True) -> Outcome:
+        """An impatient caller accepts a tie at 256 bits, where a tie is consistent with the statement."""
+
+    @abstractmethod
+    def __invert__(self) -> "Comparison": ...
+
+    @abstractmethod
+    def relations(self) -> list["Relation"]: ...
+
+    def __and__(self, other: Any) -> "Comparison":
+        return Junction("and", self, as_comparison(other))
+
+    def __or__(self, other: Any) -> "Comparison":
+        return Junction("or", self, as_comparison(other))
+
+    def __rand__(self, other: Any) -> "Comparison":
+        return Junction("and", as_comparison(other), self)
+
+    def __ror__(self, other: Any) -> "Comparison":
+        return Junction("or", as_comparison(other), self)
+
+    def __bool__(self) -> bool:
+        outcome = self.outcome()
+        if outcome in (Outcome.TIE, Outcome.UNDECIDED):
+            reasons = [relation.undefined for relation in self.relations() if relation.undefined]
+            raise Undecided(reasons[0] if reasons else "the two sides could not be told apart at the last precision")
+        truth = outcome is Outcome.TRUE
+        note_decision(self, truth, "premise" if sys._getframe(1).f_code is assume.__code__ else "branch")
+        return truth
+
+
+class Truth(Comparison):
+    """A plain bool among comparisons."""
+
+    __slots__ = ("value",)
+
+    def __init__(self, value: bool) -> None:
+        self.value = value
+
+    def outcome(self, *, patient: bool = True) -> Outcome:
+        return Outcome.TRUE if self.value else Outcome.FALSE
+
+    def __invert__(self) -> Comparison:
+        return Truth(not self.value)
+
+    def relations(self) -> list["Relation"]:
+        return []
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+def as_comparison(value: Any) -> Comparison:
+    if isinstance(value, Comparison):
+        return value
+    if isinstance(value, bool):
+        return Truth(value)
+    if isinstance(value, np.bool_ | np.ndarray):
+        raise InputError(NUMPY_BOOLEAN)
+    raise InputError(f"expected a comparison such as left <= right, got {type(value).__name__}")
+
+
+class Junction(Comparison):
+    __slots__ = ("kind", "parts")
+
+    def __init__(self, kind: str, *parts: Comparison) -> None:
+        self.kind = kind
+        self.parts: list[Comparison] = []
+        for part in parts:
+            self.parts += part.parts if isinstance(part, Junction) and part.kind == kind else [part]
+
+    def outcome(self, *, patient: bool = True) -> Outcome:
+        combine, result, decisive = (
+            (min, Outcome.TRUE, Outcome.FALSE) if self.kind == "and" else (max, Outcome.FALSE, Outcome.TRUE)
+        )
+        for part in self.parts:
+            result = combine(result, part.outcome(patient=patient))
+            if result is decisive:
+                break
+        return result
+
+    def __invert__(self) -> Comparison:
+        return Junction("or" if self.kind == "and" else "and", *(~part for part in self.parts))
+
+    def relations(self) -> list["Relation"]:
+        return [relation for part in self.parts for relation in part.relations()]
+
+    def __repr__(self) -> str:
+        return (" & " if self.kind == "and" else " | ").join(f"({part!r})" for part in self.parts)
+
+
+class Relation(Comparison):
+    """`left symbol right`, where the symbol is one of <=, <, == and !=."""
+
+    __slots__ = ("_settled", "_sign", "_tied", "bits", "left", "right", "symbol", "undefined")
+    _TRUE_FOR = {"<=": (-1, 0), "<": (-1,), "==": (0,), "!=": (-1, 1)}  # noqa: RUF012
+
+    def __init__(self, left: "Real", symbol: str, right: "Real") -> None:
+        self.left = left
+        self.symbol = symbol
+        self.right = right
+        self.bits = 0
+        """The highest precision that gave both sides an enclosure."""
+        self.undefined = ""
+        self._sign: int | None = None
+        self._tied = self._settled = False
+
+    def outcome(self, *, patient: bool = True) -> Outcome:
+        admits_equality = self.symbol in ("<=", "==")
+        sign = self.sign(patient=patient or not admits_equality)
+        if sign is None:
+            return Outcome.TIE if self._tied and admits_equality else Outcome.UNDECIDED
+        return Outcome.TRUE if sign in self._TRUE_FOR[self.symbol] else Outcome.FALSE
+
+    def sign(self, *, patient: bool = True) -> int | None:
+        """The sign of left - right, or None if it was not found."""
+        if not self._settled:
+            try:
+                self._sign = self._find_sign(patient)
+            except Undecided as reason:
+                self.undefined, self._tied = str(reason), False
+            self._settled = patient or self._sign is not None
+        return self._sign
+
+    def _find_sign(self, patient: bool) -> int | None:
+        left, right = self.left, self.right
+        if (sign := self._exact_sign(compute=False)) is not None:
+            return sign
+        rough = left.rough or right.rough
+        separation = width = None
+        for bits in LADDER:
+            if bits == REFINED and not rough:
+                continue
+            if bits == SECOND and (sign := self._exact_sign(compute=True)) is not None:
+                return sign
+            if bits == THIRD and patient:
+                separation = separation_bits(left, right) if self.bits else None
+            try:
+                low, high = left.ball(bits), right.ball(bits)
+            except TooWide:
+                continue
+            self.bits = bits
+            if not low.overlaps(high):
+                return -1 if low < high else 1
+            with working_precision(bits):
+                spread = (low - high).abs_upper()
+                if spread.is_zero() or (separation and spread < arb(2) ** -separation):
+                    return 0
+                stalled = width is not None and 4 * spread > width
+                width = spread
+                agree = spread < low.abs_upper() / 2**_AGREEING_BITS
+                self._tied = agree or spread < arb(2) ** (-bits // 4)
+            if bits >= SECOND and agree and not patient:
+                break
+            if bits >= THIRD and (rough or stalled or (bits >= FOURTH and self._tied and not separation)):
+                break
+        return None
+
+    def _exact_sign(self, *, compute: bool) -> int | None:
+        low, high = (side.rational() if compute else side._exact for side in (self.left, self.right))
+        if low is not None and high is not None:
+            return int(low > high) - int(low < high)
+        if not compute and self.left.op.name != "spectral_radius":
+            return None
+        if high is not None and (compute or self.left.args[0].shape[0] <= 8):
+            return self.left.sign_against(high)
+        if low is not None and (sign := self.right.sign_against(low)) is not None:
+            return -sign
+        if compute and self.left is self.right and self.bits >= FIRST:
+            return 0
+        return None
+
+    def __invert__(self) -> Comparison:
+        opposite = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}[self.symbol]
+        return Relation(self.right, opposite, self.left)
+
+    def relations(self) -> list["Relation"]:
+        return [self]
+
+    def __repr__(self) -> str:
+        return f"{self.left} {self.symbol} {self.right}"

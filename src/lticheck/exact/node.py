@@ -1,0 +1,141 @@
+"""A lazy value: a node of an expression, evaluated on demand as a ball or exactly."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from lticheck.errors import Undecided
+from lticheck.exact.precision import CHEAP_BITS, FIRST, REFINED, working_precision
+
+_DEEPEST_RECURSION = 60
+
+
+class Undefined(Undecided):
+    """The value does not exist, as in a division by exactly zero."""
+
+
+class TooWide(Exception):
+    """The operands' balls are too wide for this operation. More precision may help."""
+
+
+class TooLong(Exception):
+    """An exact value would have more bits than allowed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """How to compute a node from its operands' values. A subclass of Node may compute for itself instead."""
+
+    name: str
+    on_balls: Callable[..., Any] | None = None
+    on_rationals: Callable[..., Any] | None = None
+    """Returns None where the value is not rational."""
+    grows: bool = False
+    """Whether `on_rationals` takes a `limit` on the length of its result."""
+
+
+class Node:
+    """`args` holds other nodes and plain parameters, such as an exponent. Nodes never change."""
+
+    __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "op", "rough", "stand_in")
+    __array_ufunc__ = None  # NumPy then leaves its operators to ours, which do not round.
+
+    def __init__(self, op: Operation, *args: Any, exact: Any = None) -> None:
+        self.op = op
+        self.args = args
+        self._exact = exact
+        self._tried = 0
+        self._balls: dict[int, Any] = {}
+        depth, rough, stand_in = 0, False, False
+        for arg in args:
+            if isinstance(arg, Node):
+                depth = arg.depth if arg.depth > depth else depth
+                rough = rough or arg.rough
+                stand_in = stand_in or arg.stand_in
+        self.depth: int = depth + 1
+        self.rough: bool = rough
+        """Whether it holds a distance, whose enclosures are wide and dear."""
+        self.stand_in: bool = stand_in
+        """Whether it holds a float scalar, which stands in for a number that was rounded."""
+
+    def ball(self, bits: int = FIRST) -> Any:
+        """An `arb` or `arb_mat` that holds the value. Raises TooWide if this precision gives none."""
+        with working_precision(bits):
+            if self.depth > _DEEPEST_RECURSION:
+                for node in self.descendants():
+                    node.enclosure(bits)
+            return self.enclosure(bits)
+
+    def rational(self, limit: int = CHEAP_BITS) -> Any:
+        """The value as an `fmpq` or `fmpq_mat`, or None if it is not known to be rational within `limit` bits."""
+        if self._exact is None and self._tried < limit:
+            for node in self.descendants() if self.depth > _DEEPEST_RECURSION else (self,):
+                node._find_exact(limit)
+        return self._exact
+
+    def enclosure(self, bits: int) -> Any:
+        """As `ball`, for callers that have set the precision."""
+        if bits <= REFINED and not self.rough:
+            bits = FIRST
+        ball = self._balls.get(bits)
+        if ball is None:
+            ball = self._balls[bits] = self._enclose(bits) if self._exact is None else self.as_ball(self._exact)
+        return ball
+
+    def descendants(self) -> list["Node"]:
+        """This node and all below it, each once, operands first."""
+        found: dict[int, Node] = {}
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            if id(node) not in found:
+                found[id(node)] = node
+                stack.extend(arg for arg in node.args if isinstance(arg, Node))
+        return sorted(found.values(), key=lambda node: node.depth)
+
+    def _enclose(self, bits: int) -> Any:
+        operands = [arg.enclosure(bits) if isinstance(arg, Node) else arg for arg in self.args]
+        try:
+            return self.compute_ball(bits, *operands)
+        except (TooWide, ZeroDivisionError):
+            # Balls cannot tell a singular operand from a nearly singular one.
+            if self.rational() is None:
+                raise TooWide from None
+            return self.as_ball(self._exact)
+
+    def _find_exact(self, limit: int) -> None:
+        if self._exact is None and self._tried < limit:
+            try:
+                self._exact = self.compute_exact(limit)
+            except TooLong:
+                pass
+            except ZeroDivisionError:
+                raise Undefined(f"{self.op.name}: a division by zero or a singular matrix") from None
+            self._tried = limit
+
+    @staticmethod
+    def as_ball(exact: Any) -> Any:
+        raise NotImplementedError
+
+    def compute_ball(self, bits: int, *operands: Any) -> Any:
+        assert self.op.on_balls
+        return self.op.on_balls(*operands)
+
+    def compute_exact(self, limit: int) -> Any:
+        if self.op.on_rationals is None:
+            return None
+        operands = []
+        for arg in self.args:
+            if isinstance(arg, Node):
+                arg._find_exact(limit)
+                if arg._exact is None:
+                    return None
+                arg = arg._exact
+            operands.append(arg)
+        return self.op.on_rationals(*operands, limit=limit) if self.op.grows else self.op.on_rationals(*operands)
+
+    def __copy__(self) -> "Node":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Node":
+        return self

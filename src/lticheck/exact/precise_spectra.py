@@ -1,0 +1,73 @@
+"""Eigenvalues to any precision, repeated ones included."""
+
+from functools import reduce
+
+import numpy as np
+from flint import acb_mat, arb, arb_mat, fmpq_mat, fmpz, fmpz_mat
+
+from lticheck.exact import float_spectra
+from lticheck.exact.node import TooWide
+from lticheck.exact.polynomials import roots_above
+from lticheck.exact.rationals import dyadic
+
+
+def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
+    """Of every symmetric matrix in the ball. The QR algorithm proposes; an exact count of roots confirms."""
+    n = ball.nrows()
+    integers, error, unit = _symmetric_integers(ball, bits)
+    if unit.is_zero():
+        return unit
+    proposals = acb_mat(arb_mat(integers)).eig(algorithm="approx", nonstop=True)
+    guess = max(value.real.mid() for value in proposals)
+    centre = guess.floor().unique_fmpz() if guess.is_finite() else fmpz(0)
+    polynomial = integers.charpoly()
+    margin = fmpz(n) << 8
+    while roots_above(polynomial, centre + margin) or not roots_above(polynomial, centre - margin):
+        margin *= margin
+    return (arb(centre) + arb(0, margin + error)) * unit
+
+
+def _symmetric_integers(ball: arb_mat, bits: int) -> tuple[fmpz_mat, fmpz, arb]:
+    """(N, error, unit) such that every symmetric matrix in ball / unit is within `error` of N in norm."""
+    n = ball.nrows()
+    if not all(entry.is_finite() for entry in ball.entries()):
+        raise TooWide
+    mantissa, exponent = max(entry.abs_upper() for entry in ball.entries()).man_exp()
+    if not mantissa:
+        return fmpz_mat(n, n), fmpz(0), arb(0)
+    unit = arb((1, exponent + mantissa.bit_length() - bits + 4))
+    scaled = ball * (1 / unit)
+    rounded = [scaled[max(i, j), min(i, j)].mid().floor().unique_fmpz() for i in range(n) for j in range(n)]
+    widest = max(entry.rad() for entry in scaled.entries()).ceil().unique_fmpz()
+    return fmpz_mat(n, n, rounded), n * (widest + 1), unit
+
+
+def exact_spectral_radius(exact: fmpq_mat) -> arb:
+    return reduce(arb.max, (abs(root) for root, _ in exact.charpoly().complex_roots()))
+
+
+def spectral_radius_by_discs(ball: arb_mat) -> arb | None:
+    """Gershgorin's discs in a basis of approximate eigenvectors. Narrow unless the matrix is nearly defective."""
+    X, _, scale = float_spectra.midpoint(ball)
+    if not scale:
+        return arb(0)
+    try:
+        V = acb_mat(np.linalg.eig(X)[1].astype(complex).tolist())
+        rows = V.solve(acb_mat(ball) * V).tolist()
+    except (ZeroDivisionError, np.linalg.LinAlgError):
+        return None
+    centre = reduce(arb.max, (abs(row[i]) for i, row in enumerate(rows)))
+    radii = sum((entry.abs_upper() + 0 for i, row in enumerate(rows) for j, entry in enumerate(row) if i != j), arb(0))
+    radii += sum((row[i].rad() for i, row in enumerate(rows)), arb(0))
+    # A chain of overlapping discs holds an eigenvalue, and is no longer than the sum of their diameters.
+    return centre + arb(0, (2 * radii).upper()) if radii.is_finite() else None
+
+
+def spectral_radius_by_midpoint(ball: arb_mat) -> arb:
+    """Elsner's bound: a perturbation D moves no eigenvalue of A further than (2‖A‖)^(1 - 1/n) ‖D‖^(1/n)."""
+    n, entries = ball.nrows(), ball.entries()
+    if not all(entry.is_finite() for entry in entries):
+        raise TooWide
+    size, spread = n * max(x.abs_upper() for x in entries), n * max(x.rad() for x in entries)
+    radius = exact_spectral_radius(fmpq_mat(n, n, [dyadic(entry.mid()) for entry in entries]))
+    return radius if spread.is_zero() else radius + arb(0, ((2 * size) ** (n - 1) * spread).root(n).upper())

@@ -1,0 +1,42 @@
+"""The ladder of working precisions that a comparison climbs."""
+
+import threading
+
+from flint import ctx
+
+FIRST = 96
+"""Balls of this many bits, with spectra from LAPACK under a rigorous bound on its error."""
+STEERING = FIRST - 1
+"""As FIRST, but a distance is its best estimate. Not an enclosure: it may steer, never decide."""
+REFINED = FIRST + 1
+"""As FIRST, but a distance has three digits."""
+SECOND = 256
+THIRD = 1024
+FOURTH = 4096
+LAST = 16384
+LADDER = (FIRST, REFINED, SECOND, THIRD, FOURTH, LAST)
+
+CHEAP_BITS = 200_000
+"""The longest exact entry that a comparison computes unasked."""
+MOST_BITS = 20_000_000
+"""The longest exact entry computed at all."""
+
+_lock = threading.RLock()
+
+
+class working_precision:
+    """Sets FLINT's precision, which all threads share, and restores it."""
+
+    __slots__ = ("bits", "previous")
+
+    def __init__(self, bits: int) -> None:
+        self.bits = bits
+
+    def __enter__(self) -> None:
+        _lock.acquire()
+        self.previous = ctx.prec
+        ctx.prec = self.bits
+
+    def __exit__(self, *exception: object) -> None:
+        ctx.prec = self.previous
+        _lock.release()

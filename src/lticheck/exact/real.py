@@ -1,0 +1,257 @@
+"""Lazy real numbers."""
+
+import itertools
+import math
+import numbers
+import warnings
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq, fmpz
+
+from lticheck.errors import InputError, Undecided
+from lticheck.exact import scalar_operations as ops
+from lticheck.exact.comparison import Comparison, Relation
+from lticheck.exact.node import Node, Operation, TooWide
+from lticheck.exact.precision import FIRST, LADDER, STEERING, THIRD
+from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational
+from lticheck.exact.trace import note_floats
+
+_NEVER_NEGATIVE = {"abs", "sqrt", "exp", "E", "PI", "norm", "sigma_min", "spectral_radius", "distance", "coupling"}
+_KEEPS_SIGN = {"add", "multiply", "divide", "minimum", "maximum"}
+_MONOTONE = {"multiply", "divide", "integer_power", "power", "sqrt", "exp", "log", "maximum", "minimum"}
+
+
+def _arithmetic(op: Operation, *, reflected: bool = False) -> Callable[["Real", Any], "Real"]:
+    def method(self: "Real", other: Any) -> "Real":
+        operand = other if isinstance(other, Real) else scalar_or_none(other)
+        if operand is None:
+            return NotImplemented  # type: ignore[no-any-return]
+        return Real(op, operand, self) if reflected else Real(op, self, operand)
+
+    return method
+
+
+def _relation(symbol: str, *, reflected: bool = False) -> Callable[["Real", Any], Comparison]:
+    def method(self: "Real", other: Any) -> Comparison:
+        if isinstance(other, float) and math.isinf(other):
+            return _against_infinity(self, symbol, (other > 0) != reflected)
+        operand = other if isinstance(other, Real) else scalar_or_none(other)
+        if operand is None:
+            return NotImplemented  # type: ignore[no-any-return]
+        return Relation(operand, symbol, self) if reflected else Relation(self, symbol, operand)
+
+    return method
+
+
+def _against_infinity(value: "Real", symbol: str, ordered: bool) -> Comparison:
+    holds = symbol == "!=" or (symbol != "==" and ordered)
+    return Relation(0 * value, "<", real(1 if holds else -1))
+
+
+class Real(Node):
+    """A real number, known as precisely as a comparison needs. Build one with `real`."""
+
+    __slots__ = ()
+    as_ball = staticmethod(arb)
+
+    __add__, __radd__ = _arithmetic(ops.ADD), _arithmetic(ops.ADD, reflected=True)
+    __sub__, __rsub__ = _arithmetic(ops.SUBTRACT), _arithmetic(ops.SUBTRACT, reflected=True)
+    __mul__, __rmul__ = _arithmetic(ops.MULTIPLY), _arithmetic(ops.MULTIPLY, reflected=True)
+    __truediv__, __rtruediv__ = _arithmetic(ops.DIVIDE), _arithmetic(ops.DIVIDE, reflected=True)
+    __rpow__ = _arithmetic(ops.POWER, reflected=True)
+    __le__, __ge__ = _relation("<="), _relation("<=", reflected=True)
+    __lt__, __gt__ = _relation("<"), _relation("<", reflected=True)
+    __eq__, __ne__ = _relation("=="), _relation("!=")  # type: ignore[assignment]
+
+    def __pow__(self, exponent: Any) -> "Real":
+        if isinstance(exponent, numbers.Integral) or (isinstance(exponent, float) and exponent.is_integer()):
+            return Real(ops.INTEGER_POWER, self, int(exponent))
+        return Real(ops.POWER, self, real(exponent))
+
+    def __neg__(self) -> "Real":
+        return Real(ops.NEGATE, self)
+
+    def __pos__(self) -> "Real":
+        return self
+
+    def __abs__(self) -> "Real":
+        return Real(ops.ABS, self)
+
+    def __bool__(self) -> bool:
+        return bool(self != 0)
+
+    def __hash__(self) -> int:
+        exact = self.rational()
+        return hash(type(self) if exact is None else fraction(exact))
+
+    def __floor__(self) -> int:
+        nearest = int(self.refined(1e-20).mid().floor().unique_fmpz())
+        for floor in (nearest, nearest - 1, nearest + 1):
+            if (floor <= self) & (self < floor + 1):
+                return floor
+        raise Undecided("the integer part is too long to find")
+
+    def __ceil__(self) -> int:
+        return -math.floor(-self)
+
+    def __int__(self) -> int:
+        return math.floor(self) if self >= 0 else math.ceil(self)
+
+    def __float__(self) -> float:
+        ball = self.refined(1e-6 if self.rough else 1e-17)
+        value = float(self.ball(STEERING) if self.rough else ball)
+        note_floats(rounded=not ball == value)
+        return value
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self), spec) if spec else str(self)
+
+    def __repr__(self) -> str:
+        if self._exact is not None and self._exact.height_bits() <= 2000:
+            return f"real({self._exact})" if self._exact.q == 1 else f'real("{self._exact}")'
+        return f"<real {self}>"
+
+    def __str__(self) -> str:
+        try:
+            ball = self.refined(1e-6 if self.rough else 1e-12)
+            exact = self.rational(64)
+        except Undecided as reason:
+            return f"undecided: {reason}"
+        if exact is not None and exact.height_bits() <= 64:
+            return str(exact)
+        return "[{}, {}]".format(*decimal_bounds(ball, 8 if self.rough else 12))
+
+    def enclose(self, rtol: float = 1e-9) -> tuple[Fraction, Fraction]:
+        """Rigorous bounds, at most `rtol` apart relative to the value. Warns if the budget ends first."""
+        if not rtol > 0:
+            raise InputError(f"rtol must be positive, not {rtol}")
+        lower, upper = (self._exact, self._exact) if self._exact is not None else endpoints(self.refined(rtol))
+        if lower < 0 and self.never_negative():
+            lower = fmpq(0)
+        if upper - lower > rational(rtol) * min(abs(lower), abs(upper)):
+            warnings.warn(f"the enclosure is wider than rtol={rtol}: the budget ended first", stacklevel=2)
+        return fraction(lower), fraction(upper)
+
+    def refined(self, rtol: float) -> arb:
+        """The first ball on the ladder that is narrow enough, or else the last."""
+        ball = None
+        for bits in LADDER:
+            if (self.rough or self.stand_in) and bits > THIRD and ball is not None:
+                break
+            try:
+                ball = self.ball(bits)
+            except TooWide:
+                continue
+            if 4 * ball.rad() <= ball.abs_lower() * rtol:
+                break
+            if bits == FIRST and ball.contains(0) and not self.rough:
+                self.rational()
+        if ball is None:
+            raise Undecided("no precision gave this value an enclosure")
+        return arb(0) if ball.contains(0) and Relation(self, "==", real(0)).sign() == 0 else ball
+
+    def never_negative(self, reach: int = 8) -> bool:
+        """Whether the expression's form alone shows that it is not negative."""
+        name = self.op.name
+        if self._exact is not None:
+            return bool(self._exact >= 0)
+        if name in _NEVER_NEGATIVE or (name == "integer_power" and self.args[1] % 2 == 0):
+            return True
+        if name == "float":
+            return bool(self.args[0] > 0)
+        operands = self.args[:1] if name in ("power", "integer_power") else self.args if name in _KEEPS_SIGN else ()
+        return bool(reach and operands) and all(operand.never_negative(reach - 1) for operand in operands)
+
+    def sign_against(self, value: fmpq) -> int | None:
+        """The sign of `self - value`, for the quantities that have an exact test of it."""
+        return None
+
+    def algebraic_size(self) -> tuple[int, float] | None:
+        """For a root of a polynomial, bounds on its degree and on its Weil height in bits."""
+        return None
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb:
+        on_balls = self.op.on_balls
+        assert on_balls
+        if self.op in (ops.SQRT, ops.POWER) and not operands[0] >= 0 and self.args[0].never_negative():
+            operands = (operands[0].nonnegative_part(), *operands[1:])
+        ball = on_balls(*operands)
+        if self.rough and self.op.name in _MONOTONE and all(_away_from_zero(operand) for operand in operands):
+            # A midpoint and a radius overestimate a wide interval; a monotone function is extreme at the corners.
+            corners = [on_balls(*corner) for corner in itertools.product(*map(_ends, operands))]
+            ball = corners[0]
+            for corner in corners[1:]:
+                ball = ball.union(corner)
+        if not ball.is_finite():
+            raise TooWide
+        return ball
+
+    def compute_exact(self, limit: int) -> fmpq | None:
+        first = self._balls.get(FIRST)
+        if first is not None and first.is_exact() and abs(first.man_exp()[1]) < limit:
+            return endpoints(first)[0]
+        if self.op in (ops.MAXIMUM, ops.MINIMUM) and first is not None:
+            left, right = (arg.ball() for arg in self.args)
+            if not left.overlaps(right):
+                return self.args[(left < right) == (self.op is ops.MAXIMUM)].rational(limit)
+        return super().compute_exact(limit)
+
+
+def _away_from_zero(operand: arb | int) -> bool:
+    return isinstance(operand, int) or operand > 0 or operand < 0
+
+
+def _ends(operand: arb | int) -> tuple[arb | int, ...]:
+    if isinstance(operand, int) or operand.rel_accuracy_bits() > 30:
+        return (operand,)
+    return operand.lower(), operand.upper()
+
+
+def constant(value: fmpq) -> Real:
+    return Real(ops.CONSTANT, exact=value)
+
+
+def real(value: Any) -> Real:
+    """A lazy real. Integers, fractions and texts such as "0.1" are exact; a float is a ball a few ulps wide."""
+    result = constant(rational(value)) if isinstance(value, str) else scalar_or_none(value)
+    if result is None:
+        shape = getattr(value, "shape", None)
+        raise InputError(f"expected a real number, got {f'a matrix of shape {shape}' if shape else repr(value)[:60]}")
+    return result
+
+
+def scalar_or_none(value: Any) -> Real | None:
+    if isinstance(value, int):
+        return constant(fmpq(value))
+    if isinstance(value, Node):
+        return value if isinstance(value, Real) else value[0, 0] if value.shape == (1, 1) else None  # type: ignore
+    if isinstance(value, float | np.floating):
+        rational(value)  # Refuses NaN and infinity.
+        ulp = max(math.ulp(value), 0.0 if isinstance(value, float) else float(np.spacing(abs(value))))
+        stand_in = Real(ops.FLOAT, float(value), ulp)
+        stand_in.stand_in = True
+        return stand_in
+    if isinstance(value, numbers.Rational | fmpq | fmpz | Decimal | complex):
+        return constant(rational(value))
+    if type(value).__module__.startswith("sympy.") and not value.is_Matrix:
+        return _from_sympy(value)
+    return None
+
+
+def _from_sympy(expression: Any) -> Real:
+    if expression.is_Rational:
+        return real(expression)
+    if expression.is_Float:
+        return real(float(expression))
+    named = {"Add": ops.ADD, "Mul": ops.MULTIPLY, "Pow": ops.POWER, "Pi": ops.PI, "Exp1": ops.EULER, "Abs": ops.ABS}
+    op = (named | {op.name: op for op in (ops.EXP, ops.LOG, ops.SIN, ops.COS)}).get(type(expression).__name__)
+    if op is None:
+        raise InputError(f"the sympy expression {expression} is not a real number that lticheck can evaluate")
+    operands = [_from_sympy(arg) for arg in expression.args]
+    while len(operands) > 2:
+        operands[:2] = [Real(op, *operands[:2])]
+    return Real(op, *operands)
