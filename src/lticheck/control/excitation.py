@@ -1,0 +1,149 @@
+"""The energy that noise puts into each direction of the state: E Σ x[k] x[k]' over k < N, from x[0] = 0."""
+
+import math
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, fmpq_mat
+
+from lticheck.control.gramians import controllability_matrix
+from lticheck.control.krylov import is_controllable
+from lticheck.errors import InputError
+from lticheck.exact.linalg import eig_min
+from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.matrix_operations import identity, within
+from lticheck.exact.node import Operation
+from lticheck.exact.precision import working_precision
+from lticheck.exact.rationals import dyadic
+from lticheck.exact.real import Real
+
+MOST_STATES_DOUBLED = 80
+MOST_STATES = 400
+_WORK = 10**8
+"""States cubed times 64-bit words, summed over the runs tried at one precision: a second or two."""
+_MOST_DOUBLINGS = 1000
+_DIGITS_BISECTED = 24
+
+
+@dataclass(frozen=True)
+class _Run:
+    """N steps: A^N, the Gramian Γ_N, and the energy Σ Γ_k over k < N. In balls or in rationals."""
+
+    steps: int
+    power: Any
+    gramian: Any
+    energy: Any
+
+    @classmethod
+    def single(cls, A: Any, G: Any) -> "_Run":
+        return cls(1, A, G * G.transpose(), A * 0)
+
+    def then(self, other: "_Run") -> "_Run":
+        P, transposed = self.power, self.power.transpose()
+        energy = self.energy + self.gramian * other.steps + P * other.energy * transposed
+        return _Run(self.steps + other.steps, P * other.power, self.gramian + P * other.gramian * transposed, energy)
+
+
+def _energy(A: Any, G: Any, steps: int, limit: int | None = None) -> Any:
+    run = single = _Run.single(A, G)
+    for bit in bin(steps)[3:]:
+        run = run.then(run).then(single) if bit == "1" else run.then(run)
+        within(limit, run.energy)
+        within(limit, run.power)
+    return run.energy
+
+
+_ENERGY = Operation("accumulated_gramian", _energy, _energy, grows=True)
+
+
+def accumulated_gramian(A: Matrix, G: Matrix, steps: int) -> Matrix:
+    """The sum of the Gramians Γ_k(A, G) over k < steps."""
+    return Matrix(A.shape, _ENERGY, A, G, steps)
+
+
+def longest_quiet_run(A: Matrix, G: Matrix, allowance: Real) -> tuple[int | float, Matrix]:
+    """A number of steps, as large as can be shown, and a direction whose energy is then certainly below `allowance`."""
+    n = A.shape[0]
+    if n > MOST_STATES:
+        raise InputError(f"a two-point bound takes at most {MOST_STATES} states; got {n}")
+    if n > MOST_STATES_DOUBLED:
+        return _by_steady_state(A, G, allowance)
+    if A.rational() is not None and G.rational() is not None and not is_controllable(A.exact(), G.exact()):
+        return math.inf, _unreachable(A, G)
+    found, bits = [], 128
+    while True:
+        with working_precision(bits):
+            steps, v, wants_bits = _by_doubling(A.ball(bits), G.ball(bits), allowance.ball(bits).lower(), bits)
+        found.append((steps, v))
+        bits *= 2
+        if not wants_bits or _runs_allowed(n, bits) <= steps.bit_length() or bits > 8192:
+            return max(found, key=lambda pair: pair[0])
+
+
+def _unreachable(A: Matrix, G: Matrix) -> Matrix:
+    basis, _ = controllability_matrix(A, G).exact().transpose().numer_denom()[0].nullspace()
+    return matrix(basis)[:, 0]
+
+
+def _runs_allowed(n: int, bits: int) -> int:
+    return min(_MOST_DOUBLINGS, _WORK // ((n + 10) ** 3 * bits // 64))
+
+
+def _by_doubling(A: arb_mat, G: arb_mat, allowance: arb, bits: int) -> tuple[int, Matrix, bool]:
+    """Double the run while some direction stays quiet, then bisect. Also says whether the balls grew too wide."""
+    n, runs = A.nrows(), [_Run.single(A, G)]
+    best, v = runs[0], arb_mat(n, 1, [1] * n)
+    for _ in range(_runs_allowed(n, bits)):
+        longer = best.then(best)
+        if (quiet := _quiet_direction(longer.energy, allowance)) is None:
+            break
+        best, v = longer, quiet
+        runs.append(best)
+    wants_bits = not all(entry.rad() * 2**32 < allowance for entry in longer.energy.entries())
+    for run in reversed(runs[-_DIGITS_BISECTED - 1 : -1]):
+        longer = best.then(run)
+        if (quiet := _quiet_direction(longer.energy, allowance)) is not None:
+            best, v = longer, quiet
+    return best.steps, matrix(fmpq_mat(n, 1, [dyadic(entry) for entry in v.entries()])), wants_bits
+
+
+def _quiet_direction(energy: arb_mat, allowance: arb) -> arb_mat | None:
+    """An exact v with v' energy v < allowance v'v, if inverse iteration finds one."""
+    n, unit, shift = energy.nrows(), identity(arb_mat, energy.nrows()), allowance / 1024
+    try:
+        inverse = (energy / shift + unit).mid().solve(unit, algorithm="approx")
+    except ZeroDivisionError:
+        return None
+    rounded = np.array(inverse.entries(), dtype=float).reshape(n, n)
+    if not np.isfinite(rounded).all():
+        return None
+    v = (inverse * arb_mat(n, 1, np.linalg.eigh(rounded).eigenvectors[:, -1].tolist())).mid()
+    return v if (v.transpose() * energy * v)[0, 0] < allowance * (v.transpose() * v)[0, 0] else None
+
+
+def _by_steady_state(A: Matrix, G: Matrix, allowance: Real) -> tuple[int, Matrix]:
+    """If X ⪰ 0 and X ⪰ A X A' + G G', then X bounds every Gramian, and N steps hold at most (N − 1) X."""
+    for guess in _steady_states(A.floats(), G.floats()):
+        X = matrix(guess)
+        if eig_min(X).ball() > 0 and eig_min(X - A @ X @ A.T - G @ G.T).ball() > 0:
+            v = matrix(np.linalg.eigh(guess).eigenvectors[:, 0])
+            steps = allowance * (v.T @ v)[0, 0] / (v.T @ (X @ v))[0, 0]
+            return max(1, math.ceil(steps.enclose(1e-6)[0])), v
+    raise InputError(f"above {MOST_STATES_DOUBLED} states, a two-point bound needs an A that is clearly stable")
+
+
+def _steady_states(A: np.ndarray, G: np.ndarray) -> list[np.ndarray]:
+    """Infinite Gramians in floats, with ever more noise added to every state to outweigh their rounding."""
+    from scipy.linalg import solve_discrete_lyapunov
+
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            if not abs(np.linalg.eigvals(A)).max() < 1:
+                return []
+            X, padding = (solve_discrete_lyapunov(A, Q) for Q in (G @ G.T, np.eye(len(A))))
+        except ValueError:
+            return []
+        guesses = [X + padding * np.linalg.norm(X) * share for share in (1e-12, 1e-9, 1e-6)]
+    return [(guess + guess.T) / 2 for guess in guesses if np.isfinite(guess).all()]
