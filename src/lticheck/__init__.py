@@ -18,6 +18,8 @@ _EXPORTS = {
     "control.uncontrollability": "distance_to_uncontrollability",
     "control.divergence": "kl_divergence two_point_bound",
     "search.sampled": "claim",
+    "proofs.derivations": "derivation family",
+    "proofs.facts": "fact",
     "simulation.complexity": "sample_complexity",
     "simulation.estimator": "least_squares",
     "simulation.monte_carlo": "estimation_errors simulate",
