@@ -1,0 +1,70 @@
+"""Derivations that a small kernel checks for all values of their variables. sympy loads when the first one runs."""
+
+from lticheck.proofs.derivations import derivation, family
+from lticheck.proofs.facts import fact
+from lticheck.proofs.kernel import Theorem
+from lticheck.proofs.language import (
+    PI,
+    E,
+    all_of,
+    binomial,
+    cos,
+    every,
+    exp,
+    for_all,
+    function_variables,
+    implies,
+    indicator,
+    integer_variables,
+    log,
+    maximum,
+    minimum,
+    number,
+    real_variables,
+    sin,
+    sqrt,
+    tends,
+    total,
+)
+from lticheck.proofs.matrices import SymbolicMatrix, diagonal, identity, shift, side_by_side, unit
+from lticheck.proofs.proof import Proof
+from lticheck.proofs.terms import Formula, Function, Term, Unproved
+
+__all__ = [
+    "PI",
+    "E",
+    "Formula",
+    "Function",
+    "Proof",
+    "SymbolicMatrix",
+    "Term",
+    "Theorem",
+    "Unproved",
+    "all_of",
+    "binomial",
+    "cos",
+    "derivation",
+    "diagonal",
+    "every",
+    "exp",
+    "fact",
+    "family",
+    "for_all",
+    "function_variables",
+    "identity",
+    "implies",
+    "indicator",
+    "integer_variables",
+    "log",
+    "maximum",
+    "minimum",
+    "number",
+    "real_variables",
+    "shift",
+    "side_by_side",
+    "sin",
+    "sqrt",
+    "tends",
+    "total",
+    "unit",
+]

@@ -1,0 +1,200 @@
+"""The rules of inference. They are the only code that can make a Theorem.
+
+A theorem says: for all values of its variables, if its assumptions and its named facts hold, so does its statement.
+Three rules call a decision procedure: `deduce`, `limit` and `subdivide`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NoReturn, final
+
+from lticheck.errors import InputError
+from lticheck.proofs.language import all_of, implies, quantify
+from lticheck.proofs.terms import (
+    Formula,
+    Term,
+    Unproved,
+    conjuncts,
+    formula,
+    instance,
+    node,
+    of_sort,
+    scalar,
+    substitute,
+)
+
+if TYPE_CHECKING:
+    from lticheck.proofs.facts import Fact
+
+
+@final
+class Theorem:
+    __slots__ = ("assumptions", "facts", "statement")
+    assumptions: tuple[Formula, ...]
+    statement: Formula
+    facts: frozenset["Fact"]
+
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        raise InputError("only a step of a proof can make a theorem")
+
+    def __init_subclass__(cls) -> None:
+        raise InputError("only a step of a proof can make a theorem")
+
+    def __setattr__(self, name: str, value: Any) -> NoReturn:
+        raise InputError("a theorem cannot be changed")
+
+    def __repr__(self) -> str:
+        return f"{', '.join(map(str, self.assumptions))} |- {self.statement}"
+
+    def __call__(self, *values: Any) -> "Theorem":
+        """A `for all` statement at these values."""
+        theorem = self
+        for value in values:
+            theorem = undischarge(specialise(theorem, value))
+        return theorem
+
+    def at(self, **values: Any) -> "Theorem":
+        """The theorem with terms in place of some of its variables."""
+        free = all_of(*self.assumptions, self.statement).free
+        if unknown := set(values) - {name.args[0] for name in free}:
+            raise InputError(f"{min(unknown)} is not a variable of {self.statement}")
+        return instantiate(self, {name: values[name.args[0]] for name in free if name.args[0] in values})
+
+    def scaled_by(self, weight: Any) -> "Theorem":
+        """Both sides times a weight, whose sign becomes an assumption."""
+        return scale(self, weight)
+
+    __mul__ = __rmul__ = scaled_by
+
+
+def _theorem(
+    assumptions: Iterable[Formula], statement: Formula, *parents: Theorem, fact: "Fact | None" = None
+) -> Theorem:
+    made = object.__new__(Theorem)
+    flat = (part for assumption in assumptions for part in conjuncts(formula(assumption)))
+    facts = frozenset([fact] if fact else []).union(*(genuine(parent).facts for parent in parents))
+    for name, value in (
+        ("assumptions", tuple(dict.fromkeys(flat))),
+        ("statement", formula(statement)),
+        ("facts", facts),
+    ):
+        object.__setattr__(made, name, value)
+    return made
+
+
+def genuine(theorem: Any) -> Theorem:
+    if type(theorem) is not Theorem:
+        raise InputError(f"expected the result of an earlier step or of a fact; got {type(theorem).__name__}")
+    return theorem
+
+
+def assume(statement: Formula) -> Theorem:
+    """P |- P."""
+    return _theorem([statement], statement)
+
+
+def cite(fact: "Fact", *arguments: Any, **keywords: Any) -> Theorem:
+    """An instance of a fact. Every theorem derived from it names the fact."""
+    return _theorem([], fact.statement_at(*arguments, **keywords), fact=fact)
+
+
+def discharge(theorem: Theorem, premises: Sequence[Formula]) -> Theorem:
+    """From G, P |- Q to G |- P => Q."""
+    if not premises:
+        return theorem
+    rest = [assumption for assumption in theorem.assumptions if assumption not in premises]
+    return _theorem(rest, implies(all_of(*premises), theorem.statement), theorem)
+
+
+def undischarge(theorem: Theorem) -> Theorem:
+    """From G |- P => Q to G, P |- Q."""
+    while theorem.statement.op == "implies":
+        theorem = _theorem([*theorem.assumptions, theorem.statement.args[0]], theorem.statement.args[1], theorem)
+    return theorem
+
+
+def cut(theorem: Theorem, shown: Sequence[Theorem]) -> Theorem:
+    """From G, P |- Q and D |- P to G, D |- Q."""
+    settled = [genuine(premise).statement for premise in shown]
+    rest = [assumption for assumption in theorem.assumptions if assumption not in settled]
+    return _theorem([*(a for premise in shown for a in premise.assumptions), *rest], theorem.statement, theorem, *shown)
+
+
+def generalise(theorem: Theorem, name: Term) -> Theorem:
+    """From G |- P(x) to G |- for all x: P(x), when G does not mention x."""
+    if any(name in assumption.free for assumption in theorem.assumptions):
+        raise Unproved(f"{name} is not arbitrary: an assumption mentions it")
+    return _theorem(theorem.assumptions, quantify([name], theorem.statement), theorem)
+
+
+def specialise(theorem: Theorem, value: Any) -> Theorem:
+    """From G |- for all x: P(x) to G |- P(value)."""
+    if theorem.statement.op != "forall":
+        raise InputError(f"{theorem.statement} does not begin with `for all`; .at(name=value) sets a variable")
+    return _theorem(theorem.assumptions, instance(theorem.statement.args[0], value), theorem)
+
+
+def instantiate(theorem: Theorem, values: Mapping[Term, Any]) -> Theorem:
+    """From G(x) |- P(x) to G(value) |- P(value)."""
+    if any(name.op != "variable" for name in values):
+        raise InputError("only variables can be given values")
+    assumptions = [substitute(assumption, values) for assumption in theorem.assumptions]
+    return _theorem(assumptions, substitute(theorem.statement, values), theorem)
+
+
+def scale(theorem: Theorem, weight: Any) -> Theorem:
+    """From G |- a <= b to G, w >= 0 |- w a <= w b, and likewise for < and =."""
+    theorem, weight = undischarge(theorem), scalar(weight)
+    op, sides = theorem.statement.op, theorem.statement.args
+    signs = {"<=": [weight >= 0], "<": [weight > 0], "==": []}
+    if op not in signs:
+        raise InputError(f"only an equation or one inequality can be multiplied; got {theorem.statement}")
+    return _theorem([*theorem.assumptions, *signs[op]], node(op, weight * sides[0], weight * sides[1]), theorem)
+
+
+def _known(assumptions: Sequence[Formula], reasons: Sequence[Theorem]) -> list[Formula]:
+    """The assumptions and the reasons. What a reason assumes besides becomes its premise."""
+    flat = [part for assumption in assumptions for part in conjuncts(assumption)]
+    extra = [[premise for premise in genuine(reason).assumptions if premise not in flat] for reason in reasons]
+    return [*flat, *(discharge(reason, premises).statement for reason, premises in zip(reasons, extra, strict=True))]
+
+
+def deduce(assumptions: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+    """G |- P, when P follows from G and the reasons by logic and algebra."""
+    from lticheck.proofs.entailment import require
+
+    require(_known(assumptions, reasons), formula(statement))
+    return _theorem(assumptions, statement, *reasons)
+
+
+def limit(assumptions: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+    """G |- tends(sequence, limit), by comparing rates of growth."""
+    from lticheck.proofs.limits import require_limit
+
+    require_limit(_known(assumptions, reasons), formula(statement))
+    return _theorem(assumptions, statement, *reasons)
+
+
+def subdivide(inequality: Formula, box: Mapping[Term, tuple[Fraction, Fraction]]) -> Theorem:
+    """low <= x <= high |- a <= b, by ball arithmetic."""
+    from lticheck.proofs.subdivision import certify
+
+    if any(name.op != "variable" for name in box):
+        raise InputError("only variables can be given ranges")
+    certify(formula(inequality), box)
+    return _theorem([(low <= name) & (name <= high) for name, (low, high) in box.items()], inequality)
+
+
+def induct(statement: Formula, k: Term, start: Term, base: Theorem, step: Theorem) -> Theorem:
+    """From G |- P(start) and G, k >= start, P(k) |- P(k + 1) to G, k >= start |- P(k), when G does not mention k."""
+    if of_sort(k, "integer").op != "variable" or k in of_sort(start, "integer").free:
+        raise InputError("an induction runs over an integer variable, from a start that does not mention it")
+    if base.statement is not substitute(statement, {k: start}) or step.statement is not substitute(
+        statement, {k: k + 1}
+    ):
+        raise Unproved("the base and the step do not belong to this induction")
+    hypotheses = [k >= start, *conjuncts(statement)]
+    assumptions = [*base.assumptions, *(assumption for assumption in step.assumptions if assumption not in hypotheses)]
+    if any(k in assumption.free for assumption in assumptions):
+        raise Unproved(f"{k} is not arbitrary: an assumption mentions it")
+    return _theorem([*assumptions, k >= start], statement, base, step)

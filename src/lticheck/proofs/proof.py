@@ -1,0 +1,225 @@
+"""The steps that an author writes. They keep the record, and leave all inference to the kernel."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from lticheck.claims.results import StepRecord
+from lticheck.errors import InputError
+from lticheck.proofs import kernel
+from lticheck.proofs.kernel import Theorem, genuine
+from lticheck.proofs.language import all_of, implies, is_limit, quantify
+from lticheck.proofs.matrices import SymbolicMatrix, named
+from lticheck.proofs.printing import latex, text
+from lticheck.proofs.terms import Formula, Term, Unproved, conjuncts, formula, of_sort, scalar, substitute, variable
+
+Reasons = Theorem | Sequence[Theorem]
+
+
+class Proof:
+    """The first argument of a derivation."""
+
+    def __init__(self) -> None:
+        self.assumptions: list[Formula] = []
+        self.target: Formula | None = None
+        self.example: dict[str, Any] = {}
+        self.records: list[StepRecord] = []
+        self._scope: list[Formula] = []
+        self._definitions: dict[str, Formula] = {}
+
+    def given(self, *assumptions: Formula) -> None:
+        """State the assumptions, before the goal."""
+        if self.target is not None:
+            raise InputError("given() comes before goal(); use `with suppose(...)` for a passing assumption")
+        parts = _flat(assumptions)
+        self.assumptions += parts
+        self._scope += parts
+        self._record("given", all_of(*parts))
+
+    def goal(self, *statements: Formula, example: dict[str, Any] | None = None) -> Formula:
+        """State what is to be proved. `example` suggests values that meet the assumptions."""
+        if self.target is not None or not statements:
+            raise InputError("a derivation states one goal, as in goal(x <= 1, y <= 1)")
+        self.target, self.example = all_of(*statements), example or {}
+        self._record("goal", self.target)
+        return self.target
+
+    def let(self, name: str, value: Any) -> Any:
+        """Name a term, a matrix or a function of integers. The name matters only in print."""
+        if isinstance(value, SymbolicMatrix):
+            i, j = variable("i", "integer"), variable("j", "integer")
+            result: Any = value.called(name)
+            definition = result[i, j] == value.entry(i, j)
+        elif callable(value) and not isinstance(value, Term):
+
+            def result(*indices: Any) -> Term:  # type: ignore[no-redef]
+                arguments = [scalar(index) for index in indices]
+                return named(name, value(*arguments), *arguments)
+
+            formal = [variable(parameter, "integer") for parameter in inspect.signature(value).parameters]
+            result.__signature__ = inspect.signature(value)
+            definition = result(*formal) == value(*formal)
+        else:
+            result = named(name, value)
+            definition = result == value
+        if self._definitions.get(name) is not definition:
+            self._definitions[name] = definition
+            self._record("definition", definition)
+        return result
+
+    @contextmanager
+    def suppose(self, *assumptions: Formula) -> Iterator[None]:
+        """Steps inside may use these assumptions. Cited outside, such a step reads `if assumptions, then statement`."""
+        self._record("suppose", all_of(*assumptions))
+        with self._within([*self._scope, *_flat(assumptions)]):
+            yield
+
+    @contextmanager
+    def lemma(self, *assumptions: Formula) -> Iterator[None]:
+        """Like `suppose`, but the steps inside assume nothing else, so that `.at` can reuse them anywhere."""
+        self._record("lemma", all_of(*assumptions))
+        with self._within(_flat(assumptions)):
+            yield
+
+    def have(self, statement: Formula, by: Reasons = ()) -> Theorem:
+        """An identity or inequality that follows by algebra from the assumptions and the reasons."""
+        return self._deduce(_kind_of(formula(statement)), statement, _listed(by))
+
+    def use(self, theorem: Theorem, by: Reasons = ()) -> Theorem:
+        """The conclusion of a fact or an earlier step, once its premises are shown."""
+        theorem = kernel.undischarge(genuine(theorem))
+        premises = [premise for premise in theorem.assumptions if premise not in self._scope]
+
+        def apply(statement: Formula) -> Theorem:
+            shown = [kernel.deduce(self._scope, premise, _listed(by)) for premise in premises]
+            return kernel.deduce(self._scope, statement, [kernel.cut(theorem, shown)])
+
+        return self._step("application", theorem.statement, apply, [theorem])
+
+    def limit(self, statement: Formula, by: Reasons = ()) -> Theorem:
+        """A statement made with `tends`."""
+        return self._step("limit", statement, lambda claim: kernel.limit(self._scope, claim, _listed(by)))
+
+    def subdivide(self, inequality: Formula, box: dict[Term, tuple[Any, Any]]) -> Theorem:
+        """An inequality with room to spare, for each variable between two rationals."""
+        if any(scalar(end).op != "number" for ends in box.values() for end in ends):
+            raise InputError("the ends of a range must be integers or Fractions")
+        ranges = {name: (scalar(low).args[0], scalar(high).args[0]) for name, (low, high) in box.items()}
+        inside = all_of(*((low <= name) & (name <= high) for name, (low, high) in ranges.items()))
+        return self._step(
+            "subdivision",
+            inequality,
+            lambda claim: kernel.subdivide(claim, ranges),
+            shown=lambda claim: implies(inside, claim),
+        )
+
+    def for_all(self, theorem: Theorem, *names: Term) -> Theorem:
+        """Quantify a theorem over variables, to meet a premise that begins with `for all`."""
+        for name in reversed(names):
+            premises = [premise for premise in genuine(theorem).assumptions if name in premise.free]
+            theorem = kernel.generalise(kernel.discharge(theorem, premises), name)
+        return theorem
+
+    def induction(
+        self,
+        statement: Formula,
+        *,
+        on: Term,
+        start: Any = 0,
+        base: Reasons = (),
+        step: Reasons | Callable[[Theorem], Reasons] = (),
+        generalizing: Sequence[Term] = (),
+    ) -> Theorem:
+        """The statement for every integer `on` from `start`.
+
+        `base` and `step` are the reasons for the two cases. `step` may be a function of the induction hypothesis, which
+        can be called at other values of the variables in `generalizing`.
+        """
+        k, first = of_sort(on, "integer"), of_sort(start, "integer")
+        moved = [assumption for assumption in self._scope if not assumption.free.isdisjoint({k, *generalizing})]
+        kept = [assumption for assumption in self._scope if assumption not in moved]
+
+        def case(
+            kind: str, claim: Formula, index: Term, known: list[Formula], reasons: Callable[[], Reasons]
+        ) -> Theorem:
+            premises = [substitute(assumption, {k: index}) for assumption in moved]
+            with self._within([*known, *premises]):
+                theorem = self._deduce(kind, substitute(claim, {k: index}), _listed(reasons()))
+            theorem = kernel.discharge(theorem, premises)
+            for name in reversed(generalizing):
+                theorem = kernel.generalise(theorem, name)
+            return theorem
+
+        def induct(claim: Formula) -> Theorem:
+            whole = quantify(generalizing, implies(all_of(*moved), claim) if moved else claim)
+            hypothesis = kernel.assume(whole) if generalizing else kernel.undischarge(kernel.assume(whole))
+            at_start = case("base case", claim, first, kept, lambda: base)
+            known = [*kept, k >= first, *conjuncts(whole)]
+            onward = case("induction step", claim, k + 1, known, lambda: _reasons_for(step, hypothesis))
+            theorem = kernel.induct(whole, k, first, at_start, onward)
+            for name in generalizing:
+                theorem = kernel.specialise(theorem, name)
+            return kernel.deduce([*self._scope, k >= first], claim, [theorem])
+
+        return self._step("induction", statement, induct, note=f"on {k} from {first}")
+
+    def qed(self, by: Reasons = ()) -> Theorem:
+        """The goal, as a last step."""
+        if self.target is None:
+            raise InputError("state the goal first, with goal(...)")
+        return self._deduce("conclusion", self.target, _listed(by))
+
+    @contextmanager
+    def _within(self, scope: list[Formula]) -> Iterator[None]:
+        outer, self._scope = self._scope, scope
+        try:
+            yield
+        finally:
+            self._scope = outer
+
+    def _deduce(self, kind: str, statement: Formula, reasons: list[Theorem]) -> Theorem:
+        return self._step(kind, statement, lambda claim: kernel.deduce(self._scope, claim, reasons), reasons)
+
+    def _step(
+        self,
+        kind: str,
+        statement: Formula,
+        rule: Callable[[Formula], Theorem],
+        reasons: Sequence[Theorem] = (),
+        note: str = "",
+        shown: Callable[[Formula], Formula] = formula,
+    ) -> Theorem:
+        facts = sorted({fact.id for reason in reasons for fact in reason.facts if kind == "application"})
+        note = note or (f"rests on {', '.join(facts)}" if facts else "")
+        try:
+            theorem = rule(formula(statement))
+        except Unproved:
+            self._record(kind, shown(statement), note, checked=False)
+            raise
+        self._record(kind, shown(statement), note)
+        return theorem
+
+    def _record(self, kind: str, statement: Formula, note: str = "", checked: bool = True) -> None:
+        self.records.append(StepRecord(kind, text(statement) + (note and f"  ({note})"), latex(statement), checked))
+
+
+def _flat(statements: Sequence[Formula]) -> list[Formula]:
+    return [part for statement in statements for part in conjuncts(formula(statement))]
+
+
+def _reasons_for(step: Any, hypothesis: Theorem) -> Reasons:
+    return step if isinstance(step, Theorem | list | tuple) else step(hypothesis)
+
+
+def _listed(reasons: Reasons) -> list[Theorem]:
+    return [genuine(reason) for reason in (reasons if isinstance(reasons, list | tuple) else [reasons])]
+
+
+def _kind_of(statement: Formula) -> str:
+    parts = list(conjuncts(statement))
+    if any(map(is_limit, parts)):
+        return "limit"
+    if all(part.op == "==" for part in parts):
+        return "identity"
+    return "inequality" if all(part.op in ("<=", "<", "==", "!=") for part in parts) else "deduction"

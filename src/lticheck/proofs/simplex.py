@@ -1,0 +1,68 @@
+"""The search for weights that add inequalities up to a contradiction. It is not trusted: its answer is checked."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+MAX_UPDATES = 2_000_000
+Equation = dict[int, Any]
+
+
+def cancelling_weights(rows: Sequence[Mapping[Any, Any]], strict: Sequence[bool]) -> dict[int, Any] | None:
+    """Non-negative weights under which the sparse rows sum to zero, with a positive weight on some strict row."""
+    columns = _useful_columns(rows)
+    objective = {index: 1 for column in columns for index in column if strict[index]}
+    if not objective:
+        return None
+    tableau = _Tableau(columns, objective)
+    # Every vertex is the origin, so Bland's rule is what stops the pivots from cycling.
+    while tableau.updates < MAX_UPDATES:
+        entering = min((index for index, gain in tableau.objective.items() if gain > 0), default=None)
+        if entering is None:
+            return None
+        moved = {basic: -equation[entering] for basic, equation in tableau.basis.items() if entering in equation}
+        leaving = min((basic for basic, change in moved.items() if change < 0), default=None)
+        if leaving is None:
+            return {entering: 1, **moved}
+        tableau.pivot(tableau.basis.pop(leaving), entering)
+    return None
+
+
+def _useful_columns(rows: Sequence[Mapping[Any, Any]]) -> list[Equation]:
+    """An equation for each key, without the rows that hold an entry which nothing can cancel."""
+    columns: dict[Any, Equation] = defaultdict(dict)
+    for index, row in enumerate(rows):
+        for key, value in row.items():
+            columns[key][index] = value
+    pending = list(columns)
+    while pending:
+        column = columns[pending.pop()]
+        if len({value > 0 for value in column.values()}) == 1:
+            for index in list(column):
+                for key in rows[index]:
+                    del columns[key][index]
+                    pending.append(key)
+    return [column for column in columns.values() if column]
+
+
+class _Tableau:
+    def __init__(self, equations: list[Equation], objective: Equation) -> None:
+        self.objective, self.updates = objective, 0
+        self.basis: dict[int, Equation] = {}
+        self.waiting = sorted(equations, key=len, reverse=True)
+        while self.waiting and self.updates < MAX_UPDATES:
+            if equation := self.waiting.pop():
+                self.pivot(equation, min(equation))
+
+    def pivot(self, equation: Equation, entering: int) -> None:
+        scale = equation[entering]
+        equation = {index: value / scale for index, value in equation.items()}
+        for other in (*self.waiting, *self.basis.values(), self.objective):
+            if factor := other.get(entering):
+                self.updates += len(equation)
+                for index, value in equation.items():
+                    if new := other.get(index, 0) - factor * value:
+                        other[index] = new
+                    else:
+                        del other[index]
+        self.basis[entering] = equation
