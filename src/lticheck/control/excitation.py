@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq_mat
+from flint import arb, arb_mat, ctx
 
 from lticheck.control.gramians import controllability_matrix
 from lticheck.control.krylov import is_controllable
@@ -21,10 +21,14 @@ from lticheck.exact.real import Real
 
 MOST_STATES_DOUBLED = 80
 MOST_STATES = 400
-_WORK = 10**8
+_MOST_STATES_ELIMINATED = 24
+_PRECISIONS = (128, 256, 512, 1024)
+_WORK = 5 * 10**7
 """States cubed times 64-bit words, summed over the runs tried at one precision: a second or two."""
-_MOST_DOUBLINGS = 1000
-_DIGITS_BISECTED = 24
+_MOST_DOUBLINGS = 200
+_MOST_STEPS = 10**300
+_DIGITS = 24
+"""The leading bits of the longest run that are worth finding."""
 
 
 @dataclass(frozen=True)
@@ -70,57 +74,82 @@ def longest_quiet_run(A: Matrix, G: Matrix, allowance: Real) -> tuple[int | floa
         raise InputError(f"a two-point bound takes at most {MOST_STATES} states; got {n}")
     if n > MOST_STATES_DOUBLED:
         return _by_steady_state(A, G, allowance)
-    if A.rational() is not None and G.rational() is not None and not is_controllable(A.exact(), G.exact()):
-        return math.inf, _unreachable(A, G)
-    found, bits = [], 128
-    while True:
+    if n <= _MOST_STATES_ELIMINATED and (v := _unreachable(A, G)) is not None:
+        return math.inf, v
+    found = []
+    for bits in _PRECISIONS:
         with working_precision(bits):
-            steps, v, wants_bits = _by_doubling(A.ball(bits), G.ball(bits), allowance.ball(bits).lower(), bits)
-        found.append((steps, v))
-        bits *= 2
-        if not wants_bits or _runs_allowed(n, bits) <= steps.bit_length() or bits > 8192:
-            return max(found, key=lambda pair: pair[0])
+            steps, direction, wants_bits = _by_doubling(A.ball(bits), G.ball(bits), allowance.ball(bits).lower())
+        found.append((steps, matrix([dyadic(entry) for entry in direction.entries()])))
+        if not wants_bits:
+            break
+    return max(found, key=lambda pair: pair[0])
 
 
-def _unreachable(A: Matrix, G: Matrix) -> Matrix:
+def _unreachable(A: Matrix, G: Matrix) -> Matrix | None:
+    if A.rational() is None or G.rational() is None or is_controllable(A.exact(), G.exact()):
+        return None
     basis, _ = controllability_matrix(A, G).exact().transpose().numer_denom()[0].nullspace()
     return matrix(basis)[:, 0]
 
 
-def _runs_allowed(n: int, bits: int) -> int:
-    return min(_MOST_DOUBLINGS, _WORK // ((n + 10) ** 3 * bits // 64))
-
-
-def _by_doubling(A: arb_mat, G: arb_mat, allowance: arb, bits: int) -> tuple[int, Matrix, bool]:
-    """Double the run while some direction stays quiet, then bisect. Also says whether the balls grew too wide."""
+def _by_doubling(A: arb_mat, G: arb_mat, allowance: arb) -> tuple[int, arb_mat, bool]:
+    """Double the run while some direction stays quiet, then bisect. Also says whether more bits would do better."""
     n, runs = A.nrows(), [_Run.single(A, G)]
-    best, v = runs[0], arb_mat(n, 1, [1] * n)
-    for _ in range(_runs_allowed(n, bits)):
-        longer = best.then(best)
+    v, settled = arb_mat(n, 1, [1] * n), False
+    for _ in range(min(_MOST_DOUBLINGS, _WORK // ((n + 10) ** 3 * ctx.prec // 64))):
+        longer = runs[-1].then(runs[-1])
         if (quiet := _quiet_direction(longer.energy, allowance)) is None:
             break
-        best, v = longer, quiet
-        runs.append(best)
-    wants_bits = not all(entry.rad() * 2**32 < allowance for entry in longer.energy.entries())
-    for run in reversed(runs[-_DIGITS_BISECTED - 1 : -1]):
+        runs, v = [*runs[-_DIGITS:], longer], quiet
+        if not settled and (steady := _extrapolated(longer, allowance)):
+            settled = True
+            if steady[0] >> _DIGITS > longer.steps:
+                return steady
+    else:
+        return runs[-1].steps, v, False
+    wants_bits, best = not all(entry.rad() * 2**32 < allowance for entry in longer.energy.entries()), runs.pop()
+    for run in reversed(runs):
         longer = best.then(run)
         if (quiet := _quiet_direction(longer.energy, allowance)) is not None:
             best, v = longer, quiet
-    return best.steps, matrix(fmpq_mat(n, 1, [dyadic(entry) for entry in v.entries()])), wants_bits
+    return best.steps, v, wants_bits
+
+
+def _extrapolated(run: _Run, allowance: arb) -> tuple[int, arb_mat, bool] | None:
+    """Once P = A^N is negligible, no later Gramian exceeds Γ_N by more than 2 ‖P‖² ‖Γ_N‖."""
+    negligible = arb(2) ** (32 - ctx.prec)
+    if not sum(entry * entry for entry in run.power.entries()) < negligible:
+        return None
+    tail = (2 * negligible * run.gramian.trace()).upper()
+    if (v := _least_direction(run.gramian, tail)) is None:
+        return None
+    each_step = (_rayleigh(run.gramian, v) + tail).upper()
+    steps = (allowance / each_step).lower().floor().unique_fmpz()
+    return (min(int(steps), _MOST_STEPS), v, not each_step > tail * 2**_DIGITS) if steps is not None else None
 
 
 def _quiet_direction(energy: arb_mat, allowance: arb) -> arb_mat | None:
-    """An exact v with v' energy v < allowance v'v, if inverse iteration finds one."""
-    n, unit, shift = energy.nrows(), identity(arb_mat, energy.nrows()), allowance / 1024
+    v = _least_direction(energy, allowance / 1024)
+    return v if v is not None and _rayleigh(energy, v) < allowance else None
+
+
+def _least_direction(X: arb_mat, shift: arb) -> arb_mat | None:
+    """An exact vector near the least eigenvector, by inverse iteration. Eigenvalues below `shift` count alike."""
+    n, unit = X.nrows(), identity(arb_mat, X.nrows())
     try:
-        inverse = (energy / shift + unit).mid().solve(unit, algorithm="approx")
+        inverse = (X / shift + unit).mid().solve(unit, algorithm="approx")
     except ZeroDivisionError:
         return None
-    rounded = np.array(inverse.entries(), dtype=float).reshape(n, n)
+    rounded = np.array((inverse / inverse.trace().mid()).entries(), dtype=float).reshape(n, n)
     if not np.isfinite(rounded).all():
         return None
-    v = (inverse * arb_mat(n, 1, np.linalg.eigh(rounded).eigenvectors[:, -1].tolist())).mid()
-    return v if (v.transpose() * energy * v)[0, 0] < allowance * (v.transpose() * v)[0, 0] else None
+    v = inverse * arb_mat(n, 1, np.linalg.eigh(rounded).eigenvectors[:, -1].tolist())
+    return (v / inverse.trace().mid()).mid()
+
+
+def _rayleigh(X: arb_mat, v: arb_mat) -> arb:
+    return (v.transpose() * X * v)[0, 0] / (v.transpose() * v)[0, 0]
 
 
 def _by_steady_state(A: Matrix, G: Matrix, allowance: Real) -> tuple[int, Matrix]:
@@ -130,7 +159,7 @@ def _by_steady_state(A: Matrix, G: Matrix, allowance: Real) -> tuple[int, Matrix
         if eig_min(X).ball() > 0 and eig_min(X - A @ X @ A.T - G @ G.T).ball() > 0:
             v = matrix(np.linalg.eigh(guess).eigenvectors[:, 0])
             steps = allowance * (v.T @ v)[0, 0] / (v.T @ (X @ v))[0, 0]
-            return max(1, math.ceil(steps.enclose(1e-6)[0])), v
+            return min(max(1, math.ceil(steps.enclose(1e-6)[0])), _MOST_STEPS), v
     raise InputError(f"above {MOST_STATES_DOUBLED} states, a two-point bound needs an A that is clearly stable")
 
 

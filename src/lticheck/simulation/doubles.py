@@ -68,12 +68,13 @@ def gram_matrices(experiment: Experiment, frame: Frame, block: int, samples: Seq
     from lticheck.simulation import kernel
 
     generator, rows, width = experiment.generator(block), kernel.packed(frame.dynamics), frame.dynamics.shape[1]
-    state, total, done = np.zeros((experiment.n, LANES)), np.zeros((width, width, LANES)), 0
+    state, sums = kernel.aligned_zeros(experiment.n, LANES), kernel.aligned_zeros(width, width, LANES)
+    room, total, done = kernel.aligned_zeros(kernel.TILE + 1, width, LANES), np.zeros_like(sums), 0
     for count in samples:
         while done < count:
             # Short calls keep Ctrl-C prompt, and summing in two stages keeps rounding small.
-            steps, sums = min(STEPS_PER_CALL, count - done), np.zeros_like(total)
-            kernel.advance(*rows, generator, steps, state, sums)
+            steps, sums[:] = min(STEPS_PER_CALL, count - done), 0
+            kernel.advance(*rows, generator, steps, state, sums, room)
             total += sums
             done += steps
             if not np.isfinite(state).all():

@@ -1,5 +1,7 @@
 """The compiled loop. Trials run along the last axis, so each statement becomes vector instructions."""
 
+import math
+
 import numpy as np
 from numba import njit
 
@@ -7,6 +9,12 @@ TILE = 8
 """Steps whose products are summed in registers before the sums in memory are touched."""
 GROUP = 4
 """Entries of a row of the dynamics that are applied together."""
+
+
+def aligned_zeros(*shape: int) -> np.ndarray:
+    """Zeros that start on a cache line. Vectors that straddle two lines slow the kernel by half."""
+    room = np.zeros(math.prod(shape) + 8)
+    return room[-room.ctypes.data % 64 // 8 :][: math.prod(shape)].reshape(shape)
 
 
 def packed(dynamics: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -26,11 +34,14 @@ def advance(
     steps: int,
     state: np.ndarray,
     sums: np.ndarray,
+    z: np.ndarray,
 ) -> None:
-    """Move `state` on by `steps`, adding z z' to the lower triangle of `sums`, where z is the state and its drives."""
+    """Move `state` on by `steps`, adding z z' to the lower triangle of `sums`, where z is the state and its drives.
+
+    The argument `z` is room for TILE + 1 steps of them.
+    """
     n, lanes = state.shape
     width = len(sums)
-    z = np.zeros((TILE + 1, width, lanes))
     for start in range(0, steps, TILE):
         length = min(TILE, steps - start)
         for i in range(n):
