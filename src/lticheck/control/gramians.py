@@ -2,10 +2,14 @@
 
 import math
 import numbers
+from collections.abc import Callable
 from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq_mat
 
+from lticheck.control.escalation import Escalation, frobenius
+from lticheck.control.krylov import krylov_pivots
+from lticheck.control.orthonormal import inverse_gram, krylov_ball
 from lticheck.control.system import pair
 from lticheck.errors import InputError
 from lticheck.exact.linalg import spectral_radius
@@ -15,6 +19,9 @@ from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
 from lticheck.exact.precision import MOST_BITS
 
 _LARGEST_CHEAP_LYAPUNOV = 10
+_LARGEST_PLAIN = 16
+_WIDEST_FACTOR = 6
+"""Γ is built as C C' while C has at most this many columns for each state."""
 
 
 class Unstable(Undefined, InputError):
@@ -74,6 +81,87 @@ GRAMIAN = Operation("gramian", _finite_gramian, _finite_gramian, grows=True)
 INFINITE_GRAMIAN = Operation("infinite_gramian", _ball_infinite_gramian, _exact_infinite_gramian, grows=True)
 
 
+class _GramianBall(arb_mat):
+    """A Gramian's entries say little about its inverse, so `inv`, and with it `sigma_min`, goes back to the pair."""
+
+    inverse: Callable[[], arb_mat] | None = None
+
+    def inv(self) -> arb_mat:
+        return self.inverse() if self.inverse else super().inv()
+
+
+class _ExactGramian(fmpq_mat):
+    """Knows its rank, which elimination on entries this long would take minutes to find."""
+
+    known_rank: int | None = None
+
+    def rank(self) -> int:
+        return super().rank() if self.known_rank is None else self.known_rank
+
+
+class _LargeGramian(Matrix):
+    __slots__ = ("_inverse", "_labels", "_rank")
+
+    def __init__(self, op: Operation, A: Matrix, H: Matrix, *k: int) -> None:
+        super().__init__(A.shape, op, A, H, *k)
+        n, r = H.shape
+        narrow = k and k[0] * r <= _WIDEST_FACTOR * n
+        self._labels = [(i, j) for i in range(k[0]) for j in range(r)] if narrow else []
+        self._inverse = Escalation(self._invert, n * max(n, len(self._labels)))
+        self._rank: int | None = None
+
+    def as_ball(self, value: fmpq_mat | arb_mat) -> arb_mat:  # type: ignore[override]
+        ball = _GramianBall(value)
+        ball.inverse = self._enclose_inverse
+        return ball
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb_mat:
+        if not self._labels:
+            return self.as_ball(super().compute_ball(bits, *operands))
+        rows = self._factor(bits) * 1  # Rounds off the guard bits.
+        return self.as_ball(rows.transpose() * rows)
+
+    def compute_exact(self, limit: int) -> fmpq_mat | None:
+        if self._labels:
+            C = controllability_matrix(*self.args).rational(limit)
+            value = None if C is None else within(limit, C * C.transpose())
+        else:
+            value = super().compute_exact(limit)
+        if value is None:
+            return None
+        exact = _ExactGramian(value)
+        exact.known_rank = self._exact_rank()
+        return exact
+
+    def _factor(self, bits: int) -> arb_mat:
+        return krylov_ball(self.args[0], self.args[1], self._labels, bits)
+
+    def _exact_rank(self) -> int | None:
+        A, H, *k = self.args
+        if self._rank is None and A.rational() is not None and H.rational() is not None:
+            self._rank = sum(map(len, krylov_pivots(A.exact(), H.exact())[: k[0] if k else None]))
+        return self._rank
+
+    def _enclose_inverse(self) -> arb_mat:
+        n = self.shape[0]
+        if 0 < len(self._labels) < n or self._exact_rank() not in (None, n):
+            raise ZeroDivisionError
+        return self._inverse.enclosure(ctx.prec)
+
+    def _invert(self, bits: int) -> tuple[arb_mat, arb]:
+        if self._labels:
+            return inverse_gram(self._factor(bits).transpose())
+        inverse = arb_mat(self.enclosure(bits)).inv()
+        return inverse, frobenius(inverse - inverse.mid()) / frobenius(inverse.mid())
+
+
+def _gramian(op: Operation, A: Matrix, H: Matrix, *k: int) -> Matrix:
+    # More precision does not narrow a distance or a float's ball.
+    if A.shape[0] <= _LARGEST_PLAIN or A.rough or H.rough or A.stand_in or H.stand_in:
+        return Matrix(A.shape, op, A, H, *k)
+    return _LargeGramian(op, A, H, *k)
+
+
 def controllability_matrix(A: Any, H: Any, k: int | None = None) -> Matrix:
     """[H, A H, ..., A^(k-1) H]. The horizon k defaults to the number of states."""
     A, H = pair(A, H)
@@ -88,10 +176,10 @@ def gramian(A: Any, H: Any, k: float) -> Matrix:
     """The sum of A^i H H' A'^i over 0 <= i < k. For a stable A, k may be `math.inf`."""
     A, H = pair(A, H)
     if not (isinstance(k, float) and k == math.inf):
-        return Matrix(A.shape, GRAMIAN, A, H, _horizon(k))
+        return _gramian(GRAMIAN, A, H, _horizon(k))
     if not spectral_radius(A) < 1:
         raise Unstable("the infinite Gramian needs a stable A, with spectral radius below 1")
-    return Matrix(A.shape, INFINITE_GRAMIAN, A, H)
+    return _gramian(INFINITE_GRAMIAN, A, H)
 
 
 def _horizon(k: Any) -> int:

@@ -6,15 +6,20 @@ from typing import Any
 
 from flint import arb, arb_mat, fmpq_mat, fmpq_poly
 
+from lticheck.control.escalation import Escalation
 from lticheck.control.krylov import krylov_pivots
+from lticheck.control.orthonormal import krylov_ball, orthonormal_rows
 from lticheck.control.system import pair
 from lticheck.errors import InputError
 from lticheck.exact.linalg import counted, sigma_min
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import identity, select, side_by_side
-from lticheck.exact.node import Operation, Undefined
+from lticheck.exact.node import Operation, TooWide, Undefined
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import SQUARE, Root, cheap_exact
+
+_LARGEST_PLAIN = 10
+"""Up to this many states, balls survive the plain recurrence."""
 
 
 class Uncontrollable(Undefined, InputError):
@@ -25,25 +30,32 @@ def _orthogonal_basis(A: Any, H: Any, pivots: tuple[tuple[int, ...], ...]) -> An
     """Block Arnoldi without normalising, so that rationals stay rational; then the uncontrollable directions."""
     n = A.nrows()
     projector = identity(type(A), n)
-    basis: list[Any] = []
-
-    def extend(vector: Any) -> Any:
-        nonlocal projector
-        q = projector * vector
-        projector -= q * (q.transpose() / (q.transpose() * q)[0, 0])
-        basis.append(q)
-        return q
-
+    basis = []
     candidates = {j: select(H, range(n), [j]) for j in range(H.ncols())}
     for columns in pivots:
-        candidates = {j: A * extend(candidates[j]) for j in columns}
-    while len(basis) < n:
+        for j in columns:
+            q = projector * candidates[j]
+            projector = _without(projector, q)
+            basis.append(q)
+            candidates[j] = A * q
+    return side_by_side(*basis, *_completion(projector, n - len(basis)))
+
+
+def _without(projector: Any, q: Any) -> Any:
+    return projector - q * (q.transpose() / (q.transpose() * q)[0, 0])
+
+
+def _completion(projector: Any, dimension: int) -> list[Any]:
+    """Orthogonal columns that span the projector's range."""
+    n, columns = projector.nrows(), []
+    for _ in range(dimension):
         # Balls and rationals must choose the same column: the first that is surely long enough, or nothing.
-        j = next(j for j in range(n) if not projector[j, j] * (2 * n) < 1)
+        j = next((j for j in range(n) if not projector[j, j] * (2 * n) < 1), 0)
         if not projector[j, j] * (2 * n) >= 1:
             raise ZeroDivisionError
-        extend(select(identity(type(A), n), range(n), [j]))
-    return side_by_side(*basis)
+        columns.append(select(projector, range(n), [j]))
+        projector = _without(projector, columns[-1])
+    return columns
 
 
 def _unit_columns(basis: arb_mat) -> arb_mat:
@@ -59,12 +71,46 @@ UNIT_COLUMNS = Operation("unit_columns", _unit_columns)
 COUPLING, INDEX, BLOCK_SIZE = map(Operation, ("coupling", "controllability_index", "block_size"))
 
 
+class _LargeUnitBasis(Matrix):
+    """The leading columns of U, enclosed without the rational basis, whose entries grow too long."""
+
+    __slots__ = ("_escalation", "_leading")
+
+    def __init__(self, basis: Matrix, leading: "_LargeUnitBasis | None" = None) -> None:
+        super().__init__(basis.shape, UNIT_COLUMNS, basis)
+        self._leading = leading
+        self._escalation = Escalation(self._completed if leading is not None else self._reachable, basis.shape[0] ** 2)
+
+    def _enclose(self, bits: int) -> arb_mat:
+        try:
+            return self._escalation.enclosure(bits)
+        except TooWide:
+            if self._leading is None:
+                raise
+            return _unit_columns(arb_mat(self.args[0].exact()))  # A tie in the choice of a column.
+
+    def _reachable(self, bits: int) -> tuple[arb_mat, arb]:
+        basis = self.args[0] if self.args[0].op is BASIS else self.args[0].args[0]
+        A, H, pivots = basis.args
+        labels = [(k, j) for k, columns in enumerate(pivots) for j in columns]
+        rows, error = orthonormal_rows(krylov_ball(A, H, labels, bits))
+        return rows.transpose(), error
+
+    def _completed(self, bits: int) -> tuple[arb_mat, arb]:
+        assert self._leading is not None
+        Q = self._leading.enclosure(bits)
+        rest = _completion(identity(arb_mat, Q.nrows()) - Q * Q.transpose(), Q.nrows() - Q.ncols())
+        U = side_by_side(Q, _unit_columns(side_by_side(*rest)))
+        return U, max(entry.rad() for entry in U.entries())
+
+
 class Staircase:
     """U'AU is block upper Hessenberg and U'H is zero below its first block. Uncontrollable states come last."""
 
-    def __init__(self, A: Matrix, H: Matrix) -> None:
+    def __init__(self, A: Matrix, H: Matrix, pivots: list[list[int]] | None = None) -> None:
+        """A caller that has proved the Krylov pivots passes them. The pair then need not be rational."""
         self._pair = A, H
-        self._pivots = tuple(map(tuple, krylov_pivots(A.exact(), H.exact())))
+        self._pivots = tuple(map(tuple, krylov_pivots(A.exact(), H.exact()) if pivots is None else pivots))
         sizes = [len(columns) for columns in self._pivots]
         self.blocks = [counted(BLOCK_SIZE, size, A, H, i) for i, size in enumerate(sizes)]
         """The exact block sizes. They sum to the controllable dimension."""
@@ -80,7 +126,27 @@ class Staircase:
     @cached_property
     def U(self) -> Matrix:
         """The orthogonal change of basis, irrational in general."""
-        return Matrix(self.basis.shape, UNIT_COLUMNS, self.basis)
+        if self._reachable is None:
+            return Matrix(self.basis.shape, UNIT_COLUMNS, self.basis)
+        whole = self._reachable.shape == self.basis.shape
+        return self._reachable if whole else _LargeUnitBasis(self.basis, self._reachable)
+
+    @cached_property
+    def _reachable(self) -> _LargeUnitBasis | None:
+        n, reached = self._pair[0].shape[0], self._starts[-1]
+        if n <= _LARGEST_PLAIN or not reached or self.basis.rough or self.basis.stand_in:
+            return None
+        return _LargeUnitBasis(self.basis if reached == n else self.basis[:, :reached])
+
+    @cached_property
+    def _images(self) -> Matrix:
+        return self._pair[0] @ self._reachable
+
+    def coupling_value(self, i: int) -> Real:
+        """The least singular value of a coupling block, from no more of U than it needs."""
+        if (Q := self._reachable) is None:
+            return sigma_min(self.coupling_block(i))
+        return sigma_min(Q[:, self.states(i)].T @ (self._images[:, self.states(i - 1)] if i else self._pair[1]))
 
     @cached_property
     def A(self) -> Matrix:
@@ -132,7 +198,7 @@ class _Coupling(Root):
     def __init__(self, form: Staircase, i: int) -> None:
         super().__init__(COUPLING, *form._pair, i)
         self._form = form
-        self._value = sigma_min(form.coupling_block(i))
+        self._value = form.coupling_value(i)
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         return self._value.enclosure(bits)
