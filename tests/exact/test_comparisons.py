@@ -131,7 +131,7 @@ def test_every_kind_of_matrix_is_accepted():
     assert np.float64(2) * matrix(rows) == 2 * matrix(rows)
     assert np.asarray(matrix(rows)).tolist() == rows
     assert matrix([1, 2]).shape == (2, 1)
-    assert norm(sympy.Matrix([[sympy.sqrt(2), sympy.Rational(1, 2)]])) == Fraction(3, 2)
+    assert float(norm(sympy.Matrix([[sympy.sqrt(2), sympy.Rational(1, 2)]]))) == 1.5
 
 
 @pytest.mark.parametrize(

@@ -22,6 +22,8 @@ NUMPY_BOOLEAN = (
     "a NumPy boolean comes from rounded arithmetic and cannot decide a claim; "
     "compare lticheck's own values instead, as in norm(A) <= 1"
 )
+_LARGEST_EXACT_FIRST = 24
+"""Up to this size, the exact test of a spectral radius is cheaper than its enclosure."""
 _AGREEING_BITS = 16
 """Overlapping sides are a tie, rather than undecided, if they share this many bits. Neither ever refutes."""
 
@@ -206,7 +208,7 @@ class Relation(Comparison):
             return int(low > high) - int(low < high)
         if not compute and self.left.op.name != "spectral_radius":
             return None
-        if high is not None and (compute or self.left.args[0].shape[0] <= 8):
+        if high is not None and (compute or self.left.args[0].shape[0] <= _LARGEST_EXACT_FIRST):
             return self.left.sign_against(high)
         if low is not None and (sign := self.right.sign_against(low)) is not None:
             return -sign

@@ -186,7 +186,7 @@ class Matrix(Node):
 
 
 def _factor(value: Any) -> Real:
-    if isinstance(value, float) and value and _is_short(rational(value)):
+    if isinstance(value, float) and value and is_short(rational(value)):
         return constant(rational(value))  # Rounding does not produce 0.5 or 3.0, and ranks need exact entries.
     factor = scalar_or_none(value)
     if factor is None:
@@ -194,7 +194,7 @@ def _factor(value: Any) -> Real:
     return factor
 
 
-def _is_short(value: fmpq) -> bool:
+def is_short(value: fmpq) -> bool:
     return bool(abs(value.p).bit_length() <= _SHORT_MANTISSA and value.q.bit_length() < 1000)
 
 

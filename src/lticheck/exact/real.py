@@ -104,7 +104,7 @@ class Real(Node):
     def __float__(self) -> float:
         ball = self.refined(1e-6 if self.rough else 1e-17)
         value = float(self.ball(STEERING) if self.rough else ball)
-        note_floats(rounded=not ball == value)
+        note_floats(rounded=not (ball - value).is_zero())
         return value
 
     def __format__(self, spec: str) -> str:

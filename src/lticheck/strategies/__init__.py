@@ -1,0 +1,7 @@
+"""Hypothesis strategies that build exact values meeting their premises."""
+
+from lticheck.strategies.matrix_space import matrices, perturbations
+from lticheck.strategies.real_space import reals
+from lticheck.strategies.system_space import systems
+
+__all__ = ["matrices", "perturbations", "reals", "systems"]

@@ -1,0 +1,90 @@
+"""Exact scalars."""
+
+import math
+from typing import Any
+
+from flint import fmpq
+
+from lticheck.errors import InputError
+from lticheck.exact.real import Real, constant
+from lticheck.strategies.dice import Dice
+from lticheck.strategies.entries import FRACTIONS, any_scale, small_factor
+from lticheck.strategies.grids import ONE, ZERO, Grids, exactly, grid, simplest_between
+from lticheck.strategies.space import Premises, Space, safe_bound
+
+_OPEN_MARGIN = fmpq(1, 2**100)
+
+
+class RealSpace(Space[Real]):
+    def __init__(self, low: fmpq | None, high: fmpq | None, exclude_low: bool, exclude_high: bool) -> None:
+        super().__init__()
+        self.low, self.high = low, high
+        self._open = exclude_low, exclude_high
+        if low is not None and high is not None and (low > high or (low == high and any(self._open))):
+            raise InputError(f"no real number lies in {self!r}")
+        margin = _OPEN_MARGIN * (1 if low is None or high is None else high - low)
+        self._least = low + margin if exclude_low and low is not None else low
+        self._greatest = high - margin if exclude_high and high is not None else high
+
+    def clip(self, x: fmpq) -> fmpq:
+        if self.low is not None and x <= self.low:
+            return self._least
+        return self._greatest if self.high is not None and x >= self.high else x
+
+    def number(self, dice: Dice) -> fmpq:
+        low, high, kind = self.low, self.high, dice.below(8)
+        if kind == 0:
+            return self._simplest()
+        if kind <= 2:
+            x = dice.pick(FRACTIONS) if kind == 1 else any_scale(dice) * (1 + exactly(dice.uniform()) * dice.below(2))
+            x = -x if dice.chance(0.4) else x
+            if self.clip(x) == x:
+                return x
+        if low is None or high is None:
+            offset = any_scale(dice) * dice.below(4) if kind <= 4 else exactly(abs(dice.gauss()) * dice.pick([1, 5]))
+            downward = high is not None or (low is None and dice.chance(0.5))
+            return self.clip((high or ZERO) - offset if downward else (low or ZERO) + offset)
+        if kind == 3:
+            part = small_factor(dice) * dice.below(2)
+            part = 1 - part if dice.chance(0.5) else part
+        elif kind == 4 and 0 < 100 * low < high:
+            return self.clip(low * exactly(math.exp(dice.uniform() * math.log(float(min(high / low, 10**100))))))
+        else:
+            part = fmpq(dice.below(13), 12) if kind == 5 else exactly(dice.uniform())
+        return self.clip(low + (high - low) * part)
+
+    def _simplest(self) -> fmpq:
+        low = self._least if self.low is not None else min(ZERO, self._greatest or ZERO) - 1
+        return simplest_between(low, self._greatest if self.high is not None else max(ZERO, low) + 1)
+
+    def sample(self, dice: Dice) -> Real:
+        return constant(self.number(dice))
+
+    def grids(self, member: Real) -> Grids:
+        return (grid([member.rational()], 1, 1),)
+
+    def nearest(self, grids: Grids) -> Real | None:
+        return constant(self.clip(grids[0][0, 0]))
+
+    def premises(self, member: Real) -> Premises:
+        if self.low is not None:
+            yield "its lower bound", member > self.low if self._open[0] else member >= self.low
+        if self.high is not None:
+            yield "its upper bound", member < self.high if self._open[1] else member <= self.high
+
+    def small_cases(self) -> list[Grids]:
+        values = [self._simplest(), ZERO, ONE, -ONE, fmpq(1, 2), self.low, self.high]
+        return [(grid([x], 1, 1),) for x in dict.fromkeys(self.clip(x) for x in values if x is not None)]
+
+    def __repr__(self) -> str:
+        options = {"low": self.low, "high": self.high, "exclude_low": self._open[0], "exclude_high": self._open[1]}
+        return self._call_text("reals", options)
+
+
+def reals(low: Any = None, high: Any = None, *, exclude_low: bool = False, exclude_high: bool = False) -> RealSpace:
+    """Exact rationals between two bounds. A bound may be a lazy real, or None for no bound."""
+    if isinstance(low, float) and isinstance(high, float) and low == high and math.isfinite(low):
+        low = high = fmpq(*low.as_integer_ratio())
+    least = None if low is None or (isinstance(low, float) and low == -math.inf) else safe_bound(low, upper=False)
+    most = None if high is None or (isinstance(high, float) and high == math.inf) else safe_bound(high, upper=True)
+    return RealSpace(least, most, exclude_low, exclude_high)

@@ -1,0 +1,218 @@
+"""Controllable, non-explosive systems, with optional bounds."""
+
+import math
+from collections.abc import Iterator
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from lticheck.control.krylov import krylov_pivots
+from lticheck.control.staircase_form import INDEX, staircase
+from lticheck.control.system import System
+from lticheck.control.uncontrollability import distance_to_uncontrollability
+from lticheck.errors import InputError
+from lticheck.exact.comparison import Comparison, Outcome
+from lticheck.exact.functions import PI, sin
+from lticheck.exact.linalg import norm, spectral_radius
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import Operation
+from lticheck.exact.real import Real, constant
+from lticheck.strategies import entries
+from lticheck.strategies import system_recipes as recipes
+from lticheck.strategies.dice import Dice, SimplestDice
+from lticheck.strategies.grids import ONE, ZERO, Grid, Grids, floats, grid_of, is_triangular, resized, to_matrix
+from lticheck.strategies.matrix_space import has_rank, ternary_grids
+from lticheck.strategies.space import (
+    LARGEST_DIMENSION,
+    Premises,
+    Size,
+    Space,
+    all_true,
+    clamp,
+    factor_below,
+    norm_at_most,
+    pick_size,
+    safe_bound,
+    sizes,
+    within_norm,
+)
+
+CONTROLLABLE_DIMENSION = Operation("controllable_dimension")
+_JUST_INSIDE = 1 - fmpq(1, 2**20)
+_ATTEMPTS = 4
+
+
+class SystemSpace(Space[System]):
+    def __init__(self, options: dict[str, Any]) -> None:
+        super().__init__()
+        self._options = options
+        self._n = sizes("n", options["n"])
+        self._r, self._index = (sizes(name, _or(options[name], (1, LARGEST_DIMENSION))) for name in ("r", "index"))
+        self._staircase, self._stable = options["staircase"], options["stable"]
+        self._max_norm = self._bound("max_norm", upper=True)
+        self._radius = _or(self._bound("max_radius", upper=True), ONE)
+        self._distance, self._coupling = (self._bound(f"min_{name}", upper=False) for name in ("distance", "coupling"))
+        if not 0 <= self._radius <= 1 or (self._stable and self._radius == 0):
+            raise InputError(f"{self!r} is impossible: max_radius must lie between 0 and 1")
+        self._gain = _or(self._max_norm, max(ONE, self._coupling or ZERO, (self._distance or ZERO) * self._n[-1]))
+        if self._gain <= 0 or self._gain < max(self._coupling or ZERO, self._distance or ZERO):
+            raise InputError(
+                f"{self!r} is impossible: the distance and the couplings are positive and at most max_norm"
+            )
+        self._longest = self._longest_chain()
+        self._states = [n for n in self._n if any(self._indices(n, r) for r in self._r[:n])]
+        if not self._states:
+            limit = "" if self._longest >= self._n[-1] else f", and at most {self._longest} for this distance and norm"
+            raise InputError(f"{self!r} cannot be built: r is at most n, the index is from n/r to n - r + 1{limit}")
+
+    def _bound(self, name: str, *, upper: bool) -> fmpq | None:
+        return None if self._options[name] is None else safe_bound(self._options[name], upper=upper)
+
+    def _longest_chain(self) -> int:
+        """The largest index at which plain chains still have the distance asked for."""
+        if self._distance is None or self._distance <= 0 or self._max_norm is None:
+            return LARGEST_DIMENSION
+        reach = constant(self._gain)
+        too_long = (k for k in range(2, self._n.stop) if not _true(self._distance < reach * sin(PI / (k + 1))))
+        return next(too_long, self._n.stop) - 1
+
+    def _indices(self, n: int, r: int) -> range:
+        if r > n:
+            return range(0)
+        return range(max(math.ceil(n / r), self._index[0]), min(n - r + 1, self._index[-1], self._longest) + 1)
+
+    def sample(self, dice: Dice) -> System:
+        n = pick_size(dice, self._states)
+        inputs = [r for r in self._r[:n] if self._indices(n, r)]
+        r = inputs[min(dice.below(len(inputs)), dice.below(len(inputs) + 1))]
+        dice = dice.for_entries(n * (n + r))
+        indices = self._indices(n, r)
+        blocks = recipes.block_sizes(dice, n, r, dice.pick(indices) if dice.chance(0.5) else indices[0])
+        recipe = 0 if self._staircase or self._options["index"] else dice.pick([0, 0, 1, 1, 2])
+        Q = entries.orthogonal(dice, n) if not self._staircase and dice.chance(0.2) else None
+        for A, H in self._candidates(dice, blocks, recipe):
+            if (member := self.nearest((A, H) if Q is None else (Q @ A @ Q.T, Q @ H))) is not None:
+                return member
+        return System(*map(to_matrix, recipes.chains(blocks, self._gain)))
+
+    def _candidates(self, dice: Dice, blocks: list[int], recipe: int) -> Iterator[Grids]:
+        """Free designs first; then ever smaller departures from plain chains, which meet every bound."""
+        n, r = sum(blocks), blocks[0]
+        if recipe == 2:
+            yield recipes.dense_pair(dice, n, r)
+        if recipe:
+            yield from (recipes.schur_pair(dice, n, r, linked=linked) for linked in (False, True))
+        for _ in range(_ATTEMPTS if self._distance or self._coupling else 1):
+            A, H = recipes.staircase_pair(dice, blocks)
+            yield A, H
+        A0, H0 = recipes.chains(blocks, self._gain)
+        A, H = within_norm(A, self._gain), within_norm(H, self._gain)
+        for weight in (fmpq(1, 3), fmpq(1, 16), fmpq(1, 1024), ZERO):
+            yield A0 + (A - A0) * weight, H0 + (H - H0) * weight
+
+    def grids(self, member: System) -> Grids:
+        return grid_of(member.A), grid_of(member.H)
+
+    def free_entries(self, grids: Grids) -> list[np.ndarray]:
+        blocks = _pattern_blocks(*grids) if self._staircase else None
+        return list(recipes.staircase_masks(blocks)) if blocks else super().free_entries(grids)
+
+    def nearest(self, grids: Grids) -> System | None:
+        if len(grids) != 2:
+            return None
+        n = clamp(len(grids[0]), self._n)
+        r = clamp(min(n, grids[1].shape[1]), self._r)
+        A = self._non_explosive(within_norm(resized(grids[0], n, n), self._max_norm))
+        if A is None:
+            return None
+        member = System(A, to_matrix(within_norm(resized(grids[1], n, r), self._max_norm)))
+        return member if all_true(self._other_premises(member)) else None
+
+    def _non_explosive(self, A: Grid) -> Matrix | None:
+        if self._radius_holds(candidate := to_matrix(A)).outcome() is Outcome.TRUE:
+            return candidate
+        limit = self._radius * _JUST_INSIDE if self._stable else self._radius
+        if is_triangular(A):
+            A = A.copy()
+            np.fill_diagonal(A, [max(-limit, min(limit, x)) for x in A.diagonal()])
+            return to_matrix(A)
+        radius = float(abs(np.linalg.eigvals(floats(A))).max())
+        for margin in (1e-11, 1e-3) if limit and radius else ():
+            candidate = to_matrix(A * factor_below(min(1 - margin, float(limit) / radius), margin))
+            if self._radius_holds(candidate).outcome() is Outcome.TRUE:
+                return candidate
+        return None
+
+    def _radius_holds(self, A: Matrix) -> Comparison:
+        strict = self._stable and self._radius == 1
+        return spectral_radius(A) < 1 if strict else spectral_radius(A) <= constant(self._radius)
+
+    def premises(self, member: System) -> Premises:
+        yield "stable" if self._stable else "not explosive", self._radius_holds(member.A)
+        yield from self._other_premises(member)
+
+    def _other_premises(self, S: System) -> Premises:
+        blocks = [len(columns) for columns in krylov_pivots(S.A.exact(), S.H.exact())]
+        yield "controllable", Real(CONTROLLABLE_DIMENSION, S.A, S.H, exact=fmpq(sum(blocks))) == S.n
+        yield "H has full column rank", has_rank(S.H, S.r)
+        if self._options["index"]:
+            index = Real(INDEX, S.A, S.H, exact=fmpq(len(blocks)))
+            yield "its index", (index >= self._index[0]) & (index <= self._index[-1])
+        if self._max_norm is not None:
+            yield "its norm bound", norm_at_most(S.A, self._max_norm) & norm_at_most(S.H, self._max_norm)
+        if self._staircase:
+            starts = [0, *accumulate(blocks)]
+            yield "staircase form", norm(S.H[S.r :, :]) == 0
+            for start, below in zip(starts[1:], starts[2:-1], strict=False):
+                yield "staircase form", norm(S.A[below:, :start]) == 0
+        if self._coupling is not None:
+            for coupling in staircase(S.A, S.H).couplings:
+                yield "its least coupling", coupling >= constant(self._coupling)
+        if self._distance is not None:
+            yield "robustly controllable", distance_to_uncontrollability(S.A, S.H) >= constant(self._distance)
+
+    def small_cases(self) -> list[Grids]:
+        shapes = [(n, r) for n in self._states[:2] for r in self._r[:n][:2] if self._indices(n, r)]
+        simplest = [
+            recipes.chains(recipes.block_sizes(SimplestDice(), n, r, self._indices(n, r)[0]), ONE) for n, r in shapes
+        ]
+        return simplest + [
+            (A, H) for n, r in shapes if n * r <= 2 for A in ternary_grids(n, n) for H in ternary_grids(n, r)
+        ]
+
+    def __repr__(self) -> str:
+        return self._call_text("systems", self._options)
+
+
+def _or(value: Any, default: Any) -> Any:
+    return default if value is None else value
+
+
+def _true(comparison: Comparison) -> bool:
+    return comparison.outcome() is Outcome.TRUE
+
+
+def _pattern_blocks(A: Grid, H: Grid) -> list[int]:
+    blocks = [len(columns) for columns in krylov_pivots(to_matrix(A).exact(), to_matrix(H).exact())]
+    return blocks if sum(blocks) == len(A) and blocks[0] == H.shape[1] else []
+
+
+def systems(
+    n: Size = (1, 6),
+    r: Size | None = None,
+    *,
+    max_norm: Any = None,
+    max_radius: Any = None,
+    stable: bool = False,
+    min_distance: Any = None,
+    min_coupling: Any = None,
+    index: Size | None = None,
+    staircase: bool = False,
+) -> SystemSpace:
+    """Controllable systems with spectral radius at most 1 and H of full column rank.
+
+    `n`, `r` and `index` take an `int` or a `(low, high)` pair. `max_norm` bounds both A and H.
+    """
+    return SystemSpace(dict(locals()))
