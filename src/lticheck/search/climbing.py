@@ -1,0 +1,141 @@
+"""Improving one example: by random edits, by SciPy's optimisers, and by snapping to simple fractions."""
+
+import math
+from contextlib import suppress
+from random import Random
+
+import numpy as np
+
+from lticheck.search.genes import Genome
+from lticheck.search.ledger import Ledger
+from lticheck.search.matrix_moves import snapped_grid, typical_size
+from lticheck.search.moves import Mover, free_indices, grid_at, map_grids, places, shape_of
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass
+from lticheck.search.trials import Trial
+from lticheck.strategies.grids import approximately, exactly, floats, from_floats
+
+_MOST_COORDINATES = 26
+
+
+class _Converged(Exception):
+    pass
+
+
+class Climber:
+    """Holds the best example so far by one compass."""
+
+    def __init__(self, ledger: Ledger, compass: Compass, start: Trial, *, shun_equality: bool = False) -> None:
+        self.ledger, self.compass, self.random = ledger, compass, ledger.random
+        self.best, self.score = start, compass(start)
+        self._shun_equality = shun_equality
+
+    @property
+    def level(self) -> bool:
+        """Whether it stands on an equality, where there is no slope."""
+        return abs(self.score) < 10 * LEVEL
+
+    @property
+    def size(self) -> int:
+        return sum(math.prod(shape) for shape in shape_of(self.best.genome)) + len(self.best.genome)
+
+    def offer(self, genome: Genome, *, again: bool = False) -> float:
+        trial = self.ledger.attempt(genome, again=again)
+        score = self.compass(trial)
+        # Most claims have trivial equalities (k = 1, A = 0). A leap onto one would end the climb.
+        if self._shun_equality and abs(score) < LEVEL and self.score < -1e-5:
+            return WORST
+        if score >= self.score and score > WORST:
+            self.best, self.score = trial, score
+        return score
+
+    def _progress_since(self, mark: float) -> bool:
+        slack = abs(mark) if mark > INFEASIBLE else abs(mark) % 10
+        return self.score - mark > 0.02 * slack + LEVEL / 10
+
+    def wander(self, mover: Mover, patience: int) -> None:
+        """Random edits, until `patience` in a row gain little. A gain is followed further in its direction."""
+        idle, mark = 0, self.score
+        while idle < patience:
+            before, score = self.best.genome, self.score
+            self.offer(mover(before))
+            while self.score > score + 0.01 * abs(score) and (further := _beyond(before, self.best.genome)):
+                score = self.score
+                self.offer(further)
+            idle += 1
+            if self._progress_since(mark):
+                idle, mark = 0, self.score
+
+    def snap(self) -> None:
+        """Failures on sets of measure zero sit at simple fractions, which an optimiser only nears."""
+        genome = self.best.genome
+        for tolerance in (1e-9, 1e-6, 1e-4, 1e-2, 1e-1):
+            self.offer(map_grids(genome, lambda X, _, t=tolerance: snapped_grid(X, t, relative=False)))  # type: ignore
+
+    def optimise(self, effort: int) -> None:
+        """Quasi-Newton or simplex steps over the entries, by their logarithms or as they are."""
+        from scipy.optimize import minimize
+
+        chart = _Chart(self.best.genome, self.random)
+        if not chart.cells or self.score <= WORST:
+            return
+        start, unit = self.score, max(abs(self.score) if self.score > INFEASIBLE else 1.0, 1e-7)
+
+        def loss(z: np.ndarray) -> float:
+            score = self.offer(chart.genome_at(z), again=True)
+            if self.level or start <= INFEASIBLE < self.score:
+                raise _Converged
+            return (start - max(score, start - 20 * unit - 1)) / unit
+
+        origin, calls = np.zeros(len(chart.cells)), effort * (len(chart.cells) + 1)
+        with suppress(_Converged), np.errstate(all="ignore"):
+            if self.random.random() < (0.5 if len(origin) <= 6 else 0.1):
+                simplex = np.vstack([origin, np.eye(len(origin)) * self.random.choice([0.3, -0.3, 0.03, -0.03])])
+                options = {"maxfev": calls, "initial_simplex": simplex, "adaptive": True, "xatol": 1e-9, "fatol": 1e-5}
+                minimize(loss, origin, method="Nelder-Mead", options=options)
+            else:
+                step = self.random.choice([1e-7, -1e-7])
+                options = {"maxiter": effort, "eps": step, "ftol": 1e-6}
+                minimize(loss, origin, method="SLSQP", options=options)
+
+
+class _Chart:
+    """Coordinates around an example, with the example at the origin."""
+
+    def __init__(self, genome: Genome, random: Random) -> None:
+        self._genome = genome
+        self._logarithmic = random.random() < 0.4
+        sparse = self._logarithmic or random.random() < 0.3
+        self.cells = [
+            (place, index, x, typical_size(X) if not x or random.random() < 0.7 else abs(x))
+            for place in places(genome)
+            for X in [grid_at(genome, place)]
+            for index in free_indices(genome, place)
+            if (x := approximately(X.flat[index])) or not sparse
+        ]
+        if len(self.cells) > _MOST_COORDINATES:
+            self.cells = random.sample(self.cells, _MOST_COORDINATES)
+
+    def genome_at(self, z: np.ndarray) -> Genome:
+        edited = {place: grid_at(self._genome, place).copy() for place in places(self._genome)}
+        for (place, index, x, size), step in zip(self.cells, z.tolist(), strict=True):
+            if step:
+                moved = x * math.exp(min(step, 60.0)) if self._logarithmic else x + size * step
+                edited[place].flat[index] = exactly(moved)
+        return map_grids(self._genome, lambda _, place: edited[place])
+
+
+def _beyond(before: Genome, after: Genome) -> Genome | None:
+    """Twice the step from one example to the other: geometric where the sign stayed, otherwise linear."""
+    if shape_of(before) != shape_of(after) or [gene.kind for gene in before] != [gene.kind for gene in after]:
+        return None
+
+    def double(X: np.ndarray, place: tuple[int, int]) -> np.ndarray:
+        old, new = floats(grid_at(before, place)), floats(X)
+        with np.errstate(all="ignore"):
+            further = np.where(old * new > 0, new * (new / old), np.where(new == 0, 0.0, 2 * new - old))
+        return np.where(old == new, X, from_floats(further))
+
+    return tuple(
+        new.edited(new.value**2 // old.value) if new.kind == "integer" and 0 < old.value != new.value < 2**31 else new
+        for old, new in zip(before, map_grids(after, double), strict=True)
+    )

@@ -1,0 +1,109 @@
+"""The one door through which a search tries examples: it counts them, keeps the best, and ends the search."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from random import Random
+
+from lticheck.errors import Undecided
+from lticheck.exact.node import TooWide
+from lticheck.search.genes import Gene, Genome, fingerprint
+from lticheck.search.steering import gap, log_ratio, steering_comparison, tightest
+from lticheck.search.trials import Status, Subject, Trial, leaves
+from lticheck.strategies.regions import regions
+
+_PATIENT_TIES = 12
+_MOST_INSPECTED = 400
+_MOST_REMEMBERED = 2_000_000
+
+
+@dataclass(frozen=True)
+class Budget:
+    attempts: float = math.inf
+    seconds: float = math.inf
+
+
+class Spent(Exception):
+    """The budget has ended."""
+
+
+class Found(Exception):
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+
+
+class Ledger:
+    def __init__(
+        self,
+        subject: Subject,
+        random: Random,
+        budget: Budget,
+        *,
+        stop_on_violation: bool = True,
+        admit: Callable[[Genome], bool] | None = None,
+    ) -> None:
+        self.subject, self.random, self.budget = subject, random, budget
+        self.stop_on_violation = stop_on_violation
+        self.attempts = 0
+        self.counts: Counter[Status] = Counter()
+        """Of distinct examples."""
+        self.coverage: Counter[str] = Counter()
+        self.first: dict[Status, Trial] = {}
+        self.best_ratios: dict[int | None, tuple[float, Trial]] = {}
+        """For each dimension, the largest log(left / right) and its example."""
+        self.best_gap: tuple[float, Trial] | None = None
+        self._admit = admit
+        self._seen: set[int] = set()
+        self._deadline = time.perf_counter() + budget.seconds
+
+    @property
+    def decided(self) -> int:
+        return self.counts[Status.HELD] + self.counts[Status.TIED] + self.counts[Status.VIOLATED]
+
+    def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False) -> Trial:
+        """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
+        if self.attempts >= self.budget.attempts or (self.attempts and time.perf_counter() > self._deadline):
+            raise Spent
+        self.attempts += 1
+        new = True
+
+        def admit(genome: Genome) -> bool:
+            nonlocal new
+            if self._admit and not self._admit(genome):
+                return False
+            key = fingerprint(genome)
+            new = key not in self._seen
+            if len(self._seen) < _MOST_REMEMBERED:
+                self._seen.add(key)
+            return new or again
+
+        # Most ties of a claim are alike, so only some are followed to the last precision.
+        ties = self.counts[Status.TIED]
+        trial = self.subject.run(genes, self.random, patient=ties < _PATIENT_TIES or ties % 32 == 0, admit=admit)
+        if new and trial.status is not Status.SKIPPED:
+            self._enter(trial)
+        if trial.status is Status.VIOLATED and self.stop_on_violation:
+            raise Found(trial)
+        return trial
+
+    def _enter(self, trial: Trial) -> None:
+        self.counts[trial.status] += 1
+        self.first.setdefault(trial.status, trial)
+        if trial.status not in (Status.HELD, Status.TIED, Status.VIOLATED):
+            return
+        with suppress(TooWide, Undecided):
+            self._measure(trial)
+            inspected = self.coverage["inspected"]
+            if inspected < _MOST_INSPECTED and self.decided > inspected * (8 + inspected // 2):
+                self.coverage.update(["inspected", *regions(leaves(trial.arguments.values()))])
+
+    def _measure(self, trial: Trial) -> None:
+        comparison = steering_comparison(trial)
+        value, n = tightest(comparison, log_ratio)[0], trial.n
+        if value > self.best_ratios.get(n, (-math.inf,))[0]:
+            self.best_ratios[n] = value, trial
+        if not self.best_ratios and (value := tightest(comparison, gap)[0]) > (self.best_gap or (-math.inf,))[0]:
+            self.best_gap = value, trial

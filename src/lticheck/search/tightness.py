@@ -1,0 +1,61 @@
+"""Certified lower bounds on how tight an inequality is, from the best examples of a search."""
+
+import math
+import sys
+from collections.abc import Callable
+
+from flint import arb
+
+from lticheck.claims.results import Tightness
+from lticheck.errors import Undecided
+from lticheck.exact.comparison import Relation
+from lticheck.exact.precision import SECOND, working_precision
+from lticheck.exact.real import Real
+from lticheck.search.ledger import Ledger
+from lticheck.search.steering import steering_comparison, tightest
+from lticheck.search.trials import Trial
+from lticheck.search.witness import describe
+
+
+def certified_tightness(ledger: Ledger) -> Tightness | None:
+    ratios = [(*_certified(trial, _ratio), trial) for _, trial in ledger.best_ratios.values()]
+    ratios = [entry for entry in ratios if entry[0] > -math.inf]
+    if ratios:
+        ratio, relation, best = max(ratios, key=lambda entry: (entry[0], -(entry[2].n or 0)))
+        by_n = {trial.n: value for value, _, trial in ratios if trial.n is not None}
+        return Tightness(describe(best, relation), ratio=ratio, by_n=dict(sorted(by_n.items())))
+    if ledger.best_gap:
+        gap, relation = _certified(best := ledger.best_gap[1], _gap)
+        return Tightness(describe(best, relation), gap=gap) if gap > -math.inf else None
+    return None
+
+
+def _certified(trial: Trial, measure: Callable[[Relation], float]) -> tuple[float, Relation | None]:
+    def bound(relation: Relation) -> float:
+        try:
+            return measure(relation) if relation.symbol in ("<=", "<") else -math.inf
+        except Undecided:
+            return -math.inf
+
+    return tightest(steering_comparison(trial), bound)
+
+
+def _ratio(relation: Relation) -> float:
+    return _lower_bound(relation.left / relation.right) if relation.right.refined(0.5) > 0 else -math.inf
+
+
+def _gap(relation: Relation) -> float:
+    return _lower_bound(relation.left - relation.right)
+
+
+def _lower_bound(value: Real) -> float:
+    """A float that is not above the value, even as printed."""
+    ball = value.refined(1e-5 if value.rough else 1e-12)
+    with working_precision(SECOND):
+        lower: arb = ball.lower()
+    bound = min(float(lower), sys.float_info.max)
+    return (
+        bound
+        if lower.is_integer() and lower == bound and abs(bound) < 2**53
+        else math.nextafter(math.nextafter(bound, -math.inf), -math.inf)
+    )

@@ -1,0 +1,196 @@
+"""Running a claim on one example."""
+
+import dis
+import inspect
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from functools import cached_property
+from random import Random
+from typing import Any
+
+import numpy as np
+from hypothesis.strategies import DataObject, SearchStrategy
+
+from lticheck.control.system import System
+from lticheck.errors import InputError, Undecided
+from lticheck.exact.comparison import Comparison, Junction, Outcome, Truth, as_comparison
+from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.rationals import rational
+from lticheck.exact.real import constant
+from lticheck.exact.trace import Trace, current_trace
+from lticheck.search.genes import REJECTIONS, Drawing, Gene, Genome, OutsideSpace
+
+Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
+
+
+class Status(Enum):
+    HELD = "held"
+    TIED = "tied"
+    VIOLATED = "violated"
+    UNDECIDED = "undecided"
+    DISCARDED = "discarded"
+    """A premise was false."""
+    ROUNDED = "rounded"
+    """False, but through floats that the claim's own code rounded."""
+    SKIPPED = "skipped"
+    """Not run: outside a strategy, or seen before."""
+
+
+_STATUS = dict(zip(Outcome, (Status.VIOLATED, Status.UNDECIDED, Status.TIED, Status.HELD), strict=True))
+
+
+@dataclass(slots=True)
+class Trial:
+    genome: Genome = ()
+    status: Status = Status.SKIPPED
+    arguments: dict[str, Any] = field(default_factory=dict)
+    strategies: dict[str, SearchStrategy[Any]] = field(default_factory=dict)
+    trace: Trace = field(default_factory=Trace)
+    conclusion: Comparison | None = None
+    reason: str = ""
+
+    @property
+    def n(self) -> int | None:
+        """The dimension: of the first system, or else the argument called n, or else of the first matrix."""
+        values = list(leaves(self.arguments.values()))
+        sizes = [value.n for value in values if isinstance(value, System)]
+        sizes += [self.arguments["n"]] if isinstance(self.arguments.get("n"), int) else []
+        sizes += [value.shape[0] for value in values if isinstance(value, Matrix)]
+        return sizes[0] if sizes else None
+
+
+class Crash(Exception):
+    """The claim or one of its strategies raised; the cause is chained."""
+
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+
+
+def leaves(values: Iterable[Any]) -> Iterable[Any]:
+    for value in values:
+        if isinstance(value, list | tuple | dict):
+            yield from leaves(value.values() if isinstance(value, dict) else value)
+        else:
+            yield value
+
+
+def made_exact(value: Any) -> Any:
+    """A drawn number or array as an exact value, so that the claim's arithmetic on it cannot round."""
+    if isinstance(value, float | Fraction | Decimal | np.floating):
+        return constant(rational(value))
+    if isinstance(value, np.integer):
+        return int(value)
+    if isinstance(value, np.ndarray) and value.dtype.kind in "fiuO" and value.ndim in (1, 2) and value.size:
+        return matrix(value)
+    if isinstance(value, list | tuple):
+        items = [made_exact(item) for item in value]
+        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
+    if isinstance(value, DataObject):
+        raise InputError("st.data() hides draws from the search; write a dependent strategy, as in D=lambda S: ...")
+    return {key: made_exact(item) for key, item in value.items()} if type(value) is dict else value
+
+
+class Subject:
+    """A claim's body with its strategies."""
+
+    def __init__(self, body: Callable[..., Any], sources: Mapping[str, Source]) -> None:
+        self.body = body
+        self.sources = dict(sources)
+        self._needs: dict[str, list[str]] = {}
+        for position, (name, source) in enumerate(sources.items()):
+            if not isinstance(source, SearchStrategy):
+                self._needs[name] = _earlier_arguments(name, source, list(sources)[:position])
+        try:
+            inspect.signature(body).bind(**sources)
+        except TypeError as error:
+            raise InputError(f"the claim's parameters and its strategies do not match: {error}") from None
+
+    def run(
+        self,
+        genes: Iterable[Gene],
+        random: Random,
+        *,
+        patient: bool = True,
+        admit: Callable[[Genome], bool] | None = None,
+    ) -> Trial:
+        trial, drawing = Trial(), Drawing(genes, random, self.body)
+        token = current_trace.set(trial.trace)
+        try:
+            with drawing.context:
+                self._draw(drawing, trial)
+                if admit is None or admit(trial.genome):
+                    self._conclude(trial, patient)
+        except Undecided as reason:
+            trial.status, trial.reason = Status.UNDECIDED, str(reason)
+        except REJECTIONS as rejection:
+            trial.status = Status.SKIPPED if isinstance(rejection, OutsideSpace) else Status.DISCARDED
+        except (Exception, SystemExit) as error:
+            raise Crash(trial) from error
+        finally:
+            current_trace.reset(token)
+        return trial
+
+    def _draw(self, drawing: Drawing, trial: Trial) -> None:
+        for name, source in self.sources.items():
+            if not isinstance(source, SearchStrategy):
+                source = source(**{need: trial.arguments[need] for need in self._needs[name]})
+                if not isinstance(source, SearchStrategy):
+                    raise InputError(
+                        f"the function given for {name} must return a strategy, not {type(source).__name__}"
+                    )
+            trial.strategies[name] = source
+            trial.arguments[name] = made_exact(drawing.draw(name, source))
+        trial.genome = drawing.genome
+        trial.trace.made_floats = trial.trace.rounded = False  # Floats may steer a strategy: its result is exact.
+
+    def _conclude(self, trial: Trial, patient: bool) -> None:
+        # Copies of the containers, so that a body that edits a list cannot change the witness.
+        result = self.body(**made_exact(trial.arguments))
+        if result is None:
+            raise InputError("the claim returned nothing; return a comparison, and state premises with assume(...)")
+        trial.conclusion = conclusion = as_comparison(result)
+        trial.status = _STATUS[conclusion.outcome(patient=patient)]
+        if trial.status is Status.UNDECIDED:
+            trial.reason = next((relation.undefined for relation in conclusion.relations() if relation.undefined), "")
+        if trial.status is Status.VIOLATED and self._rests_on_rounding(trial, conclusion):
+            trial.status = Status.ROUNDED
+
+    def _rests_on_rounding(self, trial: Trial, conclusion: Comparison) -> bool:
+        trace = trial.trace
+        decided = [conclusion, *(decision.comparison for decision in trace.decisions)]
+        stand_ins = any(r.left.stand_in or r.right.stand_in for comparison in decided for r in comparison.relations())
+        if trace.rounded and stand_ins:
+            return True
+        certified = any(decision.role == "branch" for decision in trace.decisions)
+        return _has_false_bool(conclusion) and (trace.made_floats or (self._computes_floats and not certified))
+
+    @cached_property
+    def _computes_floats(self) -> bool:
+        """A bool does not show where it came from, but the code does: a float literal, a `/` or a float function."""
+        codes = [self.body.__code__]
+        for code in codes:
+            codes += [item for item in code.co_consts if inspect.iscode(item)]
+        names = {name for code in codes for name in code.co_names}
+        floats = names & {"float", "sqrt", "log", "log2", "log10", "exp", "sin", "cos", "tan", "pi", "linalg"}
+        steps = [step for code in codes for step in dis.get_instructions(code)]
+        divides = "Fraction" not in names and any(step.opname == "BINARY_OP" and step.argrepr == "/" for step in steps)
+        return bool(floats or divides or any(isinstance(step.argval, float) for step in steps))
+
+
+def _has_false_bool(comparison: Comparison) -> bool:
+    if isinstance(comparison, Junction):
+        return any(map(_has_false_bool, comparison.parts))
+    return isinstance(comparison, Truth) and not comparison.value
+
+
+def _earlier_arguments(name: str, source: Any, earlier: list[str]) -> list[str]:
+    if not callable(source):
+        raise InputError(f"{name}={source!r} is not a strategy; for a fixed value write st.just(...)")
+    parameters = inspect.signature(source).parameters.values()
+    required = [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+    if unknown := [parameter for parameter in required if parameter not in earlier]:
+        raise InputError(f"the strategy for {name} needs {unknown[0]}, which is not an earlier argument")
+    return required

@@ -1,0 +1,153 @@
+"""An example written out as Python, LaTeX and MATLAB."""
+
+import math
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from flint import fmpq
+
+from lticheck.claims.results import Witness
+from lticheck.control.system import System
+from lticheck.exact.comparison import Relation
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import Node
+from lticheck.exact.precision import REFINED, SECOND, working_precision
+from lticheck.exact.rationals import decimal_bounds
+from lticheck.exact.real import Real
+from lticheck.search.trials import Trial
+
+_LONGEST_DECIMAL_BITS = 13_000
+_INFIX = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**", "integer_power": "**"}
+_INFIX |= {"matrix_add": "+", "matrix_subtract": "-", "scale": "*", "matmul": "@", "matrix_power": "**"}
+_FORMS = {
+    "E": "E",
+    "PI": "PI",
+    "float": "real({0})",
+    "negate": "(-{0})",
+    "transpose": "{0}.T",
+    "select": "{0}[{1}, {2}]",
+    "entry": "{0}[{1}, {2}]",
+    "symmetric_part": "(({0} + {0}.T) / 2)",
+    "infinite_gramian": 'gramian({0}, {1}, float("inf"))',
+    "distance": "distance_to_uncontrollability({0}, {1})",
+    "coupling": "staircase({0}, {1}).couplings[{2}]",
+    "staircase_basis": "staircase({0}, {1}).basis",
+}
+_GREEK = {"alpha", "beta", "gamma", "delta", "epsilon", "kappa", "mu", "rho", "sigma", "tau", "theta", "Delta"}
+
+
+def describe(trial: Trial, relation: Relation | None = None) -> Witness:
+    parts = [part for name, value in trial.arguments.items() for part in _named_parts(name, value)]
+    left, right = (None, None) if relation is None else _sides(relation)
+    return Witness(
+        python=python_source(trial.arguments),
+        latex=r",\quad ".join(f"{_latex_name(name)} = {_latex(value)}" for name, value in parts),
+        matlab="\n".join(f"{name} = {_matlab(value)};" for name, value in parts),
+        n=trial.n,
+        relation="" if relation is None else relation.symbol,
+        left=left,
+        right=right,
+    )
+
+
+def _sides(relation: Relation) -> list[tuple[str, str]]:
+    """With enough digits to show the sides apart, if they are."""
+    balls = [side.ball(max(relation.bits, SECOND)) for side in (relation.left, relation.right)]
+    with working_precision(max(relation.bits, SECOND)):
+        shared = (
+            0
+            if balls[0].overlaps(balls[1])
+            else -(balls[0] - balls[1]).abs_lower().log() + balls[0].abs_upper().max(balls[1].abs_upper()).log()
+        )
+    return [decimal_bounds(ball, min(max(10, int(float(shared) / math.log(10)) + 4), 400)) for ball in balls]
+
+
+def python_source(arguments: dict[str, Any]) -> str:
+    import lticheck
+
+    lines = "\n".join(f"{name} = {_python(value)}" for name, value in arguments.items())
+    used = sorted(set(re.findall(r"(?<![\w.])(\w+(?=\()|E\b(?! =)|PI\b)", lines)) & set(lticheck.__all__))
+    return f"from lticheck import {', '.join(used)}\n{lines}" if used else lines
+
+
+def _python(value: Any) -> str:
+    if isinstance(value, System):
+        return f"System({', '.join(f'{name}={_python(X)}' for name, X in value.matrices().items())})"
+    if isinstance(value, Node):
+        return _python_node(value)
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_python(item)}" for key, item in value.items()) + "}"
+    if type(value) in (list, tuple):
+        items = ", ".join(map(_python, value))
+        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+    return _python_number(fmpq(value)) if type(value) is int else repr(value)
+
+
+def _python_node(node: Node) -> str:
+    exact, name = node.rational(), node.op.name
+    if exact is not None:
+        if isinstance(node, Real):
+            return f"real({_python_number(exact)})"
+        return f"matrix([{', '.join('[' + ', '.join(map(_python_number, row)) + ']' for row in exact.tolist())}])"
+    operands = [_python(arg) for arg in node.args]
+    if name in _INFIX:
+        return f"({operands[0]} {_INFIX[name]} {operands[1]})"
+    if name == "assemble":
+        rows = (operands[i : i + node.args[1]] for i in range(2, len(operands), node.args[1]))
+        return f"matrix([{', '.join('[' + ', '.join(row) + ']' for row in rows)}])"
+    if name in ("hstack", "vstack"):
+        return f"block([[{('], [' if name == 'vstack' else ', ').join(operands)}]])"
+    if name == "unit_columns":
+        return "staircase({}, {}).U".format(*map(_python, node.args[0].args[:2]))
+    return _FORMS[name].format(*operands) if name in _FORMS else f"{name}({', '.join(operands)})"
+
+
+def _python_number(x: fmpq) -> str:
+    if x.height_bits() > _LONGEST_DECIMAL_BITS:  # Python refuses so long a decimal integer.
+        return f"real({int(x.p):#x}) / {int(x.q):#x}"
+    return str(x) if x.q == 1 else f'"{x}"'
+
+
+def _named_parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, System):
+        yield from ((key if name == "S" else f"{key}_{name}", X) for key, X in value.matrices().items())
+    elif isinstance(value, list | tuple | dict) and value:
+        for i, item in enumerate(value.values() if isinstance(value, dict) else value, 1):
+            yield from _named_parts(f"{name}_{i}", item)
+    else:
+        yield name, value
+
+
+def _entries(value: Node) -> list[list[fmpq | float]]:
+    """Exact where they are rational, and otherwise rounded."""
+    exact = value.rational()
+    if isinstance(value, Matrix):
+        return (value.floats() if exact is None else exact).tolist()  # type: ignore[no-any-return]
+    return [[float(value.ball(REFINED)) if exact is None else exact]]
+
+
+def _latex_name(name: str) -> str:
+    head, _, tail = name.partition("_")
+    head = f"\\{head}" if head in _GREEK else head if len(head) == 1 else rf"\mathrm{{{head}}}"
+    return rf"{head}_{{\mathrm{{{tail.replace('_', ',')}}}}}" if tail else head
+
+
+def _latex_number(x: fmpq | float) -> str:
+    if isinstance(x, float):
+        return rf"\approx {x:.10g}"
+    return str(x) if x.q == 1 else rf"{'-' * (x < 0)}\frac{{{abs(x.p)}}}{{{x.q}}}"
+
+
+def _latex(value: Any) -> str:
+    if not isinstance(value, Node):
+        return str(value) if type(value) is int else rf"\text{{{re.sub(r'[^A-Za-z0-9 .,:+=()-]', ' ', repr(value))}}}"
+    body = r" \\ ".join(" & ".join(map(_latex_number, row)) for row in _entries(value))
+    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}" if isinstance(value, Matrix) else body
+
+
+def _matlab(value: Any) -> str:
+    if not isinstance(value, Node):
+        return str(value).lower() if isinstance(value, int) else "'" + repr(value).replace("'", "''") + "'"
+    body = "; ".join(", ".join(map(str, row)) for row in _entries(value))
+    return f"[{body}]" if isinstance(value, Matrix) else body
