@@ -16,8 +16,8 @@ _USUAL = tuple(
 )
 
 
-def candidates(name: Term, statements: Sequence[Formula]) -> list[Any]:
-    """Small numbers, and numbers near the constants in the statements."""
+def candidates(name: Term, statements: Sequence[Formula], usual: Sequence[Fraction] = _USUAL) -> list[Any]:
+    """The usual numbers, and numbers near the constants in the statements."""
     if sort_of(name) == "function":
         return [lambda *_: 0, lambda *_: 1, lambda k, *_: k]
     constants = sorted(
@@ -26,7 +26,7 @@ def candidates(name: Term, statements: Sequence[Formula]) -> list[Any]:
     near = [(low + high) / 2 for low, high in pairwise(constants)] + [
         c + step for c in constants for step in (0, 1, -1)
     ]
-    values = list(dict.fromkeys([*_USUAL, *near, *(-c - 1 for c in constants)]))
+    values = list(dict.fromkeys([*usual, *near, *(-c - 1 for c in constants)]))
     return [int(value) for value in values if value.denominator == 1] if sort_of(name) == "integer" else values
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 from hypothesis import assume
@@ -10,6 +11,8 @@ import lticheck
 from lticheck.claims.model import Claim
 from lticheck.proofs.evaluation import evaluate
 from lticheck.proofs.terms import Formula, Term, conjuncts, sort_of
+
+EXAMPLES = 500
 
 
 def truth(premises: Sequence[Formula], conclusion: Formula, values: Mapping[Term, Any]) -> Any:
@@ -27,16 +30,15 @@ def any_value(name: Term, statements: Sequence[Formula]) -> Any:
     from lticheck.proofs.examples import candidates
     from lticheck.strategies import reals
 
+    edges = st.sampled_from(candidates(name, statements, usual=[Fraction(0)]))
     if sort_of(name) == "integer":
-        return st.integers(0, 12) | st.integers(-30, 60) | st.sampled_from(candidates(name, statements))
-    return (
-        reals(0, 1) | reals(0, 10) | reals(-100, 100) | st.sampled_from(candidates(name, statements)).map(lticheck.real)
-    )
+        return st.integers(0, 12) | st.integers(-30, 60) | edges
+    return reals(0, 1) | reals(0, 10) | reals(-100, 100) | edges
 
 
 def sampled(owner: Claim, body: Callable[..., Any], options: Mapping[str, Any]) -> Claim:
     """A claim over examples with the owner's id, statement and details."""
-    made = lticheck.claim(owner.id, **options)(body)
+    made = lticheck.claim(owner.id, **{"examples": EXAMPLES, **options})(body)
     made.statement, made.details = owner.statement, owner.details
     return made
 

@@ -1,0 +1,164 @@
+"""Lemmas about chains A = rho J_n(1), shared by several derivations."""
+
+from fractions import Fraction
+
+from lticheck.symbolic.facts import sine_bounds
+from lticheck.symbolic.feedback_facts import divergence_chain_rule
+from lticheck.symbolic.matrix_facts import (
+    diagonal_eigenvalue,
+    radius_below_norm,
+    rank_one_norm,
+    schur_test,
+    toeplitz_eigenvalue,
+)
+from lticheck.symbolic.quantities import (
+    controllability_index,
+    difference,
+    distance,
+    divergence,
+    eig_min,
+    gramian,
+    norm,
+    pencil_square,
+    spectral_radius,
+)
+from lticheck.symbolic.system_facts import (
+    distance_at_least,
+    distance_lipschitz,
+    distance_monotone,
+    gramian_recursion,
+    gramian_semidefinite,
+    gramian_start,
+    index_from_gramian,
+)
+
+from lticheck.proofs import (
+    PI,
+    all_of,
+    cos,
+    identity,
+    integer_variables,
+    real_variables,
+    shift,
+    side_by_side,
+    sin,
+    sqrt,
+    unit,
+)
+
+i, j, k, n, N = integer_variables("i j k n N")
+x, y, rho, epsilon = real_variables("x y rho epsilon")
+QUARTER = Fraction(1, 4)
+
+
+def chain(d, rho):
+    return d.let("A", rho * (identity(n) + shift(n)))
+
+
+def both_ends(d, rho):
+    """The noise matrix of system (9)."""
+    return d.let("H", side_by_side([unit(n, 1), rho * unit(n, n)]))
+
+
+def powers_keep_order(d):
+    with d.lemma(x > 0, x <= y, k >= 0):
+        return d.induction(x**k <= y**k, on=k, step=lambda so_far: [y * so_far])
+
+
+def integrator_bounds(d):
+    """The pencil's least eigenvalue at s = x + iy, the sine's bounds, and the distance from below."""
+    with d.lemma(n >= 1, rho > 0):
+        A, G, angle = chain(d, rho), d.let("G", rho * unit(n, n)), PI / (n + 1)
+        P, Q = pencil_square(A, G, x, y)
+        b, c = rho * (rho - x), rho * y
+        eigenvalue = d.use(toeplitz_eigenvalue(P, Q, (rho - x) ** 2 + y**2 + rho**2, b, c))
+        square = d.have((sqrt(b**2 + c**2) / rho - rho * cos(angle)) ** 2 >= 0)
+        everywhere = d.have((rho * sin(angle)) ** 2 <= eig_min(P, Q), by=[eigenvalue, square])
+        below = d.use(distance_at_least(A, G, rho * sin(angle)), by=d.for_all(everywhere, x, y))
+        return eigenvalue, d.use(sine_bounds(angle)), below
+
+
+def margin(d, A, H, weight):
+    """d(A, H) >= 2 rho / (n + 1) whenever the noise includes the integrator's."""
+    _, sine, below = integrator_bounds(d)
+    more_noise = d.use(distance_monotone(A, H, (weight * unit(n, n)).called("G")))
+    return d.have(2 * weight / (n + 1) <= distance(A, H), by=[below.at(rho=weight), sine.at(rho=weight), more_noise])
+
+
+def variance_bound(d, A, H, weight, bound):
+    """Γ_k[2, 2] <= bound(2), by showing that Γ_k[i, i] <= bound(i) holds along the chain at every time."""
+    G = gramian(A, H, k)
+
+    def step(so_far):
+        with d.suppose(i < n):
+            mixed = gramian_semidefinite(A, H, k, i, i + 1, 1 - weight, -weight)
+            convex = weight * G[i, i] + weight**2 / (1 - weight) * G[i + 1, i + 1] + (H @ H.T)[i, i]
+            after = gramian(A, H, k + 1)[i, i]
+            leaks = d.have(after <= convex, by=[gramian_recursion(A, H, k, i, i), weight / (1 - weight) * mixed])
+            inner = d.have(after <= bound(i), by=[leaks, weight * so_far(i), weight**2 / (1 - weight) * so_far(i + 1)])
+        with d.suppose(i == n):
+            last = d.have(after <= bound(i), by=[gramian_recursion(A, H, k, i, i), weight**2 * so_far(i)])
+        return [inner, last]
+
+    with d.suppose(k >= 0, i >= 2, i <= n):
+        along = d.induction(G[i, i] <= bound(i), on=k, generalizing=[i], base=gramian_start(A, H, i, i), step=step)
+    return along.at(i=2)
+
+
+def weak_chain_variance(d):
+    """For system (9): Γ_k[2, 2] <= (rho / (1 - rho))^(2n - 4) rho² / (1 - rho²)."""
+    with d.lemma(n >= 2, rho > 0, rho < 1):
+        bound = d.let("b", lambda i: (rho / (1 - rho)) ** (2 * (n - i)) * rho**2 / (1 - rho**2))
+        return variance_bound(d, chain(d, rho), both_ends(d, rho), rho, bound)
+
+
+def perturbed(d, A):
+    return d.let("A2", A + 2 * epsilon * (unit(A.rows, 1) @ unit(A.rows, 2).T))
+
+
+def chain_rule(d, A, A2, H):
+    """KL_0 = 0 and KL_(N+1) = KL_N + 2 epsilon² Γ_N[2, 2], when the first column of H is e1."""
+    with d.suppose(N >= 0):
+        D = 2 * epsilon * (unit(H.columns, 1) @ unit(A.rows, 2).T)
+        onward = divergence(A, A2, H, N + 1) == divergence(A, A2, H, N) + 2 * epsilon**2 * gramian(A, H, N)[2, 2]
+        return d.have((divergence(A, A2, H, 0) == 0) & onward, by=d.use(divergence_chain_rule(A, A2, H, D, N)))
+
+
+def divergence_bound(d, A, A2, H, variance, ceiling):
+    """KL_N <= 2 epsilon² N ceiling, from a theorem that Γ_k[2, 2] <= ceiling."""
+    rule = chain_rule(d, A, A2, H)
+    bound = divergence(A, A2, H, N) <= 2 * epsilon**2 * N * ceiling
+    return d.induction(bound, on=N, base=rule.at(N=0), step=[rule, 2 * epsilon**2 * variance.at(k=N)])
+
+
+def admissible(A, H, mu):
+    """Assumptions 1 and 2, with M = 1."""
+    return all_of(norm(A) <= 1, norm(H) <= 1, spectral_radius(A) <= 1, distance(A, H) >= mu)
+
+
+def hard_pair(A, A2, H):
+    """Both systems are admissible with mu = 1/(8(n + 1)), and they are 2 epsilon apart."""
+    mu = 1 / (8 * (n + 1))
+    return all_of(admissible(A, H, mu), admissible(A2, H, mu), norm(difference(A2, A)) == 2 * epsilon)
+
+
+def show_hard_pair(d, A, A2, H, by=()):
+    Delta = difference(A2, A)
+    apart = d.have(norm(Delta) == 2 * epsilon, by=d.use(rank_one_norm(Delta, 2 * epsilon, unit(n, 1), unit(n, 2))))
+    norms = [d.use(schur_test(X, 1), by=by) for X in (A, A2, H)]
+    spectra = [radius_below_norm(A), radius_below_norm(A2)]
+    return d.have(
+        hard_pair(A, A2, H), by=[apart, *norms, *spectra, margin(d, A, H, QUARTER), distance_lipschitz(A, A2, H)]
+    )
+
+
+def directly_excited(d, A, H, least, place, by=()):
+    """For a diagonal H whose squares are at least `least` > 0: the index is 1, and Γ_1's least eigenvalue is
+    bracketed.
+    """
+    first = gramian(A, H, 1).called("Gamma_1")
+    with d.suppose(i >= 1, i <= A.rows, j >= 1, j <= A.rows):
+        entries = d.have(first[i, j] == (H @ H.T)[i, j], by=gramian_start(A, H, i, j))
+    spectrum = d.use(diagonal_eigenvalue(first, least, place), by=[d.for_all(entries, i, j), *by])
+    index = d.have(controllability_index(A, H) == 1, by=[spectrum, index_from_gramian(A, H, 1)])
+    return index, spectrum, entries

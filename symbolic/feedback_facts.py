@@ -1,0 +1,137 @@
+"""Textbook facts about two systems that differ by a feedback through their noise channel."""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from hypothesis import strategies as st
+from lticheck.symbolic.matrix_facts import is_diagonal
+from lticheck.symbolic.quantities import divergence, driven_divergence, gramian, spectral_radius, trajectory_divergence
+
+import lticheck
+from lticheck.proofs import SymbolicMatrix, all_of, every, fact, for_all, implies, total
+from lticheck.strategies import matrices, reals
+
+EXAMPLES = 80
+_SIZES = st.integers(1, 3)
+
+
+@fact(
+    "divergence-chain-rule",
+    latex=r"\mathrm{KL}_{N+1} = \mathrm{KL}_N + \tfrac12 \operatorname{tr}(D \Gamma_N D^\top) "
+    r"\text{ for } A_2 = A + HD",
+)
+def divergence_chain_rule(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatrix, D: SymbolicMatrix, N: int):
+    """The chain rule for the KL divergence, with Gaussian steps whose means differ by H D x."""
+    premises = all_of(N >= 0, is_diagonal(H.T @ H, lambda entry: entry > 0), A2.equals(A + H @ D))
+    added = total(lambda c: (D @ gramian(A, H, N) @ D.T)[c, c], 1, D.rows) / 2
+    return implies(
+        premises, (divergence(A, A2, H, 0) == 0) & (divergence(A, A2, H, N + 1) == divergence(A, A2, H, N) + added)
+    )
+
+
+@divergence_chain_rule.instances(
+    examples=EXAMPLES,
+    n=_SIZES,
+    r=lambda n: st.integers(1, n),
+    A=lambda n: matrices(n, n),
+    D=lambda n, r: matrices(r, n),
+    N=st.integers(0, 3),
+)
+def _whole_trajectories(n, r, A, D, N):
+    H = (lticheck.matrix([[1, 2, 2], [2, 1, -2], [2, -2, 1]]) if n == 3 else lticheck.matrix([[1, 2], [-2, 1]]))[:n, :r]
+    return divergence_chain_rule.holds_at(A=A, A2=A + H @ D, H=H, D=D, N=N)
+
+
+def at_rest(x, n):
+    return every(lambda i: x(0, i) == 0, 1, n)
+
+
+def moves(A, b, x, f):
+    """x[k+1] = A x[k] + b f[k], where x(k, i) is state i at time k."""
+    n = A.rows
+    b.require_shape(n, 1)
+    return every(
+        lambda k: every(lambda i: x(k + 1, i) == total(lambda j: A[i, j] * x(k, j), 1, n) + b[i, 1] * f(k), 1, n), 0
+    )
+
+
+def energy(signal, N):
+    return total(lambda k: signal(k) ** 2, 0, N - 1)
+
+
+def gain_at_most(A, b, v, gamma):
+    """From rest, the output v'x never has more than gamma² times the energy of the input f."""
+    v.require_shape(A.rows, 1)
+
+    def for_states(x: Callable):
+        def output(k):
+            return total(lambda i: v[i, 1] * x(k, i), 1, A.rows)
+
+        def for_input(f: Callable):
+            return implies(moves(A, b, x, f), every(lambda N: energy(output, N) <= gamma**2 * energy(f, N), 0))
+
+        return implies(at_rest(x, A.rows), for_all(for_input))
+
+    return for_all(for_states)
+
+
+@fact(
+    "small-gain",
+    latex=r"\varrho(A) < 1,\ |c|\, \|v^\top (zI - A)^{-1} b\|_\infty < 1 \implies \varrho(A + c\, b v^\top) < 1",
+)
+def small_gain(A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma):
+    """The small-gain theorem: feedback around a stable system keeps it stable if the loop's gain is below 1."""
+    premises = all_of(
+        spectral_radius(A) < 1, A2.equals(A + c * (b @ v.T)), gain_at_most(A, b, v, gamma), (c * gamma) ** 2 < 1
+    )
+    return implies(premises, spectral_radius(A2) < 1)
+
+
+def _positive_system(X):
+    """A stable A, b and v without negative entries. Such a system's gain is its value at z = 1."""
+    rows = [[abs(entry) + Fraction(1, 64) for entry in row] for row in X.tolist()]
+    n, X = len(rows), lticheck.matrix(rows) / (max(map(sum, rows)) * Fraction(9, 8))
+    A, b, v = X[:, :n], X[:, n : n + 1], X[:, n + 1 :]
+    return A, b, v, (v.T @ lticheck.inv(lticheck.eye(n) - A) @ b)[0, 0]
+
+
+@small_gain.instances(
+    examples=EXAMPLES, n=_SIZES, X=lambda n: matrices(n, n + 2), loop=reals(Fraction(-99, 100), Fraction(99, 100))
+)
+def _closed_loops(n, X, loop):
+    A, b, v, gamma = _positive_system(X)
+    c = loop / gamma
+    return small_gain.holds_at(A=A, A2=A + c * b @ v.T, b=b, v=v, c=c, gamma=gamma, check_premises=False)
+
+
+@fact(
+    "divergence-from-gain",
+    latex=r"\mathrm{KL}_N = \frac{c^2}{2\sigma^2} \sum_{k<N} \mathbb{E} (v^\top x_k)^2 \le "
+    r"\frac{c^2 \gamma^2 N (g^2 M + \sigma^2)}{2\sigma^2}",
+)
+def divergence_from_gain(
+    A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma, g, sigma, M, N: int
+):
+    """The chain rule for the KL divergence under any causal input, with a bound on the gain taken in expectation."""
+    premises = all_of(sigma > 0, M >= 0, N >= 0, A2.equals(A + c * (b @ v.T)), gain_at_most(A, b, v, gamma))
+    bound = (c * gamma) ** 2 * N * (g**2 * M + sigma**2) / (2 * sigma**2)
+    return implies(premises, driven_divergence(A, A2, b, g, sigma, M, N) <= bound)
+
+
+@divergence_from_gain.instances(
+    examples=EXAMPLES,
+    n=_SIZES,
+    X=lambda n: matrices(n, n + 2),
+    c=reals(-2, 2),
+    push=reals(-3, 3),
+    sigma=reals(Fraction(1, 8), 2),
+    N=st.integers(1, 5),
+)
+def _steady_inputs(n, X, c, push, sigma, N):
+    """The input is constant, which is where a positive system's gain is reached. `push` is g times that input."""
+    A, b, v, gamma = _positive_system(X)
+    mean, shifted = 0 * b, 0
+    for _ in range(N):
+        mean, shifted = A @ mean + push * b, shifted + (c * (v.T @ mean)[0, 0] / sigma) ** 2 / 2
+    kl = trajectory_divergence(A, A + c * b @ v.T, sigma * b, N) + shifted
+    return kl <= (c * gamma) ** 2 * N * (push**2 + sigma**2) / (2 * sigma**2)

@@ -1,0 +1,197 @@
+"""What users' derivations, facts and families come out as."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+
+import pytest
+from hypothesis import strategies as st
+
+import lticheck
+from lticheck import InputError, derivation, fact, family
+from lticheck.claims.model import Settings
+from lticheck.proofs import every, implies, log, sin, tends, total
+from lticheck.strategies import reals
+
+
+def check(body, **settings):
+    return derivation("mine")(body).check(Settings(**settings))
+
+
+def geometric(d, n: int, x):
+    d.given(n >= 0, x != 1)
+    return d.induction(d.goal(total(lambda k: x**k, 0, n - 1) == (1 - x**n) / (1 - x)), on=n)
+
+
+def test_a_proof_is_recorded_and_tried_on_examples():
+    result = check(geometric)
+    assert (result.verdict, result.evidence) == ("proved", "symbolic")
+    assert [step.kind for step in result.steps] == ["given", "goal", "base case", "induction step", "induction"]
+    assert all(step.checked and step.latex for step in result.steps)
+    assert result.examples > 20
+
+
+def test_a_recurrence_may_be_assumed():
+    def decay(d, x: Callable, k: int, a):
+        d.given(k >= 0, x(0) == 1, every(lambda j: x(j + 1) == a * x(j), 0))
+        recurrence = d.have(d.assumptions[-1])
+        return d.induction(d.goal(x(k) == a**k), on=k, step=recurrence(k))
+
+    assert check(decay).verdict == "proved"
+
+
+def unrelated_identities(d, x):
+    d.goal(sin(x) <= abs(x))
+    return d.have((x + 1) ** 2 == x**2 + 2 * x + 1)
+
+
+def first_ten_cases(d, n: int):
+    d.given(n >= 1)
+    d.goal(total(lambda k: k, 1, n) == n * (n + 1) / 2)
+    return d.qed(by=[d.have(total(lambda k: k, 1, m) == m * (m + 1) // 2) for m in range(1, 11)])
+
+
+def nothing_returned(d, x):
+    d.have(d.goal(x**2 >= 0))
+
+
+def contradiction(d, x):
+    d.given(x > 1, x < 0)
+    d.goal(x == 5)
+    return d.qed()
+
+
+def hidden_contradiction(d, x):
+    d.given(x > 0, log(x) > x)
+    d.goal(x >= 0)
+    return d.qed()
+
+
+def vacuous_implication(d, n: int):
+    d.goal(implies((n > 0) & (n < 1), n == 5))
+    return d.qed()
+
+
+def undefined_goal(d, x):
+    d.goal(0 * (1 / x) == 0)
+    return d.qed()
+
+
+def undefined_summand(d, n: int):
+    d.goal(total(lambda k: 1 / k, 0, n) == total(lambda k: 1 / k, 0, n))
+    return d.qed()
+
+
+def extra_assumption(d, x):
+    d.goal(x != Fraction(1234567, 7654321) * sin(1))
+    with d.suppose(x > 1):
+        return d.qed()
+
+
+def one_bad_point(d, x):
+    d.goal((x * x - 2) / (x * x - 2) == 1)
+    return d.qed()
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (unrelated_identities, "not the goal"),
+        (first_ten_cases, "could not show"),
+        (nothing_returned, "no step was returned"),
+        (contradiction, "contradict"),
+        (hidden_contradiction, "no values were found"),
+        (vacuous_implication, "never holds"),
+        (undefined_goal, "may be undefined"),
+        (undefined_summand, "may be undefined"),
+        (extra_assumption, "further assumption"),
+        (one_bad_point, "may be zero"),
+    ],
+)
+def test_what_is_not_a_proof_is_undecided(body, cause):
+    result = check(body)
+    assert result.verdict == "undecided"
+    assert cause in result.message
+
+
+def test_a_false_goal_is_refuted_by_an_example():
+    def square(d, x):
+        d.given(x > 0)
+        d.goal(x <= x**2)
+        return d.qed()
+
+    result = check(square, certificates=True)
+    assert (result.verdict, result.evidence) == ("refuted", "certified")
+    assert result.counterexample
+    assert result.certificate
+    assert not result.steps[-1].checked
+
+
+def test_a_float_is_an_error_with_its_line():
+    def rounded(d, x):
+        d.goal(3 * (x * (1 / 3)) == x)
+
+    result = check(rounded)
+    assert result.verdict == "error"
+    assert "not exact" in result.message
+    assert "test_verdicts.py, line" in result.message
+
+
+def test_a_proof_names_its_facts_and_falls_with_them():
+    @fact("sine")
+    def sine(x):
+        """The sine is below its tangent."""
+        return implies(x >= 0, sin(x) <= x)
+
+    @fact("overreach", x=reals(0, 1))
+    def overreach(x):
+        return sin(x) <= x
+
+    def citing(cited):
+        def body(d, x):
+            d.given(x >= 0)
+            d.goal(sin(x) <= 2 * x)
+            return d.qed(by=cited(x))
+
+        return check(body)
+
+    assert (citing(sine).verdict, citing(sine).facts) == ("proved", {"fact:sine": "The sine is below its tangent."})
+    assert overreach.check().verdict == "refuted"
+    assert citing(overreach).verdict == "undecided"
+    assert "fact:overreach" in citing(overreach).message
+
+
+def test_a_fact_about_integers_is_not_cited_at_a_real():
+    @fact("squares")
+    def squares(n: int):
+        return n <= n**2
+
+    with pytest.raises(InputError, match="expected an integer"):
+        squares(Fraction(1, 2))
+
+
+def test_a_refuted_instance_overrules_the_steps():
+    claim = derivation("mine")(geometric)
+    claim.instances(x=reals(0, 1))(lambda x: x <= x**2)
+    assert claim.check().verdict == "refuted"
+    assert claim.searchable.id == "mine"
+
+
+def doubling(d, p):
+    return d.limit(d.goal(tends(lambda n: 2**n / n**p, math.inf)))
+
+
+def halving(d, p):
+    return d.limit(d.goal(tends(lambda n: 2**-n / n**p, math.inf)))
+
+
+@pytest.mark.parametrize(
+    ("body", "largest", "verdict"),
+    [(doubling, 40, "refuted"), (doubling, 9, "undecided"), (halving, 40, "undecided"), (geometric, 40, "undecided")],
+)
+def test_a_family_needs_a_proved_divergence_and_an_instance(body, largest, verdict):
+    claim = family("mine")(body)
+    claim.instances(n=st.integers(2, largest))(lambda n: lticheck.real(2) ** n <= n**3)
+    result = claim.check(Settings(certificates=True))
+    assert result.verdict == verdict
+    assert bool(result.counterexample) == bool(result.certificate) == (verdict == "refuted")
