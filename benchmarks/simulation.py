@@ -99,7 +99,7 @@ def nanoseconds_a_step(method, matrices, samples, trials, repeats):
 
 
 def kernel_table(quick):
-    steps, trials, repeats = (5120, 64, 1) if quick else (163_840, 1000, 3)
+    steps, trials, repeats = (40_960, 256, 1) if quick else (163_840, 1000, 3)
     print(f"CPU nanoseconds a step on one core; {trials:,} trials of {steps:,} / n steps, with noise and estimate.\n")
     print("| n | A | lticheck | batched NumPy | with BLAS sums | `forced_response` | normals: kernel, NumPy |")
     print("|---|---|---|---|---|---|---|")
@@ -116,7 +116,7 @@ def kernel_table(quick):
 
 
 def scaling_table(quick):
-    n, repeats = (6, 1) if quick else (10, 3)
+    n, repeats = (8, 1) if quick else (10, 3)
     S = System(*plant(n))
     one, two = (
         least_time(lambda jobs=jobs: sample_complexity(S, 0.1, jobs=jobs), repeats, time.perf_counter)

@@ -17,9 +17,9 @@ from lticheck.simulation.options import RIDGE, finite, whole
 LIMIT = 1_000_000
 TAIL = 0.025
 """The chance that each end of the reported interval is wrong."""
-PILOT_TAIL = 0.001
 RESOLUTION = 1.02
 """Sample counts this close together are interpolated between."""
+PILOT_TAIL, PILOT_RESOLUTION = 0.001, 1.06
 LOWER, ESTIMATE, UPPER = range(3)
 
 
@@ -89,13 +89,13 @@ def search(
 
     first = sorted({1, min(2 * experiment.regressors, limit)})
     if trials > LANES:  # One block finds where to look.
-        pilot = _Curve(partial(bands, LANES, PILOT_TAIL), epsilon, limit)
+        pilot = _Curve(partial(bands, LANES, PILOT_TAIL), epsilon, limit, PILOT_RESOLUTION)
         pilot.trace(first, (LOWER, UPPER))
         low, high = pilot.crossing(LOWER), pilot.crossing(UPPER)
         if low is None:
             return pilot.result(LANES)
-        first = _spread(max(low - 1, 1), high or pilot.limit)
-    curve = _Curve(partial(bands, trials, TAIL), epsilon, limit)
+        first = _spread(max(low - 1, 1), high or pilot.limit, RESOLUTION)
+    curve = _Curve(partial(bands, trials, TAIL), epsilon, limit, RESOLUTION)
     curve.trace(first, (LOWER, ESTIMATE, UPPER))
     return curve.result(trials)
 
@@ -103,8 +103,8 @@ def search(
 class _Curve:
     """A criterion's statistic and confidence limits, measured at ever more sample counts around their crossings."""
 
-    def __init__(self, bands: Callable[[list[int]], list[np.ndarray]], epsilon: float, limit: int) -> None:
-        self.bands, self.epsilon, self.limit = bands, epsilon, limit
+    def __init__(self, bands: Callable[[list[int]], list], epsilon: float, limit: int, resolution: float) -> None:
+        self.bands, self.epsilon, self.limit, self.resolution = bands, epsilon, limit, resolution
         self.known: dict[int, np.ndarray] = {}
         self.obstacle = ""
 
@@ -134,15 +134,19 @@ class _Curve:
     def _wanted(self, line: int) -> list[int]:
         before, after = self._bracket(line)
         if after is None:
-            # Errors fall like 1/√N or faster, so this seldom falls short. Short runs may be dear: they only double.
-            factor = 1.2 * min(self.known[before][line] / self.epsilon, 2) ** 2
-            return _spread(before, min(math.ceil(before * min(factor, 2 if before < 500 else 4)), self.limit), 2)
+            return self._further(before, self.known[before][line] / self.epsilon)
         if after == 1 and self._rising():
             # With next to no data the estimate is near 0, which is right for a small A until noise takes over.
             return [min(2 * max(self.known), self.limit)]
         if not before:
-            return _spread(max(1, after * 3 // 4), after)
-        return [] if after <= before * RESOLUTION + 1 else _spread(before, after)
+            return _spread(max(1, after * 3 // 4), after, self.resolution)
+        return [] if after <= before * self.resolution + 1 else _spread(before, after, self.resolution)
+
+    def _further(self, last: int, excess: float) -> list[int]:
+        """Errors fall like 1/√N or faster, which says how far to go. Short runs may need many bits, so they double."""
+        expected = math.ceil(last * 1.2 * min(excess, 10) ** 2)
+        end = min(expected, last * (2 if last < 500 else 8), self.limit)
+        return _spread(min(max(last, expected // 3), end), end, self.resolution, least=2)
 
     def crossing(self, line: int) -> int | None:
         before, after = self._bracket(line)
@@ -159,8 +163,8 @@ class _Curve:
         return SampleComplexity(samples, interval, trials, "" if samples else reason + self.obstacle)
 
 
-def _spread(low: int, high: int, least: int = 5) -> list[int]:
+def _spread(low: int, high: int, resolution: float, least: int = 5) -> list[int]:
     """Sample counts from low to high. Reading an error costs hundreds of steps, so a short run gets few."""
-    useful = math.ceil(math.log(high / low) / math.log(RESOLUTION * 0.999)) + 1
-    points = max(2, min(useful, max(least, high // 1000)))
+    useful = math.ceil(math.log(high / low) / math.log(resolution * 0.999)) + 1
+    points = max(2, min(useful, max(least, high // 2000)))
     return sorted({round(count) for count in np.geomspace(low, high, points).tolist()})

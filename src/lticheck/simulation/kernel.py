@@ -5,6 +5,8 @@ import math
 import numpy as np
 from numba import njit
 
+from lticheck.simulation.experiment import LANES
+
 TILE = 8
 """Steps whose products are summed in registers before the sums in memory are touched."""
 GROUP = 4
@@ -40,33 +42,32 @@ def advance(
 
     The argument `z` is room for TILE + 1 steps of them.
     """
-    n, lanes = state.shape
-    width = len(sums)
+    n, width = len(state), len(sums)
     for start in range(0, steps, TILE):
         length = min(TILE, steps - start)
         for i in range(n):
-            for lane in range(lanes):
+            for lane in range(LANES):
                 z[0, i, lane] = state[i, lane]
         for t in range(length):
             for i in range(n, width):
-                for lane in range(lanes):
+                for lane in range(LANES):
                     z[t, i, lane] = generator.standard_normal()
             now, following = z[t], z[t + 1]
             for i in range(n):
-                for lane in range(lanes):
+                for lane in range(LANES):
                     following[i, lane] = 0.0
                 for k in range(0, counts[i], GROUP):
                     a, b, c, d = values[i, k], values[i, k + 1], values[i, k + 2], values[i, k + 3]
                     p, q, r, s = columns[i, k], columns[i, k + 1], columns[i, k + 2], columns[i, k + 3]
-                    for lane in range(lanes):
+                    for lane in range(LANES):
                         following[i, lane] += a * now[p, lane] + b * now[q, lane] + c * now[r, lane] + d * now[s, lane]
         for i in range(n):
-            for lane in range(lanes):
+            for lane in range(LANES):
                 state[i, lane] = z[length, i, lane]
         z[length:TILE] = 0.0
         for i in range(width):
             for j in range(i + 1):
-                for lane in range(lanes):
+                for lane in range(LANES):
                     total = sums[i, j, lane]
                     for t in range(TILE):
                         total += z[t, i, lane] * z[t, j, lane]
