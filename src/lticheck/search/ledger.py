@@ -92,7 +92,7 @@ class Ledger:
     def _enter(self, trial: Trial) -> None:
         self.counts[trial.status] += 1
         self.first.setdefault(trial.status, trial)
-        if trial.status not in (Status.HELD, Status.TIED, Status.VIOLATED):
+        if not trial.decided:
             return
         with suppress(TooWide, Undecided):
             self._measure(trial)

@@ -14,7 +14,7 @@ _MOST_WAITING = 50_000
 
 
 def try_small_cases(ledger: Ledger) -> Iterator[None]:
-    """Enumerates breadth first, yielding after each attempt. A later choice's options may depend on the earlier ones."""
+    """Enumerates breadth first, yielding after each attempt. A choice's options may depend on earlier ones."""
     waiting: deque[Genome] = deque([()])
     while waiting:
         prefix = waiting.popleft()

@@ -53,6 +53,10 @@ class Trial:
     reason: str = ""
 
     @property
+    def decided(self) -> bool:
+        return self.status in (Status.HELD, Status.TIED, Status.VIOLATED)
+
+    @property
     def n(self) -> int | None:
         """The dimension: of the first system, or else the argument called n, or else of the first matrix."""
         values = list(leaves(self.arguments.values()))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -165,7 +165,7 @@ class SystemSpace(Space[System]):
         if self._staircase:
             starts = [0, *accumulate(blocks)]
             yield "staircase form", norm(S.H[S.r :, :]) == 0
-            for start, below in zip(starts[1:], starts[2:-1], strict=False):
+            for start, below in pairwise(starts[1:-1]):
                 yield "staircase form", norm(S.A[below:, :start]) == 0
         if self._coupling is not None:
             for coupling in staircase(S.A, S.H).couplings:

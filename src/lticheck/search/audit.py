@@ -1,0 +1,88 @@
+"""The power audit: would the search have noticed, had the claim been slightly too strong?"""
+
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import wraps
+from typing import Any
+
+from lticheck.claims.model import Claim, Settings
+from lticheck.claims.results import Verdict
+from lticheck.exact.comparison import Comparison, Junction, Relation, as_comparison
+from lticheck.exact.real import Real, real
+from lticheck.search.constants import best_constant
+from lticheck.search.sampled import SampledClaim
+from lticheck.search.trials import Crash, Status
+
+JUST_PAST = Fraction(999, 1000)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One tightening of a claim, and whether the search refuted it."""
+
+    tightening: str
+    refuted: bool
+    examples: int
+    error: str = ""
+
+
+@dataclass(frozen=True)
+class Audit:
+    id: str
+    verdict: Verdict
+    probes: list[Probe] = field(default_factory=list)
+    coverage: dict[str, int] = field(default_factory=dict)
+    message: str = ""
+
+
+def power_audit(claim: Claim, settings: Settings | None = None) -> Audit | None:
+    """None for a claim that has no examples to search."""
+    sampled, settings = claim.searchable, replace(settings or Settings(), certificates=False)
+    if not isinstance(sampled, SampledClaim):
+        return None
+    result = sampled.check(settings)
+    audit = Audit(claim.id, result.verdict, coverage=result.coverage, message=result.message)
+    if not result.verdict.holds or result.tightness is None or result.tightness.ratio is None:
+        return audit
+    factors = _factors(sampled, settings)
+    return replace(audit, probes=[_probe(sampled, name, factor, settings) for name, factor in factors.items()])
+
+
+def _factors(claim: SampledClaim, settings: Settings) -> Mapping[str, Any]:
+    if claim.sharp is not None:
+        return claim.sharp if isinstance(claim.sharp, Mapping) else {"known sharp constant": claim.sharp}
+    # Another seed, so that the probe does not retrace the search that found the ratio.
+    found = best_constant(claim, replace(settings, seed=settings.seed + 1)).tightness
+    return (
+        {} if found is None or not found.ratio else {f"largest ratio found, {found.ratio:.6g}": Fraction(found.ratio)}
+    )
+
+
+def _probe(claim: SampledClaim, name: str, factor: Any, settings: Settings) -> Probe:
+    needs = list(inspect.signature(factor).parameters) if callable(factor) else []
+
+    @wraps(claim.body)
+    def tightened(**arguments: Any) -> Comparison:
+        conclusion = as_comparison(claim.body(**arguments))
+        value = factor(**{need: arguments[need] for need in needs}) if callable(factor) else factor
+        return _scaled(conclusion, JUST_PAST * real(value))
+
+    stronger = SampledClaim(claim.id, tightened, claim.details, claim.sources, examples=claim.examples)
+    ledger = stronger.ledger(settings)
+    try:
+        stronger.search(ledger)
+    except Crash as crash:
+        return Probe(name, False, ledger.decided, claim.describe_crash(crash))
+    return Probe(name, Status.VIOLATED in ledger.first, ledger.decided)
+
+
+def _scaled(comparison: Comparison, factor: Real) -> Comparison:
+    if isinstance(comparison, Junction):
+        return Junction(comparison.kind, *(_scaled(part, factor) for part in comparison.parts))
+    if isinstance(comparison, Relation) and comparison.symbol in ("<=", "<"):
+        # A right side that is not positive has no ratio, and stays as it is.
+        right = comparison.right
+        return Relation(comparison.left, comparison.symbol, right * factor) if right.refined(0.5) > 0 else comparison
+    return comparison

@@ -1,0 +1,49 @@
+"""Guesses at the formula behind a number or a sequence. They are shown as guesses and decide nothing."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+_CLOSE = 2e-6
+_FACTORS = {"": 1.0, "e": math.e, "1/e": 1 / math.e, "pi": math.pi, "1/pi": 1 / math.pi, "log(2)": math.log(2)}
+_SUMS = {"1/e": 1 / math.e, "sqrt(2)": 2**0.5, "sqrt(3)": 3**0.5, "sqrt(5)": 5**0.5}
+
+
+def closed_form(x: float, tolerance: float = _CLOSE) -> str:
+    """A short formula within the tolerance of x, or the empty string."""
+    if not 1e-200 < x < 1e12:
+        return ""
+    return next((text for text, value in _candidates(x) if abs(value - x) <= tolerance * x), "")
+
+
+def _candidates(x: float) -> Iterator[tuple[str, float]]:
+    for name, factor in _FACTORS.items():
+        if (q := Fraction(x / factor).limit_denominator(12 if name else 64)) and q.numerator <= 64:
+            yield (name if q == 1 else f"{q} * {name}") if name else str(q), float(q) * factor
+    if (square := Fraction(x * x).limit_denominator(32)) and square.numerator <= 64:
+        yield f"sqrt({square})", math.sqrt(square)
+    yield f"e^({round(math.log(x))})", math.exp(round(math.log(x)))
+    for name, term in _SUMS.items():
+        for denominator in range(1, 5):
+            for sign in (1, -1):
+                if abs(whole := round(x * denominator - sign * term)) <= 6:
+                    text = f"{whole} {'+' if sign > 0 else '-'} {name}"
+                    yield text if denominator == 1 else f"({text})/{denominator}", (whole + sign * term) / denominator
+
+
+def trend(by_n: dict[int, float]) -> str:
+    """How the ratio moves with the dimension, in words."""
+    points = sorted((n, value) for n, value in by_n.items() if value > 0 and n > 0)
+    if len(points) < 3:
+        return ""
+    rates = [math.log(b / a) / (n - m) for (m, a), (n, b) in pairwise(points)]
+    powers = [math.log(b / a) / math.log(n / m) for (m, a), (n, b) in pairwise(points)]
+    if max(map(abs, rates)) < 0.01:
+        return "flat in n"
+    if max(rates) - min(rates) < 0.02 * abs(rates[0]):
+        base = math.exp(sorted(rates)[len(rates) // 2])
+        return f"geometric in n: times {closed_form(base, 1e-4) or f'{base:.3g}'} a state"
+    if max(powers) - min(powers) < 0.02 * abs(powers[0]):
+        return f"like n^{powers[-1]:.2g}"
+    return "falls with n" if max(rates) < 0.01 else "rises with n" if min(rates) > -0.01 else "no steady trend in n"

@@ -1,0 +1,134 @@
+"""The engine's verdicts on claims whose truth is known."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import assume
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from lticheck import claim, diag, exp, gramian, inv, log, norm, psd_leq, rank, real, sigma_min, spectral_radius, sqrt
+from lticheck.claims.model import Settings
+from lticheck.strategies import matrices, reals, systems
+
+
+def check(body, examples=300, **strategies):
+    return claim("test", examples=examples, **strategies)(body).check(Settings(fresh=True))
+
+
+@st.composite
+def ordered_pairs(draw):
+    x = draw(reals(0, 1))
+    return x, draw(reals(x, 1))
+
+
+TRUE = {
+    "symmetric powers": (
+        lambda A, k: norm(A**k) <= norm(A) ** k,
+        {"A": matrices((1, 4), symmetric=True), "k": st.integers(1, 60)},
+    ),
+    "condition number 1e40": (
+        lambda Q, k: sigma_min(gramian(Q @ diag(["1/2", 0]) @ Q.T, Q @ diag([1, "1e-20"]), k)) >= Fraction(1, 10**40),
+        {"Q": matrices(2, orthogonal=True), "k": st.integers(1, 50)},
+    ),
+    "float constant": (lambda x: x / 3 <= (1 / 3) * x, {"x": reals(0, 10)}),
+    "float exponent": (lambda x: x**0.5 <= sqrt(x), {"x": reals(0, 10**6)}),
+    "float bound": (lambda x: 10 * x <= 1, {"x": reals(0, 0.1)}),
+    "drawn floats": (lambda x, y: x + y - y == x, {"x": st.floats(), "y": st.floats()}),
+    "drawn arrays": (lambda A: (A @ A) @ A == A @ (A @ A), {"A": arrays(float, (2, 2), elements=st.floats(-9, 9))}),
+    "map": (lambda G: psd_leq(0, G), {"G": matrices((1, 3)).map(lambda X: X @ X.T)}),
+    "filter": (lambda A: norm(A @ A) <= 1, {"A": matrices((1, 3)).filter(lambda X: norm(X) <= 1)}),
+    "composite": (lambda pair: pair[0] ** 2 <= pair[1], {"pair": ordered_pairs()}),
+    "strategy premise": (lambda S: spectral_radius(S.A) <= 1, {"S": systems(n=(1, 4))}),
+    "undefined when singular": (lambda A: norm(inv(A)) * norm(A) >= 1, {"A": matrices((1, 3))}),
+    "few examples": (lambda k: k * k < 10, {"k": st.integers(1, 3)}),
+    "no arguments": (lambda: sqrt(2) < 2, {}),
+}
+
+
+@pytest.mark.parametrize("name", TRUE)
+def test_true_claims_pass(name):
+    body, strategies = TRUE[name]
+    result = check(body, **strategies)
+    assert (result.verdict, result.message) == ("passed", "")
+
+
+FALSE = {
+    "constant wrong by 0.01%": (
+        lambda D: norm(D - diag([D[i, i] for i in range(3)])) <= Fraction(11545, 10000) * norm(D),
+        {"D": matrices(3, triangular=True)},
+    ),
+    "large k": (lambda k: log(k) ** 3 <= 30 * real(k) ** Fraction(1, 4), {"k": st.integers(1, 10**9)}),
+    "measure zero": (lambda x: abs(91 * x - 37) > 0, {"x": reals(0, 1)}),
+    "scales 1e9 apart": (
+        lambda x, y: x <= 10**9 * y + x * x,
+        {"x": reals(0, 1, exclude_low=True), "y": reals("1e-12", 1)},
+    ),
+    "strict at equality": (lambda A: sigma_min(A) < norm(A), {"A": matrices(2, full_rank=True)}),
+    "bool from integers": (lambda A: rank(A @ A) == rank(A), {"A": matrices((1, 4))}),
+    "all of several": (lambda A: all(abs(A[i, i]) <= 1000 for i in range(2)), {"A": matrices(2)}),
+}
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_false_claims_are_refuted_and_the_printed_witness_rebuilds(name):
+    body, strategies = FALSE[name]
+    result = check(body, 30_000, **strategies)
+    assert result.verdict == "refuted"
+    rebuilt = {}
+    exec(result.counterexample.python, rebuilt)
+    assert not body(**{name: rebuilt[name] for name in strategies})
+
+
+def test_the_search_finds_a_narrow_premise():
+    def body(x, y):
+        assume(abs(x - real("0.3137")) < real("1e-5"))
+        return y <= x
+
+    assert check(body, 5000, x=reals(0, 1), y=reals(0, 1)).verdict == "refuted"
+
+
+@pytest.mark.parametrize("premise", [lambda A: norm(A) < 0, lambda A: norm(A) == 0, lambda A: exp(log(3)) <= 3])
+def test_a_vacuous_claim_is_undecided(premise):
+    def body(A):
+        assume(premise(A))
+        return norm(A) <= 1
+
+    assert check(body, A=matrices(3)).verdict == "undecided"
+
+
+def test_ties_are_counted_and_never_prove_strictness():
+    weak, strict = (check(body, 60, x=reals(2, 3)) for body in (lambda x: exp(log(x)) <= x, lambda x: exp(log(x)) < x))
+    assert (weak.verdict, weak.ties, strict.verdict) == ("passed", weak.examples, "undecided")
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (lambda A, k: None, "returned nothing"),
+        (lambda A, k: 1 // 0, "ZeroDivisionError"),
+        (lambda A, k: norm(A), "expected a comparison"),
+        (lambda A, k: np.linalg.norm(np.asarray(A)) >= 0, "NumPy boolean"),
+        (lambda A, k: norm(A @ A) <= 1, "mismatched shapes"),
+        (lambda A, k: norm(A) <= math.nan, "NaN"),
+        (lambda A: norm(A) <= 1, "do not match"),
+        (lambda A, k: (1 / k) * k >= 1, "through floats"),
+        (lambda A, k: float(norm(A)) ** 2 <= float(norm(A @ A.T)), "through floats"),
+        (lambda A, k: real(float(1 + norm(A)) - 1) >= norm(A), "through floats"),
+    ],
+)
+def test_a_broken_claim_is_an_error_that_names_the_cause(body, cause):
+    result = check(body, 600, A=matrices(2, 3), k=st.integers(1, 200))
+    assert result.verdict == "error"
+    assert cause in result.message
+
+
+def test_expect_never_feeds_the_verdict():
+    assert check(lambda x: x <= 1, x=reals(0, 1), expect="refuted").verdict == "passed"
+
+
+def test_a_seed_reproduces_a_run():
+    first, second = (check(lambda A: norm(A @ A) <= 2 * norm(A) ** 2, A=matrices()) for _ in range(2))
+    assert (first.examples, first.tightness) == (second.examples, second.tightness)
