@@ -1,83 +1,176 @@
-"""Branch and bound on the concave function sigma(s)^2 - |s|^2."""
+"""Drives the search: floats wherever they can prove something, ball arithmetic elsewhere."""
 
 import math
-import time
 
 import numpy as np
-from flint import arb, fmpq, fmpq_mat
+from flint import acb, arb, fmpq, fmpq_mat
 
+from lticheck.control.distance import kernel
+from lticheck.control.distance.budget import Budget
+from lticheck.control.distance.kernel import BEST_X, BEST_Y, BOUND, COUNT, CURSOR, ESTIMATE, LOWER, UPPER, WORK
+from lticheck.control.distance.precise import Cell, PreciseSearch
+from lticheck.control.distance.scaling import scaled_pair
 from lticheck.control.krylov import is_controllable
+from lticheck.errors import InputError
+from lticheck.exact.rationals import dyadic
+
+_STAGES = (0.25, 1e-3, 1e-6, 1e-9)
+"""Passed on the way to a finer tolerance, so that a budget that ends early still leaves a lower bound."""
+_MOST_CELLS = 1 << 22
+_LARGEST_SMALL = 10
+_ESTIMATE_RTOL = 1e-8
+"""A proved error of this size goes with an actual error near 1e-10."""
+_ZERO = fmpq(0)
 
 
 def _exact(x: float) -> fmpq:
-    return fmpq(*float(x).as_integer_ratio())
-
-
-def _definite(G: np.ndarray) -> np.ndarray:
-    """Whether Cholesky's method runs to the end on each matrix of the stack."""
-    ok = np.ones(len(G), bool)
-    while G.shape[1]:
-        ok &= G[:, 0, 0].real > 0
-        row = G[:, 0, 1:] * (ok / np.sqrt(np.where(ok, G[:, 0, 0].real, 1)))[:, None]
-        G = G[:, 1:, 1:] - row.conj()[:, :, None] * row[:, None, :]
-    return ok
+    return fmpq(*x.as_integer_ratio())
 
 
 class DistanceSolver:
-    """Encloses the distance to uncontrollability of (A, H), ever more tightly."""
+    """Encloses min over complex s of sigma_min([A - sI, H]), more tightly with each call."""
 
     def __init__(self, A: fmpq_mat, H: fmpq_mat) -> None:
-        self._A, self._H, n = A, H, A.nrows()
-        self._scale = max(map(abs, A.entries() + H.entries())) or fmpq(1)
-        self._a, self._h = (np.array([float(x / self._scale) for x in X.entries()]).reshape(n, -1) for X in (A, H))
-        self._lower, self._upper = fmpq(0), self._scale * (n + H.ncols()) * n
-        self.minimiser = fmpq(0), fmpq(0)
-        if not is_controllable(A, H):
-            self._upper = fmpq(0)
-            return
-        for s in np.linalg.eigvals(self._a):
-            self._descend(s)
-
-    def _descend(self, s: complex) -> None:
-        for _ in range(15):
-            q = np.linalg.svd(np.hstack([self._a - s * np.eye(len(self._a)), self._h]))[0][:, -1]
-            s = q.conj() @ self._a @ q
-        u, v = (fmpq_mat([[_exact(x) for x in part]]) for part in (q.real, -q.imag))
-        x, y = _exact(s.real) * self._scale, _exact(s.imag) * self._scale
-        rows = [u * self._A - u * x + v * y, v * self._A - v * x - u * y, u * self._H, v * self._H]
-        square = sum(e * e for row in rows for e in row.entries()) / sum(e * e for e in u.entries() + v.entries())
-        mantissa, exponent = arb(square).sqrt().upper().man_exp()
-        upper = mantissa * fmpq(2) ** int(exponent)
-        if upper < self._upper:
-            self._upper, self.minimiser = upper, (x, y)
-
-    def estimate(self) -> fmpq:
-        """The least value of sigma found so far."""
-        return self._upper
+        self._A, self._H = A, H
+        self._pair = scaled_pair(A, H)
+        self._cells = np.empty((512, 4))
+        self._state = np.zeros(8)
+        self._state[UPPER] = self._state[ESTIMATE] = 2.0 * self._pair.floats.size  # Above the norm at s = 0.
+        self._precise: PreciseSearch | None = None
+        self._controllable: bool | None = None
+        self._reached = math.inf
 
     def enclose(self, rtol: float, *, work: int | None = None, seconds: float | None = None) -> tuple[fmpq, fmpq]:
-        """Rigorous bounds, `rtol` apart relative to the upper one if the budget allows."""
-        a, h, n = self._a, self._h, len(self._a)
-        deadline, budget = time.monotonic() + (seconds or math.inf), work or 300_000
-        if self._upper - self._lower <= _exact(rtol) * self._upper:
-            return self._lower, self._upper
-        half = 2.0 ** math.ceil(math.log2(np.linalg.norm(a) * 1.01 + 1e-3))
-        margin = 1e-15 * (n + h.shape[1] + 9) * (np.linalg.norm(a) + np.linalg.norm(h) + 2 * half * n**0.5) ** 2
-        corners = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
-        cells = np.zeros(1, complex)
-        while len(cells):
-            budget -= len(cells)
-            if budget < 0 or time.monotonic() > deadline or half * half < margin or len(cells) * n * n > 4e6:
-                return self._lower, self._upper
-            half /= 2
-            cells = (cells[:, None] + half * corners).ravel()
-            cells = cells[cells.imag > 0]
-            level = float(self._upper / self._scale) * (1 - 0.9 * min(rtol, 1))
-            M = a - (cells[:, None] + half * corners).reshape(-1, 1, 1) * np.eye(n)
-            G = M @ M.conj().transpose(0, 2, 1) + h @ h.T
-            low = ~_definite(G - (level**2 + margin) * np.eye(n))
-            if low.any():
-                self._descend((cells[:, None] + half * corners).ravel()[low.argmax()])
-            cells = cells[~_definite(G - (level**2 + 2 * half**2 + margin) * np.eye(n)).reshape(-1, 4).all(axis=1)]
-        self._lower = max(self._lower, _exact(level) * self._scale)
-        return self._lower, self._upper
+        """Proved bounds, at most `rtol * upper` apart unless the budget ends first.
+
+        `work` counts cells, so that a result can be reproduced. With no budget given, a call stops after a minute.
+        """
+        if not rtol > 0:
+            raise InputError(f"rtol must be positive, got {rtol}")
+        budget = Budget(work, seconds)
+        if not self._state[COUNT]:
+            self._start()
+        for stage in [*(stage for stage in _STAGES if stage > 10 * rtol), min(rtol, 0.5)]:
+            if self._controllable is False or (stage < self._reached and not self._refine(0.99 * stage, budget)):
+                break
+            self._reached = min(self._reached, stage)
+        lower, upper = self._bounds()
+        if lower == 0 and not self._is_controllable():
+            return _ZERO, _ZERO
+        return lower * self._pair.scale, upper * self._pair.scale
+
+    def estimate(self) -> fmpq:
+        """The least local minimum found so far, to about ten digits. It is no bound."""
+        if self._reached == math.inf and not self._state[COUNT]:
+            self._start()
+        upper, estimate = self._state[:2].tolist()
+        if self._precise is None and self._controllable is not False and abs(upper - estimate) < _ESTIMATE_RTOL * upper:
+            return _exact(estimate) * self._pair.scale
+        if not self._is_controllable():
+            return _ZERO
+        self._in_balls().polish(_ESTIMATE_RTOL, Budget(math.inf, None))
+        return self._bounds()[1] * self._pair.scale
+
+    @property
+    def minimiser(self) -> tuple[fmpq, fmpq]:
+        """The point that gives the upper bound; for an uncontrollable pair, a point near an uncontrollable mode."""
+        if not self._state[COUNT]:
+            self._start()
+        if self._precise is None:
+            x, y = map(_exact, self._state[BEST_X : BEST_Y + 1].tolist())
+        else:
+            s = self._in_balls().best.s
+            x, y = dyadic(s.real), dyadic(s.imag)
+        return x * self._pair.scale + self._pair.shift, abs(y) * self._pair.scale
+
+    def _start(self) -> None:
+        M = self._pair.floats
+        kernel.search(M, self._cells, self._state, 1.0, 0.0)
+        if len(M) > _LARGEST_SMALL:
+            self._try_weak_modes()
+            self._is_controllable()
+
+    def _try_weak_modes(self) -> None:
+        """Descends from the eigenvalues that the inputs reach least."""
+        M = self._pair.floats
+        values, vectors = np.linalg.eig(M[:, : len(M)].T)
+        reach = np.linalg.norm(vectors.T @ M[:, len(M) :], axis=1)
+        for i in [i for i in np.argsort(reach) if values[i].imag >= 0][:3]:
+            kernel.descend(M, self._state, complex(values[i]), 1.0)
+
+    def _is_controllable(self) -> bool:
+        if self._controllable is None:
+            self._controllable = is_controllable(self._A, self._H)
+        return self._controllable
+
+    def _refine(self, rtol: float, budget: Budget) -> bool:
+        """Whether every cell was proved within the budget."""
+        state, M = self._state, self._pair.floats
+        state[CURSOR] = 0
+        if self._precise is not None:
+            self._precise.reopen()
+        between_looks_at_the_clock = 1 + 1e8 / (len(M) + 6) ** 3
+        while not budget.is_spent():
+            if self._precise is not None and self._precise.open:
+                self._settle_in_balls(rtol, budget)
+                continue
+            state[WORK] = 0
+            status = kernel.search(M, self._cells, state, rtol, min(budget.work, between_looks_at_the_clock))
+            budget.spend(state.item(WORK))
+            if status == kernel.FINISHED:
+                return True
+            if status == kernel.FULL and not self._make_room():
+                return False
+            if status == kernel.STUCK:
+                if not self._is_controllable():
+                    return False
+                self._hand_over()
+        return False
+
+    def _make_room(self) -> bool:
+        cells = self._cells[: int(self._state[COUNT])]
+        alive = cells[:, BOUND] < math.inf
+        count = int(alive.sum())
+        self._cells = np.empty((max(2048, 2 * count), 4))
+        self._cells[:count] = cells[alive]
+        self._state[CURSOR], self._state[COUNT] = alive[: int(self._state[CURSOR])].sum(), count
+        return count < _MOST_CELLS
+
+    def _in_balls(self) -> PreciseSearch:
+        if self._precise is None:
+            self._precise = PreciseSearch(self._pair.exact())
+        upper, _, x, y = self._state[:4].tolist()
+        self._precise.offer(complex(x, y), upper)
+        return self._precise
+
+    def _hand_over(self) -> None:
+        row = self._cells[int(self._state[CURSOR])]
+        x, y, half, bound = row.tolist()
+        self._in_balls().open.append(Cell(acb(x, y), arb(half), arb(bound)))
+        row[BOUND] = math.inf
+
+    def _hand_back(self, cell: Cell) -> bool:
+        s, half = complex(cell.s), float(cell.half)
+        if half <= max(kernel.SMALLEST, 2.0**-48 * abs(s)):
+            return False
+        if self._state[COUNT] == len(self._cells):
+            self._make_room()
+        bound = float(cell.bound) * (1 - 4 * kernel.UNIT) if cell.bound > kernel.SMALLEST else 0.0
+        self._cells[int(self._state[COUNT])] = s.real, s.imag, half, bound
+        self._state[COUNT] += 1
+        self._state[LOWER] = min(self._state[LOWER], bound)
+        return True
+
+    def _settle_in_balls(self, rtol: float, budget: Budget) -> None:
+        precise = self._in_balls()
+        precise.polish(rtol, budget)
+        precise.settle_next(rtol, budget, self._hand_back)
+        self._state[UPPER] = min(self._state[UPPER], float(precise.best.upper) * (1 + 8 * kernel.UNIT) + kernel.TINY)
+
+    def _bounds(self) -> tuple[fmpq, fmpq]:
+        if self._precise is None:
+            return _exact(self._state.item(LOWER)), _exact(self._state.item(UPPER))
+        precise = self._in_balls()
+        return dyadic(min(precise.lower(), arb(self._state.item(LOWER)), precise.best.upper)), dyadic(
+            precise.best.upper
+        )

@@ -1,0 +1,146 @@
+"""Sigma near one point in ball arithmetic, at the precision in force. docs/distance.md derives each bound."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from flint import acb, acb_mat, arb, arb_mat, fmpq_mat
+
+from lticheck.control.distance.kernel import learn_curvature
+
+CORNERS = (acb(-1, -1), acb(1, -1), acb(-1, 1), acb(1, 1))
+LARGEST_ADJUGATE = 40
+"""Past this many states the adjugate costs more than the cells that it saves."""
+
+
+class Sample(NamedTuple):
+    s: acb
+    upper: arb
+    """Proved to be at least sigma(s)."""
+    slope: acb
+    """The gradient of sigma^2 / 2, approximately."""
+
+
+def _adjoint(Z: acb_mat) -> acb_mat:
+    return Z.conjugate().transpose()
+
+
+def _frobenius(Z: acb_mat) -> arb:
+    return (_adjoint(Z) * Z).trace().abs_upper().sqrt().upper()
+
+
+def _squarings(G: acb_mat, most: int) -> Iterator[tuple[acb_mat, arb]]:
+    """Squares a semidefinite matrix again and again, dividing by the trace, which comes along, each time."""
+    for _ in range(most):
+        trace = G.trace().abs_upper()
+        G = G * (1 / trace)
+        yield G, trace
+        G = G * G
+
+
+def _norm_at_most(Z: acb_mat, limit: arb, digits: int) -> bool:
+    """With G = Z* Z / limit^2, a power of G whose trace is below 1 proves it."""
+    total = arb(1)
+    for step, (_, trace) in enumerate(_squarings(_adjoint(Z) * Z * (1 / (limit * limit)), digits)):
+        if step and total * trace > 1:  # The ratio of two traces is at most the largest eigenvalue.
+            return False
+        total = total * total * trace
+        if total < 1:
+            return True
+    return False
+
+
+class Pencil:
+    """s -> [A - sI, H]."""
+
+    def __init__(self, M: fmpq_mat, digits: int) -> None:
+        """`digits` is the relative accuracy wanted, in bits."""
+        self.n, self.digits = M.nrows(), digits
+        self.M = acb_mat(arb_mat(M))
+        self.top = acb_mat(self.n, M.ncols())
+        for i in range(self.n):
+            self.top[i, i] = 1
+        self.identity = self.top * self.top.transpose()
+
+    def at(self, s: acb) -> acb_mat:
+        return self.M - self.top * s
+
+    def sample(self, s: acb) -> Sample:
+        M = self.at(s)
+        G = (M * _adjoint(M)).mid()
+        try:
+            inverse = G.solve(self.identity, algorithm="approx")
+        except ZeroDivisionError:  # Any vector gives an upper bound; a nudge finds a good one.
+            inverse = (G + self.identity * (G.trace().rad() + _ulp())).solve(self.identity, algorithm="approx")
+        nearly_one = 1 - arb(2) ** -(self.digits // 4 + 4)
+        for step, (P, trace) in enumerate(_squarings(inverse, self.digits + 4)):  # noqa: B007
+            if step and trace > nearly_one:
+                break
+        column = max(range(self.n), key=lambda i: P[i, i].real.mid())
+        q = (P * acb_mat(self.n, 1, [P[i, column] for i in range(self.n)])).mid()
+        row = _adjoint(q)
+        image, length = row * M, (row * q)[0, 0].real
+        upper = ((image * _adjoint(image))[0, 0].abs_upper() / length).sqrt().upper()
+        slope = -(image * (self.top.transpose() * q))[0, 0] / length
+        return Sample(s, upper if upper.is_finite() else arb.pos_inf(), slope.mid())
+
+    def descent(self, best: Sample, reach: arb) -> Iterator[Sample]:
+        """The best sample after each step towards a local minimum."""
+        a, b = (best.upper / abs(best.slope)).mid() ** 2, acb(0)
+        for _ in range(60):
+            step = -(a * best.slope + b * best.slope.conjugate()).mid()
+            step = (step * reach / abs(step)).mid() if abs(step) > reach else step
+            # A right inverse reaches far only from a point that is within sigma^2 of the minimiser.
+            tolerance = (best.upper * best.upper / 256).min(arb(2) ** -self.digits)
+            if not -(step * best.slope.conjugate()).real > tolerance * best.upper * best.upper:
+                return
+            trial = self.sample((best.s + step).mid())
+            a, b = (x.mid() for x in learn_curvature.py_func(a, b, step, (trial.slope - best.slope).mid()))
+            reach = abs(step).mid() * (4 if trial.upper < best.upper else 0.3)
+            best = trial if trial.upper < best.upper else best
+            yield best
+
+
+def _ulp() -> arb:
+    return (arb(1) / 3).rad() * 256
+
+
+class RightInverse:
+    """Z(s + z) = X (I - zT)^-1, where X is the pseudo-inverse at s and T is its top rows."""
+
+    def __init__(self, pencil: Pencil, s: acb) -> None:
+        M = pencil.at(s)
+        self.pencil = pencil
+        self.constant = _adjoint(M) * (M * _adjoint(M)).solve(pencil.identity, nonstop=True)
+        self.T = pencil.top * self.constant
+        self.linear = self.constant * self.T
+        self.quadratic = self.linear * self.T
+        self.norm_of_T, self.norm_of_quadratic = _frobenius(self.T), _frobenius(self.quadratic)
+
+    @cached_property
+    def _fraction(self) -> list[tuple[arb, arb]]:
+        """Sizes of the coefficients of X T^2 adj(I - zT) and of (det(I - zT) - 1) / z, the highest first."""
+        coefficients = self.T.charpoly().coeffs()[-2::-1]
+        term, norms = self.quadratic, [self.norm_of_quadratic]
+        for coefficient in coefficients[:-1]:
+            term = term * self.T + self.quadratic * coefficient
+            norms.append(_frobenius(term))
+        return [(norm, c.abs_upper()) for norm, c in zip(norms, coefficients, strict=True)][::-1]
+
+    def tail(self, half: arb) -> arb:
+        """At least the norm of the terms past the linear one, on the square of this half-width."""
+        radius = half * arb(2).sqrt()
+        above, below = self.norm_of_quadratic, self.norm_of_T
+        if self.pencil.n <= LARGEST_ADJUGATE and self.T.trace().is_finite() and not radius * below < 0.25:
+            above = below = arb(0)
+            for norm, coefficient in self._fraction:
+                above, below = above * radius + norm, below * radius + coefficient
+        return radius * radius * above / (1 - radius * below) if radius * below < 1 else arb.pos_inf()
+
+    def proves(self, half: arb, level: arb) -> bool:
+        """Whether sigma is at least `level` on the square of this half-width."""
+        limit = 1 / level - self.tail(half)
+        return bool(limit > 0) and all(
+            _norm_at_most(self.constant + self.linear * (corner * half), limit, self.pencil.digits + 8)
+            for corner in CORNERS
+        )
