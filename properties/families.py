@@ -40,6 +40,12 @@ def X4(t: Any) -> System:
     return System(matrix_unit(4, 3, 1) + t * matrix_unit(4, 4, 2) + matrix_unit(4, 4, 3), eye(4)[:, :2])
 
 
+def X5(t: Any) -> System:
+    """X4 with a third block, whose steering has to pass through the faint coupling."""
+    A = block([[X4(t).A + matrix_unit(4, 4, 4) / 10, 0], [unit(4, 4).T, 0]])
+    return System(A, eye(5)[:, :2])
+
+
 def W(n: int) -> System:
     """System (9) at rho = 1/4, with noise 4^-n on the inner states: index 1, and as hard to learn as before."""
     quarter = Fraction(1, 4)

@@ -1,0 +1,49 @@
+"""Corollary C.1: the Gramian of a non-explosive system grows polynomially."""
+
+from hypothesis import strategies as st
+from lticheck.properties.lemma_1 import power_bound
+
+from lticheck import E, claim, gramian, maximum, norm
+from lticheck.strategies import reals, systems
+
+
+def gramian_bound(n, k, M):
+    """The right side of (C.1)."""
+    return E ** (2 * n - 2) * k ** (2 * n - 1) * maximum(M ** (2 * n), 1)
+
+
+@claim(
+    "corollary-C.1",
+    where="Corollary C.1, (C.1)",
+    latex=r"\|\Gamma_k(A,H)\|_2 \le e^{2n-2} k^{2n-1} \max\{M^{2n}, 1\}",
+    expect="passed",
+    uses=["lemma-1", "corollary-C.1:summation"],
+    note="For each n the largest ratio is e^(2−2n), at k = M = 1.",
+    sharp=lambda S: E ** (2 - 2 * S.n),
+    examples=800,
+    S=systems(),
+    k=st.integers(1, 10**4),
+)
+def gramian_grows_polynomially(S, k):
+    """If A is non-explosive and ‖A‖, ‖H‖ ≤ M, then ‖Γ_k‖ ≤ e^(2n−2) k^(2n−1) max(M^(2n), 1)."""
+    M = maximum(norm(S.A), norm(S.H))
+    return norm(gramian(S.A, S.H, k)) <= gramian_bound(S.n, k, M)
+
+
+@claim(
+    "corollary-C.1:summation",
+    where="Appendix C, before Corollary C.1",
+    latex=r"M^2 \Big(1 + \sum_{i=1}^{k-1} (ei)^{2n-2} \max\{M^{2n}, 1\}\Big) \le e^{2n-2} k^{2n-1} \max\{M^{2n}, 1\}",
+    expect="refuted",
+    finding="false step",
+    repair=["lemma-1:sharper"],
+    note="With ‖H‖ ≤ M, (5) gives M^(2n+2) where (C.1) has M^(2n). State Lemma 1 with M^(n−1), which its proof "
+    "reaches, and the corollary follows as printed.",
+    known=[{"n": 1, "k": 2, "M": 2}],
+    n=st.integers(1, 10),
+    k=st.integers(1, 20),
+    M=reals(0, exclude_low=True),
+)
+def follows_from_lemma_1(n, k, M):
+    """Bounding each term of the Gramian by (5) gives (C.1)."""
+    return M**2 * (1 + sum(power_bound(n, i, M) ** 2 for i in range(1, k))) <= gramian_bound(n, k, M)

@@ -1,0 +1,68 @@
+"""Lemma 1: the powers of a non-explosive matrix grow polynomially. M is the least bound allowed, ‖A‖."""
+
+from fractions import Fraction
+
+from hypothesis import strategies as st
+from lticheck.properties.families import jordan, unit
+
+from lticheck import E, System, claim, maximum, norm, real
+from lticheck.strategies import systems
+
+# Every non-explosive A is part of some system, for H = I makes it controllable.
+POWERS = {"S": systems(), "k": st.integers(1, 10**6)}
+
+
+def power_bound(n, k, M):
+    """The right side of (5)."""
+    return (E * k) ** (n - 1) * maximum(M**n, 1)
+
+
+@claim(
+    "lemma-1",
+    where="Lemma 1, (5)",
+    latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^n, 1\}, \quad k \ge 1",
+    expect="passed",
+    uses=["lemma-1:nilpotent", "lemma-1:strict-upper", "lemma-1:counting", "lemma-1:binomial"],
+    note="Two steps of the printed proof are false, but the bound has room for both repairs. "
+    "For each n the largest ratio is e^(1−n), at k = M = 1.",
+    sharp={"constant": lambda S: E ** (1 - S.n), "exponent of k": lambda k: real(k) ** Fraction(-1, 2)},
+    examples=800,
+    **POWERS,
+)
+def powers_grow_polynomially(S, k):
+    """If no eigenvalue of A lies outside the unit circle and ‖A‖ ≤ M, then ‖Aᵏ‖ ≤ (ek)^(n−1) max(Mⁿ, 1) for k ≥ 1."""
+    return norm(S.A**k) <= power_bound(S.n, k, norm(S.A))
+
+
+@claim(
+    "lemma-1:k-zero",
+    where="Lemma 1, (5)",
+    latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^n, 1\}, \quad k = 0",
+    expect="refuted",
+    finding="unstated condition",
+    repair=["lemma-1"],
+    note="The lemma gives no range for k. At k = 0 its right side is 0 for n ≥ 2, while ‖I‖ = 1. Add k ≥ 1; "
+    "the Gramian's first term, HH′, then needs its own bound M².",
+    known=[{"S": System(jordan(2, 0), unit(2, 2))}],
+    S=systems(),
+)
+def zeroth_power(S):
+    """The bound of Lemma 1 also holds at k = 0."""
+    return norm(S.A**0) <= power_bound(S.n, 0, norm(S.A))
+
+
+@claim(
+    "lemma-1:sharper",
+    where="Appendix C",
+    latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^{n-1}, 1\}, \quad k \ge 1",
+    expect="passed",
+    uses=["lemma-1:nilpotent", "lemma-1:strict-upper-doubled", "lemma-1:binomial-doubled"],
+    note="This is the bound that Appendix C works towards, and the one that Corollary C.1 needs.",
+    sharp=lambda S: E ** (1 - S.n),
+    examples=500,
+    **POWERS,
+)
+def one_power_of_the_norm_less(S, k):
+    """Lemma 1 holds with M^(n−1) in place of Mⁿ."""
+    n, M = S.n, norm(S.A)
+    return norm(S.A**k) <= (E * k) ** (n - 1) * maximum(M ** (n - 1), 1)

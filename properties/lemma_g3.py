@@ -1,0 +1,25 @@
+"""Lemma G.3: the pseudo-inverse is the least right inverse."""
+
+from hypothesis import assume
+
+from lticheck import claim, eye, norm, pinv, rank
+from lticheck.strategies import matrices
+
+
+@claim(
+    "lemma-G.3",
+    where="Lemma G.3",
+    latex=r"M M^\sharp = I \implies \|M^\dagger\|_2 \le \|M^\sharp\|_2",
+    expect="passed",
+    note='Read "row rank" for "column rank". In the last line of the proof, x has s entries and ‖M†x‖ is not squared.',
+    sharp=1,
+    examples=300,
+    M=matrices((1, 4), (1, 6), full_rank=True),
+    Z=lambda M: matrices(*M.T.shape),
+)
+def least_right_inverse(M, Z):
+    """No right inverse of a matrix of full row rank has a smaller norm than its pseudo-inverse."""
+    rows, columns = M.shape
+    assume(rank(M) == rows)
+    right_inverse = pinv(M) + (eye(columns) - pinv(M) @ M) @ Z  # Every right inverse has this form.
+    return norm(pinv(M)) <= norm(right_inverse)

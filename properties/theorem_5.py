@@ -1,0 +1,86 @@
+"""Theorem 5, repaired: what does bound the least eigenvalue of the Gramian."""
+
+from lticheck.properties.notation import least_coupling, norm_bound
+from lticheck.properties.plant import coupled_bound, horizon_bound
+
+from lticheck import (
+    claim,
+    controllability_index,
+    controllability_matrix,
+    distance_to_uncontrollability,
+    gramian,
+    maximum,
+    norm,
+    sigma_min,
+)
+from lticheck.strategies import reals, systems
+
+
+@claim(
+    "theorem-5:coupled",
+    where="Theorem 5, repaired",
+    latex=r"\|C_\kappa^\dagger\|_2 \le \frac{1}{c} \Big(1 + \Big(\frac{1+M}{c}\Big)^2\Big)^{(\kappa-1)/2}",
+    expect="passed",
+    uses=["proposition-A.1"],
+    note="Assume a bound on the couplings in place of Assumption 2. With one input, Assumption 2 implies it.",
+    sharp=1,
+    examples=800,
+    S=systems(),
+)
+def bounded_by_couplings(S):
+    """If ‖A‖ ≤ M and c is the least coupling, then ‖C_κ†‖ ≤ (1 + ((1 + M)/c)²)^((κ−1)/2) / c."""
+    kappa = controllability_index(S.A, S.H)
+    return 1 / sigma_min(controllability_matrix(S.A, S.H, kappa)) <= coupled_bound(norm(S.A), least_coupling(S), kappa)
+
+
+@claim(
+    "theorem-5:polynomial",
+    where="Theorem 5, repaired",
+    latex=r"M \ge 1 \implies \sigma_{\min}^{-1}(\Gamma_\kappa) \le 5^{\kappa-1} (M/c)^{2\kappa}",
+    expect="passed",
+    uses=["theorem-5:coupled", "theorem-5:reciprocal"],
+    note="This is the form that the theorem prints, with its polynomial named.",
+    sharp=1,
+    examples=300,
+    S=systems(),
+)
+def polynomial_to_the_index(S):
+    """If ‖A‖, ‖H‖ and 1 are at most M, and c is the least coupling, then 1/σ_min(Γ_κ) ≤ 5^(κ−1) (M/c)^(2κ)."""
+    kappa, M = controllability_index(S.A, S.H), maximum(norm_bound(S), 1)
+    return 1 / sigma_min(gramian(S.A, S.H, kappa)) <= 5 ** (kappa - 1) * (M / least_coupling(S)) ** (2 * kappa)
+
+
+@claim(
+    "theorem-5:horizon-n",
+    where="Theorem 5, repaired",
+    latex=r"\sigma_{\min}^{-1}(\Gamma_n) \le \sum_{j=0}^{n-1} \binom{2j}{j}\, d(A,H)^{-2j-2}",
+    expect="passed",
+    uses=["lemma-B.1:formula"],
+    note="This keeps Assumption 2 and needs no bound M, but its horizon and exponent are n, not κ.",
+    sharp=1,
+    examples=500,
+    S=systems(),
+)
+def bounded_by_distance(S):
+    """If A is non-explosive and d is the distance to uncontrollability, then 1/σ_min(Γ_n) is at most the sum of
+    C(2j, j) d^(−2j−2) over j < n.
+    """
+    return 1 / sigma_min(gramian(S.A, S.H, S.n)) <= horizon_bound(distance_to_uncontrollability(S.A, S.H), S.n)
+
+
+@claim(
+    "theorem-5:scaling",
+    where="Theorem 5, for M < 1",
+    latex=r"0 < s \le 1 \implies \sigma_{\min}(\Gamma_\kappa(sA, sH)) \le s^2 \sigma_{\min}(\Gamma_\kappa(A, H))",
+    expect="passed",
+    note="Scaling changes neither κ nor M/μ. So even with one input, no function of these two bounds "
+    "1/σ_min(Γ_κ) unless M ≥ 1 is assumed.",
+    sharp=1,
+    examples=200,
+    S=systems(),
+    s=reals(0, 1, exclude_low=True),
+)
+def shrinking_the_system(S, s):
+    """Scaling A and H by s ≤ 1 scales the least eigenvalue of Γ_κ by s² or less."""
+    kappa = controllability_index(S.A, S.H)
+    return sigma_min(gramian(s * S.A, s * S.H, kappa)) <= s**2 * sigma_min(gramian(S.A, S.H, kappa))
