@@ -1,0 +1,237 @@
+"""Finding claims in the bundled packages and in users' files, and choosing among them by id."""
+
+import difflib
+import os
+import pkgutil
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+
+from lticheck.claims.loading import Declarations, Item, items_among, load_file, siblings_of
+from lticheck.claims.model import Claim, describe_error
+from lticheck.errors import InputError
+
+BUNDLED = ("lticheck.properties", "lticheck.symbolic")
+_NOT_CLAIM_FILES = {"conftest.py", "setup.py", "__main__.py"}
+_NOT_CLAIM_FOLDERS = {"__pycache__", "build", "node_modules", "site-packages"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Where a claim is declared. Unlike the claim it pickles, and any process can look the claim up."""
+
+    id: str
+    source: str | Path
+    """The name of a bundled module, or the absolute path of a user's file."""
+
+    @property
+    def bundled(self) -> bool:
+        return isinstance(self.source, str)
+
+    @property
+    def item(self) -> Item:
+        declared = _declarations(self.source)
+        for item in declared.items:
+            if item.id == self.id:
+                return item
+        raise InputError("; ".join([f"{self.source} does not declare {self.id} in this process", *declared.problems]))
+
+    @property
+    def claim(self) -> Claim:
+        if not isinstance(item := self.item, Claim):
+            raise InputError(f"{self.id} is not checked: {item.reason}")
+        return item
+
+    def imports(self) -> AbstractContextManager[None]:
+        """The context in which the claim's body can import what its file can."""
+        return siblings_of(self.source) if isinstance(self.source, Path) else nullcontext()
+
+
+@dataclass
+class Catalogue:
+    entries: dict[str, Entry] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+    """Why a file, or a declaration in it, is missing."""
+
+    @property
+    def claims(self) -> list[Entry]:
+        """The entries that get a verdict."""
+        return [entry for entry in self.entries.values() if isinstance(entry.item, Claim)]
+
+    def add(self, source: str | Path, declared: Declarations) -> None:
+        self.problems += [f"{shown(source)}: {problem}" for problem in declared.problems]
+        for item in declared.items:
+            if first := self.entries.get(item.id):
+                self.problems.append(
+                    f"{shown(source)}: the id {item.id!r} is already taken in {shown(first.source)}; "
+                    "only the first claim with it is checked"
+                )
+            else:
+                self.entries[item.id] = Entry(item.id, source)
+
+    def matching(self, id: str) -> dict[str, Entry]:
+        return {key: entry for key, entry in self.entries.items() if key == id or key.startswith(f"{id}:")}
+
+
+def select(targets: Sequence[str]) -> Catalogue:
+    """The claims that these ids and paths name; with no target, all bundled claims.
+
+    An id that occurs in the given files narrows them to it. Any other id is looked up among the bundled claims.
+    """
+    if not targets:
+        return bundled()
+    paths = [Path(target) for target in targets if _is_path(target)]
+    ids = [target for target in targets if not _is_path(target)]
+    files = from_paths(paths)
+    narrowed = any(map(files.matching, ids))
+    chosen = Catalogue({} if narrowed else dict(files.entries), list(files.problems))
+    for id in ids:
+        chosen.entries |= lookup(id, files)
+    return chosen
+
+
+def lookup(id: str, files: Catalogue) -> dict[str, Entry]:
+    """The claim with this id and its parts: those in the files, or else the bundled ones."""
+    found = files.matching(id) or bundled().matching(id)
+    if not found:
+        raise _unknown(id, files)
+    return found
+
+
+def with_related(entries: Sequence[Entry], files: Catalogue) -> Catalogue:
+    """The entries, their repairs, and all that they use, directly or not. An id that names nothing is passed over."""
+    related = {entry.id: entry for entry in entries}
+    repairs = [(entry, id) for entry in entries for id in entry.item.details.repair]
+    uses = [(entry, id) for entry in entries for id in entry.item.details.uses]
+
+    def add(user: Entry, id: str) -> Entry | None:
+        found = None if id in related else (not user.bundled and files.entries.get(id)) or bundled().entries.get(id)
+        return found and related.setdefault(id, found)
+
+    for user, id in uses:
+        if used := add(user, id):
+            uses += [(used, further) for further in used.item.details.uses]
+    for user, id in repairs:
+        add(user, id)
+    return Catalogue(related, files.problems)
+
+
+def _is_path(target: str) -> bool:
+    return target.endswith(".py") or (os.path.exists(target) and (os.path.isfile(target) or not _is_id(target)))
+
+
+def _is_id(target: str) -> bool:
+    """A folder of certificates or notes may well be named after a claim."""
+    return not any(Path(target).rglob("*.py")) and bool(bundled().matching(target))
+
+
+def _unknown(id: str, files: Catalogue) -> InputError:
+    ids = [*files.entries, *bundled().entries]
+    known = {name.lower(): name for name in [*(key.partition(":")[0] for key in ids), *ids]}
+    near = [known[name] for name in difflib.get_close_matches(id.lower(), known, n=4)]
+    hint = f"Did you mean {', '.join(near)}?" if near else "`lticheck check --list` lists the ids."
+    return InputError(
+        "\n".join([*files.problems, *bundled().problems, f"no claim, file or folder is named {id!r}. {hint}"])
+    )
+
+
+def from_paths(paths: Iterable[Path]) -> Catalogue:
+    catalogue, seen = Catalogue(), set()
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"there is no file {path}")
+        if not path.is_dir() and path.suffix != ".py":
+            raise InputError(f"{path} is not a Python file; claims are declared in .py files")
+        sources = [source_of(file) for file in (_claim_files(path) if path.is_dir() else [path])]
+        declared = {source: _declarations(source) for source in sources}
+        if not any(found.items or found.problems for found in declared.values()):
+            catalogue.problems.append(f"{path}: no claim is declared here; decorate a function with @claim(...)")
+        for source in declared:
+            if source not in seen:
+                catalogue.add(source, declared[source])
+        seen.update(sources)
+    return catalogue
+
+
+def _claim_files(folder: Path) -> list[Path]:
+    """Files that mention lticheck, or a file that does. Unrelated scripts are not run."""
+    texts = {path: path.read_bytes().replace(b"\0", b"") for path in sorted(_python_files(folder))}
+    names = {"lticheck", *(path.stem for path, text in texts.items() if b"lticheck" in text)}
+    mention = re.compile(rb"import\b[^\n]*\b(%b)\b|from\b[^\n]*\b(%b)\b" % ((b"|".join(map(_escaped, names)),) * 2))
+    return [path for path, text in texts.items() if mention.search(text)]
+
+
+def _escaped(name: str) -> bytes:
+    return re.escape(os.fsencode(name))
+
+
+def _python_files(folder: Path) -> Iterator[Path]:
+    for path in folder.iterdir():
+        if path.name.startswith(".") or path.name in _NOT_CLAIM_FILES | _NOT_CLAIM_FOLDERS:
+            continue
+        if path.is_file() and path.suffix == ".py":
+            yield path
+        elif path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
+            yield from _python_files(path)
+
+
+def source_of(path: Path) -> str | Path:
+    """A bundled file goes by its module's name, so that it is never imported twice."""
+    path = path.resolve()
+    package = _bundled_folders().get(path.parent)
+    return f"{package}.{path.stem}".removesuffix(".__init__") if package else path
+
+
+def shown(source: str | Path) -> str:
+    here = Path.cwd()
+    return str(source.relative_to(here) if isinstance(source, Path) and source.is_relative_to(here) else source)
+
+
+def _declarations(source: str | Path) -> Declarations:
+    return load_file(source) if isinstance(source, Path) else bundled_modules().get(source, Declarations())
+
+
+@cache
+def _bundled_folders() -> dict[Path, str]:
+    specs = filter(None, map(find_spec, BUNDLED))
+    return {Path(str(spec.origin)).resolve().parent: spec.name for spec in specs}
+
+
+@cache
+def bundled_modules() -> dict[str, Declarations]:
+    """What each bundled module declares. A claim that several import belongs to the one that defines its body."""
+    modules, homes = {}, {}
+    for folder, package in _bundled_folders().items():
+        for name in (f"{package}.{module.name}" for module in pkgutil.iter_modules([str(folder)])):
+            modules[name] = Declarations()
+            try:
+                items = items_among(vars(import_module(name)).values())
+            except Exception as error:
+                modules[name].problems.append(describe_error(error, str(folder / f"{name.rpartition('.')[2]}.py")))
+                continue
+            for item in items:
+                if id(item) not in homes or (isinstance(item, Claim) and item.body.__module__ == name):
+                    homes.pop(id(item), None)
+                    homes[id(item)] = name, item
+    for name, item in homes.values():
+        modules[name].items.append(item)
+    return modules
+
+
+def bundled() -> Catalogue:
+    """In the order of their ids, with the textbook facts last."""
+    catalogue = Catalogue()
+    for name in bundled_modules():
+        catalogue.add(name, _declarations(name))
+    catalogue.entries = dict(sorted(catalogue.entries.items(), key=lambda pair: _reading_order(pair[0])))
+    return catalogue
+
+
+def _reading_order(id: str) -> tuple:
+    head, _, part = id.partition(":")
+    return head == "fact", [int(piece) if piece.isdigit() else piece for piece in re.split(r"(\d+)", head)], part

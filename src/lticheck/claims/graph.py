@@ -1,0 +1,71 @@
+"""What rests on what. The edges are the authors' `uses=`; every verdict comes from a run."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from lticheck.claims.loading import Item
+from lticheck.claims.model import FINDINGS
+from lticheck.claims.results import Result, Verdict
+
+
+@dataclass(frozen=True)
+class Graph:
+    items: Mapping[str, Item]
+    results: Mapping[str, Result]
+
+    def uses(self, id: str) -> list[str]:
+        return list(self.items[id].details.uses) if id in self.items else []
+
+    def used_by(self, id: str) -> list[str]:
+        return [other for other in self.items if id in self.uses(other)]
+
+    def paths(self, id: str) -> dict[str, tuple[str, ...]]:
+        """All that the claim rests on, nearest first, each with the claims that lie between."""
+        paths: dict[str, tuple[str, ...]] = {id: ()}
+        queue = [id]
+        for current in queue:
+            for used in self.uses(current):
+                if used not in paths:
+                    paths[used] = () if current == id else (*paths[current], current)
+                    queue.append(used)
+        del paths[id]
+        return paths
+
+    def failed_steps(self, id: str) -> list[str]:
+        """The refuted claims below this one, the most serious first."""
+        return self.by_seriousness(used for used in self.paths(id) if self.is_refuted(used))
+
+    def origins(self, id: str) -> list[str]:
+        """The failed steps that rest on no other."""
+        failed = self.failed_steps(id)
+        return [step for step in failed if not self.failed_steps(step)] or failed
+
+    def is_refuted(self, id: str) -> bool:
+        return id in self.results and self.results[id].verdict is Verdict.REFUTED
+
+    def by_seriousness(self, ids: Iterable[str]) -> list[str]:
+        """Unclassed refutations lead, then each class in turn. Ties keep their order."""
+        return sorted(ids, key=lambda id: ("", *FINDINGS).index(self.items[id].details.finding))
+
+    def standing(self, id: str) -> str:
+        """What the failed steps below a claim mean for it, in a sentence; empty if there are none."""
+        failed, result = self.failed_steps(id), self.results.get(id)
+        if not failed or result is None:
+            return ""
+        steps, origins = ("steps" if len(failed) > 1 else "step"), self.origins(id)
+        if result.verdict is Verdict.PROVED:
+            return f"The result survives the false {steps} in its proof: {self._listed(failed)}."
+        if result.verdict is Verdict.PASSED:
+            return (
+                f"The result survives the false {steps} in its proof, as far as testing can tell: "
+                f"{self._listed(failed)}."
+            )
+        later = [step for step in failed if step not in origins]
+        sentence = f"Its proof rests on the failed {'steps' if len(origins) > 1 else 'step'} {self._listed(origins)}"
+        return sentence + (
+            f", and on {self._listed(later)}, which fail{'s' * (len(later) == 1)} in turn." if later else "."
+        )
+
+    def _listed(self, ids: list[str]) -> str:
+        findings = {id: self.items[id].details.finding for id in ids}
+        return ", ".join(f"{id} ({finding})" if finding else id for id, finding in findings.items())

@@ -1,0 +1,137 @@
+"""Running a user's Python file to learn what it declares."""
+
+import __future__
+
+import ast
+import hashlib
+import sys
+from collections import UserDict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from lticheck.claims.model import Claim, Unchecked, describe_error
+
+Item = Claim | Unchecked
+
+
+@dataclass
+class Declarations:
+    items: list[Item] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+
+def items_among(values: Iterable[Any]) -> list[Item]:
+    """The claims among the values, and in those that are lists, tuples or dictionaries. Each comes once."""
+    found = {}
+    for value in values:
+        members = value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
+        found.update({id(member): member for member in members if issubclass(type(member), Item)})
+    return list(found.values())
+
+
+@cache
+def load_file(path: Path) -> Declarations:
+    """What the file at this absolute path declares."""
+    module = ModuleType(f"lticheck_file_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__, module.__package__ = str(path), ".".join(path.parent.relative_to(_root(path.parent)).parts)
+    sys.modules[module.__name__] = module  # dataclasses look their module up.
+    with siblings_of(path):
+        return run_module(module)
+
+
+def run_module(module: ModuleType) -> Declarations:
+    """Run the module's file a statement at a time, so that a faulty declaration costs only itself."""
+    filename, namespace, problems = str(module.__file__), _Namespace(vars(module)), []
+    try:
+        tree = ast.parse(Path(filename).read_bytes(), filename)
+        flags = compile(tree, filename, "exec", dont_inherit=True).co_flags & __future__.annotations.compiler_flag
+    except (SyntaxError, ValueError, OSError, RecursionError) as error:
+        return Declarations(problems=[_unreadable(error)])
+    for statement in tree.body:
+        try:
+            code = compile(ast.Module([statement], []), filename, "exec", flags, dont_inherit=True)
+            exec(code, vars(module), namespace)
+        except (Exception, SystemExit) as error:
+            problems.append(describe_error(error, filename))
+            if not (isinstance(statement, ast.FunctionDef) and statement.decorator_list):
+                return Declarations(problems=problems)
+    return Declarations(_not_imported(items_among([*namespace.bound, *vars(module).values()]), module), problems)
+
+
+def _unreadable(error: Exception) -> str:
+    if isinstance(error, SyntaxError) and "null bytes" not in str(error):
+        return f"syntax error{f' in line {error.lineno}' if error.lineno else ''}: {error.msg}"
+    if isinstance(error, SyntaxError | ValueError):
+        return "this is not Python source saved as UTF-8 (UTF-16, perhaps)"
+    return f"cannot be read: {error}"
+
+
+class _Namespace(UserDict):
+    """A module's names. It remembers what a name stood for before a loop or a later `def` took it over."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.data = names
+        self.bound: list[Item] = []
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self.data[name] = value
+        self.bound += items_among([self.data[name]])
+
+
+def _not_imported(items: list[Item], module: ModuleType) -> list[Item]:
+    others = (other for other in list(sys.modules.values()) if type(other) is ModuleType and other is not module)
+    ours = {id(item) for item in items}
+    imported = {id(value) for other in others for value in vars(other).values() if id(value) in ours}
+    return [item for item in items if id(item) not in imported]
+
+
+def _root(folder: Path) -> Path:
+    """The folder from which the package around this one is imported."""
+    return _root(folder.parent) if (folder / "__init__.py").is_file() and folder != folder.parent else folder
+
+
+class _WithoutBytecode(SourceFileLoader):
+    def set_data(self, *args: Any, **keywords: Any) -> None:
+        """Leave no __pycache__ among the user's files."""
+
+
+class _Siblings:
+    """Finds the modules beside a user's file. They never hide the standard library."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folders = [str(folder), str(_root(folder))]
+        self.names: set[str] = set()
+        self.modules: dict[str, ModuleType] = {}
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name in sys.stdlib_module_names or (path is not None and name.partition(".")[0] not in self.names):
+            return None
+        spec = PathFinder.find_spec(name, path or self.folders)
+        if spec is None or (path is None and spec.origin is None and PathFinder.find_spec(name)):
+            return None  # A mere folder gives way to an installed package.
+        if isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _WithoutBytecode(name, spec.loader.path)
+        self.names.add(name)
+        return spec
+
+
+_siblings_in = cache(_Siblings)
+
+
+@contextmanager
+def siblings_of(path: Path) -> Iterator[None]:
+    """Let the file import its neighbours, apart from any namesakes in another folder."""
+    siblings = _siblings_in(path.parent)
+    sys.modules.update(siblings.modules)
+    sys.meta_path.insert(0, siblings)
+    try:
+        yield
+    finally:
+        sys.meta_path.remove(siblings)
+        siblings.modules = {name: sys.modules.pop(name) for name in siblings.names if name in sys.modules}

@@ -1,0 +1,79 @@
+"""lticheck check"""
+
+from pathlib import Path
+
+import click
+
+from lticheck.cli import options
+
+
+@click.command(epilog="Example: lticheck check lemma-1 my_claims.py --time 10 --html report.html")
+@options.targets
+@options.seed
+@options.time
+@options.fresh
+@options.jobs
+@options.scheduler
+@options.json
+@click.option("--html", type=options.Output(), help="Write a report as one self-contained page.")
+@click.option("--markdown", type=options.Output(), help="Write the findings as Markdown.")
+@click.option("--certificates", type=options.Output(folder=True), help="Write a certificate for each counterexample.")
+@click.option("--list", "list_only", is_flag=True, help="List the claims and check nothing.")
+def command(
+    targets: tuple[str, ...],
+    seed: int,
+    seconds: float | None,
+    fresh: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    json_file: Path | None,
+    html: Path | None,
+    markdown: Path | None,
+    certificates: Path | None,
+    list_only: bool,
+) -> None:
+    """Check the paper's claims, or your own.
+
+    With no argument, the whole paper. An id also selects its id:part claims. A path is a Python file or a folder.
+
+    The exit status is 0 when every verdict is as expected, 1 when one is not, and 2 for bad input.
+    """
+    outputs = [path.resolve() for path in (json_file, html, markdown, certificates) if path]
+    if len(set(outputs)) < len(outputs):
+        raise click.UsageError("two outputs have the same name")
+
+    from lticheck.claims.model import Settings
+    from lticheck.cli.running import check_all, finish, select
+    from lticheck.files import write_whole
+    from lticheck.report.console import console, plain
+    from lticheck.report.json_files import certificate_files, run_json
+    from lticheck.report.terminal import print_run
+
+    catalogue = select(targets)
+    if list_only:
+        width = max(map(len, catalogue.entries), default=0)
+        for id, entry in catalogue.entries.items():
+            click.echo(plain(f"{id:{width}}  {entry.item.statement}"))
+        finish(catalogue, interrupted=False)
+
+    settings = Settings(seed=seed, seconds=seconds, fresh=fresh, certificates=bool(certificates or html))
+    run = check_all(catalogue, settings, targets=targets, jobs=jobs, scheduler=scheduler)
+    # The files come first: a reader who closes the pipe must not cost them.
+    try:
+        if json_file:
+            write_whole(json_file, run_json(run))
+        if certificates:
+            certificates.mkdir(parents=True, exist_ok=True)
+            for name, text in certificate_files(run).values():
+                write_whole(certificates / name, text)
+        if markdown:
+            from lticheck.report.findings import findings_markdown
+
+            write_whole(markdown, findings_markdown(run))
+        if html:
+            from lticheck.report.page import page_html
+
+            write_whole(html, page_html(run))
+    finally:
+        print_run(console(), run)
+    finish(catalogue, interrupted=bool(run.unfinished), as_expected=not run.unexpected)

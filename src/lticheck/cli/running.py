@@ -1,0 +1,67 @@
+"""What the commands that run claims have in common: selection, progress, Ctrl-C and the exit status."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, redirect_stdout, suppress
+from functools import partial
+from typing import Any, NoReturn, TypeVar
+
+import click
+
+from lticheck.claims import discovery
+from lticheck.claims.discovery import Catalogue, Entry
+from lticheck.claims.model import Settings
+from lticheck.report.console import plain, progress
+from lticheck.report.run import Run
+from lticheck.runner import Failure, check_claim, map_claims, result_of, tidy
+
+Value = TypeVar("Value")
+INTERRUPTED = 130
+_PRINTED_LINES = 5
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """What files print as they load goes to standard error."""
+    with tidy(), redirect_stdout(sys.stderr):
+        yield
+
+
+def select(targets: Sequence[str]) -> Catalogue:
+    with loading():
+        return discovery.select(targets)
+
+
+def run_job(
+    job: Callable[[Any], Value], entries: Sequence[Entry], *, label: str, jobs: int | None, scheduler: str | None
+) -> dict[str, Value | Failure]:
+    """`job(claim)` by id, in the order of the entries. After Ctrl-C, the unfinished ones are missing."""
+    done = {}
+    with suppress(KeyboardInterrupt), progress() as bar:
+        task = bar.add_task(label, total=len(entries))
+        with closing(map_claims(job, entries, jobs=jobs, scheduler=scheduler)) as finished:
+            for outcome in finished:
+                done[outcome.entry.id] = outcome
+                bar.update(task, advance=1, description=f"{label} (last: {plain(outcome.entry.id)[:32]})".ljust(50))
+    for id, outcome in done.items():
+        for line in outcome.printed.splitlines()[-_PRINTED_LINES:]:
+            click.echo(plain(f"{id} printed: {line}"), err=True)
+    return {entry.id: done[entry.id].value for entry in entries if entry.id in done}
+
+
+def check_all(
+    catalogue: Catalogue, settings: Settings, *, targets: Sequence[str], jobs: int | None, scheduler: str | None
+) -> Run:
+    started = time.perf_counter()
+    job = partial(check_claim, settings)
+    values = run_job(job, catalogue.claims, label="Checking", jobs=jobs, scheduler=scheduler)
+    results = {id: result_of(catalogue.entries[id], value) for id, value in values.items()}
+    return Run(catalogue, results, settings, tuple(targets), time.perf_counter() - started)
+
+
+def finish(catalogue: Catalogue, *, interrupted: bool, as_expected: bool = True) -> NoReturn:
+    """Name the files that could not be loaded, and exit."""
+    for problem in catalogue.problems:
+        click.echo(plain(f"Error: {problem}"), err=True)
+    sys.exit(INTERRUPTED if interrupted else 2 if catalogue.problems else 0 if as_expected else 1)

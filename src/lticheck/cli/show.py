@@ -1,0 +1,43 @@
+"""lticheck show"""
+
+from pathlib import Path
+
+import click
+
+from lticheck.cli import options
+
+
+@click.command(epilog="Example: lticheck show theorem-5")
+@click.argument("id")
+@click.argument("paths", nargs=-1, type=click.Path(exists=True, path_type=Path), metavar="[PATH]...")
+@options.seed
+@options.time
+@options.fresh
+@options.jobs
+def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, fresh: bool, jobs: int | None) -> None:
+    """Explain one claim: its statement, verdict, evidence and repair.
+
+    The claims that its proof uses are checked too. For a claim of your own, add its file or folder.
+    """
+    from lticheck.claims.discovery import from_paths, lookup, with_related
+    from lticheck.claims.model import Settings
+    from lticheck.cli.running import check_all, finish, loading
+    from lticheck.report.console import console, plain
+    from lticheck.report.terminal import print_claim, print_dependencies
+
+    if id.endswith(".py"):
+        raise click.UsageError(f"the id comes before the file, and `lticheck check --list {id}` lists the ids")
+    with loading():
+        files = from_paths(paths)
+        matching = lookup(id, files)
+        subjects = [id] if id in matching else list(matching)
+        catalogue = with_related([matching[subject] for subject in subjects], files)
+    settings = Settings(seed=seed, seconds=seconds, fresh=fresh)
+    run, terminal = check_all(catalogue, settings, targets=[id], jobs=jobs, scheduler=None), console()
+    for subject in subjects:
+        print_claim(terminal, run, subject, steps=True)
+        print_dependencies(terminal, run, subject)
+        terminal.print()
+    if parts := [part for part in matching if part not in subjects]:
+        terminal.print(plain(f"Its parts: {', '.join(parts)}"), soft_wrap=True)
+    finish(catalogue, interrupted=bool(run.unfinished), as_expected=not run.unexpected)

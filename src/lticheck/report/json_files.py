@@ -1,0 +1,58 @@
+"""A run as JSON, and its certificates as files."""
+
+import hashlib
+import json
+import re
+from dataclasses import asdict, replace
+from typing import Any
+
+from lticheck.claims.discovery import shown
+from lticheck.claims.results import Result
+from lticheck.report.run import Run, versions
+
+FORMAT = 1
+_LONGEST_NAME = 80
+
+
+def run_json(run: Run) -> str:
+    document = {
+        "format": FORMAT,
+        "settings": {"seed": run.settings.seed, "time": run.settings.seconds, "fresh": run.settings.fresh},
+        "versions": versions(),
+        "seconds": run.seconds,
+        "claims": [_claim(run, result) for result in run.results.values()],
+        "unchecked": [
+            {"id": item.id, "statement": item.statement, "reason": item.reason, "where": item.details.where}
+            for item in run.unchecked
+        ],
+        "unfinished": run.unfinished,
+        "problems": run.catalogue.problems,
+    }
+    return json.dumps(document, indent=2, allow_nan=False, default=str) + "\n"
+
+
+def _claim(run: Run, result: Result) -> dict[str, Any]:
+    item, measured = run.items[result.id], asdict(replace(result, certificate=None))
+    del measured["certificate"]
+    return measured | {
+        "as_expected": item.details.expects(result.verdict),
+        "statement": item.statement,
+        "source": shown(run.catalogue.entries[result.id].source),
+        **asdict(item.details),
+        "failed_steps": run.graph.failed_steps(result.id),
+    }
+
+
+def certificate_files(run: Run) -> dict[str, tuple[str, str]]:
+    """For each id with a certificate, a file name and the file's text."""
+    return {
+        id: (_file_name(id), json.dumps(result.certificate, indent=1) + "\n")
+        for id, result in run.results.items()
+        if result.certificate is not None
+    }
+
+
+def _file_name(id: str) -> str:
+    """Safe on every system. The digest parts ids that differ only in case or in what had to be replaced."""
+    readable = re.sub(r"[^A-Za-z0-9.-]+", "_", id).strip("._-")[:_LONGEST_NAME] or "claim"
+    return f"{readable}-{hashlib.sha256(id.encode(errors='replace')).hexdigest()[:8]}.json"

@@ -1,0 +1,164 @@
+"""A run, or one claim of it, for the terminal."""
+
+import textwrap
+from collections.abc import Iterator
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from lticheck.claims.discovery import shown
+from lticheck.claims.model import Unchecked
+from lticheck.claims.results import Result, Witness
+from lticheck.report.console import plain
+from lticheck.report.run import Run, counted, evidence_sentence, sides, tightest, tightness_sentence
+
+_STYLES = {"proved": "bold green", "passed": "cyan", "refuted": "bold red", "undecided": "yellow", "error": "magenta"}
+_LABEL_WIDTH = 16
+_TEXT_WIDTH = 120
+
+
+def print_run(terminal: Console, run: Run) -> None:
+    """The table, then every surprise and every refutation of a user's claim in full, then the totals."""
+    if run.results:
+        terminal.print(_table(run, terminal.width))
+    if run.unchecked:
+        terminal.print("\nNot checked:", style="bold")
+        for item in run.unchecked:
+            terminal.print(plain(f"  {item.id}: {item.reason}"), soft_wrap=True)
+    unexpected = run.unexpected
+    for id in run.results:
+        own = not run.catalogue.entries[id].bundled
+        if id in unexpected or (own and run.graph.is_refuted(id)):
+            terminal.print()
+            print_claim(terminal, run, id, every_language=own)
+    if run.results or run.unfinished:
+        terminal.print("\n" + plain(_totals(run)), soft_wrap=True)
+
+
+def _table(run: Run, width: int) -> Table:
+    results, unexpected = run.results.values(), run.unexpected
+    columns = {
+        "claim": [Text(plain(result.id)) for result in results],
+        "verdict": [_status(run, result.id) + (" !" if result.id in unexpected else "") for result in results],
+        "evidence": [Text(result.evidence) for result in results],
+        "examples": [Text(f"{result.examples:,}") for result in results],
+        "ties": [Text(f"{result.ties:,}") for result in results],
+        "undecided": [Text(f"{result.undecided:,}") for result in results],
+        "tightest": [Text(tightest(result)) for result in results],
+        "seconds": [Text(f"{result.seconds:.2f}") for result in results],
+    }
+    # A narrow terminal loses whole columns, so that no id or number is ever cut.
+    for spare in ("seconds", "ties", "undecided", "tightest", "examples"):
+        if sum(max(len(name), *map(len, cells)) + 2 for name, cells in columns.items()) - 2 > width:
+            del columns[spare]
+    table = Table(box=None, pad_edge=False)
+    for position, name in enumerate(columns):
+        table.add_column(name, justify="left" if position < 3 else "right", overflow="fold", no_wrap=position > 0)
+    for row in zip(*columns.values(), strict=True):
+        table.add_row(*row)
+    return table
+
+
+def _totals(run: Run) -> str:
+    counts = ", ".join(f"{count} {verdict}" for verdict, count in run.counts.items()) or "no verdict"
+    lines = [f"{counted(len(run.results), 'claim')} in {run.seconds:.1f} s with seed {run.settings.seed}: {counts}."]
+    if run.unexpected:
+        lines.append(f"Not as expected (!): {', '.join(run.unexpected)}")
+    elif run.results:
+        lines[0] += " All as expected."
+    if run.unfinished:
+        lines.append(f"Interrupted: {counted(len(run.unfinished), 'claim')} did not finish.")
+    elif explained := [id for id in run.findings if run.catalogue.entries[id].bundled and id not in run.unexpected]:
+        lines.append(f"For a counterexample and its repair, run for instance: lticheck show {explained[0]}")
+    return "\n".join(lines)
+
+
+def _status(run: Run, id: str) -> Text:
+    return Text.assemble((run.status(id), _STYLES.get(run.status(id), "dim")))
+
+
+def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = True, steps: bool = False) -> None:
+    item, result = run.items[id], run.results.get(id)
+    heading = Text.assemble((plain(id), "bold"), ": ", _status(run, id))
+    if result:
+        heading += f" ({result.evidence})" + (
+            "" if id not in run.unexpected else f", but expected: {item.details.expect}"
+        )
+    terminal.print(heading, soft_wrap=True)
+    for label, text in _prose(run, id):
+        _print_field(terminal, label, text)
+    if result and result.counterexample:
+        _print_witness(terminal, "Counterexample", result.counterexample, every_language)
+    if result and steps:
+        _print_steps(terminal, result)
+        if result.tightness and not result.counterexample:
+            _print_witness(terminal, "Tightest example", result.tightness.witness, every_language=False)
+
+
+def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
+    item, entry, result = run.items[id], run.catalogue.entries[id], run.results.get(id)
+    details = item.details
+    yield "Statement", item.statement
+    yield "Formula", details.latex
+    yield "Place", details.where or ("" if entry.bundled else shown(entry.source))
+    if isinstance(item, Unchecked):
+        yield "Not checked", item.reason
+    if result:
+        yield (
+            "Cause" if result.verdict == "error" else "Evidence",
+            f"{evidence_sentence(result)} {tightness_sentence(result)}",
+        )
+    yield "Finding", details.finding if run.graph.is_refuted(id) else ""
+    yield "Note", details.note
+    yield "Standing", run.graph.standing(id)
+    for position, repair in enumerate(details.repair):
+        statement = run.items[repair].statement if repair in run.items else ""
+        yield "" if position else "Repair", f"{repair} ({run.status(repair)}) {statement}"
+
+
+def _print_field(terminal: Console, label: str, text: str) -> None:
+    width = max(20, min(terminal.width, _TEXT_WIDTH) - _LABEL_WIDTH - 2)
+    for line in textwrap.wrap(plain(text), width, break_long_words=False, break_on_hyphens=False):
+        terminal.print(Text.assemble((f"  {label:{_LABEL_WIDTH}}", "dim"), line), soft_wrap=True)
+        label = ""
+
+
+def _print_block(terminal: Console, title: str, text: str) -> None:
+    """Never wrapped, so that it can be copied."""
+    terminal.print(f"\n  {title}", style="dim")
+    terminal.print(textwrap.indent(plain(text), "    "), soft_wrap=True)
+
+
+def _print_witness(terminal: Console, title: str, witness: Witness, every_language: bool) -> None:
+    if witness.python:
+        _print_block(terminal, title, witness.python)
+    if enclosures := sides(witness):
+        lines = "\n".join(f"{name:5} {enclosure}" for name, enclosure in enclosures)
+        _print_block(terminal, f"The sides of the claimed left {witness.relation} right", lines)
+    if every_language and witness.python:
+        _print_block(terminal, "LaTeX", witness.latex)
+        _print_block(terminal, "MATLAB", witness.matlab)
+
+
+def _print_steps(terminal: Console, result: Result) -> None:
+    if result.steps:
+        width = max(len(step.kind) for step in result.steps)
+        lines = (
+            f"{number:3}. {step.kind:{width}}  {step.text}{'' if step.checked else '   <- not established'}"
+            for number, step in enumerate(result.steps, 1)
+        )
+        _print_block(terminal, "Steps", "\n".join(lines))
+    if result.facts:
+        facts = "\n".join(f"{name}: {statement}" for name, statement in result.facts.items())
+        _print_block(terminal, "Facts taken on trust, each tested on examples", facts)
+
+
+def print_dependencies(terminal: Console, run: Run, id: str) -> None:
+    """The claims that the printed proof uses, as a tree in which each is unfolded once."""
+    paths = run.graph.paths(id)
+    if paths:
+        terminal.print("\n  Its proof uses", style="dim")
+    for used in sorted(paths, key=lambda used: [list(paths).index(step) for step in (*paths[used], used)]):
+        status = _status(run, used) if used in run.items else "no such claim"
+        terminal.print(Text.assemble("    " + "  " * len(paths[used]), plain(used), "  ", status), soft_wrap=True)

@@ -1,0 +1,95 @@
+"""Running a job on each of many claims, in worker processes."""
+
+import io
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, redirect_stdout
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
+
+from lticheck.claims.discovery import Entry
+from lticheck.claims.model import Claim, Settings, describe_error
+from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.executors import WorkerLost, run_tasks
+from lticheck.search.store import home
+
+Value = TypeVar("Value")
+_KEPT_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Stands in for the value of a job that raised, or whose worker died."""
+
+    message: str
+
+
+@dataclass(frozen=True)
+class Done(Generic[Value]):
+    entry: Entry
+    value: Value | Failure
+    printed: str = ""
+    """The end of what the claim printed."""
+
+
+def map_claims(
+    job: Callable[[Any], Value], entries: Iterable[Entry], *, jobs: int | None = None, scheduler: str | None = None
+) -> Generator[Done[Value], None, None]:
+    """Yield `job(claim)` for each entry as it finishes. The job and its value must pickle."""
+    with closing(run_tasks(partial(_work, job), _schedule(entries), jobs=jobs, scheduler=scheduler)) as finished:
+        for entry, done in finished:
+            yield Done(entry, Failure(done.reason)) if isinstance(done, WorkerLost) else done
+
+
+def check_claim(settings: Settings, claim: Claim) -> Result:
+    return claim.check(settings)
+
+
+def result_of(entry: Entry, value: Result | Failure) -> Result:
+    if isinstance(value, Result):
+        return value
+    return Result(id=entry.id, verdict=Verdict.ERROR, evidence=entry.claim.evidence, message=value.message)
+
+
+@contextmanager
+def tidy() -> Iterator[None]:
+    """Keep Hypothesis's caches out of the working folder."""
+    before = storage_directory(intent_to_write=False).home_directory
+    set_hypothesis_home_dir(home() / "hypothesis")
+    try:
+        yield
+    finally:
+        set_hypothesis_home_dir(before)
+
+
+def _schedule(entries: Iterable[Entry]) -> list[Entry]:
+    """One simulation starts first and the others late, so that the first has compiled and cached their kernel.
+
+    Facts come last: they are short, and a worker has already tested those that its derivations cite.
+    """
+    ranks = {Evidence.SYMBOLIC: 0, Evidence.CERTIFIED: 1, Evidence.STATISTICAL: 2}
+    ordered = sorted(entries, key=lambda entry: (entry.id.startswith("fact:"), ranks[entry.claim.evidence]))
+    first = next((entry for entry in ordered if entry.claim.evidence is Evidence.STATISTICAL), None)
+    return sorted(ordered, key=lambda entry: entry is not first)
+
+
+def _work(job: Callable[[Any], Value], entry: Entry) -> Done[Value]:
+    with tidy(), redirect_stdout(_Tail()) as printed:
+        try:
+            claim = entry.claim
+            with entry.imports():
+                return Done(entry, job(claim), printed.text)
+        except (Exception, SystemExit) as error:
+            return Done(entry, Failure(describe_error(error, str(entry.source))), printed.text)
+
+
+class _Tail(io.TextIOBase):
+    """Keeps the end of what is written: a claim runs thousands of times."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text = (self.text + text)[-_KEPT_CHARACTERS:]
+        return len(text)
