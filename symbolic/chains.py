@@ -2,14 +2,16 @@
 
 from fractions import Fraction
 
-from lticheck.symbolic.facts import sine_bounds
+from lticheck.symbolic.facts import angle_sum, sine_bounds, sine_positive
 from lticheck.symbolic.feedback_facts import divergence_chain_rule
 from lticheck.symbolic.matrix_facts import (
+    chain_balance,
     diagonal_eigenvalue,
+    perron_tridiagonal,
+    positive_eigenvector,
     radius_below_norm,
     rank_one_norm,
     schur_test,
-    toeplitz_eigenvalue,
 )
 from lticheck.symbolic.quantities import (
     controllability_index,
@@ -65,13 +67,25 @@ def powers_keep_order(d):
         return d.induction(x**k <= y**k, on=k, step=lambda so_far: [y * so_far])
 
 
+def toeplitz_eigenvalue(d, P, Q, diagonal, modulus):
+    """The least eigenvalue of a tridiagonal Toeplitz matrix P + iQ, whose eigenvector is half a sine wave."""
+    angle = PI / (P.rows + 1)
+    w, least = d.let("w", lambda i: sin(i * angle)), diagonal - 2 * modulus * cos(angle)
+    with d.suppose(i >= 1, i <= P.rows):
+        wave = d.have(w(i - 1) + w(i + 1) == 2 * cos(angle) * w(i), by=angle_sum(i * angle, angle))
+        eigenvector = d.have(chain_balance(P, Q, w, i) == least * w(i), by=wave)
+        positive = d.use(sine_positive(i * angle))
+    perron = d.have(positive_eigenvector(P, Q, w, least), by=[d.for_all(eigenvector, i), d.for_all(positive, i)])
+    return d.use(perron_tridiagonal(P, Q, w, least), by=perron)
+
+
 def integrator_bounds(d):
     """The pencil's least eigenvalue at s = x + iy, the sine's bounds, and the distance from below."""
     with d.lemma(n >= 1, rho > 0):
         A, G, angle = chain(d, rho), d.let("G", rho * unit(n, n)), PI / (n + 1)
         P, Q = pencil_square(A, G, x, y)
         b, c = rho * (rho - x), rho * y
-        eigenvalue = d.use(toeplitz_eigenvalue(P, Q, (rho - x) ** 2 + y**2 + rho**2, b, c))
+        eigenvalue = toeplitz_eigenvalue(d, P, Q, (rho - x) ** 2 + y**2 + rho**2, sqrt(b**2 + c**2))
         square = d.have((sqrt(b**2 + c**2) / rho - rho * cos(angle)) ** 2 >= 0)
         everywhere = d.have((rho * sin(angle)) ** 2 <= eig_min(P, Q), by=[eigenvalue, square])
         below = d.use(distance_at_least(A, G, rho * sin(angle)), by=d.for_all(everywhere, x, y))

@@ -34,6 +34,18 @@ def sine_bounds(x):
     return implies((x >= 0) & (x <= PI / 2), (2 * x / PI <= sin(x)) & (sin(x) <= x) & (cos(x) >= 0))
 
 
+@fact("sine-positive", examples=EXAMPLES, x=reals(0, 3), latex=r"0 < x < \pi \implies \sin x > 0")
+def sine_positive(x):
+    """The sine is positive on a half turn."""
+    return implies((x > 0) & (x < PI), sin(x) > 0)
+
+
+@fact("angle-sum", examples=80, latex=r"\sin(x \pm y) = \sin x \cos y \pm \cos x \sin y")
+def angle_sum(x, y):
+    """The sine of a sum and of a difference."""
+    return (sin(x + y) == sin(x) * cos(y) + cos(x) * sin(y)) & (sin(x - y) == sin(x) * cos(y) - cos(x) * sin(y))
+
+
 @fact("pascal", examples=EXAMPLES, latex=r"\binom{s+1}{m} = \binom{s}{m} + \binom{s}{m-1}")
 def pascal(s: int, m: int):
     """Each entry of Pascal's triangle is the sum of the two above it."""

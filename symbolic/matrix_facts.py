@@ -1,10 +1,22 @@
 """Textbook facts about matrices that the derivations cite."""
 
+from collections.abc import Callable
+from fractions import Fraction
+
 from hypothesis import strategies as st
 from lticheck.symbolic.quantities import eig_min, norm, spectral_radius
 
 import lticheck
-from lticheck.proofs import PI, SymbolicMatrix, all_of, cos, every, fact, identity, implies, shift, sqrt, total
+from lticheck.proofs import (
+    SymbolicMatrix,
+    all_of,
+    every,
+    fact,
+    implies,
+    indicator,
+    sqrt,
+    total,
+)
 from lticheck.strategies import matrices, reals
 
 EXAMPLES = 80
@@ -16,21 +28,43 @@ def is_diagonal(X, condition):
     return X.every_entry(lambda i, j: implies(i != j, X[i, j] == 0) & implies(i == j, condition(X[i, j])))
 
 
+def chain_balance(X, Y, w, i):
+    """Row i of X + iY times w, with each entry off the diagonal replaced by minus its modulus."""
+
+    def pull(j):
+        return sqrt(X[i, j] ** 2 + Y[i, j] ** 2) * w(j)
+
+    return X[i, i] * w(i) - indicator(i != 1) * pull(i - 1) - indicator(i != X.rows) * pull(i + 1)
+
+
+def positive_eigenvector(X, Y, w, lam):
+    return every(lambda i: (w(i) > 0) & (chain_balance(X, Y, w, i) == lam * w(i)), 1, X.rows)
+
+
 @fact(
-    "toeplitz-eigenvalue", latex=r"\lambda_{\min}(\operatorname{tridiag}(\bar z, a, z)) = a - 2|z|\cos\frac{\pi}{n+1}"
+    "perron-tridiagonal",
+    latex=r"w > 0,\ T_{ii} w_i - |T_{i,i-1}| w_{i-1} - |T_{i,i+1}| w_{i+1} = \lambda w_i "
+    r"\implies \lambda_{\min}(T) = \lambda",
 )
-def toeplitz_eigenvalue(X: SymbolicMatrix, Y: SymbolicMatrix, a, b, c):
-    """The least eigenvalue of a Hermitian tridiagonal Toeplitz matrix, with a on its diagonal and b + ic above it."""
-    n = X.rows
-    S = shift(n)
-    toeplitz = X.equals(a * identity(n) + b * (S + S.T)) & Y.equals(c * (S - S.T))
-    return implies(toeplitz, eig_min(X, Y) == a - 2 * sqrt(b**2 + c**2) * cos(PI / (n + 1)))
+def perron_tridiagonal(X: SymbolicMatrix, Y: SymbolicMatrix, w: Callable, lam):
+    """Phases do not change the spectrum of a Hermitian tridiagonal matrix T = X + iY, and once its entries off the
+    diagonal are made negative, a positive eigenvector belongs to the least eigenvalue (Perron).
+    """
+    hermitian = X.every_entry(lambda i, j: (X[i, j] == X[j, i]) & (Y[i, j] == -Y[j, i]))
+    tridiagonal = X.every_entry(lambda i, j: implies(j > i + 1, (X[i, j] == 0) & (Y[i, j] == 0)))
+    return implies(all_of(hermitian, tridiagonal, positive_eigenvector(X, Y, w, lam)), eig_min(X, Y) == lam)
 
 
-@toeplitz_eigenvalue.instances(examples=EXAMPLES, n=st.integers(1, 5), a=reals(-3, 3), b=reals(-3, 3), c=reals(-3, 3))
-def _toeplitz_examples(n, a, b, c):
-    S = lticheck.matrix([[int(j == i + 1) for j in range(n)] for i in range(n)])
-    return toeplitz_eigenvalue.holds_at(X=a * lticheck.eye(n) + b * (S + S.T), Y=c * (S - S.T), a=a, b=b, c=c)
+@perron_tridiagonal.instances(examples=EXAMPLES, n=SIZES, draws=lambda n: matrices(n, 3), lam=reals(-3, 3))
+def _built_around_an_eigenvector(n, draws, lam):
+    """The entries (p + iq)² have the rational modulus p² + q², and the diagonal is what makes w an eigenvector."""
+    rows = draws.tolist()
+    w = [0, *(abs(height) + Fraction(1, 8) for *_, height in rows), 0]
+    sizes = [0, *(p * p + q * q for p, q, _ in rows)]
+    above = lticheck.matrix([[int(j == i + 1) for j in range(n)] for i in range(n)])
+    X, Y = (lticheck.diag(part) @ above for part in zip(*((p * p - q * q, 2 * p * q) for p, q, _ in rows), strict=True))
+    D = lticheck.diag([lam + (sizes[i - 1] * w[i - 1] + sizes[i] * w[i + 1]) / w[i] for i in range(1, n + 1)])
+    return perron_tridiagonal.holds_at(X=D + X + X.T, Y=Y - Y.T, w=w.__getitem__, lam=lam)
 
 
 @fact("diagonal-eigenvalue", latex=r"m \le \lambda_{\min}(\operatorname{diag}(x)) \le x_p \text{ if all } x_i \ge m")

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from hypothesis import assume
 from lticheck.properties import families
-from lticheck.symbolic.chains import admissible, directly_excited, x, y
-from lticheck.symbolic.matrix_facts import radius_below_norm, schur_test, toeplitz_eigenvalue
+from lticheck.symbolic.chains import admissible, directly_excited, toeplitz_eigenvalue, x, y
+from lticheck.symbolic.matrix_facts import radius_below_norm, schur_test
 from lticheck.symbolic.quantities import controllability_index, eig_min, gramian, pencil_square
 from lticheck.symbolic.system_facts import distance_at_least, distance_monotone
 
@@ -45,7 +45,7 @@ def gramian_bound(d, t):
 
     G = d.let("G", unit(2, 1))
     P, Q = pencil_square(A, G, x, y)
-    eigenvalue = d.use(toeplitz_eigenvalue(P, Q, x**2 + y**2 + 1, -x, -y))
+    eigenvalue = toeplitz_eigenvalue(d, P, Q, x**2 + y**2 + 1, sqrt(x**2 + y**2))
     everywhere = d.have(mu**2 <= eig_min(P, Q), by=[eigenvalue, d.have((sqrt(x**2 + y**2) - Fraction(1, 2)) ** 2 >= 0)])
     robust = [d.use(distance_at_least(A, G, mu), by=d.for_all(everywhere, x, y)), d.use(distance_monotone(A, H, G))]
     norms = [d.use(schur_test(X, 1)) for X in (A, H)]

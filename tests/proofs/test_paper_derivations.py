@@ -103,7 +103,8 @@ def test_the_goal_as_stated_holds_at_an_example(derivation):
     parts = [part for part in conjuncts(proof.target) if is_evaluable(part)]
     assert parts
     for part in parts:
-        claim = abs(part.args[0] - part.args[1]) <= Fraction(1, 10**4) * abs(part.args[1]) if part.op == "==" else part
+        left, right = part.args
+        claim = (left - right) ** 2 <= right**2 / 10**8 if part.op == "==" else part
         assert as_comparison(evaluate(claim, values)).outcome(patient=False) >= Outcome.TIE, part
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import lticheck
 from lticheck import InputError, derivation, fact, family
 from lticheck.claims.model import Settings
-from lticheck.proofs import every, implies, log, sin, tends, total
+from lticheck.proofs import every, exp, implies, log, sin, sqrt, tends, textbook, total
 from lticheck.strategies import reals
 
 
@@ -159,6 +159,29 @@ def test_a_proof_names_its_facts_and_falls_with_them():
     assert overreach.check().verdict == "refuted"
     assert citing(overreach).verdict == "undecided"
     assert "fact:overreach" in citing(overreach).message
+
+
+@pytest.mark.parametrize(
+    ("cited", "premise", "statement"),
+    [
+        (lambda x, y: textbook.exp_tangent(x), lambda x, y: x >= 0, lambda x, y: exp(-x) <= 1),
+        (textbook.log_increases, lambda x, y: (x > 0) & (x <= y), lambda x, y: log(x) <= log(y)),
+        (
+            lambda x, y: textbook.power_increases(x, 1, y),
+            lambda x, y: (x > 0) & (x < 1) & (y > 0),
+            lambda x, y: x**y < 1,
+        ),
+        (textbook.am_gm, lambda x, y: (x >= 0) & (y >= 0), lambda x, y: 2 * sqrt(x * y) <= x + y),
+    ],
+)
+def test_the_textbook_facts_pass_and_can_be_cited(cited, premise, statement):
+    def body(d, x, y):
+        d.given(premise(x, y))
+        d.goal(statement(x, y))
+        return d.qed(by=cited(x, y))
+
+    result = check(body)
+    assert (result.verdict, len(result.facts)) == ("proved", 1), result.message
 
 
 def test_a_fact_about_integers_is_not_cited_at_a_real():

@@ -73,7 +73,10 @@ class _Evaluator:
             return bound[args[0]]
         if op not in _OPERATIONS:
             return self._special(item, bound)
-        parts = [self.value(arg, bound) for arg in args]
+        parts = [self.value(args[0], bound)]
+        if op == "*" and args[0].op == "indicator" and not parts[0]:  # It may guard an entry that is not there.
+            return 0
+        parts += [self.value(arg, bound) for arg in args[1:]]
         return (
             _OPERATIONS[op](*parts)
             if op not in RELATIONS or all(map(_is_rational, parts))

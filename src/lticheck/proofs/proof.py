@@ -91,8 +91,13 @@ class Proof:
         theorem = kernel.undischarge(genuine(theorem))
         premises = [premise for premise in theorem.assumptions if premise not in self._scope]
 
+        def reasons_for(premise: Formula) -> list[Theorem]:
+            """A quantified reason that is another premise as it stands would only slow this one down."""
+            others = [other for other in premises if other is not premise and other.op == "forall"]
+            return [reason for reason in _listed(by) if reason.statement not in others]
+
         def apply(statement: Formula) -> Theorem:
-            shown = [kernel.deduce(self._scope, premise, _listed(by)) for premise in premises]
+            shown = [kernel.deduce(self._scope, premise, reasons_for(premise)) for premise in premises]
             return kernel.deduce(self._scope, statement, [kernel.cut(theorem, shown)])
 
         return self._step("application", theorem.statement, apply, [theorem])
