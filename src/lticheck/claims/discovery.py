@@ -35,7 +35,7 @@ class Entry:
 
     @property
     def item(self) -> Item:
-        declared = _declarations(self.source)
+        declared = declarations(self.source)
         for item in declared.items:
             if item.id == self.id:
                 return item
@@ -148,7 +148,7 @@ def from_paths(paths: Iterable[Path]) -> Catalogue:
         if not path.is_dir() and path.suffix != ".py":
             raise InputError(f"{path} is not a Python file; claims are declared in .py files")
         sources = [source_of(file) for file in (_claim_files(path) if path.is_dir() else [path])]
-        declared = {source: _declarations(source) for source in sources}
+        declared = {source: declarations(source) for source in sources}
         if not any(found.items or found.problems for found in declared.values()):
             catalogue.problems.append(f"{path}: no claim is declared here; decorate a function with @claim(...)")
         for source in declared:
@@ -192,7 +192,7 @@ def shown(source: str | Path) -> str:
     return str(source.relative_to(here) if isinstance(source, Path) and source.is_relative_to(here) else source)
 
 
-def _declarations(source: str | Path) -> Declarations:
+def declarations(source: str | Path) -> Declarations:
     return load_file(source) if isinstance(source, Path) else bundled_modules().get(source, Declarations())
 
 
@@ -227,7 +227,7 @@ def bundled() -> Catalogue:
     """In the order of their ids, with the textbook facts last."""
     catalogue = Catalogue()
     for name in bundled_modules():
-        catalogue.add(name, _declarations(name))
+        catalogue.add(name, declarations(name))
     catalogue.entries = dict(sorted(catalogue.entries.items(), key=lambda pair: _reading_order(pair[0])))
     return catalogue
 

@@ -57,7 +57,10 @@ def check_all(
     job = partial(check_claim, settings)
     values = run_job(job, catalogue.claims, label="Checking", jobs=jobs, scheduler=scheduler)
     results = {id: result_of(catalogue.entries[id], value) for id, value in values.items()}
-    return Run(catalogue, results, settings, tuple(targets), time.perf_counter() - started)
+    items = {id: entry.item for id, entry in catalogue.entries.items()}
+    sources = {id: entry.source for id, entry in catalogue.entries.items()}
+    seconds = time.perf_counter() - started
+    return Run(items, sources, results, settings, tuple(targets), seconds, tuple(catalogue.problems))
 
 
 def finish(catalogue: Catalogue, *, interrupted: bool, as_expected: bool = True) -> NoReturn:

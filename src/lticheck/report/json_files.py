@@ -26,7 +26,7 @@ def run_json(run: Run) -> str:
             for item in run.unchecked
         ],
         "unfinished": run.unfinished,
-        "problems": run.catalogue.problems,
+        "problems": run.problems,
     }
     return json.dumps(document, indent=2, allow_nan=False, default=str) + "\n"
 
@@ -37,7 +37,7 @@ def _claim(run: Run, result: Result) -> dict[str, Any]:
     return measured | {
         "as_expected": item.details.expects(result.verdict),
         "statement": item.statement,
-        "source": shown(run.catalogue.entries[result.id].source),
+        "source": shown(run.sources[result.id]),
         **asdict(item.details),
         "failed_steps": run.graph.failed_steps(result.id),
     }

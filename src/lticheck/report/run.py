@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from decimal import ROUND_FLOOR, Context, Decimal
 from functools import cached_property
 from importlib.metadata import version
+from pathlib import Path
 
-from lticheck.claims.discovery import Catalogue
+from lticheck.claims.discovery import shown
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
-from lticheck.claims.model import Settings, Unchecked
+from lticheck.claims.model import Claim, Settings, Unchecked
 from lticheck.claims.results import Evidence, Result, Verdict, Witness
 
 _LIBRARIES = ("lticheck", "python-flint", "hypothesis", "sympy", "numpy", "scipy", "numba")
@@ -19,15 +20,19 @@ _LIBRARIES = ("lticheck", "python-flint", "hypothesis", "sympy", "numpy", "scipy
 
 @dataclass(frozen=True)
 class Run:
-    catalogue: Catalogue
+    items: dict[str, Item]
+    sources: dict[str, str | Path]
     results: dict[str, Result]
     settings: Settings
     targets: tuple[str, ...] = ()
     seconds: float = 0.0
+    problems: tuple[str, ...] = ()
 
-    @cached_property
-    def items(self) -> dict[str, Item]:
-        return {id: entry.item for id, entry in self.catalogue.entries.items()}
+    def is_bundled(self, id: str) -> bool:
+        return isinstance(self.sources[id], str)
+
+    def place(self, id: str) -> str:
+        return self.items[id].details.where or ("" if self.is_bundled(id) else shown(self.sources[id]))
 
     @cached_property
     def graph(self) -> Graph:
@@ -39,7 +44,7 @@ class Run:
 
     @property
     def unfinished(self) -> list[str]:
-        return [entry.id for entry in self.catalogue.claims if entry.id not in self.results]
+        return [id for id, item in self.items.items() if isinstance(item, Claim) and id not in self.results]
 
     @property
     def unexpected(self) -> list[str]:

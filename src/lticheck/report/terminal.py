@@ -1,5 +1,6 @@
 """A run, or one claim of it, for the terminal."""
 
+import io
 import textwrap
 from collections.abc import Iterator
 
@@ -7,7 +8,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from lticheck.claims.discovery import shown
 from lticheck.claims.model import Unchecked
 from lticheck.claims.results import Result, Witness
 from lticheck.report.console import plain
@@ -28,7 +28,7 @@ def print_run(terminal: Console, run: Run) -> None:
             terminal.print(plain(f"  {item.id}: {item.reason}"), soft_wrap=True)
     unexpected = run.unexpected
     for id in run.results:
-        own = not run.catalogue.entries[id].bundled
+        own = not run.is_bundled(id)
         if id in unexpected or (own and run.graph.is_refuted(id)):
             terminal.print()
             print_claim(terminal, run, id, every_language=own)
@@ -69,7 +69,7 @@ def _totals(run: Run) -> str:
         lines[0] += " All as expected."
     if run.unfinished:
         lines.append(f"Interrupted: {counted(len(run.unfinished), 'claim')} did not finish.")
-    elif explained := [id for id in run.findings if run.catalogue.entries[id].bundled and id not in run.unexpected]:
+    elif explained := [id for id in run.findings if run.is_bundled(id) and id not in run.unexpected]:
         lines.append(f"For a counterexample and its repair, run for instance: lticheck show {explained[0]}")
     return "\n".join(lines)
 
@@ -96,12 +96,18 @@ def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = 
             _print_witness(terminal, "Tightest example", result.tightness.witness, every_language=False)
 
 
+def claim_text(run: Run, id: str) -> str:
+    terminal = Console(file=(text := io.StringIO()), markup=False, highlight=False, emoji=False, width=_TEXT_WIDTH)
+    print_claim(terminal, run, id, every_language=False, steps=True)
+    return text.getvalue()
+
+
 def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
-    item, entry, result = run.items[id], run.catalogue.entries[id], run.results.get(id)
+    item, result = run.items[id], run.results.get(id)
     details = item.details
     yield "Statement", item.statement
     yield "Formula", details.latex
-    yield "Place", details.where or ("" if entry.bundled else shown(entry.source))
+    yield "Place", run.place(id)
     if isinstance(item, Unchecked):
         yield "Not checked", item.reason
     if result:
