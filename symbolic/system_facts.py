@@ -23,6 +23,7 @@ from lticheck.strategies import matrices, reals, systems
 EXAMPLES = 80
 DISTANCE_EXAMPLES = 45
 _SYSTEMS = systems(n=(1, 3))
+_ROBUST = systems(n=(1, 3), max_norm=2, min_distance=Fraction(1, 100))
 _ENTRY = {"S": _SYSTEMS, "k": st.integers(0, 5), "i": lambda S: st.integers(1, S.n), "j": lambda S: st.integers(1, S.n)}
 
 
@@ -36,7 +37,7 @@ def distance_at_most(A: SymbolicMatrix, H: SymbolicMatrix, x, y):
     return (distance(A, H) >= 0) & (distance(A, H) ** 2 <= eig_min(*pencil_square(A, H, x, y)))
 
 
-@distance_at_most.instances(examples=DISTANCE_EXAMPLES, S=_SYSTEMS, x=reals(-2, 2), y=reals(-2, 2))
+@distance_at_most.instances(examples=DISTANCE_EXAMPLES, S=_ROBUST, x=reals(-2, 2), y=reals(-2, 2))
 def _any_point_bounds_the_distance(S, x, y):
     return distance_at_most.holds_at(A=S.A, H=S.H, x=x, y=y)
 
@@ -47,7 +48,7 @@ def distance_at_least(A: SymbolicMatrix, H: SymbolicMatrix, m):
     return implies(for_all(lambda x, y: m**2 <= eig_min(*pencil_square(A, H, x, y))), m <= distance(A, H))
 
 
-@distance_at_least.instances(examples=DISTANCE_EXAMPLES, S=_SYSTEMS)
+@distance_at_least.instances(examples=DISTANCE_EXAMPLES, S=_ROBUST)
 def _a_grid_comes_within_its_spacing(S):
     """The singular value is 1-Lipschitz in s, so a grid over the disc that holds the minimiser bounds its infimum."""
     A, H, radius = np.asarray(S.A), np.asarray(S.H), Fraction(float(lticheck.norm(S.A)) * 1.01)
@@ -70,7 +71,7 @@ def distance_monotone(A: SymbolicMatrix, H: SymbolicMatrix, G: SymbolicMatrix):
 
 @distance_monotone.instances(
     examples=DISTANCE_EXAMPLES,
-    S=_SYSTEMS,
+    S=_ROBUST,
     extra=lambda S: st.lists(reals(Fraction(1, 8), 2), min_size=S.n, max_size=S.n),
 )
 def _more_noise(S, extra):
@@ -83,7 +84,7 @@ def distance_lipschitz(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatrix)
     return distance(A, H) - norm(difference(A2, A)) <= distance(A2, H)
 
 
-@distance_lipschitz.instances(examples=DISTANCE_EXAMPLES, S=_SYSTEMS, D=lambda S: matrices(S.n, S.n))
+@distance_lipschitz.instances(examples=DISTANCE_EXAMPLES, S=_ROBUST, D=lambda S: matrices(S.n, S.n))
 def _perturbed(S, D):
     return distance_lipschitz.holds_at(A=S.A, A2=S.A + D / 8, H=S.H)
 

@@ -9,6 +9,7 @@ from fractions import Fraction
 import pytest
 
 from lticheck import InputError, symbolic
+from lticheck.claims.model import Settings
 from lticheck.exact.comparison import Outcome, as_comparison
 from lticheck.proofs import Proof, Unproved, kernel
 from lticheck.proofs.derivations import Derivation
@@ -17,6 +18,7 @@ from lticheck.proofs.examples import find_example
 from lticheck.proofs.facts import Fact
 from lticheck.proofs.language import all_of, is_limit
 from lticheck.proofs.terms import conjuncts, node
+from lticheck.search.trials import Status
 
 MODULES = [
     importlib.import_module(f"lticheck.symbolic.{module.name}") for module in pkgutil.iter_modules(symbolic.__path__)
@@ -116,3 +118,17 @@ def test_every_fact_is_cited():
 def test_importing_the_derivations_does_not_import_sympy():
     imports = "; ".join(f"import {module.__name__}" for module in MODULES)
     subprocess.run([sys.executable, "-c", f"{imports}; import sys; assert 'sympy' not in sys.modules"], check=True)
+
+
+# These three quantify over infinitely many values, so their tests are written by hand and never read the statement.
+NOT_EVALUATED = {"fact:distance-at-least", "fact:divergence-from-gain", "fact:hypergeometric-series"}
+
+
+@pytest.mark.parametrize("id", sorted(id for id in DECLARED if id.startswith("fact:") and id not in NOT_EVALUATED))
+def test_a_facts_test_reads_its_statement(id, monkeypatch):
+    fact = DECLARED[id]
+    search, body = fact.searchable, fact.body
+    monkeypatch.setattr(fact, "body", lambda **arguments: falsified(body(**arguments)))
+    monkeypatch.setattr(fact, "_generic", {})
+    search.search(ledger := search.ledger(Settings()))
+    assert ledger.counts[Status.VIOLATED]
