@@ -4,6 +4,10 @@ from fractions import Fraction
 from typing import Any
 
 from lticheck import Matrix, System, block, diag, eye, matrix
+from lticheck.strategies import reals
+
+WEAK = reals(0, Fraction(1, 2), exclude_low=True, exclude_high=True)
+"""The values of rho that system (9) allows."""
 
 
 def unit(n: int, i: int) -> Matrix:
@@ -28,6 +32,16 @@ def integrator(n: int, rho: Any) -> System:
 def weak_chain(n: int, rho: Any) -> System:
     """System (9): the same chain, with noise on its first state too."""
     return System(rho * jordan(n, 1), block([unit(n, 1), rho * unit(n, n)]))
+
+
+def three_states(beta: Any) -> System:
+    """Appendix D's first system."""
+    return System(beta * matrix_unit(3, 2, 3), eye(3)[:, [0, 2]])
+
+
+def rival(S: System, epsilon: Any) -> System:
+    """The second system of Appendices D and E, 2 epsilon from the first."""
+    return System(S.A + 2 * epsilon * matrix_unit(S.n, 1, 2), S.H)
 
 
 def X2(t: Any) -> System:

@@ -22,7 +22,7 @@ def power_bound(n, k, M):
     where="Lemma 1, (5)",
     latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^n, 1\}, \quad k \ge 1",
     expect="passed",
-    uses=["lemma-1:nilpotent", "lemma-1:strict-upper", "lemma-1:counting", "lemma-1:binomial"],
+    uses=["lemma-1:schur", "lemma-1:nilpotent", "lemma-1:strict-upper", "lemma-1:counting", "lemma-1:binomial"],
     note="Two steps of the printed proof are false, but the bound has room for both repairs. "
     "For each n the largest ratio is e^(1−n), at k = M = 1.",
     sharp={"constant": lambda S: E ** (1 - S.n), "exponent of k": lambda k: real(k) ** Fraction(-1, 2)},

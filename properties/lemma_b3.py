@@ -50,7 +50,7 @@ def printed_perturbation(A, A_hat, dA_hat):
     latex=r"\Delta A = \hat A - A + \Delta\hat A \implies A + \Delta A = \hat A + \Delta\hat A,\quad "
     r"\|[\Delta A\ \Delta H]\|_2 \le \|[\Delta\hat A\ \Delta H]\|_2 + \|\hat A - A\|_2",
     expect="passed",
-    examples=200,
+    examples=250,
     A=matrices(),
     A_hat=like_A,
     dA_hat=like_A,

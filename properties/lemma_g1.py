@@ -80,7 +80,7 @@ def single_input(S):
     uses=["proposition-A.1", "proposition-A.1:distance"],
     note="Removing a whole block does make the pair uncontrollable. This is too weak for Theorem 5.",
     sharp=1,
-    examples=200,
+    examples=250,
     S=systems(),
 )
 def couplings_are_not_small(S):

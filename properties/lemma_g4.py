@@ -77,7 +77,7 @@ def next_solution_is_bounded_by_couplings(S, k):
     r"\tilde A_{k-1}^{k-1} \tilde H_{k-1} \Pi_k = \tilde C_{k-1} \Lambda_{k-1}",
     expect="passed",
     uses=["lemma-G.2:right-inverse"],
-    examples=200,
+    examples=250,
     **from_block(3),
     Z=lambda S, k: matrices(*Blocks(S).least_Lambda(k - 2).shape),
 )
@@ -121,7 +121,7 @@ def product_is_bounded(S, k):
     latex=PRODUCT + COUPLED,
     expect="passed",
     sharp=1,
-    examples=200,
+    examples=250,
     **from_block(1),
 )
 def product_is_bounded_by_couplings(S, k):
@@ -154,7 +154,7 @@ def growth_is_bounded(S, k):
     expect="passed",
     uses=["lemma-G.2", "lemma-G.4:product-coupled"],
     sharp=1,
-    examples=200,
+    examples=250,
     **from_block(2),
 )
 def growth_is_bounded_by_couplings(S, k):

@@ -76,7 +76,7 @@ def bounded_by_distance(S):
     note="Scaling changes neither κ nor M/μ. So even with one input, no function of these two bounds "
     "1/σ_min(Γ_κ) unless M ≥ 1 is assumed.",
     sharp=1,
-    examples=200,
+    examples=250,
     S=systems(),
     s=reals(0, 1, exclude_low=True),
 )

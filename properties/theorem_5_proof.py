@@ -74,7 +74,7 @@ def printed_norm(S):
     where="Appendix G, the first sentence, corrected",
     latex=r"\|C_\kappa^\dagger\|_2 = 1 / \sqrt{\sigma_{\min}(\Gamma_\kappa)}",
     expect="passed",
-    examples=200,
+    examples=250,
     S=systems(),
 )
 def corrected_norm(S):
@@ -110,7 +110,7 @@ def printed_recursion(S, k):
     expect="passed",
     uses=["lemma-G.4:growth-coupled", "lemma-G.4:coupled"],
     sharp=1,
-    examples=200,
+    examples=250,
     **STEPS,
 )
 def corrected_recursion(S, k):

@@ -1,0 +1,31 @@
+"""Theorem 1: what direct excitation gives, without Theorem 4."""
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from lticheck import block, claim, distance_to_uncontrollability, gramian, rank, sigma_min
+from lticheck.strategies import matrices, systems
+
+
+@claim(
+    "theorem-1",
+    where="Theorem 1",
+    latex=r"HH' + BB' \succeq \sigma_w^2 I \implies \sigma_w \le d(A, [H\ B]),\quad "
+    r"\sigma_w^2 \le \sigma_{\min}(\Gamma_k)",
+    expect="passed",
+    uses=["theorem-4", "lemma-1"],
+    note="This is the theorem's deterministic core. The printed proof cites Theorem 4, which is false, but Appendix F "
+    "needs Theorem 5 only to bound σ_min(Γ_κ), and σ_w² does that here. So the theorem stands, provided that "
+    "1/σ_w is at most polynomial in n.",
+    sharp=1,
+    examples=400,
+    S=systems(),
+    B=lambda S: matrices(S.n, (max(1, S.n - S.r), S.n), full_rank=True),
+    k=st.integers(1, 100),
+)
+def direct_excitation(S, B, k):
+    """If HH′ + BB′ ⪰ σ_w² I, the system is at least σ_w from uncontrollable, and every Gramian is at least σ_w² I."""
+    G = block([S.H, B])
+    assume(rank(G) == S.n)
+    sigma_w = sigma_min(G)
+    return (sigma_w <= distance_to_uncontrollability(S.A, G)) & (sigma_w**2 <= sigma_min(gramian(S.A, G, k)))

@@ -1,0 +1,74 @@
+"""The steps of Appendix D that concern its two 3-state systems."""
+
+from hypothesis import strategies as st
+from lticheck.properties.families import rival, three_states
+from lticheck.properties.notation import all_of
+
+from lticheck import claim, controllability_matrix, distance_to_uncontrollability, gramian, norm, rank, sigma_min
+from lticheck.strategies import reals
+
+POSITIVE = reals(0, exclude_low=True)  # The sign of β is a change of basis.
+
+
+def variance(beta, k):
+    S = three_states(beta)
+    return gramian(S.A, S.H, k)[1, 1]
+
+
+@claim(
+    "theorem-2:pair",
+    where="Appendix D, the first display",
+    latex=r"\|A_1 - A_2\|_2 = 2\epsilon,\quad \sigma_{\min}(H) = 1,\quad \operatorname{rank} C_3(A_i, H) = 3,\quad "
+    r"d(A_i, H) \le |\beta|",
+    expect="passed",
+    note="They lie in the theorem's class if σ ≤ 1 ≤ M and |β|, 2ε ≤ M.",
+    examples=250,
+    beta=POSITIVE,
+    epsilon=POSITIVE,
+    second=st.booleans(),
+)
+def barely_controllable_pair(beta, epsilon, second):
+    """The two systems are 2ε apart. Each is controllable, with σ_min(H) = 1, but within |β| of uncontrollable."""
+    S1 = three_states(beta)
+    S2 = rival(S1, epsilon)
+    S = S2 if second else S1
+    return all_of(
+        [
+            norm(S1.A - S2.A) == 2 * epsilon,
+            sigma_min(S.H) == 1,
+            rank(controllability_matrix(S.A, S.H, 3)) == 3,
+            distance_to_uncontrollability(S.A, S.H) <= beta,
+        ]
+    )
+
+
+@claim(
+    "theorem-2:gramian",
+    where="Appendix D, after the KL divergence",
+    latex=r"\Gamma_{k,22} = \beta^2 \text{ for all } k \ge 1",
+    expect="refuted",
+    finding="false step",
+    repair=["theorem-2:gramian-corrected"],
+    note="Noise takes one step to reach state 2, so Γ_{1,22} = 0. Write k ≥ 2, and β for the printed b. The proof "
+    "needs only Γ_{k,22} ≤ β².",
+    known=[{"beta": 1, "k": 1}],
+    beta=POSITIVE,
+    k=st.integers(1, 1000),
+)
+def variance_from_the_first_step(beta, k):
+    """State 2 has variance β² at every time k ≥ 1."""
+    return variance(beta, k) == beta**2
+
+
+@claim(
+    "theorem-2:gramian-corrected",
+    where="Appendix D, corrected",
+    latex=r"\Gamma_{1,22} = 0, \quad \Gamma_{k,22} = \beta^2 \text{ for } k \ge 2",
+    expect="passed",
+    examples=250,
+    beta=POSITIVE,
+    k=st.integers(1, 1000),
+)
+def variance_from_the_second_step(beta, k):
+    """State 2 has variance 0 at time 1, and β² from time 2 on."""
+    return variance(beta, k) == (beta**2 if k >= 2 else 0)
