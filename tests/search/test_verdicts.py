@@ -34,6 +34,7 @@ TRUE = {
         {"Q": matrices(2, orthogonal=True), "k": st.integers(1, 50)},
     ),
     "float constant": (lambda x: x / 3 <= (1 / 3) * x, {"x": reals(0, 10)}),
+    "float rounded many times": (lambda k: real(3) ** -k <= (1 / 3) ** k, {"k": st.integers(1, 900)}),
     "float exponent": (lambda x: x**0.5 <= sqrt(x), {"x": reals(0, 10**6)}),
     "float bound": (lambda x: 10 * x <= 1, {"x": reals(0, 0.1)}),
     "drawn floats": (lambda x, y: x + y - y == x, {"x": st.floats(), "y": st.floats()}),

@@ -45,7 +45,7 @@ def is_semidefinite(X):
 
 def norm_at_most(X, bound):
     gram = exact(X).transpose() * exact(X)
-    return is_semidefinite(gram.eye(gram.shape[0], sympy.QQ) * sympy.QQ(bound**2) - gram)
+    return is_semidefinite(gram.eye(gram.shape[0], sympy.QQ) * sympy.QQ(*(bound**2).as_integer_ratio()) - gram)
 
 
 def radius(A):

@@ -11,7 +11,7 @@ from hypothesis import assume
 
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.node import TooWide
-from lticheck.exact.precision import FIRST, FOURTH, LADDER, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.precision import FIRST, FOURTH, LADDER, REFINED, SECOND, THIRD, WARY, working_precision
 from lticheck.exact.separation import separation_bits
 from lticheck.exact.trace import note_decision
 
@@ -167,6 +167,15 @@ class Relation(Comparison):
                 self.undefined, self._tied = str(reason), False
             self._settled = patient or self._sign is not None
         return self._sign
+
+    def hangs_on_last_digits(self) -> bool:
+        """Whether it was decided only by the last few digits of a float scalar, such as (1 / 3) ** 50."""
+        if not self._sign or not (self.left.stand_in or self.right.stand_in):
+            return False
+        try:
+            return bool(self.left.ball(WARY).overlaps(self.right.ball(WARY)))
+        except (TooWide, Undecided):
+            return True
 
     def _find_sign(self, patient: bool) -> int | None:
         left, right = self.left, self.right

@@ -127,7 +127,7 @@ class Matrix(Node):
     def __eq__(self, other: Any) -> Comparison:  # type: ignore[override]
         if other is None or isinstance(other, str):
             return NotImplemented  # type: ignore[no-any-return]
-        if scalar_or_none(other) is not None and not isinstance(other, Matrix):
+        if self.shape == (1, 1) and not isinstance(other, Matrix) and scalar_or_none(other) is not None:
             return real(self) == other
         difference = self - other
         difference.rational()

@@ -105,13 +105,15 @@ class Node:
 
     def _find_exact(self, limit: int) -> None:
         if self._exact is None and self._tried < limit:
+            self._tried = limit  # Set first: the search for an exact value may ask for a ball, and that for this.
             try:
                 self._exact = self.compute_exact(limit)
-            except TooLong:
+            except (TooLong, TooWide):
                 pass
-            except ZeroDivisionError:
-                raise Undefined(f"{self.op.name}: a division by zero or a singular matrix") from None
-            self._tried = limit
+            except (ZeroDivisionError, Undefined) as error:
+                self._tried = 0
+                reason = error if isinstance(error, Undefined) else "a division by zero or a singular matrix"
+                raise Undefined(str(reason)) from None
 
     @staticmethod
     def as_ball(exact: Any) -> Any:

@@ -3,7 +3,7 @@
 from functools import reduce
 
 import numpy as np
-from flint import acb_mat, arb, arb_mat, fmpq_mat, fmpz, fmpz_mat
+from flint import acb_mat, arb, arb_mat, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
 
 from lticheck.exact import float_spectra
 from lticheck.exact.node import TooWide
@@ -12,19 +12,40 @@ from lticheck.exact.rationals import dyadic
 
 
 def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
-    """Of every symmetric matrix in the ball. The QR algorithm proposes; an exact count of roots confirms."""
-    n = ball.nrows()
+    """Of every symmetric matrix in the ball. An iteration proposes; an exact count of roots confirms."""
     integers, error, unit = _symmetric_integers(ball, bits)
     if unit.is_zero():
         return unit
-    proposals = acb_mat(arb_mat(integers)).eig(algorithm="approx", nonstop=True)
-    guess = max(value.real.mid() for value in proposals)
-    centre = guess.floor().unique_fmpz() if guess.is_finite() else fmpz(0)
-    polynomial = integers.charpoly()
-    margin = fmpz(n) << 8
-    while roots_above(polynomial, centre + margin) or not roots_above(polynomial, centre - margin):
-        margin *= margin
+    polynomial, margin = integers.charpoly(), fmpz(ball.nrows()) << 8
+
+    def confirmed(centre: fmpz) -> bool:
+        return not roots_above(polynomial, centre + margin) and roots_above(polynomial, centre - margin) > 0
+
+    centre = _polished_root(polynomial, _whole(float_spectra.symmetric_eigenvalue(arb_mat(integers), -1)), margin)
+    if not confirmed(centre):  # A tight cluster, which the slower QR algorithm resolves.
+        proposals = acb_mat(arb_mat(integers)).eig(algorithm="approx", nonstop=True)
+        centre = _whole(max(value.real.mid() for value in proposals))
+        while not confirmed(centre):
+            margin *= margin
     return (arb(centre) + arb(0, margin + error)) * unit
+
+
+def _whole(value: arb) -> fmpz:
+    return value.mid().floor().unique_fmpz() if value.mid().is_finite() else fmpz(0)
+
+
+def _polished_root(polynomial: fmpz_poly, x: fmpz, margin: fmpz) -> fmpz:
+    """Schröder's iteration, which is quadratic at multiple roots too."""
+    first = polynomial.derivative()
+    second = first.derivative()
+    for _ in range(12):
+        value, slope = polynomial(x), first(x)
+        curvature = slope * slope - value * second(x)
+        step = value * slope // curvature if curvature else 0
+        x -= step
+        if abs(step) < margin:
+            break
+    return x
 
 
 def _symmetric_integers(ball: arb_mat, bits: int) -> tuple[fmpz_mat, fmpz, arb]:

@@ -12,6 +12,8 @@ REFINED = FIRST + 1
 """As FIRST, but a distance has three digits."""
 SECOND = 256
 THIRD = 1024
+WARY = THIRD + 1
+"""As THIRD, but a float scalar is thousands of ulps wide, as one that took many roundings to compute may be."""
 FOURTH = 4096
 LAST = 16384
 LADDER = (FIRST, REFINED, SECOND, THIRD, FOURTH, LAST)

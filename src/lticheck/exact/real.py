@@ -29,10 +29,18 @@ def _arithmetic(op: Operation, *, reflected: bool = False) -> Callable[["Real", 
     def method(self: "Real", other: Any) -> "Real":
         operand = other if isinstance(other, Real) else scalar_or_none(other)
         if operand is None:
-            return NotImplemented  # type: ignore[no-any-return]
+            return _with_array(op, self, other, reflected) if isinstance(other, np.ndarray) else NotImplemented
         return Real(op, operand, self) if reflected else Real(op, self, operand)
 
     return method
+
+
+def _with_array(op: Operation, scalar: "Real", array: np.ndarray, reflected: bool) -> Any:
+    from lticheck.exact.matrix import matrix
+
+    if op is ops.MULTIPLY or (op is ops.DIVIDE and reflected):
+        return matrix(array) * (scalar if op is ops.MULTIPLY else 1 / scalar)
+    raise InputError(f"cannot {op.name} a real number and an array; only scaling is defined")
 
 
 def _relation(symbol: str, *, reflected: bool = False) -> Callable[["Real", Any], Comparison]:

@@ -2,13 +2,19 @@
 
 import operator
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
+from lticheck.exact.precision import WARY
 from lticheck.exact.rationals import exact_root
 
 ZERO = arb(0)
 STAND_IN_ULPS = 4
+_WARY_ULPS = 4096
+
+
+def _ball_stand_in(value: float, ulp: float) -> arb:
+    return arb(value) + arb(0, ulp) * (_WARY_ULPS if ctx.prec == WARY else STAND_IN_ULPS)
 
 
 def _ball_integer_power(base: arb, exponent: int) -> arb:
@@ -74,7 +80,7 @@ def _bounded_product(left: fmpq, right: fmpq, limit: int) -> fmpq:
 
 
 CONSTANT = Operation("constant")
-FLOAT = Operation("float", lambda value, ulp: arb(value) + arb(0, STAND_IN_ULPS * ulp))
+FLOAT = Operation("float", _ball_stand_in)
 EULER = Operation("E", arb.const_e)
 PI = Operation("PI", arb.pi)
 ADD = Operation("add", operator.add, operator.add)

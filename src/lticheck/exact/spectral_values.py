@@ -49,6 +49,19 @@ class Root(Real):
         return None if minimal is None else (minimal.degree(), mahler_bits(minimal) / minimal.degree())
 
 
+class MatrixRoot(Root):
+    """An eigenvalue or a singular value. Of an integer matrix, it is an integer if it is rational at all."""
+
+    __slots__ = ()
+
+    def compute_exact(self, limit: int) -> fmpq | None:
+        if (exact := cheap_exact(self.args[0])) is None:
+            return None
+        with working_precision(SECOND):
+            scaled = self.ball(SECOND) * exact.numer_denom()[1]
+        return super().compute_exact(limit) if scaled.rad() < 1 and scaled.contains_integer() else None
+
+
 def cheap_exact(matrix: "Matrix") -> fmpq_mat | None:
     if min(matrix.shape) > _LARGEST_ALGEBRAIC:
         return None
@@ -91,7 +104,7 @@ def ball_sigma_min(ball: arb_mat, bits: int) -> arb:
     return _root(-precise_spectra.largest_symmetric_eigenvalue(-small_gram(ball), bits))
 
 
-class SingularValue(Root):
+class SingularValue(MatrixRoot):
     __slots__ = ()
 
     @classmethod
@@ -118,7 +131,7 @@ class SingularValue(Root):
         return fmpq(0) if vanishes else super().compute_exact(limit)
 
 
-class LeastEigenvalue(Root):
+class LeastEigenvalue(MatrixRoot):
     """Of a matrix that the caller knows to be symmetric."""
 
     __slots__ = ()

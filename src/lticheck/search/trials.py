@@ -16,7 +16,7 @@ from hypothesis.strategies import DataObject, SearchStrategy
 
 from lticheck.control.system import System
 from lticheck.errors import InputError, Undecided
-from lticheck.exact.comparison import Comparison, Junction, Outcome, Truth, as_comparison
+from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation, Truth, as_comparison
 from lticheck.exact.matrix import Matrix, matrix
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import constant
@@ -134,6 +134,7 @@ class Subject:
         except (Exception, SystemExit) as error:
             raise Crash(trial) from error
         finally:
+            trial.genome = trial.genome or drawing.genome
             current_trace.reset(token)
         return trial
 
@@ -159,17 +160,22 @@ class Subject:
         trial.status = _STATUS[conclusion.outcome(patient=patient)]
         if trial.status is Status.UNDECIDED:
             trial.reason = next((relation.undefined for relation in conclusion.relations() if relation.undefined), "")
-        if trial.status is Status.VIOLATED and self._rests_on_rounding(trial, conclusion):
-            trial.status = Status.ROUNDED
+        if trial.status is Status.VIOLATED:
+            trial.status = self._status_of_violation(trial.trace, conclusion)
 
-    def _rests_on_rounding(self, trial: Trial, conclusion: Comparison) -> bool:
-        trace = trial.trace
-        decided = [conclusion, *(decision.comparison for decision in trace.decisions)]
-        stand_ins = any(r.left.stand_in or r.right.stand_in for comparison in decided for r in comparison.relations())
-        if trace.rounded and stand_ins:
-            return True
+    def _status_of_violation(self, trace: Trace, conclusion: Comparison) -> Status:
+        """Rounding in the claim's own code must never refute it."""
+        on_the_way = [relation for decision in trace.decisions for relation in decision.comparison.relations()]
+        if any(relation.hangs_on_last_digits() for relation in on_the_way):
+            return Status.UNDECIDED
+        if (outcome := _wary_outcome(conclusion)) is not Outcome.FALSE:
+            return _STATUS[outcome]
+        if trace.rounded and any(r.left.stand_in or r.right.stand_in for r in on_the_way + conclusion.relations()):
+            return Status.ROUNDED
         certified = any(decision.role == "branch" for decision in trace.decisions)
-        return _has_false_bool(conclusion) and (trace.made_floats or (self._computes_floats and not certified))
+        if _has_false_bool(conclusion) and (trace.made_floats or (self._computes_floats and not certified)):
+            return Status.ROUNDED
+        return Status.VIOLATED
 
     @cached_property
     def _computes_floats(self) -> bool:
@@ -182,6 +188,15 @@ class Subject:
         steps = [step for code in codes for step in dis.get_instructions(code)]
         divides = "Fraction" not in names and any(step.opname == "BINARY_OP" and step.argrepr == "/" for step in steps)
         return bool(floats or divides or any(isinstance(step.argval, float) for step in steps))
+
+
+def _wary_outcome(comparison: Comparison) -> Outcome:
+    if isinstance(comparison, Junction):
+        return (min if comparison.kind == "and" else max)(map(_wary_outcome, comparison.parts))
+    outcome = comparison.outcome(patient=False)
+    if outcome is Outcome.FALSE and isinstance(comparison, Relation) and comparison.hangs_on_last_digits():
+        return Outcome.TIE if comparison.symbol in ("<=", "==") else Outcome.UNDECIDED
+    return outcome
 
 
 def _has_false_bool(comparison: Comparison) -> bool:
