@@ -14,7 +14,7 @@ from hypothesis.strategies import SearchStrategy
 
 from lticheck import real
 from lticheck.claims.model import Claim
-from lticheck.exact.comparison import Outcome, Relation, as_comparison
+from lticheck.exact.comparison import Outcome, as_comparison
 
 SETS = ("tuning", "held_out")
 
@@ -39,12 +39,7 @@ def violates(claim, arguments):
     """Whether the conclusion is certainly false. A failed `assume` raises."""
     exact = {name: real(value) if isinstance(value, float) else value for name, value in arguments.items()}
     with patch.dict(claim.body.__globals__, assume=_require):
-        conclusion = as_comparison(claim.body(**exact))
-    outcome = conclusion.outcome()
-    if outcome is Outcome.UNDECIDED and isinstance(conclusion, Relation) and conclusion.symbol == "<=":
-        # A comparison spends little on a distance; an enclosure spends more.
-        return conclusion.left.enclose(rtol=1e-6)[0] > conclusion.right.enclose(rtol=1e-6)[1]
-    return outcome is Outcome.FALSE
+        return as_comparison(claim.body(**exact)).outcome() is Outcome.FALSE
 
 
 def _require(premise):
