@@ -1,0 +1,98 @@
+"""From a counterexample to a certificate that the verifier is known to accept, or that says what it lacks."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from lticheck import verifier
+from lticheck.certificates.covers import add_distance_witnesses
+from lticheck.certificates.recording import Record, blank
+from lticheck.certificates.witnesses import Searcher
+from lticheck.claims.example import Example
+from lticheck.verifier import Graph, Refused
+
+_PRECISIONS = ((40, 4000), (120, 20_000), (500, 20_000), (1500, 200_000), (5000, 200_000))
+"""The digits of an interval's ends, and the bits up to which a rational stays exact."""
+_SECONDS = 15.0
+"""The search for witnesses ends after this much CPU time."""
+_SECTIONS = ("conclusion", "premises", "decisions")
+_SHARE_OF_WORK = 0.9
+"""The rest is left for printing."""
+_MOST_COSTLY = 2
+"""After this many statements have each used up the budget, the rest are not tried."""
+
+Certificate = dict[str, Any]
+
+
+def certificate(example: Example) -> Certificate:
+    """JSON data for `lticheck verify`. A statement that could not be witnessed is marked as unchecked."""
+    try:
+        return _best_attempt(Record(example))
+    except Exception as error:  # The refutation stands without its certificate, and must not be lost with it.
+        reason = f"no certificate could be made: {type(error).__name__}: {error}"
+        return blank(example) | {"conclusion": [{"about": "", "unchecked": reason}]}
+
+
+def _best_attempt(record: Record) -> Certificate:
+    deadline, attempts = time.process_time() + _SECONDS, []
+    for digits, exact_bits in _PRECISIONS:
+        data = record.data | {"digits": digits, "exact_bits": exact_bits, "witnesses": {}}
+        with suppress(Refused):
+            _add_witnesses(Searcher(record, data, deadline), data)
+        data["witnesses"] = {key: witness for key, witness in data["witnesses"].items() if witness is not None}
+        data, costly = _marked(data)
+        attempts.append(data)
+        if costly or _missing(data) == _missing(record.data) or time.process_time() > deadline:
+            break
+    return min(attempts, key=_missing)
+
+
+def _missing(data: Certificate) -> list[int]:
+    return [sum("unchecked" in statement for statement in data[section]) for section in _SECTIONS]
+
+
+def _add_witnesses(graph: Searcher, data: Certificate) -> None:
+    statements = [(s, key != "conclusion") for key in _SECTIONS for s in data[key] if "unchecked" not in s]
+
+    def count_shown() -> int:
+        shown = 0
+        for statement, wanted in statements:
+            with suppress(ArithmeticError):
+                shown += graph.truth(statement) == wanted
+        return shown
+
+    needed = graph.below(side for statement, _ in statements for side in graph.sides(statement))
+    with suppress(Refused):
+        add_distance_witnesses(graph, needed, count_shown)
+    graph.restart_work(0)
+    count_shown()
+
+
+def _marked(data: Certificate) -> tuple[Certificate, int]:
+    """Runs the verifier and marks what it cannot show. Also counts the statements that were beyond its budget.
+
+    A statement that it shows to be the opposite of what is recorded stays unmarked, so that the certificate fails.
+    """
+    graph, costly, data = Graph(data), 0, dict(data)
+    for section in _SECTIONS:
+        data[section] = list(data[section])
+        for k, statement in enumerate(data[section]):
+            if "unchecked" in statement:
+                continue
+            work, values, reason = verifier.budget.work, len(graph.values), ""
+            try:
+                verifier.require(costly < _MOST_COSTLY, "it needs more work than the verifier's limit", Refused)
+                verifier.budget.spend(100)
+                graph.truth(statement)
+                verifier.require(verifier.budget.work < _SHARE_OF_WORK * verifier.MOST_WORK, "too much work", Refused)
+            except ArithmeticError as cause:
+                reason = str(cause)
+            except Refused as cause:
+                reason, costly = str(cause), costly + (verifier.budget.work >= _SHARE_OF_WORK * verifier.MOST_WORK)
+            if reason:
+                verifier.budget.work = work
+                verifier.staircase.cache_clear()
+                while len(graph.values) > values:
+                    graph.values.popitem()
+                data[section][k] = statement | {"unchecked": reason}
+    return data, costly

@@ -1,0 +1,887 @@
+"""Re-check lticheck's certificates: python -I -S verifier.py FILE_OR_FOLDER...
+
+This file stands alone and trusts nothing in a certificate. A number is a Fraction while it is rational and short, and
+otherwise an Interval of two decimals, rounded outward. Exit status: 0 verified, 1 not verified, 2 unreadable.
+"""
+
+import argparse
+import json
+import math
+import operator
+import re
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+from functools import lru_cache, partial, reduce
+from itertools import combinations, pairwise
+from pathlib import Path
+from typing import Any
+
+FORMAT = 1
+MOST_BYTES, MOST_DIGITS, MOST_EXACT_BITS = 8_000_000, 5000, 200_000
+MOST_WORK = 5_000_000  # A few seconds. Work is counted, not timed, so that all machines agree.
+ZERO, ONE = Fraction(0), Fraction(1)
+
+
+class Refused(Exception):
+    """The file is malformed, or beyond a limit."""
+
+
+class Unproved(ArithmeticError):
+    """A witness is wrong, a value does not exist, or the intervals are too wide to tell."""
+
+
+def require(condition: object, cause: str, error: type[Exception] = Unproved) -> None:
+    if not condition:
+        raise error(cause)
+
+
+def contexts(digits: int) -> list[Context]:
+    return [Context(digits, rounding, MIN_EMIN, MAX_EMAX) for rounding in (ROUND_FLOOR, ROUND_CEILING)]
+
+
+class Budget(threading.local):
+    def start(self, digits: int, exact_bits: int) -> None:
+        self.digits, self.exact_bits, self.work = digits, exact_bits, 0
+        self.down, self.up = contexts(digits)
+        self.step = 3 + digits // 60 + digits**2 // 15_000
+
+    def spend(self, work: int) -> None:
+        self.work += work
+        if self.work > MOST_WORK:
+            raise Refused("it needs more work than the verifier's limit")
+
+
+budget = Budget()
+
+# ---- Numbers ----
+
+
+class Interval:
+    """Holds one real number. If that is algebraic, `size` may give a bound on its Weil height in bits, and the
+    (root, degree) pairs that generate its field."""
+
+    def __init__(self, low: Decimal, high: Decimal, size: Any = None) -> None:
+        budget.spend(budget.step)
+        self.low, self.high = low, high
+        self.size = size if size and size[0] < 4 * MOST_DIGITS and len(size[1]) < 15 else None
+
+    def __add__(self, other: Any) -> Any:
+        y = enclose(other)
+        return Interval(budget.down.add(self.low, y.low), budget.up.add(self.high, y.high), joint_size(self, y, 1))
+
+    def __mul__(self, other: Any) -> Any:
+        if other == 0:
+            return ZERO
+        y, down, up = enclose(other), budget.down.multiply, budget.up.multiply
+        a, b, c, d = self.low, self.high, y.low, y.high
+        low, high = min(down(a, c), down(a, d), down(b, c), down(b, d)), max(up(a, c), up(a, d), up(b, c), up(b, d))
+        return Interval(low, high, joint_size(self, y, 0))
+
+    def __neg__(self) -> Any:
+        return Interval(self.high.copy_negate(), self.low.copy_negate(), self.size)
+
+    def __abs__(self) -> Any:
+        return maximum(maximum(self, -self), ZERO)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+
+def joint_size(x: Interval, y: Interval, carry: int) -> Any:
+    return x.size and y.size and (x.size[0] + y.size[0] + carry, x.size[1] | y.size[1])
+
+
+def length(x: Fraction | int) -> int:
+    return max(x.numerator.bit_length(), x.denominator.bit_length())
+
+
+def enclose(x: Any) -> Interval:
+    if isinstance(x, Interval):
+        return x
+    p, q, bits = x.numerator, x.denominator, length(x)
+    if bits <= 4 * budget.digits + 2000:
+        budget.spend(bits**2 // 200_000)
+        return Interval(budget.down.divide(p, q), budget.up.divide(p, q), (bits, frozenset()))
+    budget.spend(bits // 1000)
+    cuts = [(k, max(0, k.bit_length() - 4 * budget.digits)) for k in (p, q)]  # Decimal(k) takes quadratic time.
+    top, bottom = (between(k >> cut, (k >> cut) + (cut > 0)) * integer_power(enclose(2), cut) for k, cut in cuts)
+    return enclose(divide(top, bottom))
+
+
+def between(low: Any, high: Any, size: Any = None) -> Interval:
+    return Interval(enclose(low).low, enclose(high).high, size)
+
+
+def ceiling(x: Any) -> int:
+    require((high := enclose(x).high).adjusted() < MOST_DIGITS or not high, "a number is too large")
+    return math.ceil(high)
+
+
+def fit(x: Any) -> Any:
+    """Every result passes through here, which counts its cost and keeps it short."""
+    if isinstance(x, Interval):
+        return x
+    bits = length(x)
+    budget.spend(4 + bits // 200 + bits**2 // 250_000)
+    return x if bits <= budget.exact_bits else enclose(x)
+
+
+def sign(x: Any) -> int:
+    low, high = (x.low, x.high) if isinstance(x, Interval) else (x, x)
+    if low > 0 or high < 0 or low == high:
+        return int(low > 0) - int(high < 0)
+    # Liouville: a non-zero algebraic number of degree D and height h has modulus at least 2^(-D h).
+    zeros = -1 - max(low.copy_abs(), high).adjusted()
+    vanishes = x.size and 3 * zeros >= x.size[0] * math.prod(degree for _, degree in x.size[1])
+    require(vanishes, "an interval is too wide to tell its sign")
+    return 0
+
+
+def total(terms: Iterable[Any]) -> Any:
+    return reduce(lambda x, y: fit(x + y), terms, ZERO)
+
+
+def divide(x: Any, y: Any) -> Any:
+    require(sign(y), "a division by zero")
+    if isinstance(y, Interval):
+        return x * Interval(budget.down.divide(1, y.high), budget.up.divide(1, y.low), y.size)
+    return fit(x * (ONE / y))
+
+
+def maximum(x: Any, y: Any) -> Any:
+    if not isinstance(x, Interval) and not isinstance(y, Interval):
+        return max(x, y)
+    a, b = enclose(x), enclose(y)
+    if a.low >= b.high or b.low >= a.high:
+        return x if a.low >= b.high else y
+    return Interval(max(a.low, b.low), max(a.high, b.high), joint_size(a, b, 0))
+
+
+def by_squaring(x: Any, k: int, result: Any, times: Callable[[Any, Any], Any]) -> Any:
+    for bit in bin(k)[2:]:
+        result = times(times(result, result), x) if bit == "1" else times(result, result)
+    return result
+
+
+def integer_power(x: Any, k: int) -> Any:
+    x = divide(ONE, x) if k < 0 else x
+    return by_squaring(x if k % 2 else abs(x), abs(k), ONE, lambda a, b: fit(a * b))
+
+
+def increasing(name: str, x: Any) -> Interval:
+    """The decimal module rounds exp, ln and sqrt to the nearest decimal, so its neighbours are bounds."""
+    budget.spend(budget.step * (8 if name == "sqrt" else 30 + budget.digits // 2))
+    x, down, up = enclose(x), budget.down, budget.up
+    return Interval(down.next_minus(getattr(down, name)(x.low)), up.next_plus(getattr(up, name)(x.high)))
+
+
+def exp(x: Any) -> Any:
+    return ONE if x == 0 else maximum(increasing("exp", x), ZERO)
+
+
+def log(x: Any) -> Any:
+    require(sign(x) > 0, "the logarithm of a number that is not positive")
+    return ZERO if x == 1 else increasing("ln", x)
+
+
+def power(x: Any, y: Any) -> Any:
+    if isinstance(y, Fraction) and y.denominator == 1:
+        return integer_power(x, y.numerator)
+    if y == 0.5 and isinstance(x, Fraction) and x >= 0:
+        root = fit(Fraction(math.isqrt(x.numerator), math.isqrt(x.denominator)))
+        if root * root == x:
+            return root
+    base = enclose(x)
+    if base.low <= 0:
+        require((base.low == 0 or sign(x) == 0) and sign(y) > 0, "a fractional power of a negative number")
+        if base.low < 0 or base.high == 0:
+            return ZERO
+        value = between(0, power(Interval(base.high, base.high), y))
+    else:
+        value = increasing("sqrt", x) if y == 0.5 else exp(y * log(x))
+    if isinstance(value, Interval) and base.size and isinstance(y, Fraction):
+        value.size = math.ceil(base.size[0] * abs(y)), base.size[1] | {(x, y.denominator)}
+    return value
+
+
+def sqrt(x: Any) -> Any:
+    return power(x, ONE / 2)
+
+
+def pi() -> Any:
+    """Σ 2 k! / (2k + 1)!!, in integers. Each term is at most 2 too small, and under half of the one before."""
+    scale = 16**budget.digits
+    term, found, k = 2 * scale, 0, 0
+    while term:
+        budget.spend(1 + budget.digits // 500)
+        found, k, term = found + term, k + 1, term * (k + 1) // (2 * k + 3)
+    return between(Fraction(found, scale), Fraction(found + 2 * k + 4, scale))
+
+
+def sin(x: Any) -> Any:
+    """Taylor's series at the lower end. The first term left out bounds the rest, and the slope is at most 1."""
+    x, turn = enclose(x), 2 * pi()
+    if x.low == x.high == 0 or x.low.copy_abs() > 10**budget.digits:
+        return ZERO if x.low == 0 else between(-1, 1)
+    t = Interval(x.low, x.low) + turn * -round(budget.up.divide(x.low, turn.low))
+    value, term, k = ZERO, t, 1
+    while abs(term).high > budget.down.scaleb(abs(t).high, -budget.digits):
+        value, term, k = value + term, term * t * t * Fraction(-1, (k + 1) * (k + 2)), k + 2
+    return value + (abs(term) + (x + -x)) * between(-1, 1)
+
+
+def stand_in(value: Any, ulp: Any) -> Any:
+    """A float scalar stands for any number within four ulps of it."""
+    return value + maximum(ulp, abs(value) * ONE / 2**53) * between(-1, 1) * Fraction("4.00001")
+
+
+# ---- Matrices ----
+
+
+class Matrix:
+    def __init__(self, m: int, n: int, entry: Callable[[int, int], Any]) -> None:
+        budget.spend(5 + (m + 1) * (n + 1))
+        self.m, self.n, self.rows = m, n, [[entry(i, j) for j in range(n)] for i in range(m)]
+
+    def __getitem__(self, at: tuple[int, int]) -> Any:
+        require(at[0] < self.m and at[1] < self.n, "an index is out of range", Refused)
+        return self.rows[at[0]][at[1]]
+
+    def __add__(self, other: "Matrix") -> "Matrix":
+        require((self.m, self.n) == (other.m, other.n), "the shapes in a sum differ", Refused)
+        return Matrix(self.m, self.n, lambda i, j: fit(self.rows[i][j] + other.rows[i][j]))
+
+    def __mul__(self, x: Any) -> "Matrix":
+        return Matrix(self.m, self.n, lambda i, j: fit(self.rows[i][j] * x))
+
+    def __matmul__(self, other: "Matrix") -> "Matrix":
+        require(self.n == other.m, "the shapes in a product do not fit", Refused)
+        budget.spend(self.m * self.n * other.n // 4)
+        rows, columns = [[(k, x) for k, x in enumerate(row) if x] for row in self.rows], other.T.rows
+        return Matrix(self.m, other.n, lambda i, j: total(x * columns[j][k] for k, x in rows[i] if columns[j][k]))
+
+    @property
+    def T(self) -> "Matrix":
+        return Matrix(self.n, self.m, lambda i, j: self.rows[j][i])
+
+    def order(self) -> int:
+        require(self.m == self.n > 0, "a square matrix is needed", Refused)
+        return self.n
+
+    def entries(self) -> list[Any]:
+        return [x for row in self.rows for x in row]
+
+    def is_exact(self) -> bool:
+        return not any(isinstance(x, Interval) for x in self.entries())
+
+
+def eye(n: int, x: Any = ONE) -> Matrix:
+    return Matrix(n, n, lambda i, j: x if i == j else ZERO)
+
+
+def assemble(m: int, n: int, *entries: Any) -> Matrix:
+    require(len(entries) == m * n, "a matrix has the wrong number of entries", Refused)
+    return Matrix(m, n, lambda i, j: entries[i * n + j])
+
+
+def select(X: Matrix, rows: Any, columns: Any) -> Matrix:
+    return Matrix(len(rows), len(columns), lambda i, j: X[rows[i], columns[j]])
+
+
+def vstack(*parts: Matrix) -> Matrix:
+    require(len({X.n for X in parts}) == 1, "the blocks of a matrix do not line up", Refused)
+    budget.spend(sum(X.m * (X.n + 1) for X in parts))
+    return assemble(sum(X.m for X in parts), parts[0].n, *(x for X in parts for x in X.entries()))
+
+
+def hstack(*parts: Matrix) -> Matrix:
+    return vstack(*(X.T for X in parts)).T
+
+
+def trace(X: Matrix) -> Any:
+    return total(X[i, i] for i in range(X.order()))
+
+
+def squared_length(X: Matrix) -> Any:
+    return total(integer_power(x, 2) for x in X.entries())
+
+
+def eliminate(X: Matrix, width: int) -> tuple[list[list[Any]], list[int], Any]:
+    """Gauss-Jordan on the first `width` columns: the non-zero rows, their pivots' columns and the pivots' product."""
+    done: list[list[Any]] = []
+    waiting, columns, product = list(X.rows), [], ONE
+    while waiting and len(done) < width:
+        row = waiting.pop(0)
+        j = max(range(width), key=lambda j: abs(enclose(row[j])).low)
+        if sign(row[j]) or any(map(sign, row[:width])):
+            product, factor = fit(product * row[j]), divide(ONE, row[j])
+            row = [ONE if k == j else fit(x * factor) for k, x in enumerate(row)]
+            done, waiting = ([cleared(other, row, j) for other in rows] for rows in (done, waiting))
+            done, columns = [*done, row], [*columns, j]
+    return done, columns, product
+
+
+def cleared(other: list[Any], row: list[Any], j: int) -> list[Any]:
+    """`other`, less the multiple of `row` that clears its entry j. Needs row[j] = 1."""
+    factor = -other[j]
+    budget.spend(2 + len(row) // 4)
+    return [ZERO if k == j else fit(x + factor * row[k]) if factor and row[k] else x for k, x in enumerate(other)]
+
+
+def inv(X: Matrix) -> Matrix:
+    rows, columns, _ = eliminate(hstack(X, eye(X.m)), X.n)
+    require(len(rows) == X.m == X.n, "the inverse of a singular matrix")
+    return Matrix(X.n, X.n, lambda i, j: rows[columns.index(i)][X.n + j])
+
+
+def pinv(X: Matrix) -> Matrix:
+    rows, columns, _ = eliminate(X, X.n)
+    if len(rows) in (X.m, X.n):
+        return inv(X) if X.m == X.n else X.T @ inv(X @ X.T) if X.m < X.n else inv(X.T @ X) @ X.T
+    return pinv(Matrix(len(rows), X.n, lambda i, j: rows[i][j])) @ pinv(select(X, range(X.m), columns))
+
+
+def det(X: Matrix) -> Any:
+    try:
+        _, columns, product = eliminate(X, X.order())
+    except Unproved:
+        return characteristic_polynomial(X * -1)[0]
+    return product * (-1) ** sum(a > b for a, b in combinations(columns, 2)) if len(columns) == X.n else ZERO
+
+
+def characteristic_polynomial(X: Matrix) -> list[Any]:
+    """By Faddeev and LeVerrier, with the constant term first."""
+    coefficients, M = [ONE], eye(X.order(), ZERO)
+    for k in range(1, X.n + 1):
+        M = X @ (M + eye(X.n, coefficients[0]))
+        coefficients.insert(0, divide(trace(M), -k))
+    return coefficients
+
+
+# ---- Spectra: the certificate gives bounds, and exact tests confirm them ----
+
+
+def least_eigenvalue_against(S: Matrix, x: Any) -> int:
+    """The sign of λ_min(S) - x, by Schur complements. S is symmetric, up to a positive factor in each row."""
+    rows = (S + eye(S.order(), -x)).rows
+    while rows:
+        diagonal = [enclose(row[i]) for i, row in enumerate(rows)]
+        j = max(range(len(rows)), key=lambda j: diagonal[j].low)
+        if any(d.high < 0 for d in diagonal):
+            return -1
+        if sign(rows[j][j]) == 0:
+            return -1 if any(sign(x) for row in rows for x in row) else 0
+        pivot = [divide(x, rows[j][j]) for x in rows[j]]
+        rows = [[x for k, x in enumerate(cleared(row, pivot, j)) if k != j] for i, row in enumerate(rows) if i != j]
+    return 1
+
+
+def radius_against(p: list[Any], x: Any) -> int:
+    """The sign of (the largest modulus of a root of p) - x, by Schur and Cohn's recursion."""
+    if sign(x) <= 0:
+        return int(sign(x) < 0 or any(map(sign, p[:-1])))
+    p, result = [fit(c * integer_power(x, k)) for k, c in enumerate(p)], -1
+    while len(p) > 1:
+        p = [divide(c, p[-1]) for c in p]
+        reduced = [fit(c + -p[0] * mirrored) for c, mirrored in zip(p, reversed(p), strict=True)][1:]
+        if sign(reduced[-1]) > 0:
+            p = reduced
+        elif any(map(sign, reduced)):
+            return 1
+        else:  # p mirrors itself, so its roots lie on the circle exactly when none of its derivative's lies outside.
+            p, result = [k * c for k, c in enumerate(p)][1:], 0
+    return result
+
+
+def witnessed(against: Callable[[Any], int], witness: Any, X: Matrix, degree: int) -> Any:
+    """The witness's interval, if it holds the value: an algebraic number made from eigenvalues of X."""
+    low, high = (number(field(witness, end, str)) for end in ("lower", "upper"))
+    holds = against(low) == 0 if low == high else against(low) >= 0 >= against(high)
+    require(holds, "the witness's bounds do not hold")
+    if low == high or not X.is_exact():
+        return low if low == high else between(low, high)
+    # d times an eigenvalue is an algebraic integer, and no conjugate of it exceeds n d max |entry|.
+    d = math.lcm(*{x.denominator for x in X.entries()}) if sum(map(length, X.entries())) < 10**5 else 0
+    return between(low, high, d and (length(math.ceil(X.n * d * max(1, *map(abs, X.entries())))), {(X, degree)}))
+
+
+def least_eigenvalue(S: Matrix, witness: Any) -> Any:
+    return S[0, 0] if S.order() == 1 else witnessed(partial(least_eigenvalue_against, S), witness, S, S.n)
+
+
+def eig_min(X: Matrix, witness: Any) -> Any:
+    require(all(enclose(x).low <= 0 for x in (X + X.T * -1).entries()), "eig_min of a matrix that is not symmetric")
+    return least_eigenvalue((X + X.T) * (ONE / 2), witness)
+
+
+def singular_value(side: int, X: Matrix, witness: Any) -> Any:
+    """The least (side 1) or largest (side -1). The witness bounds the least eigenvalue of side times X X'."""
+    if min(X.m, X.n) <= 1:
+        return sqrt(squared_length(X))
+    return sqrt(maximum(side * least_eigenvalue((X @ X.T if X.m <= X.n else X.T @ X) * side, witness), ZERO))
+
+
+def spectral_radius(X: Matrix, witness: Any) -> Any:
+    if any(not any(x for i, row in enumerate(Y.rows) for x in row[:i]) for Y in (X, X.T)):
+        return reduce(maximum, (abs(X[i, i]) for i in range(X.order())))
+    return maximum(witnessed(partial(radius_against, characteristic_polynomial(X)), witness, X, X.n**2), ZERO)
+
+
+# ---- Control ----
+
+
+def controllability_matrix(A: Matrix, H: Matrix, k: int) -> Matrix:
+    blocks = [H]
+    while len(blocks) < k:
+        blocks.append(A @ blocks[-1])
+    return hstack(*blocks) if k else select(H, range(H.m), [])
+
+
+def gramian(A: Matrix, H: Matrix, k: int, accumulated: bool = False) -> Matrix:
+    """Γ_k, or the sum of Γ_j over j < k, by doubling m with P = A^m."""
+    first, m, P, G, energy = H @ H.T, 0, eye(A.order()), eye(A.n, ZERO), eye(A.n, ZERO)
+    for bit in bin(k)[2:]:
+        energy = energy + G * m + P @ energy @ P.T if accumulated else energy
+        m, P, G = 2 * m, P @ P, G + P @ G @ P.T
+        if bit == "1":
+            energy = energy + G if accumulated else energy
+            m, P, G = m + 1, A @ P, first + A @ G @ A.T
+    return energy if accumulated else G
+
+
+def infinite_gramian(A: Matrix, H: Matrix, witness: Any) -> Matrix:
+    """‖P‖² = s < 1/2 for a power P of A shows that A is stable, and that the tail's norm is below 2 s ‖Γ_m‖."""
+    P, G = A * enclose(1), H @ H.T
+    while (s := enclose(squared_length(P))).high > budget.up.scaleb(1, -2 * budget.digits):
+        P, G = P @ P, G + P @ G @ P.T
+    if witness is None:
+        tail = 2 * s * trace(G) * between(-1, 1)
+        return G + Matrix(A.order(), A.n, lambda i, j: tail)
+    X = matrix(field(witness, "solution", list))
+    require(not any(map(sign, (A @ X @ A.T + H @ H.T + X * -1).entries())), "the witness is not the Gramian")
+    return X
+
+
+def dual(Q: Matrix) -> Matrix:
+    """(Q'Q)⁻¹ Q', for orthogonal columns."""
+    squares = [squared_length(select(Q, range(Q.m), [j])) for j in range(Q.n)]
+    return Matrix(Q.n, Q.m, lambda i, j: divide(Q[j, i], squares[i]))
+
+
+@lru_cache(maxsize=8)
+def staircase(A: Matrix, H: Matrix) -> tuple[list[Matrix], Matrix]:
+    """Block Arnoldi without normalising: a basis of each block, and the projector on what cannot be reached."""
+    blocks, rest, missing, candidates = [], eye(A.order()), A.n, H
+    while missing:
+        found = []
+        for j in range(candidates.n):
+            if missing and sign(squared_length(q := rest @ select(candidates, range(candidates.m), [j]))):
+                found.append(q)
+                rest, missing = rest + q @ (dual(q) * -1), missing - 1
+        if not found:
+            break
+        blocks.append(hstack(*found))
+        candidates = A @ blocks[-1]
+    return blocks, rest
+
+
+def block_sizes(A: Matrix, H: Matrix) -> list[int]:
+    return [Q.n for Q in staircase(A, H)[0]]
+
+
+def controllability_index(A: Matrix, H: Matrix) -> Fraction:
+    require(sum(sizes := block_sizes(A, H)) == A.n, "the index of a pair that is not controllable")
+    return Fraction(len(sizes))
+
+
+def staircase_basis(A: Matrix, H: Matrix) -> Matrix:
+    blocks, rest = staircase(A, H)
+    for _ in range(A.n - sum(Q.n for Q in blocks)):
+        j = next(j for j in range(A.n) if sign(rest[j, j] * 2 * A.n + -1) >= 0)
+        blocks = [*blocks, q := select(rest, range(A.n), [j])]
+        rest += q @ (dual(q) * -1)
+    return hstack(*blocks)
+
+
+def unit_columns(X: Matrix) -> Matrix:
+    lengths = [sqrt(squared_length(select(X, range(X.m), [j]))) for j in range(X.n)]
+    return Matrix(X.m, X.n, lambda i, j: divide(X[i, j], lengths[j]))
+
+
+def coupling(A: Matrix, H: Matrix, i: int, witness: Any) -> Any:
+    Q = staircase(A, H)[0]
+    require(i < len(Q), "the staircase form has no such block")
+    drive = A @ Q[i - 1] @ dual(Q[i - 1]) @ A.T if i else H @ H.T
+    return sqrt(maximum(least_eigenvalue(dual(Q[i]) @ drive @ Q[i], witness), ZERO))
+
+
+def distance(A: Matrix, H: Matrix, witness: Any) -> Any:
+    """The least σ_min([A - sI, H]) over complex s. Any s gives an upper bound; a cover of cells gives a lower one."""
+    if A.order() == H.m == 1:
+        return sqrt(squared_length(H))
+    if witness is None:
+        require(sum(block_sizes(A, H)) < A.n, "the pair is controllable, and its distance has no witness")
+        return ZERO
+    x, y, high, low = (number(field(witness, key, str)) for key in ("real", "imaginary", "upper", "lower"))
+    B, Y, O = A + eye(A.n, -x), eye(A.n, y), H * 0
+    M = vstack(hstack(B, Y, H, O), hstack(Y * -1, B, O, H))  # [A - sI, H] as a real matrix.
+    require(sign(high) >= 0 >= least_eigenvalue_against(M @ M.T, high * high), "the upper bound does not hold")
+    if low != 0:
+        cells = [whole_plane(A, H, low, number(field(witness, "scale", str)))]
+        for step in field(witness, "cover", str):
+            require(cells and step in "xy.", "the cover is not a tree of cells")
+            require(len(cells) * A.n < 6000, "the cover is nested too deeply", Refused)
+            cell = cells.pop()
+            require(step != "." or all(c > 0 for row in cell for c in row), "the lower bound is not shown on a cell")
+            cells += [] if step == "." else halves(cell, step)
+        require(not cells, "the cover leaves a cell out")
+    return between(low, high)
+
+
+def whole_plane(A: Matrix, H: Matrix, low: Any, scale: Any) -> list[list[int]]:
+    """The Bernstein coefficients of p = det(M M* - L²), for M = [A - sI, H], in x = Re s and v = (Im s)².
+
+    The pair is scaled and rounded to integers, and L makes up for that. Beyond |s| = R, σ_min(M) > L. Within, an
+    eigenvalue of M M* cannot fall to L² unless p vanishes, and p is positive on a cell if all its coefficients are.
+    """
+    n, pair = A.n, hstack(A, H) * scale
+    require(sign(scale) > 0, "the scale is not positive")
+    rounded = Matrix(n, pair.n, lambda i, j: Fraction(ceiling(pair[i, j])))
+    a, L = select(rounded, range(n), range(n)), ceiling(low * scale + sqrt(squared_length(pair + rounded * -1)))
+    R, square = ceiling(sqrt(squared_length(a))) + abs(L) + 1, rounded @ rounded.T + eye(n, Fraction(-L * L))
+    require(square.is_exact(), "the cover needs more exact bits")
+    G, At, An = ([list(map(int, row)) for row in X.rows] for X in (square, a.T, a))
+
+    def p(i: int, j: int) -> Any:
+        """At (x + R) / 2R = i and v / R² = -j², where s and its conjugate become two real numbers."""
+        s, conjugate = R * (2 * i - 1 + j), R * (2 * i - 1 - j)
+        lines = [
+            [g - s * x - conjugate * y for g, x, y in zip(*rows, strict=True)] for rows in zip(G, At, An, strict=True)
+        ]
+        for k in range(n):
+            lines[k][k] += s * conjugate
+        return fit(Fraction(integer_determinant(lines)))
+
+    def interpolation(points: list[int]) -> Matrix:
+        m = len(points) - 1
+        return inv(Matrix(m + 1, m + 1, lambda i, k: math.comb(m, k) * points[i] ** k * (ONE - points[i]) ** (m - k)))
+
+    values = Matrix(2 * n + 1, n + 1, p)
+    B = interpolation(list(range(2 * n + 1))) @ values @ interpolation([-j * j for j in range(n + 1)]).T
+    require(B.is_exact(), "the cover needs more exact bits")
+    common = math.lcm(*(c.denominator for c in B.entries()))
+    return [[int(c * common) for c in row] for row in B.rows]
+
+
+def integer_determinant(rows: list[list[int]]) -> int:
+    """By Bareiss's elimination, in which every division is exact."""
+    parity, previous = 1, 1
+    while rows:
+        k = max(range(len(rows)), key=lambda k: abs(rows[k][0]))
+        (pivot, *top), parity = rows.pop(k), parity * (-1) ** k
+        if not pivot:
+            return 0
+        bits = max(abs(x) for x in (pivot, *top)).bit_length()
+        budget.spend(5 + len(rows) + len(rows) ** 2 * (400 + bits) ** 2 // 400_000)
+        rows = [[(pivot * x - first * y) // previous for x, y in zip(row, top, strict=True)] for first, *row in rows]
+        previous = pivot
+    return parity * previous
+
+
+def halves(cell: list[Any], axis: str) -> list[list[Any]]:
+    """De Casteljau's rule, times a power of two. The lower half comes last, so that it is taken first."""
+    rows, lower, upper = list(zip(*cell, strict=True)) if axis == "y" else cell, [], []
+    bits = max(max(map(abs, row)) for row in rows).bit_length()
+    budget.spend(20 + len(rows) * (len(rows) + 8) * len(rows[0]) * (1500 + bits) // 15_000)
+    while rows:
+        lower.append([c << (len(rows) - 1) for c in rows[0]])
+        upper.insert(0, [c << (len(rows) - 1) for c in rows[-1]])
+        rows = [list(map(operator.add, a, b)) for a, b in pairwise(rows)]
+    return [list(zip(*half, strict=True)) if axis == "y" else half for half in (upper, lower)]
+
+
+# ---- The certificate ----
+
+# Operands, then the result. R: a real node, M: a matrix node, *: any more of the last, z: an integer, k: one that is
+# not negative, l: a list of those, n: a number as text, w: the node's witness, which is stored apart.
+OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
+    "constant": ("n R", lambda x: x),
+    "float": ("nn R", stand_in),
+    "E": (" R", lambda: exp(ONE)),
+    "PI": (" R", pi),
+    "add": ("RR R", operator.add),
+    "subtract": ("RR R", lambda x, y: x + -y),
+    "multiply": ("RR R", operator.mul),
+    "divide": ("RR R", divide),
+    "negate": ("R R", operator.neg),
+    "abs": ("R R", abs),
+    "integer_power": ("Rz R", integer_power),
+    "power": ("RR R", power),
+    "sqrt": ("R R", sqrt),
+    "exp": ("R R", exp),
+    "log": ("R R", log),
+    "sin": ("R R", sin),
+    "cos": ("R R", lambda x: ONE if x == 0 else sin(x + divide(pi(), 2))),
+    "maximum": ("RR R", maximum),
+    "minimum": ("RR R", lambda x, y: -maximum(-x, -y)),
+    "matrix": ("kkn* M", assemble),
+    "assemble": ("kkR* M", assemble),
+    "matrix_add": ("MM M", operator.add),
+    "matrix_subtract": ("MM M", lambda X, Y: X + Y * -1),
+    "scale": ("MR M", operator.mul),
+    "matmul": ("MM M", operator.matmul),
+    "matrix_power": ("Mk M", lambda X, k: by_squaring(X, k, eye(X.order()), operator.matmul)),
+    "transpose": ("M M", lambda X: X.T),
+    "symmetric_part": ("M M", lambda X: (X + X.T) * (ONE / 2)),
+    "select": ("Mll M", select),
+    "vstack": ("M* M", vstack),
+    "hstack": ("M* M", hstack),
+    "inv": ("M M", inv),
+    "pinv": ("M M", pinv),
+    "entry": ("Mkk R", lambda X, i, j: X[i, j]),
+    "det": ("M R", det),
+    "trace": ("M R", trace),
+    "rank": ("M R", lambda X: Fraction(len(eliminate(X, X.n)[1]))),
+    "norm": ("Mw R", partial(singular_value, -1)),
+    "sigma_min": ("Mw R", partial(singular_value, 1)),
+    "eig_min": ("Mw R", eig_min),
+    "spectral_radius": ("Mw R", spectral_radius),
+    "controllability_matrix": ("MMk M", controllability_matrix),
+    "gramian": ("MMk M", gramian),
+    "accumulated_gramian": ("MMk M", partial(gramian, accumulated=True)),
+    "infinite_gramian": ("MMw M", infinite_gramian),
+    "controllable_dimension": ("MM R", lambda A, H: Fraction(sum(block_sizes(A, H)))),
+    "controllability_index": ("MM R", controllability_index),
+    "block_size": ("MMk R", lambda A, H, i: Fraction(sum(block_sizes(A, H)[i : i + 1]))),
+    "staircase_basis": ("MM M", staircase_basis),
+    "unit_columns": ("M M", unit_columns),
+    "coupling": ("MMkw R", coupling),
+    "distance": ("MMw R", distance),
+}
+NOTATION = {"add": "{} + {}", "subtract": "{} - {}", "multiply": "{} * {}", "divide": "{} / {}", "negate": "-{}"}
+NOTATION |= {"matrix_add": "{} + {}", "matrix_subtract": "{} - {}", "scale": "{} * {}", "matmul": "{} @ {}"}
+NOTATION |= dict.fromkeys(("power", "integer_power", "matrix_power"), "{} ** {}")
+NOTATION |= {"transpose": "{}'", "entry": "{}[{}, {}]", "select": "{}[{}, {}]", "E": "exp(1)"}
+TRUE_FOR = {"<=": (-1, 0), "<": (-1,), "==": (0,), "!=": (-1, 1)}
+
+
+def field(record: Any, key: str, kind: type) -> Any:
+    require(type(record) is dict and type(record.get(key)) is kind, f"{key!r} is not a JSON {kind.__name__}", Refused)
+    return record[key]
+
+
+def number(text: Any) -> Any:
+    """From "-3/4" or "1.5e-7". Long integers are hexadecimal, which Python converts at any length."""
+    require(type(text) is str, f"expected a number in quotes, not {quoted(text)}", Refused)
+    budget.spend(10 + len(text) // 20)
+    whole = r"(0x[0-9a-f]+|0|[1-9][0-9]{0,599})"
+    if match := re.fullmatch(rf"(-?){whole}(?:/(?!(?:0x)?0+$){whole})?", text):
+        p, q = int(match[1] + match[2], 0), int(match[3] or "1", 0)
+        return divide(fit(Fraction(p)), fit(Fraction(q)))
+    decimal = re.fullmatch(r"-?[0-9]{1,600}(\.[0-9]{1,6000})?(e[-+]?[0-9]{1,17})?", text)
+    require(decimal, f"{quoted(text, 40)} is not a number", Refused)
+    value = Decimal(text)
+    return fit(Fraction(value)) if abs(value.adjusted()) < budget.exact_bits // 4 else Interval(value, value)
+
+
+def matrix(rows: list[Any]) -> Matrix:
+    require(rows and all(type(row) is list and len(row) == len(rows[0]) for row in rows), "a ragged matrix", Refused)
+    return Matrix(len(rows), len(rows[0]), lambda i, j: number(rows[i][j]))
+
+
+def quoted(text: Any, most: int = 600) -> str:
+    """On one line, in quotes, with whatever a terminal could act on spelled out."""
+    return repr(text[:most]) + "..." * (len(text) > most) if type(text) is str else f"a JSON {type(text).__name__}"
+
+
+def shown(x: Any) -> str:
+    budget.spend(5)
+    if isinstance(x, Matrix):
+        rows = (f"[{', '.join(map(shown, row))}]" for row in x.rows)
+        return f"eye({x.n})" if x.m == x.n > 1 and x.rows == eye(x.n).rows else f"[{', '.join(rows)}]"
+    if not isinstance(x, Interval):
+        return str(x) if length(x) <= 256 else shown(enclose(x))
+    down, up = contexts(12)
+    return f"<{down.plus(x.low):g} .. {up.plus(x.high):g}>"
+
+
+class Graph:
+    """The expression graph. Each node is [operation, *operands], and refers to earlier nodes by position."""
+
+    def __init__(self, certificate: Any) -> None:
+        require(field(certificate, "format", int) == FORMAT, f"this verifier reads format {FORMAT} only", Refused)
+        digits, exact_bits = field(certificate, "digits", int), field(certificate, "exact_bits", int)
+        require(20 <= digits <= MOST_DIGITS and 64 <= exact_bits <= MOST_EXACT_BITS, "a bad precision", Refused)
+        budget.start(digits, exact_bits)
+        self.witnesses = field(certificate, "witnesses", dict)
+        self.nodes: list[tuple[str, list[tuple[str, Any]]]] = []
+        self.kinds: list[str] = []
+        self.texts: list[str] = []
+        self.values: dict[int, Any] = {}
+        self.inputs: list[str] = []
+        self.definitions: dict[int, str] = {}
+        for name, value in field(certificate, "inputs", dict).items():
+            require(re.fullmatch(r"[^\W\d](\w|\.\w|\[\d+\]){0,99}", name), f"a bad input name, {quoted(name)}", Refused)
+            self.values[len(self.nodes)] = value = matrix(value) if type(value) is list else number(value)
+            self.inputs.append(f"{name} = {shown(value)}")
+            self.append("input", [], "M" if isinstance(value, Matrix) else "R", name)
+        for node in field(certificate, "nodes", list):
+            self.read(node)
+
+    def append(self, name: str, operands: list[tuple[str, Any]], kind: str, text: str) -> None:
+        budget.spend(20 + 2 * len(operands))
+        if len(text) > 100:
+            self.definitions[len(self.nodes)], text = text, f"#{len(self.nodes)}"
+        self.nodes.append((name, operands))
+        self.kinds.append(kind)
+        self.texts.append(text)
+
+    def read(self, node: Any) -> None:
+        where = f"node {len(self.nodes)}"
+        require(type(node) is list and node and type(node[0]) is str, f"{where} names no operation", Refused)
+        require(node[0] in OPERATIONS, f"{where} has an unknown operation, {quoted(node[0], 40)}", Refused)
+        name, *args = node
+        codes, kind = OPERATIONS[name][0].replace("w", "").split(" ")
+        codes = codes[:-2] + codes[-2] * (len(args) + 2 - len(codes)) if "*" in codes else codes
+        require(len(codes) == len(args) and all(map(self.fits, codes, args)), f"{where} has bad operands", Refused)
+        operands = [(code, number(arg) if code == "n" else arg) for code, arg in zip(codes, args, strict=True)]
+        texts = [self.texts[x] if code in "RM" else str(x) for code, x in operands if code != "n"]
+        if "n" in OPERATIONS[name][0]:
+            text = "float" * (name == "float") + shown(OPERATIONS[name][1](*(x for _, x in operands)))
+        elif name in NOTATION:
+            text = NOTATION[name].format(*(text if is_atom(text) else f"({text})" for text in texts))
+        else:
+            text = f"{name}({', '.join(texts)})"
+        self.append(name, operands, kind, text)
+
+    def fits(self, code: str, arg: Any) -> bool:
+        if code == "l":
+            return type(arg) is list and all(self.fits("k", item) for item in arg)
+        if code in "RM":
+            return type(arg) is int and 0 <= arg < len(self.kinds) and self.kinds[arg] == code
+        return code == "n" or (type(arg) is int and length(arg) < 2000 and (code == "z" or arg >= 0))
+
+    def below(self, tops: Iterable[int], known: Any = ()) -> list[int]:
+        found, waiting = set(), list(tops)
+        while waiting:
+            if (i := waiting.pop()) not in found and i not in known:
+                found.add(i)
+                budget.spend(2 + len(self.nodes[i][1]))
+                waiting += [x for code, x in self.nodes[i][1] if code in "RM"]
+        return sorted(found)
+
+    def operands(self, i: int) -> list[Any]:
+        return [self.values[x] if code in "RM" else x for code, x in self.nodes[i][1]]
+
+    def compute(self, i: int) -> Any:
+        codes, function = OPERATIONS[self.nodes[i][0]]
+        try:
+            value = function(*self.operands(i), *([self.witnesses.get(str(i))] if "w" in codes else []))
+        except ArithmeticError as cause:
+            raise Unproved(f"{self.texts[i]}: {cause if type(cause) is Unproved else 'out of range'}") from None
+        return value if isinstance(value, Matrix) else fit(value)
+
+    def sides(self, statement: Any) -> tuple[int, int]:
+        left, right = statement.get("left"), statement.get("right")
+        good = self.fits("R", left) and self.fits("R", right) and field(statement, "relation", str) in TRUE_FOR
+        require(good, "a statement does not compare two real nodes", Refused)
+        return left, right
+
+    def text(self, statement: Any) -> str:
+        return f" {statement.get('relation')} ".join([self.texts[side] for side in self.sides(statement)])
+
+    def truth(self, statement: Any) -> bool:
+        left, right = self.sides(statement)
+        for i in self.below((left, right), self.values):
+            self.values[i] = self.compute(i)
+        difference = ZERO if left == right else fit(self.values[left] + -self.values[right])
+        return sign(difference) in TRUE_FOR[statement["relation"]]
+
+
+def is_atom(text: str) -> bool:
+    """Whether the text has no operator outside its brackets."""
+    while (shorter := re.sub(r"\([^()]*\)|\[[^][]*\]|<[^<>]*>", "", text)) != text:
+        text = shorter
+    return not re.search(r"[ /-]", text)
+
+
+SECTIONS = {"premises": "Premises, each true:", "decisions": "Decided on the way, each true:"}
+SECTIONS |= {"conclusion": "The claim's conclusion, each alternative false:"}
+
+
+def verify(certificate: Any) -> tuple[int, list[str]]:
+    """The exit status, and the lines that say what was and was not verified. Raises Refused."""
+    graph = Graph(certificate)
+    lines = [f"Quoted {key}: {quoted(field(certificate, key, str))}" for key in ("claim", "statement")]
+    lines += ["Inputs:", *(f"  {line}" for line in graph.inputs)] if graph.inputs else []
+    require(field(certificate, "conclusion", list), "it has no conclusion", Refused)
+    failed, skipped, used = 0, 0, []
+    for section, title in SECTIONS.items():
+        lines += [title] if field(certificate, section, list) else []
+        for statement in certificate[section]:
+            budget.spend(100)
+            about = f"    {quoted(about)}" if (about := field(statement, "about", str)) else ""
+            if "unchecked" in statement:
+                text = graph.text(statement) if "left" in statement else "?"
+                lines.append(f"  not checked: {text}{about}    because {quoted(statement['unchecked'])}")
+                skipped += 1
+                continue
+            left, right = graph.sides(statement)
+            lines.append(f"  {graph.text(statement)}{about}")
+            used += [left, right]
+            try:
+                holds = graph.truth(statement)
+                require(holds != (section == "conclusion"), f"this is {str(holds).lower()}")
+                if section == "conclusion":
+                    x, y = graph.values[left], graph.values[right]
+                    gap = ZERO if left == right else x + -y
+                    lines += [f"    left = {shown(x)}", f"    right = {shown(y)}", f"    left - right = {shown(gap)}"]
+            except ArithmeticError as cause:
+                lines.append(f"    FAILED: {cause}")
+                failed += 1
+    definitions = [f"  #{i} = {graph.definitions[i]}" for i in graph.below(used) if i in graph.definitions]
+    lines += ["Where:", *definitions] if definitions else []
+    gaps = [f"Not recorded, so not checked: {quoted(gap)}" for gap in field(certificate, "gaps", list)[:100]]
+    notes = [f"Quoted note: {quoted(note)}" for note in field(certificate, "notes", list)[:100]]
+    lines += [*gaps, *notes, "The verifier cannot know that these expressions are the author's claim: compare them."]
+    if failed or skipped:
+        verdict = f"FAILED: {failed} of the statements" if failed else f"INCOMPLETE: {skipped} not checked"
+        return 1, [*lines, verdict]
+    return 0, [*lines, "VERIFIED IN PART: all that is recorded holds, but see what is not" if gaps else "VERIFIED"]
+
+
+def verify_file(path: Path) -> tuple[int, list[str]]:
+    try:
+        require(not path.is_dir(), "the folder holds no .json file", Refused)
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+        require(len(data) <= MOST_BYTES, f"it is longer than {MOST_BYTES:,} bytes", Refused)
+        try:
+            certificate = json.loads(data, parse_int=lambda text: int(text) if len(text) < 640 else None)
+        except (ValueError, RecursionError) as cause:
+            raise Refused(
+                "it is nested too deeply" if type(cause) is RecursionError else f"not JSON: {cause}"
+            ) from None
+        return verify(certificate)
+    except (Refused, OSError) as cause:
+        return 2, [f"UNREADABLE: {cause}"]
+
+
+def verify_paths(arguments: Iterable[str]) -> int:
+    statuses = []
+    for given in map(Path, arguments):
+        for path in (given.is_dir() and sorted(given.glob("*.json"))) or [given]:
+            status, lines = verify_file(path)
+            text = "\n".join([f"Certificate {quoted(str(path))}", *lines, ""])
+            print(text.encode(encoding := sys.stdout.encoding or "utf-8", "backslashreplace").decode(encoding))
+            statuses.append(status)
+    print(f"{statuses.count(0)} verified, {statuses.count(1)} not verified, {statuses.count(2)} unreadable")
+    return max(statuses)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("paths", nargs="+", metavar="FILE_OR_FOLDER")
+    sys.exit(verify_paths(parser.parse_args().paths))
