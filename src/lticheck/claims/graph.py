@@ -16,9 +16,6 @@ class Graph:
     def uses(self, id: str) -> list[str]:
         return list(self.items[id].details.uses) if id in self.items else []
 
-    def used_by(self, id: str) -> list[str]:
-        return [other for other in self.items if id in self.uses(other)]
-
     def paths(self, id: str) -> dict[str, tuple[str, ...]]:
         """All that the claim rests on, nearest first, each with the claims that lie between."""
         paths: dict[str, tuple[str, ...]] = {id: ()}
@@ -39,6 +36,14 @@ class Graph:
         """The failed steps that rest on no other."""
         failed = self.failed_steps(id)
         return [step for step in failed if not self.failed_steps(step)] or failed
+
+    def casualties(self, id: str) -> list[str]:
+        """The refuted claims that rest on this one."""
+        return [other for other in self.results if self.is_refuted(other) and id in self.paths(other)]
+
+    def survivors(self, id: str) -> list[str]:
+        """The claims that hold and rest on this one."""
+        return [other for other, result in self.results.items() if result.verdict.holds and id in self.paths(other)]
 
     def is_refuted(self, id: str) -> bool:
         return id in self.results and self.results[id].verdict is Verdict.REFUTED

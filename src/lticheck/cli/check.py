@@ -1,10 +1,16 @@
 """lticheck check"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from lticheck.cli import options
+
+if TYPE_CHECKING:
+    from lticheck.report.run import Run
+
+PAPER = "Linear Systems can be Hard to Learn"
 
 
 @click.command(epilog="Example: lticheck check lemma-1 my_claims.py --time 10 --html report.html")
@@ -69,11 +75,15 @@ def command(
         if markdown:
             from lticheck.report.findings import findings_markdown
 
-            write_whole(markdown, findings_markdown(run))
+            write_whole(markdown, findings_markdown(run, _title(run)))
         if html:
             from lticheck.report.page import page_html
 
-            write_whole(html, page_html(run))
+            write_whole(html, page_html(run, _title(run)))
     finally:
         print_run(console(), run)
     finish(catalogue, interrupted=bool(run.unfinished), as_expected=not run.unexpected)
+
+
+def _title(run: "Run") -> str:
+    return f"“{PAPER}”" if run.items and all(map(run.is_bundled, run.items)) else ", ".join(run.targets)

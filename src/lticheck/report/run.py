@@ -1,19 +1,19 @@
-"""One run of `lticheck check`, and the wording that its reports share."""
+"""One run of `lticheck check`, as its reports see it."""
 
 import platform
 import shlex
 from collections import Counter
 from dataclasses import dataclass
-from decimal import ROUND_FLOOR, Context, Decimal
 from functools import cached_property
 from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 
 from lticheck.claims.discovery import shown
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
 from lticheck.claims.model import Claim, Settings, Unchecked
-from lticheck.claims.results import Evidence, Result, Verdict, Witness
+from lticheck.claims.results import Result, Verdict
 
 _LIBRARIES = ("lticheck", "python-flint", "hypothesis", "sympy", "numpy", "scipy", "numba")
 
@@ -52,13 +52,28 @@ class Run:
 
     @property
     def findings(self) -> list[str]:
-        """The refuted claims, the most serious first; within a class, results come before their parts."""
-        return self.graph.by_seriousness(sorted(filter(self.graph.is_refuted, self.results), key=lambda id: ":" in id))
+        """The refuted claims, the most serious class first; within a class, those that bring down most lead."""
+        graph = self.graph
+
+        def weight(id: str) -> tuple[int, int, bool]:
+            return -len(graph.casualties(id)), -len(graph.failed_steps(id)), ":" in id
+
+        return graph.by_seriousness(sorted(filter(graph.is_refuted, self.results), key=weight))
 
     @property
-    def counts(self) -> dict[Verdict, int]:
+    def findings_by_class(self) -> dict[str, list[str]]:
+        classes = groupby(self.findings, key=lambda id: self.items[id].details.finding)
+        return {name: list(ids) for name, ids in classes}
+
+    @property
+    def standing_results(self) -> list[str]:
+        """The claims that hold and are not merely a part of another."""
+        return [id for id, result in self.results.items() if result.verdict.holds and ":" not in id]
+
+    @property
+    def tally(self) -> str:
         counts = Counter(result.verdict for result in self.results.values())
-        return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
+        return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
 
     def status(self, id: str) -> str:
         """The verdict, or why there is none."""
@@ -76,64 +91,3 @@ class Run:
 
 def versions() -> dict[str, str]:
     return {name: version(name) for name in _LIBRARIES} | {"python": platform.python_version()}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def rounded_down(bound: float, digits: int = 4) -> str:
-    """A lower bound that is still one as printed."""
-    return f"{float(Context(prec=digits, rounding=ROUND_FLOOR).plus(Decimal(bound))):.{digits}g}"
-
-
-def tightest(result: Result) -> str:
-    found = result.tightness
-    if found and found.ratio is not None:
-        return rounded_down(found.ratio)
-    return f"gap {rounded_down(found.gap, 2)}" if found and found.gap is not None else ""
-
-
-def evidence_sentence(result: Result) -> str:
-    """What the verdict stands on."""
-    message = result.message.rstrip(".")
-    if result.verdict in (Verdict.ERROR, Verdict.UNDECIDED):
-        return f"{message[:1].upper() if result.verdict is Verdict.UNDECIDED else message[:1]}{message[1:]}."
-    if result.evidence is Evidence.STATISTICAL:
-        alarm = (
-            f" A true claim is refuted with probability at most {result.false_alarm:g}." if result.false_alarm else ""
-        )
-        return f"Simulation, {counted(result.examples, 'trial')}: {message}.{alarm} This is not a proof."
-    steps, examples = counted(len(result.steps), "machine-checked step"), counted(result.examples, "example")
-    if result.verdict is Verdict.PROVED:
-        facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
-        return f"Proved for all parameters in {steps}{facts}." + (
-            f" It also held on {examples}." * bool(result.examples)
-        )
-    if result.verdict is Verdict.REFUTED and result.evidence is Evidence.SYMBOLIC:
-        return f"A family of counterexamples, proved in {steps} and confirmed on a certified instance."
-    if result.verdict is Verdict.REFUTED:
-        return "A counterexample with exact inputs, certified in exact or ball arithmetic."
-    asides = [f"{result.ties:,} of them tied"] * bool(result.ties)
-    asides += [f"{result.undecided:,} more could not be decided"] * bool(result.undecided)
-    aside = f" ({'; '.join(asides)})" if asides else ""
-    return f"No counterexample among {examples}, each decided rigorously{aside}. This is not a proof."
-
-
-def tightness_sentence(result: Result) -> str:
-    found = result.tightness
-    if found and found.ratio is not None:
-        return f"The largest left / right found is at least {rounded_down(found.ratio, 6)}."
-    return (
-        f"The largest left − right found is at least {rounded_down(found.gap, 6)}."
-        if found and found.gap is not None
-        else ""
-    )
-
-
-def sides(witness: Witness) -> list[tuple[str, str]]:
-    """Each side's name and its enclosure."""
-    named = (("left", witness.left), ("right", witness.right))
-    return [
-        (name, f"= {ends[0]}" if ends[0] == ends[1] else f"in [{ends[0]}, {ends[1]}]") for name, ends in named if ends
-    ]

@@ -10,8 +10,9 @@ from rich.text import Text
 
 from lticheck.claims.model import Unchecked
 from lticheck.claims.results import Result, Witness
+from lticheck.claims.wording import counted, sides, summary, tightest
 from lticheck.report.console import plain
-from lticheck.report.run import Run, counted, evidence_sentence, sides, tightest, tightness_sentence
+from lticheck.report.run import Run
 
 _STYLES = {"proved": "bold green", "passed": "cyan", "refuted": "bold red", "undecided": "yellow", "error": "magenta"}
 _LABEL_WIDTH = 16
@@ -61,7 +62,7 @@ def _table(run: Run, width: int) -> Table:
 
 
 def _totals(run: Run) -> str:
-    counts = ", ".join(f"{count} {verdict}" for verdict, count in run.counts.items()) or "no verdict"
+    counts = run.tally or "no verdict"
     lines = [f"{counted(len(run.results), 'claim')} in {run.seconds:.1f} s with seed {run.settings.seed}: {counts}."]
     if run.unexpected:
         lines.append(f"Not as expected (!): {', '.join(run.unexpected)}")
@@ -113,7 +114,7 @@ def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
     if result:
         yield (
             "Cause" if result.verdict == "error" else "Evidence",
-            f"{evidence_sentence(result)} {tightness_sentence(result)}",
+            summary(result),
         )
     yield "Finding", details.finding if run.graph.is_refuted(id) else ""
     yield "Note", details.note
