@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from flint import acb, acb_mat, arb, arb_mat, fmpq_mat
+from flint import acb, acb_mat, arb, arb_mat, arb_poly, fmpq_mat
 
 from lticheck.control.distance.kernel import learn_curvature
+from lticheck.exact.precision import working_precision
 
 CORNERS = (acb(-1, -1), acb(1, -1), acb(-1, 1), acb(1, 1))
+_ROUGH_BITS = 40
 LARGEST_ADJUGATE = 40
 """Past this many states the adjugate costs more than the cells that it saves."""
 
@@ -26,7 +28,8 @@ def _adjoint(Z: acb_mat) -> acb_mat:
 
 
 def _frobenius(Z: acb_mat) -> arb:
-    return (_adjoint(Z) * Z).trace().abs_upper().sqrt().upper()
+    with working_precision(_ROUGH_BITS):
+        return sum((size * size for size in map(acb.abs_upper, Z.entries())), arb(0)).sqrt().upper()
 
 
 def _squarings(G: acb_mat, most: int) -> Iterator[tuple[acb_mat, arb]]:
@@ -118,29 +121,43 @@ class RightInverse:
         self.norm_of_T, self.norm_of_quadratic = _frobenius(self.T), _frobenius(self.quadratic)
 
     @cached_property
-    def _fraction(self) -> list[tuple[arb, arb]]:
-        """Sizes of the coefficients of X T^2 adj(I - zT) and of (det(I - zT) - 1) / z, the highest first."""
-        coefficients = self.T.charpoly().coeffs()[-2::-1]
+    def _determinant(self) -> list[acb]:
+        """The coefficients of (det(I - zT) - 1) / z."""
+        return self.T.charpoly().coeffs()[-2::-1]
+
+    @cached_property
+    def _denominator(self) -> arb_poly:
+        return arb_poly([coefficient.abs_upper() for coefficient in self._determinant])
+
+    @cached_property
+    def _numerator(self) -> arb_poly:
+        """The norms of the coefficients of X T^2 adj(I - zT)."""
         term, norms = self.quadratic, [self.norm_of_quadratic]
-        for coefficient in coefficients[:-1]:
+        for coefficient in self._determinant[:-1]:
             term = term * self.T + self.quadratic * coefficient
             norms.append(_frobenius(term))
-        return [(norm, c.abs_upper()) for norm, c in zip(norms, coefficients, strict=True)][::-1]
+        return arb_poly(norms)
 
-    def tail(self, half: arb) -> arb:
-        """At least the norm of the terms past the linear one, on the square of this half-width."""
+    def tail_below(self, half: arb, limit: arb) -> arb | None:
+        """A bound below `limit` on the norm of the terms past the linear one, on the square of this half-width."""
         radius = half * arb(2).sqrt()
-        above, below = self.norm_of_quadratic, self.norm_of_T
-        if self.pencil.n <= LARGEST_ADJUGATE and self.T.trace().is_finite() and not radius * below < 0.25:
-            above = below = arb(0)
-            for norm, coefficient in self._fraction:
-                above, below = above * radius + norm, below * radius + coefficient
-        return radius * radius * above / (1 - radius * below) if radius * below < 1 else arb.pos_inf()
+        if not radius * radius * self.norm_of_quadratic < limit:
+            return None
+        if radius * self.norm_of_T < 0.25:
+            tail = radius * radius * self.norm_of_quadratic / (1 - radius * self.norm_of_T)
+        elif self.pencil.n <= LARGEST_ADJUGATE and (kept := 1 - radius * self._denominator(radius)) > 0:
+            tail = radius * radius * self._numerator(radius) / kept
+        else:
+            return None
+        return tail if tail < limit else None
 
     def proves(self, half: arb, level: arb) -> bool:
         """Whether sigma is at least `level` on the square of this half-width."""
-        limit = 1 / level - self.tail(half)
-        return bool(limit > 0) and all(
-            _norm_at_most(self.constant + self.linear * (corner * half), limit, self.pencil.digits + 8)
-            for corner in CORNERS
-        )
+        if (tail := self.tail_below(half, 1 / level)) is None:
+            return False
+        digits = self.pencil.digits
+        with working_precision(2 * digits + 48):
+            limit = 1 / level - tail
+            return bool(limit > 0) and all(
+                _norm_at_most(self.constant + self.linear * (corner * half), limit, digits + 8) for corner in CORNERS
+            )

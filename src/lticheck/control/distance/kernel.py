@@ -107,6 +107,18 @@ def _cholesky_succeeds(re: np.ndarray, im: np.ndarray) -> bool:
     return True
 
 
+@_entry
+def factorise_each(stack: np.ndarray, succeeded: np.ndarray) -> None:
+    """Runs Cholesky's method on the lower triangle of each real matrix."""
+    n = stack.shape[1]
+    re, im = np.empty((n + 1, n)), np.empty((n + 1, n))
+    for k in range(stack.shape[0]):
+        for i in range(n):
+            for j in range(i + 1):
+                re[i, j], im[i, j] = stack[k, i, j], 0.0
+        succeeded[k] = _cholesky_succeeds(re, im)
+
+
 @_inner
 def _exceeds(M: np.ndarray, parts: np.ndarray, s: complex, square: float, re: np.ndarray, im: np.ndarray) -> bool:
     """Proves sigma(s)^2 > square."""

@@ -24,6 +24,10 @@ class Cell:
     half: arb
     bound: arb
 
+    def bits(self) -> int:
+        """Enough to write its corners and those of its parts exactly."""
+        return 64 + max(0, -_log2(self.half))
+
     def holds(self, other: "Cell") -> bool:
         offset, room = other.s - self.s, self.half - other.half
         return bool(abs(offset.real) <= room and abs(offset.imag) <= room)
@@ -71,7 +75,7 @@ class PreciseSearch:
         if self._is_proved(cell, rtol, budget):
             self._closed.append(cell)
             return
-        with working_precision(64 + max(0, -_log2(cell.half)) + max(0, _log2(abs(cell.s)))):
+        with working_precision(cell.bits()):
             half = cell.half / 2
             parts = [Cell(cell.s + corner * half, half, cell.bound) for corner in CORNERS]
         self.open += [part for part in parts if not hand_back(part)]
@@ -84,23 +88,26 @@ class PreciseSearch:
             if RightInverse(pencil, cell.s).proves(cell.half, self._level(rtol)):
                 cell.bound = self._level(rtol)
                 return True
+        with self._pencil(rtol) as pencil:
             budget.spend(_SAMPLE_WORK)
-            promising = pencil.sample(cell.s).upper < self.best.upper * (1 - arb(rtol) / 64)
-        if promising or self._is_new_ground(cell, rtol):
-            self._mark_basin(self._descend(cell.s, cell.half, rtol, budget), rtol, budget)
+            centre = pencil.sample(cell.s)
+            promising = centre.upper < self.best.upper * (1 - arb(rtol) / 64) or self._is_new_ground(cell, centre, rtol)
+        if promising:
+            self._mark_basin(self._descend(cell.s, cell.half, rtol, budget), cell.half, rtol, budget)
         return self._is_covered(cell, rtol)
 
-    def _is_new_ground(self, cell: Cell, rtol: float) -> bool:
-        """Whether no descent has ended near the cell at this level."""
-        level = self._level(rtol)
-        return not any(
-            basin.bound >= level and abs(basin.s - cell.s) < 64 * cell.half.max(basin.half) for basin in self._basins
+    def _is_new_ground(self, cell: Cell, centre: Sample, rtol: float) -> bool:
+        """Whether the cell seems to hold a local minimum that has no basin yet."""
+        level, reach = self._level(rtol), 4 * cell.half
+        steep = centre.upper * centre.upper < 1.5 * cell.half * abs(centre.slope)
+        return (steep or abs(self.best.s - cell.s) < reach) and not any(
+            basin.bound >= level and abs(basin.s - cell.s) < reach for basin in self._basins
         )
 
     def _is_covered(self, cell: Cell, rtol: float) -> bool:
-        with self._pencil(rtol, cell.half):
+        with working_precision(cell.bits()):
             cell.bound = max([cell.bound] + [basin.bound for basin in self._basins if basin.holds(cell)])
-            return bool(cell.bound >= self._level(rtol))
+        return bool(cell.bound >= self._level(rtol))
 
     def _level(self, rtol: float) -> arb:
         with working_precision(_digits(rtol) + 16):
@@ -123,31 +130,33 @@ class PreciseSearch:
                     return found
                 s, reach = found.s, found.upper.sqrt()
 
-    def _mark_basin(self, minimum: Sample, rtol: float, budget: Budget) -> None:
+    def _mark_basin(self, minimum: Sample, scale: arb, rtol: float, budget: Budget) -> None:
         """Proves a square about a local minimum. It is often vastly wider than sigma, and saves the way down."""
         budget.spend(_CELL_WORK)
-        with self._pencil(rtol) as pencil:
+        with self._pencil(rtol, scale * 2**16) as pencil:
             s = minimum.s if minimum.s.imag >= 0 else minimum.s.conjugate()
             inverse, level = RightInverse(pencil, s), self._level(rtol)
             room = (1 / level - 1 / minimum.upper) / 2
             low, high = _log2(level) + int(math.log2(rtol)), 1
             while high - low > 1:
                 middle = (low + high) // 2
-                low, high = (middle, high) if inverse.tail(arb(2) ** middle) < room else (low, middle)
+                low, high = (middle, high) if inverse.tail_below(arb(2) ** middle, room) is not None else (low, middle)
             halves = (arb(2) ** (low - drop) for drop in (0, 1, 3, 6, 12, 24, 48))
             half = next((half for half in halves if inverse.proves(half, level)), arb(-1))
             self._basins.append(Cell(s, half, level))
 
     @contextmanager
     def _pencil(self, rtol: float, half: arb | None = None) -> Iterator[Pencil]:
-        """Sets a precision that survives the powers of T, each of which may lose the digits of 1 / sigma."""
+        """Sets the precision. On a cell, each power of T may lose the digits of half / sigma."""
         n, digits = self._M.nrows(), _digits(rtol)
         lost = max(0, -_log2(self.best.upper)) + 2 * n.bit_length()
-        bits = 32 + 3 * digits + lost * (n + 4 if n <= LARGEST_ADJUGATE else 5)
-        bits = -64 * (-max(bits, 0 if half is None else 64 - _log2(half)) // 64)
+        bits = 16 + 2 * digits + 4 * lost
+        if half is not None and n <= LARGEST_ADJUGATE:
+            bits += (n - 1) * max(0, lost + _log2(half)) - lost
+        bits = -64 * (-bits // 64)
         with working_precision(bits):
             if (bits, digits) not in self._pencils:
-                self._pencils = {(bits, digits): Pencil(self._M, digits)}
+                self._pencils[bits, digits] = Pencil(self._M, digits)
             yield self._pencils[bits, digits]
 
 

@@ -7,8 +7,10 @@ from flint import acb, arb, fmpq, fmpq_mat
 
 from lticheck.control.distance import kernel
 from lticheck.control.distance.budget import Budget
+from lticheck.control.distance.crude import krylov_bound
 from lticheck.control.distance.kernel import BEST_X, BEST_Y, BOUND, COUNT, CURSOR, ESTIMATE, LOWER, UPPER, WORK
 from lticheck.control.distance.precise import Cell, PreciseSearch
+from lticheck.control.distance.rings import Rings, centre_of_circle
 from lticheck.control.distance.scaling import scaled_pair
 from lticheck.control.krylov import is_controllable
 from lticheck.errors import InputError
@@ -18,6 +20,8 @@ _STAGES = (0.25, 1e-3, 1e-6, 1e-9)
 """Passed on the way to a finer tolerance, so that a budget that ends early still leaves a lower bound."""
 _MOST_CELLS = 1 << 22
 _LARGEST_SMALL = 10
+_CROWD = 512
+_NOISE = 1e-14
 _ESTIMATE_RTOL = 1e-8
 """A proved error of this size goes with an actual error near 1e-10."""
 _ZERO = fmpq(0)
@@ -39,6 +43,8 @@ class DistanceSolver:
         self._precise: PreciseSearch | None = None
         self._controllable: bool | None = None
         self._reached = math.inf
+        self._floor, self._crude = 0.0, _ZERO
+        self._rings_tried: set[tuple[float, int]] = set()
 
     def enclose(self, rtol: float, *, work: int | None = None, seconds: float | None = None) -> tuple[fmpq, fmpq]:
         """Proved bounds, at most `rtol * upper` apart unless the budget ends first.
@@ -51,17 +57,21 @@ class DistanceSolver:
         if not self._state[COUNT]:
             self._start()
         for stage in [*(stage for stage in _STAGES if stage > 10 * rtol), min(rtol, 0.5)]:
-            if self._controllable is False or (stage < self._reached and not self._refine(0.99 * stage, budget)):
+            if self._controllable is False or (
+                stage < self._reached and not self._refine(0.99 * stage, 0.98 * rtol, budget)
+            ):
                 break
             self._reached = min(self._reached, stage)
         lower, upper = self._bounds()
         if lower == 0 and not self._is_controllable():
             return _ZERO, _ZERO
-        return lower * self._pair.scale, upper * self._pair.scale
+        if lower == 0 and not self._crude and self._A.nrows() <= _LARGEST_SMALL:
+            self._crude = krylov_bound(self._A, self._H)
+        return max(lower * self._pair.scale, self._crude), upper * self._pair.scale
 
     def estimate(self) -> fmpq:
         """The least local minimum found so far, to about ten digits. It is no bound."""
-        if self._reached == math.inf and not self._state[COUNT]:
+        if not self._state[COUNT]:
             self._start()
         upper, estimate = self._state[:2].tolist()
         if self._precise is None and self._controllable is not False and abs(upper - estimate) < _ESTIMATE_RTOL * upper:
@@ -76,6 +86,8 @@ class DistanceSolver:
         """The point that gives the upper bound; for an uncontrollable pair, a point near an uncontrollable mode."""
         if not self._state[COUNT]:
             self._start()
+        if self._controllable is False:
+            self._try_weak_modes(self._A.nrows())
         if self._precise is None:
             x, y = map(_exact, self._state[BEST_X : BEST_Y + 1].tolist())
         else:
@@ -87,30 +99,33 @@ class DistanceSolver:
         M = self._pair.floats
         kernel.search(M, self._cells, self._state, 1.0, 0.0)
         if len(M) > _LARGEST_SMALL:
-            self._try_weak_modes()
+            self._try_weak_modes(3)
             self._is_controllable()
 
-    def _try_weak_modes(self) -> None:
+    def _try_weak_modes(self, most: int) -> None:
         """Descends from the eigenvalues that the inputs reach least."""
         M = self._pair.floats
         values, vectors = np.linalg.eig(M[:, : len(M)].T)
         reach = np.linalg.norm(vectors.T @ M[:, len(M) :], axis=1)
-        for i in [i for i in np.argsort(reach) if values[i].imag >= 0][:3]:
-            kernel.descend(M, self._state, complex(values[i]), 1.0)
+        for i in [i for i in np.argsort(reach) if values[i].imag >= 0][:most]:
+            if self._state[ESTIMATE] > _NOISE:
+                kernel.descend(M, self._state, complex(values[i]), 1.0)
 
     def _is_controllable(self) -> bool:
         if self._controllable is None:
             self._controllable = is_controllable(self._A, self._H)
         return self._controllable
 
-    def _refine(self, rtol: float, budget: Budget) -> bool:
-        """Whether every cell was proved within the budget."""
+    def _refine(self, rtol: float, final_rtol: float, budget: Budget) -> bool:
+        """Whether the whole plane was proved within the budget."""
         state, M = self._state, self._pair.floats
         state[CURSOR] = 0
         if self._precise is not None:
             self._precise.reopen()
         between_looks_at_the_clock = 1 + 1e8 / (len(M) + 6) ** 3
-        while not budget.is_spent():
+        while self._floor < state.item(UPPER) * (1 - rtol):
+            if budget.is_spent():
+                return False
             if self._precise is not None and self._precise.open:
                 self._settle_in_balls(rtol, budget)
                 continue
@@ -119,13 +134,31 @@ class DistanceSolver:
             budget.spend(state.item(WORK))
             if status == kernel.FINISHED:
                 return True
-            if status == kernel.FULL and not self._make_room():
-                return False
+            if status == kernel.FULL:
+                if not self._make_room():
+                    return False
+                self._try_rings(final_rtol, budget)
             if status == kernel.STUCK:
                 if not self._is_controllable():
                     return False
                 self._hand_over()
-        return False
+        return True
+
+    def _try_rings(self, rtol: float, budget: Budget) -> None:
+        """Tried once for each eightfold growth of the open cells."""
+        M, state = self._pair.floats, self._state
+        cells = self._cells[int(state[CURSOR]) : int(state[COUNT])]
+        attempt = rtol, len(cells).bit_length() // 3
+        if len(cells) < _CROWD or attempt in self._rings_tried or state[UPPER] < 1e-7:
+            return
+        if (centre := centre_of_circle(M, cells, state)) is None:
+            return
+        self._rings_tried.add(attempt)
+        upper, _, x, y = state[:4].tolist()
+        rings = Rings(M, centre, complex(x, y))
+        rtol = min(0.5, max(rtol, rings.finest_rtol(upper)))
+        if self._floor < upper * (1 - 2 * rtol) and rings.proves(level := upper * (1 - rtol), rtol, budget):
+            self._floor = level
 
     def _make_room(self) -> bool:
         cells = self._cells[: int(self._state[COUNT])]
@@ -168,9 +201,8 @@ class DistanceSolver:
         self._state[UPPER] = min(self._state[UPPER], float(precise.best.upper) * (1 + 8 * kernel.UNIT) + kernel.TINY)
 
     def _bounds(self) -> tuple[fmpq, fmpq]:
+        lower, upper = self._state.item(LOWER), self._state.item(UPPER)
         if self._precise is None:
-            return _exact(self._state.item(LOWER)), _exact(self._state.item(UPPER))
+            return _exact(max(lower, self._floor)), _exact(upper)
         precise = self._in_balls()
-        return dyadic(min(precise.lower(), arb(self._state.item(LOWER)), precise.best.upper)), dyadic(
-            precise.best.upper
-        )
+        return dyadic(max(min(precise.lower(), arb(lower)), arb(self._floor))), dyadic(precise.best.upper)
