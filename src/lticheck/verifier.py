@@ -311,7 +311,7 @@ def squared_length(X: Matrix) -> Any:
 def eliminate(X: Matrix, width: int) -> tuple[list[list[Any]], list[int], Any]:
     """Gauss-Jordan on the first `width` columns: the non-zero rows, their pivots' columns and the pivots' product."""
     done: list[list[Any]] = []
-    waiting, columns, product = list(X.rows), [], ONE
+    waiting, columns, product = list(X.rows), list[int](), ONE
     while waiting and len(done) < width:
         row = waiting.pop(0)
         j = max(range(width), key=lambda j: abs(enclose(row[j])).low)
@@ -592,7 +592,7 @@ def integer_determinant(rows: list[list[int]]) -> int:
 
 def halves(cell: list[Any], axis: str) -> list[list[Any]]:
     """De Casteljau's rule, times a power of two. The lower half comes last, so that it is taken first."""
-    rows, lower, upper = list(zip(*cell, strict=True)) if axis == "y" else cell, [], []
+    rows, lower, upper = list(zip(*cell, strict=True)) if axis == "y" else cell, [], list[Any]()
     bits = max(max(map(abs, row)) for row in rows).bit_length()
     budget.spend(20 + len(rows) * (len(rows) + 8) * len(rows[0]) * (1500 + bits) // 15_000)
     while rows:
@@ -678,9 +678,9 @@ def number(text: Any) -> Any:
     budget.spend(10 + len(text) // 20)
     whole = r"(0x[0-9a-f]+|0|[1-9][0-9]{0,599})"
     if match := re.fullmatch(rf"(-?){whole}(?:/(?!(?:0x)?0+$){whole})?", text):
-        p, q = int(match[1] + match[2], 0), int(match[3] or "1", 0)
-        return divide(fit(Fraction(p)), fit(Fraction(q)))
-    decimal = re.fullmatch(r"-?[0-9]{1,600}(\.[0-9]{1,6000})?(e[-+]?[0-9]{1,17})?", text)
+        integers = int(match[1] + match[2], 0), int(match[3] or "1", 0)
+        return divide(*(Fraction(k) if length(k) <= budget.exact_bits else enclose(k) for k in integers))
+    decimal = re.fullmatch(r"-?[0-9]{1,6000}(\.[0-9]{1,6000})?(e[-+]?[0-9]{1,17})?", text)
     require(decimal, f"{quoted(text, 40)} is not a number", Refused)
     value = Decimal(text)
     return fit(Fraction(value)) if abs(value.adjusted()) < budget.exact_bits // 4 else Interval(value, value)

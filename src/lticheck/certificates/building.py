@@ -36,7 +36,7 @@ def certificate(example: Example) -> Certificate:
 def _best_attempt(record: Record) -> Certificate:
     deadline, attempts = time.process_time() + _SECONDS, []
     for digits, exact_bits in _PRECISIONS:
-        data = record.data | {"digits": digits, "exact_bits": exact_bits, "witnesses": {}}
+        data: Certificate = record.data | {"digits": digits, "exact_bits": exact_bits, "witnesses": {}}
         with suppress(Refused):
             _add_witnesses(Searcher(record, data, deadline), data)
         data["witnesses"] = {key: witness for key, witness in data["witnesses"].items() if witness is not None}

@@ -44,8 +44,11 @@ def add_distance_witnesses(graph: Searcher, needed: list[int], count_shown: Call
             graph.assumed[i] = between(uppers[i] * _SHARES[level], uppers[i])
         return count_shown()
 
-    best = shown_with(dict.fromkeys(points, len(_SHARES) - 1))
-    common = bisect_left(range(len(_SHARES) - 1), best, key=lambda level: shown_with(dict.fromkeys(points, level)))
+    def shown_at(level: int) -> int:
+        return shown_with(dict.fromkeys(points, level))
+
+    best = shown_at(len(_SHARES) - 1)
+    common = bisect_left(range(len(_SHARES) - 1), best, key=shown_at)
     levels = dict.fromkeys(points, common)
     for i in points:
         levels[i] = 0 if shown_with(levels | {i: 0}) >= best else common
