@@ -65,14 +65,22 @@ def tidy() -> Iterator[None]:
 
 
 def _schedule(entries: Iterable[Entry]) -> list[Entry]:
-    """One simulation starts first and the others late, so that the first has compiled and cached their kernel.
+    """On a first run, one worker compiles the distance's kernel while another compiles and runs the simulations.
 
     Facts come last: they are short, and a worker has already tested those that its derivations cite.
     """
-    ranks = {Evidence.SYMBOLIC: 0, Evidence.CERTIFIED: 1, Evidence.STATISTICAL: 2}
+    ranks = {Evidence.STATISTICAL: 0, Evidence.SYMBOLIC: 1, Evidence.CERTIFIED: 2}
     ordered = sorted(entries, key=lambda entry: (entry.id.startswith("fact:"), ranks[entry.claim.evidence]))
-    first = next((entry for entry in ordered if entry.claim.evidence is Evidence.STATISTICAL), None)
+    searches = [entry for entry in ordered if entry.claim.evidence is Evidence.CERTIFIED]
+    first = max(searches, key=_takes_a_distance, default=None)
     return sorted(ordered, key=lambda entry: entry is not first)
+
+
+def _takes_a_distance(entry: Entry) -> bool:
+    return (
+        entry.claim.details.expect != "refuted"
+        and "distance_to_uncontrollability" in entry.claim.body.__code__.co_names
+    )
 
 
 def _work(job: Callable[[Any], Value], entry: Entry) -> Done[Value]:
@@ -81,7 +89,9 @@ def _work(job: Callable[[Any], Value], entry: Entry) -> Done[Value]:
             claim = entry.claim
             with entry.imports():
                 return Done(entry, job(claim), printed.text)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # pytest.fail raises no Exception.
             return Done(entry, Failure(describe_error(error, str(entry.source))), printed.text)
 
 

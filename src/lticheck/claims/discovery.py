@@ -205,7 +205,8 @@ def _bundled_folders() -> dict[Path, str]:
 @cache
 def bundled_modules() -> dict[str, Declarations]:
     """What each bundled module declares. A claim that several import belongs to the one that defines its body."""
-    modules, homes = {}, {}
+    modules: dict[str, Declarations] = {}
+    homes: dict[int, tuple[str, Item]] = {}
     for folder, package in _bundled_folders().items():
         for name in (f"{package}.{module.name}" for module in pkgutil.iter_modules([str(folder)])):
             modules[name] = Declarations()

@@ -57,7 +57,9 @@ def run_module(module: ModuleType) -> Declarations:
         try:
             code = compile(ast.Module([statement], []), filename, "exec", flags, dont_inherit=True)
             exec(code, vars(module), namespace)
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # sys.exit and pytest.importorskip raise no Exception.
             problems.append(describe_error(error, filename))
             if not (isinstance(statement, ast.FunctionDef) and statement.decorator_list):
                 return Declarations(problems=problems)

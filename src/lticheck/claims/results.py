@@ -83,3 +83,13 @@ class Result:
     """The facts that a derivation leans on, by name."""
     false_alarm: float | None = None
     """A bound on the chance that a statistical test refutes a true claim."""
+
+    def __str__(self) -> str:
+        from lticheck.claims.wording import result_text
+
+        return result_text(self)
+
+    def _repr_html_(self) -> str:
+        from lticheck.claims.wording import result_html
+
+        return result_html(self)

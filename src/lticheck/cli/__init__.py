@@ -1,5 +1,7 @@
 """The command line. A command's module imports its machinery only when the command runs."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -24,13 +26,16 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except (ValueError, OSError) as error:
             from lticheck.errors import InputError
+            from lticheck.report.console import plain
 
             if isinstance(error, BrokenPipeError) or not isinstance(error, InputError | OSError):
                 raise
-            raise BadInput(str(error)) from None
+            raise BadInput(plain(str(error))) from None
 
 
 @click.group(cls=Commands)
 @click.version_option(package_name="lticheck")
 def main() -> None:
     """Decide claims about linear systems with exact and ball arithmetic."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe's encoding may lack the mathematics' letters.
+        sys.stdout.reconfigure(errors="backslashreplace")

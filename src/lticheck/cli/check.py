@@ -47,6 +47,8 @@ def command(
     outputs = [path.resolve() for path in (json_file, html, markdown, certificates) if path]
     if len(set(outputs)) < len(outputs):
         raise click.UsageError("two outputs have the same name")
+    if list_only and outputs:
+        raise click.UsageError("--list checks nothing, so it writes no file")
 
     from lticheck.claims.model import Settings
     from lticheck.cli.running import check_all, finish, select

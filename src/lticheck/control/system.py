@@ -54,3 +54,6 @@ class System:
 
     def __repr__(self) -> str:
         return f"System({', '.join(f'{name}={X!r}' for name, X in self.matrices().items())})"
+
+    def _repr_latex_(self) -> str:
+        return "$" + r",\quad ".join(f"{name} = {X._repr_latex_()[1:-1]}" for name, X in self.matrices().items()) + "$"

@@ -10,6 +10,7 @@ import numpy as np
 from flint import arb_mat, fmpq, fmpq_mat, fmpz_mat
 
 from lticheck.errors import InputError, Undecided
+from lticheck.exact import latex
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.node import Node, Operation, TooWide
@@ -166,6 +167,10 @@ class Matrix(Node):
             return f"<{self.size_text} matrix, about\n{self.floats()}>"
         rows = (", ".join(str(x) if x.q == 1 else f'"{x}"' for x in row) for row in exact.tolist())
         return f"matrix([{', '.join(f'[{row}]' for row in rows)}])"
+
+    def _repr_latex_(self) -> str:
+        exact = self.rational(2000)
+        return f"${latex.abridged((self.floats() if exact is None else exact).tolist())}$"
 
     @property
     def size_text(self) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 from flint import arb, fmpq, fmpz
 
 from lticheck.errors import InputError, Undecided
+from lticheck.exact import latex
 from lticheck.exact import scalar_operations as ops
 from lticheck.exact.comparison import Comparison, Relation
 from lticheck.exact.node import Node, Operation, TooWide
@@ -132,6 +133,9 @@ class Real(Node):
         if exact is not None and exact.height_bits() <= 64:
             return str(exact)
         return "[{}, {}]".format(*decimal_bounds(ball, 8 if self.rough else 12))
+
+    def _repr_latex_(self) -> str | None:
+        return latex.enclosure(str(self))
 
     def enclose(self, rtol: float = 1e-9) -> tuple[Fraction, Fraction]:
         """Rigorous bounds, at most `rtol` apart relative to the value. Warns if the budget ends first."""

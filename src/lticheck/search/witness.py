@@ -9,6 +9,7 @@ from flint import fmpq
 
 from lticheck.claims.results import Witness
 from lticheck.control.system import System
+from lticheck.exact import latex
 from lticheck.exact.comparison import Relation
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node
@@ -133,17 +134,11 @@ def _latex_name(name: str) -> str:
     return rf"{head}_{{\mathrm{{{tail.replace('_', ',')}}}}}" if tail else head
 
 
-def _latex_number(x: fmpq | float) -> str:
-    if isinstance(x, float):
-        return rf"\approx {x:.10g}"
-    return str(x) if x.q == 1 else rf"{'-' * (x < 0)}\frac{{{abs(x.p)}}}{{{x.q}}}"
-
-
 def _latex(value: Any) -> str:
     if not isinstance(value, Node):
         return str(value) if type(value) is int else rf"\text{{{re.sub(r'[^A-Za-z0-9 .,:+=()-]', ' ', repr(value))}}}"
-    body = r" \\ ".join(" & ".join(map(_latex_number, row)) for row in _entries(value))
-    return rf"\begin{{bmatrix}} {body} \end{{bmatrix}}" if isinstance(value, Matrix) else body
+    rows = [[latex.number(x) for x in row] for row in _entries(value)]
+    return latex.bmatrix(rows) if isinstance(value, Matrix) else rows[0][0]
 
 
 def _matlab(value: Any) -> str:

@@ -1,0 +1,89 @@
+"""A result in words, the same in every report."""
+
+from decimal import ROUND_FLOOR, Context, Decimal
+from html import escape
+
+from lticheck.claims.results import Evidence, Result, Verdict, Witness
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def rounded_down(bound: float, digits: int = 4) -> str:
+    """A lower bound that is still one as printed."""
+    return f"{float(Context(prec=digits, rounding=ROUND_FLOOR).plus(Decimal(bound))):.{digits}g}"
+
+
+def tightest(result: Result) -> str:
+    found = result.tightness
+    if found and found.ratio is not None:
+        return rounded_down(found.ratio)
+    return f"gap {rounded_down(found.gap, 2)}" if found and found.gap is not None else ""
+
+
+def summary(result: Result) -> str:
+    return f"{_evidence(result)} {_tightness(result)}".strip()
+
+
+def _evidence(result: Result) -> str:
+    """What the verdict stands on."""
+    message = result.message.rstrip(".")
+    if result.verdict in (Verdict.ERROR, Verdict.UNDECIDED):
+        return f"{message[:1].upper() if result.verdict is Verdict.UNDECIDED else message[:1]}{message[1:]}."
+    if result.evidence is Evidence.STATISTICAL:
+        alarm = (
+            f" A true claim is refuted with probability at most {result.false_alarm:g}." if result.false_alarm else ""
+        )
+        return f"Simulation, {counted(result.examples, 'trial')}: {message}.{alarm} This is not a proof."
+    steps, examples = (
+        f"a machine-checked derivation of {counted(len(result.steps), 'step')}",
+        counted(result.examples, "example"),
+    )
+    if result.verdict is Verdict.PROVED:
+        facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
+        return f"Proved for all parameters by {steps}{facts}." + (
+            f" It also held on {examples}." * bool(result.examples)
+        )
+    if result.verdict is Verdict.REFUTED and result.evidence is Evidence.SYMBOLIC:
+        return f"A family of counterexamples, proved by {steps} and confirmed on a certified instance."
+    if result.verdict is Verdict.REFUTED:
+        return "A counterexample with exact inputs, certified in exact or ball arithmetic."
+    asides = [f"{result.ties:,} of them tied"] * bool(result.ties)
+    asides += [f"{result.undecided:,} more could not be decided"] * bool(result.undecided)
+    aside = f" ({'; '.join(asides)})" if asides else ""
+    return f"No counterexample among {examples}, each decided rigorously{aside}. This is not a proof."
+
+
+def _tightness(result: Result) -> str:
+    found = result.tightness
+    if found and found.ratio is not None:
+        return f"The largest left / right found is at least {rounded_down(found.ratio, 6)}."
+    return (
+        f"The largest left − right found is at least {rounded_down(found.gap, 6)}."
+        if found and found.gap is not None
+        else ""
+    )
+
+
+def sides(witness: Witness) -> list[tuple[str, str]]:
+    """Each side's name and its enclosure."""
+    named = (("left", witness.left), ("right", witness.right))
+    return [
+        (name, f"= {ends[0]}" if ends[0] == ends[1] else f"in [{ends[0]}, {ends[1]}]") for name, ends in named if ends
+    ]
+
+
+def result_text(result: Result) -> str:
+    lines = [f"{result.id}: {result.verdict} ({result.evidence})", summary(result)]
+    return "\n".join([*lines, _witness_text(result.counterexample)] if result.counterexample else lines)
+
+
+def result_html(result: Result) -> str:
+    heading = f"<code>{escape(result.id)}</code>: <strong>{result.verdict}</strong> ({result.evidence})"
+    witness = f"<pre>{escape(_witness_text(result.counterexample))}</pre>" if result.counterexample else ""
+    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{heading}<br>{escape(summary(result))}</p>{witness}</div>'
+
+
+def _witness_text(witness: Witness) -> str:
+    return "\n".join([witness.python, *(f"# the {name} side {bounds}" for name, bounds in sides(witness))])

@@ -1,0 +1,169 @@
+"""`lticheck check`, from its arguments to its exit status."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from lticheck import norm, spectral_radius
+from lticheck.cli import COMMANDS
+
+FALSE = """
+@claim("radius", A=matrices((1, 3)))
+def radius(A):
+    "The norm is at most twice the spectral radius."
+    return norm(A) <= 2 * spectral_radius(A)
+"""
+TRUE = """
+@claim("square", k=small)
+def square(k):
+    return real(k) ** 2 <= 40 * k + 1
+"""
+LTICHECK = [sys.executable, "-m", "lticheck"]
+
+
+def saved():
+    return json.loads(Path("out.json").read_text())
+
+
+def test_a_refutation_is_printed_in_full_and_fails_the_run(write_claims, run_cli):
+    write_claims(FALSE + TRUE)
+    outcome = run_cli("check", "claims.py", "--json", "out.json", "--seed", 3)
+    assert outcome.exit_code == 1
+    assert (saved()["format"], saved()["settings"]["seed"]) == (1, 3)
+    false, true = saved()["claims"]
+    assert (false["verdict"], false["as_expected"], true["verdict"], true["examples"]) == (
+        "refuted",
+        False,
+        "passed",
+        31,
+    )
+    assert true["undecided"] == 0 and true["seconds"] > 0
+    witness, rebuilt = false["counterexample"], {}
+    exec(witness["python"], rebuilt)
+    assert norm(rebuilt["A"]) > 2 * spectral_radius(rebuilt["A"])
+    for text in (*witness["python"].splitlines(), witness["latex"], witness["matlab"], *witness["left"]):
+        assert text in outcome.stdout
+    assert outcome.stdout.splitlines()[2].split()[:7] == ["square", "passed", "certified", "31", "0", "0", "0.7493"]
+
+
+def test_an_expected_refutation_succeeds_and_an_unchecked_statement_is_listed(write_claims, run_cli):
+    write_claims(
+        FALSE.replace("A=", "expect='refuted', A=") + "cited = unchecked('cited', 'A fact.', reason='Imported.')"
+    )
+    outcome = run_cli("check", "claims.py", "--json", "out.json")
+    assert outcome.exit_code == 0
+    assert "cited: Imported." in outcome.stdout
+    assert [[item["id"] for item in saved()[key]] for key in ("claims", "unchecked")] == [["radius"], ["cited"]]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("raise KeyError('gone')", "KeyError: 'gone' (claims.py, line 7)"),
+        ("norm(k) <= 1", "return"),
+        ("return norm(eye(2) @ eye(3)) <= k", "mismatched shapes"),
+        ("return real(k) <= float('nan')", "nan"),
+        ("import pytest; pytest.fail('stop')", "stop"),
+    ],
+)
+def test_a_broken_claim_names_its_cause_and_costs_no_other(write_claims, run_cli, body, cause):
+    write_claims(f"@claim('broken', k=small)\ndef broken(k):\n    {body}\n{TRUE}")
+    outcome = run_cli("check", "claims.py", "--json", "out.json", "--jobs", 1)
+    broken, good = saved()["claims"]
+    assert (outcome.exit_code, broken["verdict"], good["verdict"]) == (1, "error", "passed")
+    assert cause.lower() in broken["message"].lower()
+    assert "Traceback" not in outcome.output
+
+
+def test_a_claim_that_kills_its_worker_is_an_error(write_claims, run_cli):
+    write_claims("import os\n@claim('fatal', k=small)\ndef fatal(k): os._exit(3)\n" + TRUE)
+    outcome = run_cli("check", "claims.py", "--json", "out.json", "--jobs", 2)
+    assert [claim["verdict"] for claim in saved()["claims"]] == ["error", "passed"]
+    assert (outcome.exit_code, "died" in outcome.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_prints_and_control_characters_stay_out_of_the_table(write_claims, run_cli, jobs):
+    write_claims(
+        "print('loading')\n@claim('[red]\\x1b[2J', k=small)\ndef loud(k): print('noise'); return k < 99\n" + TRUE
+    )
+    outcome = run_cli("check", "claims.py", "--jobs", jobs)
+    assert "noise" not in outcome.stdout and "loading" not in outcome.stdout and "\x1b" not in outcome.output
+    assert r"[red]\x1b[2J" in outcome.stdout
+    assert outcome.stderr.count("printed: noise") == 5
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--time 0",
+        "--time nan",
+        "--time inf",
+        "--seed -1",
+        "--jobs 0",
+        "--json .",
+        "--json claims.py",
+        "--html claims.py/report.html",
+        "--certificates claims.py",
+        "--json same --html ./same",
+        "--list --json out.json",
+    ],
+)
+def test_a_bad_option_is_refused_before_any_work(write_claims, run_cli, options):
+    write_claims("open('loaded', 'w').close()\n" + TRUE)
+    assert run_cli("check", "claims.py", *options.split()).exit_code == 2
+    assert os.listdir() == ["claims.py"]
+
+
+def test_each_counterexample_gets_a_certificate_of_its_own_that_verifies(write_claims, run_cli):
+    ids = ["../up", "Twin", "twin", "a:b", "a_b", "x" * 300]
+    write_claims(f"claims = [claim(id, k=small)(lambda k: real(k) <= 7) for id in {ids}]\n{TRUE}")
+    run_cli("check", "claims.py", "--certificates", "new/folder", "--jobs", 1)
+    files = list(Path().rglob("*.json"))
+    assert {file.parent for file in files} == {Path("new/folder")}
+    assert len({file.name.lower() for file in files}) == len(ids)
+    assert run_cli("verify", *files).exit_code == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C is sent as a POSIX signal")
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_reports_what_has_finished(write_claims, jobs):
+    endless = "@claim('{0}', k=small)\ndef endless(k):\n    open('{0}', 'w').close(); time.sleep(60)\n"
+    write_claims("import time\n" + TRUE + endless.format("a") + endless.format("b"))
+    command = [*LTICHECK, "check", "claims.py", "--json", "out.json", "--jobs", jobs]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as process:
+        while not Path("a" if jobs == "1" else "b").exists() and process.poll() is None:
+            time.sleep(0.05)
+        time.sleep(0.2)
+        os.killpg(process.pid, signal.SIGINT)
+        output, _ = process.communicate(timeout=30)
+    assert process.returncode == 130
+    assert "2 claims did not finish" in output
+    assert ([claim["id"] for claim in saved()["claims"]], saved()["unfinished"]) == (["square"], ["a", "b"])
+
+
+def test_a_cheap_claim_loads_nothing_heavy_leaves_nothing_and_prints_in_any_encoding(write_claims):
+    command = [sys.executable, "-X", "importtime", "-m", "lticheck", "show", "lemma-1:k-zero"]
+    done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, os.listdir()) == (0, [])
+    assert "lticheck.runner" in imported and not imported & {"sympy", "numba", "matplotlib", "jinja2"}
+
+
+def test_users_claims_run_on_a_dask_cluster(write_claims, run_cli):
+    distributed = pytest.importorskip("distributed")
+    write_claims(FALSE + TRUE)
+    with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        run_cli("check", "claims.py", "--json", "out.json", "--scheduler", cluster.scheduler_address)
+    assert [claim["verdict"] for claim in saved()["claims"]] == ["refuted", "passed"]
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_has_an_example(run_cli, name):
+    assert f"lticheck {name}" in " ".join(run_cli(name, "--help").stdout.partition("Example")[2].split())

@@ -1,0 +1,69 @@
+"""Each claim is one pytest item."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from lticheck.claims.discovery import bundled
+
+CLAIMS = """
+@claim("bound:true", k=small)
+def bound(k):
+    return k <= 30
+
+@claim("bound:false", k=st.integers(0, 10**6))
+def bound(k):
+    return real(k) <= 900_000
+
+@claim("known", expect="refuted", k=small)
+def known(k):
+    return k <= 7
+
+def test_plain():
+    assert known.id == "known"
+"""
+LOGGED = """
+@claim("logged", examples=40, k=st.integers(0, 10**9))
+def logged(k):
+    with open("log", "a") as log:
+        print(k, file=log)
+    return k >= 0
+"""
+
+
+def run_pytest(*arguments):
+    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
+    return subprocess.run(command, capture_output=True, text=True).stdout
+
+
+def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_claims):
+    write_claims(CLAIMS, "test_claims.py")
+    output = run_pytest("-n", "2")
+    assert "1 failed, 3 passed" in output
+    assert "k = 900001" in output and "right = 900000" in output and "test_claims.py::bound:false" in output
+    assert os.listdir() == ["test_claims.py"]
+
+
+def test_a_named_file_is_selected_by_id_and_searched_as_on_the_command_line(write_claims, run_cli):
+    write_claims(LOGGED + CLAIMS)
+    assert "1 passed, 4 deselected" in run_pytest(
+        "claims.py", "-k", "logged", "--lticheck-seed", "7", "--lticheck-fresh"
+    )
+    under_pytest = Path("log").read_text()
+    Path("log").unlink()
+    run_cli("check", "claims.py", "logged", "--seed", 7, "--fresh", "--json", "out.json")
+    assert json.loads(Path("out.json").read_text())["claims"][0]["verdict"] == "passed"
+    assert Path("log").read_text().split()[:5] == under_pytest.split()[:5]
+
+
+def test_every_claim_of_the_paper_is_one_item(write_claims):
+    output = run_pytest("--collect-only", "--pyargs", "lticheck.properties", "lticheck.symbolic")
+    collected = [line.partition("::")[2] for line in output.splitlines() if "::" in line]
+    assert sorted(collected) == sorted(entry.id for entry in bundled().claims)
+
+
+def test_other_projects_do_not_pay_for_the_plugin(write_claims):
+    Path("test_other.py").write_text("import sys\ndef test_light(): assert not {'flint', 'numpy'} & set(sys.modules)")
+    assert "1 passed" in run_pytest()

@@ -1,0 +1,104 @@
+"""Markdown, MathML, the graph's layout and display in a notebook."""
+
+from fractions import Fraction
+from html.parser import HTMLParser
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from lticheck import PI, E, System, claim, matrix, real, sqrt, unchecked
+from lticheck.claims.discovery import bundled
+from lticheck.claims.graph import Graph
+from lticheck.claims.wording import rounded_down
+from lticheck.report.mathml import mathml, pieces
+from lticheck.report.page_graph import HEIGHT, drawings
+
+quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
+
+
+def tags(markup):
+    found, parser = [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
+    parser.feed(markup)
+    return found
+
+
+def test_the_findings_give_the_repair_and_keep_users_text_as_text(reports):
+    markdown = (reports / "findings.md").read_text("utf-8")
+    assert markdown.index("## False statements") < markdown.index("### `radius`") < markdown.index("## Misprints")
+    assert "**Repair** `radius:fixed` (passed)" in markdown and "It is imported." in markdown
+    rendered = MarkdownIt("commonmark").enable("table").render(markdown)
+    assert not {tag for tag, _ in tags(rendered)} & {"a", "img", "script", "details"}
+    assert rendered.count("<td>") == 3 * 4
+
+
+FRAGMENTS = r"\href{a}{b} \style{a}{b} \class{a}{b} \color{red} \text{ \mbox{ { } < > &lt; &#x3C; a/ x ^ _ $ \left( \\"
+
+
+@quick
+@given(st.lists(st.sampled_from([*FRAGMENTS.split(), "<a href='x'>", '"', r"\def\x{\x}\x"]), max_size=8).map("".join))
+def test_no_latex_yields_anything_but_mathematics(latex):
+    for tag, attributes in tags(mathml(latex)):
+        assert tag == "code" or (tag.startswith("m") and not attributes.keys() & {"href", "style", "class", "id"})
+
+
+def test_every_formula_of_the_paper_is_typeset():
+    formulas = [piece for entry in bundled().entries.values() for piece in pieces(entry.item.details.latex)]
+    assert len(formulas) > 100
+    assert [piece for piece in formulas if "\\" in mathml(piece)] == []
+
+
+def test_a_formula_breaks_only_outside_brackets():
+    assert pieces(r"\sum_{i \le n} a \le \left(b \ge c\right),\quad d") == [
+        r"\sum_{i \le n} a ",
+        r"\le \left(b \ge c\right),\quad",
+        " d",
+    ]
+
+
+IDS = st.sampled_from(["a", "a:1", "a:2", "b", "b:1", "c:1", "d", "e"])
+
+
+@quick
+@given(st.dictionaries(IDS, st.lists(IDS, max_size=4)))
+def test_any_graph_is_drawn_with_every_linked_claim_and_no_overlap(uses):
+    graph = Graph({id: unchecked(id, "", reason="", uses=used) for id, used in uses.items()}, {})
+    drawn = [drawing for view in drawings(graph).values() for drawing in view]
+    linked = {end for id in uses for used in uses[id] if used != id for end in (id, used)}
+    assert {box.id for drawing in drawn for box in drawing.boxes} == linked
+    for drawing in drawn:
+        assert all(one.x != other.x or abs(one.y - other.y) > HEIGHT for one, other in combinations(drawing.boxes, 2))
+
+
+@pytest.mark.parametrize(
+    ("bound", "text"), [(0.99999, "0.9999"), (1.0, "1"), (-0.12341, "-0.1235"), (1e-300, "1e-300")]
+)
+def test_a_lower_bound_is_printed_as_one(bound, text):
+    assert rounded_down(bound) == text
+
+
+def test_reals_display_as_fractions_or_enclosures():
+    assert real("-1/3")._repr_latex_() == r"$-\frac{1}{3}$"
+    assert PI._repr_latex_() == r"$\left[3.14159265358,\; 3.14159265359\right]$"
+    assert r"\cdot 10^{4342}" in (E**10_000)._repr_latex_()
+
+
+def test_a_system_displays_exact_entries_and_marks_rounded_ones():
+    shown = System([[Fraction(1, 2)]], [[sqrt(2) / 10**9]])._repr_latex_()
+    assert r"A = \begin{bmatrix} \frac{1}{2} \end{bmatrix}" in shown
+    assert r"\approx 1.414213562 \cdot 10^{-9}" in shown
+
+
+def test_a_large_matrix_displays_briefly():
+    shown = matrix(np.random.default_rng(0).normal(size=(200, 200)))._repr_latex_()
+    assert r"\ddots" in shown and len(shown) < 5000
+
+
+def test_a_result_displays_its_witness_as_text():
+    result = claim("<b>", k=st.integers(0, 9))(lambda k: real(k) <= 7).check()
+    assert "<b>: refuted (certified)" in str(result) and "k = 8" in str(result)
+    assert "&lt;b&gt;" in result._repr_html_() and "k = 8" in result._repr_html_()
