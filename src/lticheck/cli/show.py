@@ -23,7 +23,7 @@ def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, 
     from lticheck.claims.model import Settings
     from lticheck.cli.running import check_all, finish, loading
     from lticheck.report.console import console, plain
-    from lticheck.report.terminal import print_claim, print_dependencies
+    from lticheck.report.terminal import print_claim, print_dependencies, print_workings
 
     if id.endswith(".py"):
         raise click.UsageError(f"the id comes before the file, and `lticheck check --list {id}` lists the ids")
@@ -35,8 +35,9 @@ def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, 
     settings = Settings(seed=seed, seconds=seconds, fresh=fresh)
     run, terminal = check_all(catalogue, settings, targets=[id], jobs=jobs, scheduler=None), console()
     for subject in subjects:
-        print_claim(terminal, run, subject, steps=True)
+        print_claim(terminal, run, subject)
         print_dependencies(terminal, run, subject)
+        print_workings(terminal, run, subject)
         terminal.print()
     if parts := [part for part in matching if part not in subjects]:
         terminal.print(plain(f"Its parts: {', '.join(parts)}"), soft_wrap=True)

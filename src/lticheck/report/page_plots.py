@@ -19,7 +19,7 @@ _STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "lticheck", "font.size": 
 
 def tightness_plots(results: Iterable[Result]) -> dict[str, str]:
     """For each claim with ratios at several n, those ratios below the line at 1."""
-    curves = {result.id: _curve(result) for result in results}
+    curves = {result.id: _curve(result) for result in results if not result.id.startswith("fact:")}
     with matplotlib.rc_context(_STYLE):
         axes = _axes(2.6, 1.7, left=0.2, bottom=0.23)  # Axes are slow to build, so one serves all.
         axes.set_xlabel("n", labelpad=1)
@@ -62,7 +62,7 @@ def coverage_plot(shares: Mapping[str, float]) -> str:
         axes = _axes(4.2, height, left=0.04, bottom=0.26 / height)
         axes.barh(range(len(shares)), list(shares.values()), height=0.3, color=_INK)
         for row, (region, share) in enumerate(shares.items()):
-            axes.text(0, row - 0.26, f" {region}: {share:.1%}")
+            axes.annotate(f"{region}: {share:.1%}", (0, row), (4, 6), textcoords="offset points")
         axes.set(yticks=[], ylim=(len(shares) - 0.6, -0.7))
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         return _svg(axes)

@@ -46,7 +46,7 @@ class Run:
     def unfinished(self) -> list[str]:
         return [id for id, item in self.items.items() if isinstance(item, Claim) and id not in self.results]
 
-    @property
+    @cached_property
     def unexpected(self) -> list[str]:
         return [id for id, result in self.results.items() if not self.items[id].details.expects(result.verdict)]
 

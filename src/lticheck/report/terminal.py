@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lticheck.claims.model import Unchecked
-from lticheck.claims.results import Result, Witness
+from lticheck.claims.results import Evidence, Result, Witness
 from lticheck.claims.wording import counted, sides, summary, tightest
 from lticheck.report.console import plain
 from lticheck.report.run import Run
@@ -33,15 +33,17 @@ def print_run(terminal: Console, run: Run) -> None:
         if id in unexpected or (own and run.graph.is_refuted(id)):
             terminal.print()
             print_claim(terminal, run, id, every_language=own)
+            if not all(step.checked for step in run.results[id].steps):
+                _print_steps(terminal, run.results[id])
     if run.results or run.unfinished:
         terminal.print("\n" + plain(_totals(run)), soft_wrap=True)
 
 
 def _table(run: Run, width: int) -> Table:
-    results, unexpected = run.results.values(), run.unexpected
+    results = run.results.values()
     columns = {
         "claim": [Text(plain(result.id)) for result in results],
-        "verdict": [_status(run, result.id) + (" !" if result.id in unexpected else "") for result in results],
+        "verdict": [_flagged(run, result.id) for result in results],
         "evidence": [Text(result.evidence) for result in results],
         "examples": [Text(f"{result.examples:,}") for result in results],
         "ties": [Text(f"{result.ties:,}") for result in results],
@@ -50,10 +52,13 @@ def _table(run: Run, width: int) -> Table:
         "seconds": [Text(f"{result.seconds:.2f}") for result in results],
     }
     # A narrow terminal loses whole columns, so that no id or number is ever cut.
+    hidden = []
     for spare in ("seconds", "ties", "undecided", "tightest", "examples"):
         if sum(max(len(name), *map(len, cells)) + 2 for name, cells in columns.items()) - 2 > width:
             del columns[spare]
-    table = Table(box=None, pad_edge=False)
+            hidden.append(spare)
+    caption = f"Too narrow for {', '.join(hidden)}; a pipe or --json has them." if hidden else None
+    table = Table(box=None, pad_edge=False, caption=caption, caption_justify="left")
     for position, name in enumerate(columns):
         table.add_column(name, justify="left" if position < 3 else "right", overflow="fold", no_wrap=position > 0)
     for row in zip(*columns.values(), strict=True):
@@ -79,7 +84,11 @@ def _status(run: Run, id: str) -> Text:
     return Text.assemble((run.status(id), _STYLES.get(run.status(id), "dim")))
 
 
-def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = True, steps: bool = False) -> None:
+def _flagged(run: Run, id: str) -> Text:
+    return _status(run, id) + (" !" if id in run.unexpected else "")
+
+
+def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = True) -> None:
     item, result = run.items[id], run.results.get(id)
     heading = Text.assemble((plain(id), "bold"), ": ", _status(run, id))
     if result:
@@ -90,16 +99,22 @@ def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = 
     for label, text in _prose(run, id):
         _print_field(terminal, label, text)
     if result and result.counterexample:
-        _print_witness(terminal, "Counterexample", result.counterexample, every_language)
-    if result and steps:
+        title = "One instance of the family" if result.evidence is Evidence.SYMBOLIC else "Counterexample"
+        _print_witness(terminal, title, result.counterexample, every_language)
+
+
+def print_workings(terminal: Console, run: Run, id: str) -> None:
+    """The derivation and the tightest example, where there are any."""
+    if result := run.results.get(id):
         _print_steps(terminal, result)
-        if result.tightness and not result.counterexample:
+        if result.tightness:
             _print_witness(terminal, "Tightest example", result.tightness.witness, every_language=False)
 
 
 def claim_text(run: Run, id: str) -> str:
     terminal = Console(file=(text := io.StringIO()), markup=False, highlight=False, emoji=False, width=_TEXT_WIDTH)
-    print_claim(terminal, run, id, every_language=False, steps=True)
+    print_claim(terminal, run, id, every_language=False)
+    print_workings(terminal, run, id)
     return text.getvalue()
 
 
@@ -167,5 +182,5 @@ def print_dependencies(terminal: Console, run: Run, id: str) -> None:
     if paths:
         terminal.print("\n  Its proof uses", style="dim")
     for used in sorted(paths, key=lambda used: [list(paths).index(step) for step in (*paths[used], used)]):
-        status = _status(run, used) if used in run.items else "no such claim"
+        status = _flagged(run, used) if used in run.items else "no such claim"
         terminal.print(Text.assemble("    " + "  " * len(paths[used]), plain(used), "  ", status), soft_wrap=True)
