@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
+from operator import mul
 from typing import NamedTuple
 
 from flint import acb, acb_mat, arb, arb_mat, arb_poly, fmpq_mat
 
-from lticheck.control.distance.kernel import learn_curvature
+from lticheck.control.distance.descent import learn_curvature
 from lticheck.exact.precision import working_precision
 
 CORNERS = (acb(-1, -1), acb(1, -1), acb(-1, 1), acb(1, 1))
 _ROUGH_BITS = 40
-LARGEST_ADJUGATE = 40
+_LARGEST_ADJUGATE = 24
 """Past this many states the adjugate costs more than the cells that it saves."""
+_POWERS = 6
 
 
 class Sample(NamedTuple):
@@ -51,6 +54,11 @@ def _norm_at_most(Z: acb_mat, limit: arb, digits: int) -> bool:
         if total < 1:
             return True
     return False
+
+
+def powers_taken(n: int) -> int:
+    """How many times a right inverse multiplies by T."""
+    return n if n <= _LARGEST_ADJUGATE else _POWERS
 
 
 class Pencil:
@@ -126,11 +134,7 @@ class RightInverse:
         return self.T.charpoly().coeffs()[-2::-1]
 
     @cached_property
-    def _denominator(self) -> arb_poly:
-        return arb_poly([coefficient.abs_upper() for coefficient in self._determinant])
-
-    @cached_property
-    def _numerator(self) -> arb_poly:
+    def _adjugate(self) -> arb_poly:
         """The norms of the coefficients of X T^2 adj(I - zT)."""
         term, norms = self.quadratic, [self.norm_of_quadratic]
         for coefficient in self._determinant[:-1]:
@@ -138,18 +142,29 @@ class RightInverse:
             norms.append(_frobenius(term))
         return arb_poly(norms)
 
+    @cached_property
+    def _powers(self) -> tuple[arb_poly, arb]:
+        """The norms of X T^2, ..., X T^(k + 1), and that of T^k, which is the top of X T^(k - 1)."""
+        terms = list(accumulate([self.T] * (_POWERS - 1), mul, initial=self.quadratic))
+        return arb_poly([_frobenius(term) for term in terms]), _frobenius(self.pencil.top * terms[-3])
+
+    def _resolved(self, radius: arb) -> arb | None:
+        """At least the norm of X T^2 (I - zT)^-1 for |z| <= radius."""
+        if radius * self.norm_of_T < 0.25:
+            return self.norm_of_quadratic / (1 - radius * self.norm_of_T)
+        if self.pencil.n <= _LARGEST_ADJUGATE:
+            kept = 1 - radius * arb_poly([c.abs_upper() for c in self._determinant])(radius)
+            return self._adjugate(radius) / kept if kept > 0 else None
+        norms, last = self._powers
+        kept = 1 - radius**_POWERS * last
+        return norms(radius) / kept if kept > 0 else None
+
     def tail_below(self, half: arb, limit: arb) -> arb | None:
         """A bound below `limit` on the norm of the terms past the linear one, on the square of this half-width."""
-        radius = half * arb(2).sqrt()
-        if not radius * radius * self.norm_of_quadratic < limit:
+        square = 2 * half * half
+        if not square * self.norm_of_quadratic < limit or (rest := self._resolved(square.sqrt())) is None:
             return None
-        if radius * self.norm_of_T < 0.25:
-            tail = radius * radius * self.norm_of_quadratic / (1 - radius * self.norm_of_T)
-        elif self.pencil.n <= LARGEST_ADJUGATE and (kept := 1 - radius * self._denominator(radius)) > 0:
-            tail = radius * radius * self._numerator(radius) / kept
-        else:
-            return None
-        return tail if tail < limit else None
+        return square * rest if square * rest < limit else None
 
     def proves(self, half: arb, level: arb) -> bool:
         """Whether sigma is at least `level` on the square of this half-width."""

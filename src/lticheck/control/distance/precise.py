@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from flint import acb, arb, fmpq_mat
 
-from lticheck.control.distance.balls import CORNERS, LARGEST_ADJUGATE, Pencil, RightInverse, Sample
+from lticheck.control.distance.balls import CORNERS, Pencil, RightInverse, Sample, powers_taken
 from lticheck.control.distance.budget import Budget
 from lticheck.exact.precision import working_precision
 
@@ -58,9 +58,10 @@ class PreciseSearch:
     def lower(self) -> arb:
         return min((cell.bound for cells in (self.open, self._closed) for cell in cells), default=arb.pos_inf())
 
-    def reopen(self) -> None:
-        self.open += self._closed
-        self._closed = []
+    def reopen(self, rtol: float) -> None:
+        level = self._level(rtol)
+        self.open += [cell for cell in self._closed if not cell.bound >= level]
+        self._closed = [cell for cell in self._closed if cell.bound >= level]
 
     def polish(self, rtol: float, budget: Budget) -> None:
         """Makes the upper bound a local minimum, to well within `rtol`."""
@@ -151,8 +152,8 @@ class PreciseSearch:
         n, digits = self._M.nrows(), _digits(rtol)
         lost = max(0, -_log2(self.best.upper)) + 2 * n.bit_length()
         bits = 16 + 2 * digits + 4 * lost
-        if half is not None and n <= LARGEST_ADJUGATE:
-            bits += (n - 1) * max(0, lost + _log2(half)) - lost
+        if half is not None:
+            bits += (powers_taken(n) - 1) * max(0, lost + _log2(half)) - lost
         bits = -64 * (-bits // 64)
         with working_precision(bits):
             if (bits, digits) not in self._pencils:

@@ -9,9 +9,11 @@ import math
 
 import numpy as np
 
-from lticheck.control.distance import kernel
 from lticheck.control.distance.budget import Budget
-from lticheck.control.distance.kernel import BEST_X, BEST_Y, HALF, TINY, UNIT, UPPER, X, Y
+from lticheck.control.distance.compiled import TINY, UNIT
+from lticheck.control.distance.dense import cholesky_of_each
+from lticheck.control.distance.descent import BEST_X, BEST_Y, UPPER, descend
+from lticheck.control.distance.kernel import HALF, X, Y
 
 _MOST_CIRCLES = 400
 _CIRCLE_WORK = 4
@@ -33,7 +35,7 @@ def centre_of_circle(M: np.ndarray, cells: np.ndarray, state: np.ndarray) -> flo
     minima = []
     for start in np.sort(points)[np.linspace(0, len(points) - 1, _DESCENTS).astype(int)]:
         found = np.full_like(state, math.inf)
-        kernel.descend(M, found, start, half)
+        descend(M, found, start, half)
         minima.append(complex(found[BEST_X], found[BEST_Y]))
         if found[UPPER] < state[UPPER]:
             state[: BEST_Y + 1] = found[: BEST_Y + 1]
@@ -109,7 +111,7 @@ class Rings:
         N[:, :n, :n] = self._gram + (t - level * level) * self._identity - t * Y + bend
         N[:, n:, :n], N[:, n:, n:] = -self._A.T, Y
         proved = np.empty(len(N), bool)
-        kernel.factorise_each(N - margin[:, None, None] * np.eye(2 * n), proved)
+        cholesky_of_each(N - margin[:, None, None] * np.eye(2 * n), proved)
         return proved
 
 

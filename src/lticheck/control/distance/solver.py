@@ -7,8 +7,10 @@ from flint import acb, arb, fmpq, fmpq_mat
 
 from lticheck.control.distance import kernel
 from lticheck.control.distance.budget import Budget
+from lticheck.control.distance.compiled import SMALLEST, TINY, UNIT
 from lticheck.control.distance.crude import krylov_bound
-from lticheck.control.distance.kernel import BEST_X, BEST_Y, BOUND, COUNT, CURSOR, ESTIMATE, LOWER, UPPER, WORK
+from lticheck.control.distance.descent import BEST_X, BEST_Y, ESTIMATE, UPPER, descend
+from lticheck.control.distance.kernel import BOUND, COUNT, CURSOR, LOWER, WORK
 from lticheck.control.distance.precise import Cell, PreciseSearch
 from lticheck.control.distance.rings import Rings, centre_of_circle
 from lticheck.control.distance.scaling import scaled_pair
@@ -43,7 +45,8 @@ class DistanceSolver:
         self._precise: PreciseSearch | None = None
         self._controllable: bool | None = None
         self._reached = math.inf
-        self._floor, self._crude = 0.0, _ZERO
+        self._lower = _ZERO
+        self._floor = 0.0  # Proved by rings for the whole plane, whatever the cells say.
         self._rings_tried: set[tuple[float, int]] = set()
 
     def enclose(self, rtol: float, *, work: int | None = None, seconds: float | None = None) -> tuple[fmpq, fmpq]:
@@ -54,6 +57,8 @@ class DistanceSolver:
         if not rtol > 0:
             raise InputError(f"rtol must be positive, got {rtol}")
         budget = Budget(work, seconds)
+        if self._A.nrows() > _LARGEST_SMALL and not self._is_controllable():
+            return _ZERO, _ZERO
         if not self._state[COUNT]:
             self._start()
         for stage in [*(stage for stage in _STAGES if stage > 10 * rtol), min(rtol, 0.5)]:
@@ -65,9 +70,10 @@ class DistanceSolver:
         lower, upper = self._bounds()
         if lower == 0 and not self._is_controllable():
             return _ZERO, _ZERO
-        if lower == 0 and not self._crude and self._A.nrows() <= _LARGEST_SMALL:
-            self._crude = krylov_bound(self._A, self._H)
-        return max(lower * self._pair.scale, self._crude), upper * self._pair.scale
+        self._lower = max(self._lower, lower * self._pair.scale)
+        if self._lower == 0 and self._A.nrows() <= _LARGEST_SMALL:
+            self._lower = krylov_bound(self._A, self._H)
+        return self._lower, upper * self._pair.scale
 
     def estimate(self) -> fmpq:
         """The least local minimum found so far, to about ten digits. It is no bound."""
@@ -100,7 +106,6 @@ class DistanceSolver:
         kernel.search(M, self._cells, self._state, 1.0, 0.0)
         if len(M) > _LARGEST_SMALL:
             self._try_weak_modes(3)
-            self._is_controllable()
 
     def _try_weak_modes(self, most: int) -> None:
         """Descends from the eigenvalues that the inputs reach least."""
@@ -109,7 +114,7 @@ class DistanceSolver:
         reach = np.linalg.norm(vectors.T @ M[:, len(M) :], axis=1)
         for i in [i for i in np.argsort(reach) if values[i].imag >= 0][:most]:
             if self._state[ESTIMATE] > _NOISE:
-                kernel.descend(M, self._state, complex(values[i]), 1.0)
+                descend(M, self._state, complex(values[i]), 1.0)
 
     def _is_controllable(self) -> bool:
         if self._controllable is None:
@@ -121,7 +126,7 @@ class DistanceSolver:
         state, M = self._state, self._pair.floats
         state[CURSOR] = 0
         if self._precise is not None:
-            self._precise.reopen()
+            self._precise.reopen(rtol)
         between_looks_at_the_clock = 1 + 1e8 / (len(M) + 6) ** 3
         while self._floor < state.item(UPPER) * (1 - rtol):
             if budget.is_spent():
@@ -184,11 +189,11 @@ class DistanceSolver:
 
     def _hand_back(self, cell: Cell) -> bool:
         s, half = complex(cell.s), float(cell.half)
-        if half <= max(kernel.SMALLEST, 2.0**-48 * abs(s)):
+        if half <= max(SMALLEST, 2.0**-48 * abs(s)):
             return False
         if self._state[COUNT] == len(self._cells):
             self._make_room()
-        bound = float(cell.bound) * (1 - 4 * kernel.UNIT) if cell.bound > kernel.SMALLEST else 0.0
+        bound = float(cell.bound) * (1 - 4 * UNIT) if cell.bound > SMALLEST else 0.0
         self._cells[int(self._state[COUNT])] = s.real, s.imag, half, bound
         self._state[COUNT] += 1
         self._state[LOWER] = min(self._state[LOWER], bound)
@@ -198,7 +203,7 @@ class DistanceSolver:
         precise = self._in_balls()
         precise.polish(rtol, budget)
         precise.settle_next(rtol, budget, self._hand_back)
-        self._state[UPPER] = min(self._state[UPPER], float(precise.best.upper) * (1 + 8 * kernel.UNIT) + kernel.TINY)
+        self._state[UPPER] = min(self._state[UPPER], float(precise.best.upper) * (1 + 8 * UNIT) + TINY)
 
     def _bounds(self) -> tuple[fmpq, fmpq]:
         lower, upper = self._state.item(LOWER), self._state.item(UPPER)
