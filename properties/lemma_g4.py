@@ -44,7 +44,7 @@ def recursion(b, k, previous, following, M, mu):
     uses=[*LEMMA_G1, "lemma-G.4:product", "lemma-G.4:construction"],
     note=f"{THROUGH_LEMMA_G1} The check takes both Λ of least norm, so no other choice of Λ_(k−1) can meet the bound.",
     known=[{"S": X5(Fraction(1, 1000)), "k": 3}],
-    examples=20_000,
+    examples=60_000,
     **from_block(3),
 )
 def next_solution_is_bounded(S, k):

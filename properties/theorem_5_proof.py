@@ -129,7 +129,7 @@ def corrected_recursion(S, k):
     note="For A = E31 + t E42 + E43 and H = [e1 e2], the left side is 1/t while the right side stays bounded as "
     "t → 0. Let μ bound the couplings, as it does with one input.",
     known=[{"S": X4(Fraction(1, 100))}],
-    examples=20_000,
+    examples=60_000,
     S=systems(),
 )
 def explicit(S):
