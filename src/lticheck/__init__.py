@@ -25,7 +25,7 @@ _EXPORTS = {
     "simulation.estimator": "least_squares",
     "simulation.monte_carlo": "estimation_errors simulate",
     "statistics.claim": "statistical",
-    "claims.model": "unchecked",
+    "claims.model": "Settings unchecked",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 __all__ = sorted(_HOMES)

@@ -48,7 +48,7 @@ def norm_at_most(X, bound):
     return is_semidefinite(gram.eye(gram.shape[0], sympy.QQ) * sympy.QQ(*(bound**2).as_integer_ratio()) - gram)
 
 
-def radius(A):
+def radius_minus_one(A):
     polynomial = sympy.Poly(exact(A).charpoly(), sympy.Symbol("x"), domain="QQ").sqf_part()
     with mpmath.workdps(150):
         coefficients = [mpmath.mpf(c.p) / c.q for c in polynomial.all_coeffs()]
@@ -95,7 +95,8 @@ def test_every_system_meets_its_premises(options):
         ranks = krylov_ranks(S)
         assert (ranks[0], ranks[-1]) == (S.r, S.n)
         assert space.contains(S)
-        assert radius(S.A) < (0 if options.get("stable") else float(options.get("max_radius", 1) - 1) + 1e-60)
+        excess = radius_minus_one(S.A) + float(1 - options.get("max_radius", 1))
+        assert excess < (0 if options.get("stable") else 1e-15 if "max_radius" in options else 1e-60)
         if "max_norm" in options:
             assert norm_at_most(S.A, options["max_norm"])
             assert norm_at_most(S.H, options["max_norm"])

@@ -1,4 +1,4 @@
-"""Improving one example: by random edits, by SciPy's optimisers, and by snapping to simple fractions."""
+"""Improving one example: by random edits, by continuous optimisers, and by snapping to simple fractions."""
 
 import math
 from contextlib import suppress
@@ -6,6 +6,7 @@ from random import Random
 
 import numpy as np
 
+from lticheck.search.evolution import Evolution
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
 from lticheck.search.matrix_moves import snapped_grid, typical_size
@@ -15,6 +16,8 @@ from lticheck.search.trials import Trial
 from lticheck.strategies.grids import approximately, exactly, floats, from_floats
 
 _MOST_COORDINATES = 26
+_ROUGH_LEVEL = 1e-6
+"""A distance nearer than this to equality is dear to decide."""
 
 
 class _Converged(Exception):
@@ -24,15 +27,20 @@ class _Converged(Exception):
 class Climber:
     """Holds the best example so far by one compass."""
 
-    def __init__(self, ledger: Ledger, compass: Compass, start: Trial, *, shun_equality: bool = False) -> None:
+    def __init__(
+        self, ledger: Ledger, compass: Compass, start: Trial, *, shun_equality: bool = False, keep_n: bool = False
+    ) -> None:
         self.ledger, self.compass, self.random = ledger, compass, ledger.random
         self.best, self.score = start, compass(start)
         self._shun_equality = shun_equality
+        self._n = start.n if keep_n else None
 
     @property
     def level(self) -> bool:
         """Whether it stands on an equality, where there is no slope."""
-        return abs(self.score) < 10 * LEVEL
+        relations = [] if self.best.conclusion is None else self.best.conclusion.relations()
+        rough = any(relation.left.rough or relation.right.rough for relation in relations)
+        return abs(self.score) < (_ROUGH_LEVEL if rough else 10 * LEVEL)
 
     @property
     def size(self) -> int:
@@ -44,7 +52,7 @@ class Climber:
         # Most claims have trivial equalities (k = 1, A = 0). A leap onto one would end the climb.
         if self._shun_equality and abs(score) < LEVEL and self.score < -1e-5:
             return WORST
-        if score >= self.score and score > WORST:
+        if score >= self.score and score > WORST and (self._n is None or trial.n == self._n):
             self.best, self.score = trial, score
         return score
 
@@ -61,7 +69,7 @@ class Climber:
             while self.score > score + 0.01 * abs(score) and (further := _beyond(before, self.best.genome)):
                 score = self.score
                 self.offer(further)
-            idle += 1
+            idle += 3 if self.level else 1
             if self._progress_since(mark):
                 idle, mark = 0, self.score
 
@@ -72,30 +80,46 @@ class Climber:
             self.offer(map_grids(genome, lambda X, _, t=tolerance: snapped_grid(X, t, relative=False)))  # type: ignore
 
     def optimise(self, effort: int) -> None:
-        """Quasi-Newton or simplex steps over the entries, by their logarithms or as they are."""
+        """Continuous steps over the entries, by their logarithms or as they are."""
+        chart = _Chart(self.best.genome, self.random)
+        if chart.cells and self.score > WORST:
+            method = self._evolve if self.random.random() < 0.6 else self._quasi_newton
+            with suppress(_Converged, np.linalg.LinAlgError), np.errstate(all="ignore"):
+                method(chart, effort)
+
+    def _score_at(self, chart: "_Chart", z: np.ndarray) -> float:
+        infeasible = self.score <= INFEASIBLE
+        score = self.offer(chart.genome_at(z), again=True)
+        if self.level or (infeasible and self.score > INFEASIBLE):
+            raise _Converged
+        return score
+
+    def _quasi_newton(self, chart: "_Chart", effort: int) -> None:
         from scipy.optimize import minimize
 
-        chart = _Chart(self.best.genome, self.random)
-        if not chart.cells or self.score <= WORST:
-            return
         start, unit = self.score, max(abs(self.score) if self.score > INFEASIBLE else 1.0, 1e-7)
 
         def loss(z: np.ndarray) -> float:
-            score = self.offer(chart.genome_at(z), again=True)
-            if self.level or start <= INFEASIBLE < self.score:
-                raise _Converged
-            return (start - max(score, start - 20 * unit - 1)) / unit
+            return (start - max(self._score_at(chart, z), start - 20 * unit - 1)) / unit
 
-        origin, calls = np.zeros(len(chart.cells)), effort * (len(chart.cells) + 1)
-        with suppress(_Converged), np.errstate(all="ignore"):
-            if self.random.random() < (0.5 if len(origin) <= 6 else 0.1):
-                simplex = np.vstack([origin, np.eye(len(origin)) * self.random.choice([0.3, -0.3, 0.03, -0.03])])
-                options = {"maxfev": calls, "initial_simplex": simplex, "adaptive": True, "xatol": 1e-9, "fatol": 1e-5}
-                minimize(loss, origin, method="Nelder-Mead", options=options)
+        options = {"maxiter": effort, "eps": self.random.choice([1e-7, -1e-7]), "ftol": 1e-7}
+        minimize(loss, np.zeros(len(chart.cells)), method="SLSQP", options=options)
+
+    def _evolve(self, chart: "_Chart", effort: int) -> None:
+        size, start = len(chart.cells), self.score
+        step = min(0.3, math.sqrt(abs(start))) * self.random.choice([1, 0.3])
+        evolution = Evolution(size, step, self.random.getrandbits(32))
+        idle, mark = 0.0, start
+        while idle < effort + (4 + effort // 4) * size:
+            score = self._score_at(chart, evolution.propose())
+            if score <= INFEASIBLE < start:
+                evolution.reject()
+                idle += 0.4
             else:
-                step = self.random.choice([1e-7, -1e-7])
-                options = {"maxiter": effort, "eps": step, "ftol": 1e-6}
-                minimize(loss, origin, method="SLSQP", options=options)
+                evolution.tell(start - score)
+                idle += 1
+            if self._progress_since(mark):
+                idle, mark = 0, self.score
 
 
 class _Chart:

@@ -52,6 +52,9 @@ class Explorer:
                 return random.choice(list(self.ledger.best_ratios.values()))[1]
             return max(random.choices(list(self._elites.values()), k=random.choice([1, 2, 4])), key=lambda e: e[0])[1]
         fresh = [self.ledger.attempt() for _ in range(random.choice([2, 6, 20, 60]))]
+        if random.random() < 0.6:  # The smallest dimensions score best by chance, and would start every climb.
+            n = random.choice(list(dict.fromkeys(trial.n for trial in fresh)))
+            fresh = [trial for trial in fresh if trial.n == n]
         sloped = [(score, i) for i, trial in enumerate(fresh) if abs(score := compass(trial)) > LEVEL]
         return fresh[max(sloped)[1] if sloped else 0]
 
@@ -59,10 +62,13 @@ class Explorer:
         random = self.random
         focus = random.randrange(840) if random.random() < 0.5 else None
         compass = Compass(by_ratio=self._for_constant or random.random() < 0.3, focus=focus)
-        climber = Climber(self.ledger, compass, self._start(compass), shun_equality=random.random() < 0.7)
+        keep_n = random.random() < (0.9 if self._for_constant else 0.65)
+        climber = Climber(
+            self.ledger, compass, self._start(compass), shun_equality=random.random() < 0.7, keep_n=keep_n
+        )
         if not climber.best.genome:
             return
-        mover = Mover(random, keep_shape=random.random() < 0.5)
+        mover = Mover(random, keep_shape=keep_n and random.random() < 0.7)
         for _ in range(4):
             mark = climber.score
             climber.wander(mover, patience=12 + min(climber.size, 30))

@@ -66,6 +66,8 @@ class Replay(HypothesisProvider):
         self.drawn: list[Gene] = []
         self.owner = ""
         self._dice = Dice(random)
+        self._eagerness = self._dice.pick([1, 1, 8])
+        """Collections grow by a likely boolean. Left alone, it gives short lists and arrays that are mostly fill."""
         self._spans: list[tuple[int, int]] = []
         self._queues: dict[tuple[str, str], deque[Gene]] = defaultdict(deque)
         for gene in genes:
@@ -119,6 +121,7 @@ class Replay(HypothesisProvider):
         if not 0 < p < 1:
             return p >= 1
         gene = self._next("boolean")
+        p = 1 - (1 - p) / self._eagerness if p > 0.5 else p
         self._record("boolean", value := self._dice.chance(p) if gene is None else gene.value)
         return bool(value)
 

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 import numpy as np
+from flint import fmpq
 
 from lticheck.search.entry_moves import any_factor, moved_entry, moved_integer
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.matrix_moves import moved_matrix, typical_size
 from lticheck.strategies.grids import ONE, Grid, approximately, exactly, floats, from_floats, resized, tidy
+from lticheck.strategies.real_space import RealSpace
 
 Place = tuple[int, int]
 """A gene, and one of its grids."""
@@ -100,12 +102,7 @@ def with_extra_state(random: Random, genome: Genome, size: int) -> Genome:
 
     def extend(X: Grid, place: Place) -> Grid:
         rows, columns = X.shape[0] == size, X.shape[1] == size and not _is_input(place)
-        if (
-            X.size == 1
-            and size == 1
-            and not hasattr(genome[place[0]].member, "shape")
-            and len(genome[place[0]].value) == 1
-        ):
+        if genome[place[0]].kind == "float" or isinstance(genome[place[0]].domain, RealSpace):
             return X
         Y = resized(X, X.shape[0] + rows, X.shape[1] + columns).copy()
         if rows and columns:
@@ -162,7 +159,7 @@ class Mover:
     def _move(self, genome: Genome) -> Genome:
         random, spots = self.random, places(genome)
         discrete = [g for g, gene in enumerate(genome) if not gene.has_grids and self._may_change(gene)]
-        if discrete and random.random() < len(discrete) / (len(discrete) + 5 * min(len(spots), 2)):
+        if discrete and random.random() < (min(0.35, len(discrete) / (len(discrete) + 5 * len(spots))) if spots else 1):
             return self._move_discrete(genome, random.choice(discrete))
         if not spots:
             return genome
@@ -181,6 +178,8 @@ class Mover:
         if kind < 0.5 and X.size > 1:
             return with_grid(genome, place, _tidy(moved_matrix(random, X, other)))
         index = random.choice(free_indices(genome, place))
+        if kind < 0.4 and (ends := _finite_bounds(genome[place[0]])):
+            return with_entry(genome, place, index, random.choice(ends))
         size = abs(approximately(X.flat[index])) if random.random() < 0.3 else 0.0
         x = moved_entry(random, X.flat[index], size or typical_size(X), other.flat[random.randrange(other.size)])
         return with_entry(genome, place, index, x)
@@ -209,6 +208,16 @@ class Mover:
         if k > 3 and gene.value > 3 and random.random() < 0.3:
             return _follow_horizon(genome, gene.value / k)
         return genome
+
+
+def _finite_bounds(gene: Gene) -> list[fmpq]:
+    if gene.kind == "float":
+        return [exactly(end) for end in gene.domain if abs(end) < 1e100]
+    return (
+        [end for end in (gene.domain.low, gene.domain.high) if end is not None]
+        if isinstance(gene.domain, RealSpace)
+        else []
+    )
 
 
 def _follow_horizon(genome: Genome, ratio: float) -> Genome:

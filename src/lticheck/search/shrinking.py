@@ -21,8 +21,8 @@ from lticheck.search.steering import Compass
 from lticheck.search.trials import Crash, Status, Subject, Trial
 from lticheck.strategies.grids import ONE, ZERO
 
-_MOST_SECONDS = 15.0
-_SMALLER_SEARCH = 1500
+_MOST_SECONDS = 8.0
+_SMALLER_SEARCH = 1000
 _ANNEALING = 1200
 
 

@@ -20,7 +20,6 @@ from lticheck.strategies.grids import (
     ZERO,
     Grid,
     Grids,
-    exactly,
     floats,
     from_floats,
     grid,
@@ -116,13 +115,18 @@ class MatrixSpace(Space[Matrix]):
         if self._triangle or self._symmetric:
             free = self.free_entries((X,))[0]
             X = np.where(free, X, np.where(free.T, X.T, ZERO) if self._symmetric else ZERO)
-        if self._semidefinite and psd_leq(0, to_matrix(X)).outcome() is not Outcome.TRUE:
-            spectrum = np.linalg.eigvalsh(floats(X))
-            X = X + unit_diagonal(*X.shape) * exactly(float(1e-13 * abs(spectrum).max() - spectrum[0]))
+        if self._semidefinite and self._triangle:
+            X = abs(X)
+        elif self._semidefinite and psd_leq(0, to_matrix(X)).outcome() is not Outcome.TRUE:
+            spectrum, U = np.linalg.eigh(floats(X))
+            clipped = (U * np.maximum(spectrum, 1e-14 * len(X) * abs(spectrum).max())) @ U.T
+            X = from_floats((clipped + clipped.T) / 2)
         if self._orthogonal:
             gram = X.T @ X if X.shape[0] >= X.shape[1] else X @ X.T
             return to_matrix(X if (gram == unit_diagonal(*gram.shape)).all() else orthogonal_near(X))
-        member = to_matrix(X * ZERO if self._max_norm == 0 else within_norm(X, self._max_norm))
+        member = to_matrix(
+            X * ZERO if self._max_norm == 0 else within_norm(X, self._max_norm, clip=not self._symmetric)
+        )
         return member if all_true(self._limits(member)) else None
 
     def _limits(self, X: Matrix) -> Premises:

@@ -15,7 +15,7 @@ from lticheck.exact.matrix import Matrix, is_short
 from lticheck.exact.rationals import endpoints, rational
 from lticheck.exact.real import constant, real
 from lticheck.strategies.dice import Dice, HypothesisDice
-from lticheck.strategies.grids import Grid, Grids, exactly, floats, simplest_between, to_matrix
+from lticheck.strategies.grids import Grid, Grids, exactly, floats, from_floats, simplest_between, to_matrix
 
 Member = TypeVar("Member")
 Premises = Iterator[tuple[str, Comparison]]
@@ -92,13 +92,18 @@ def safe_bound(value: Any, *, upper: bool) -> fmpq:
     return endpoints(bound.refined(1e-6 if bound.rough else 1e-18))[0 if upper else 1] if exact is None else exact
 
 
-def within_norm(X: Grid, bound: fmpq | None) -> Grid:
+def within_norm(X: Grid, bound: fmpq | None, *, clip: bool = True) -> Grid:
     """X, scaled down to the bound if it is beyond it."""
     if bound is None:
         return X
     excess = float(np.linalg.svd(floats(X), compute_uv=False)[0]) / float(bound)
     if excess < 1 - 1e-12 or (excess < 1 + 1e-12 and norm_at_most(to_matrix(X), bound).outcome() is Outcome.TRUE):
         return X
+    if clip and X.all():
+        # Cutting each singular value leaves a flat region, where scaling all would leave an optimiser a ridge.
+        U, values, V = np.linalg.svd(floats(X), full_matrices=False)
+        if len(values) > 1 and values[1] > float(bound):
+            return from_floats((U * np.minimum(values, float(bound) * (1 - 1e-11))) @ V)
     return X * factor_below(1 / excess, 1e-11)
 
 

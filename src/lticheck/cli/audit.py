@@ -1,0 +1,50 @@
+"""`lticheck audit`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from lticheck.cli import options
+
+
+@click.command("audit", short_help="Test whether the search would notice a slightly false claim.")
+@options.targets
+@options.seed
+@options.time
+@options.jobs
+@options.scheduler
+@options.json
+def command(
+    targets: tuple[str, ...],
+    seed: int,
+    seconds: float | None,
+    jobs: int | None,
+    scheduler: str | None,
+    json_file: Path | None,
+) -> None:
+    """Tighten each passing claim to 0.1% past its sharp constant, and search it as `check` would.
+
+    \b
+    Example:
+      lticheck audit lemma-1 corollary-C.1
+    """
+    from lticheck.claims.model import Settings
+    from lticheck.claims.results import Verdict
+    from lticheck.cli import running
+    from lticheck.report.audit import print_audits, write_audits
+    from lticheck.runner import Failure
+    from lticheck.search.audit import Audit, power_audit
+
+    catalogue = running.select(targets)
+    entries = [entry for entry in catalogue.claims if entry.claim.searchable]
+    job = partial(power_audit, settings=Settings(seed=seed, seconds=seconds))
+    done = running.run_job(job, entries, label="Auditing", jobs=jobs, scheduler=scheduler)
+    audits = [
+        Audit(id, Verdict.ERROR, message=v.message) if isinstance(v, Failure) else v for id, v in done.items() if v
+    ]
+    if json_file:
+        write_audits(json_file, audits, seed)
+    print_audits(audits)
+    noticed = all(a.verdict is not Verdict.ERROR and all(probe.refuted for probe in a.probes) for a in audits)
+    running.finish(catalogue, interrupted=len(done) < len(entries), as_expected=noticed)

@@ -1,0 +1,40 @@
+"""Power audits, for the terminal and as JSON."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from lticheck.files import write_whole
+from lticheck.report.console import console, plain
+from lticheck.report.json_files import FORMAT
+from lticheck.search.audit import Audit, Probe
+
+
+def print_audits(audits: list[Audit]) -> None:
+    terminal = console()
+    for audit in audits:
+        terminal.print(plain(f"{audit.id}: {audit.verdict} {audit.message}".rstrip()), style="bold", soft_wrap=True)
+        for probe in audit.probes:
+            terminal.print(plain(f"  {_outcome(probe)}"), style=None if probe.refuted else "bold red", soft_wrap=True)
+        if audit.verdict.holds and not audit.probes:
+            terminal.print("  no ratio to tighten")
+        if audit.verdict.holds and (covered := _coverage(audit.coverage)):
+            terminal.print(f"  {covered}", style="dim", soft_wrap=True)
+    probes = [probe for audit in audits for probe in audit.probes]
+    terminal.print(f"\nThe search noticed {sum(probe.refuted for probe in probes)} of {len(probes)} tightenings.")
+
+
+def _outcome(probe: Probe) -> str:
+    outcome = f"error: {probe.error}" if probe.error else "noticed" if probe.refuted else "MISSED"
+    return f"tightened ({probe.tightening}): {outcome} after {probe.examples:,} examples"
+
+
+def _coverage(coverage: dict[str, int]) -> str:
+    counts = sorted(((count, name) for name, count in coverage.items() if name != "inspected"), reverse=True)
+    regions = ", ".join(f"{name} {count}" for count, name in counts)
+    return regions and f"of {coverage['inspected']} examples inspected: {regions}"
+
+
+def write_audits(path: Path, audits: list[Audit], seed: int) -> None:
+    document = {"format": FORMAT, "seed": seed, "claims": [asdict(audit) for audit in audits]}
+    write_whole(path, json.dumps(document, indent=2) + "\n")
