@@ -21,7 +21,7 @@ from typing import Any
 
 FORMAT = 1
 MOST_BYTES, MOST_DIGITS, MOST_EXACT_BITS = 8_000_000, 5000, 200_000
-MOST_WORK = 5_000_000  # A few seconds. Work is counted, not timed, so that all machines agree.
+MOST_WORK = 4_000_000  # A few seconds. Work is counted, not timed, so that all machines agree.
 ZERO, ONE = Fraction(0), Fraction(1)
 
 
@@ -124,7 +124,7 @@ def fit(x: Any) -> Any:
     if isinstance(x, Interval):
         return x
     bits = length(x)
-    budget.spend(4 + bits // 200 + bits**2 // 250_000)
+    budget.spend(4 + bits // 64 + bits**2 // 250_000)
     return x if bits <= budget.exact_bits else enclose(x)
 
 
@@ -143,6 +143,10 @@ def total(terms: Iterable[Any]) -> Any:
     return reduce(lambda x, y: fit(x + y), terms, ZERO)
 
 
+def subtract(x: Any, y: Any) -> Any:
+    return ZERO if x is y else fit(x + -y)
+
+
 def divide(x: Any, y: Any) -> Any:
     require(sign(y), "a division by zero")
     if isinstance(y, Interval):
@@ -151,12 +155,19 @@ def divide(x: Any, y: Any) -> Any:
 
 
 def maximum(x: Any, y: Any) -> Any:
+    if x is y:
+        return x
     if not isinstance(x, Interval) and not isinstance(y, Interval):
         return max(x, y)
     a, b = enclose(x), enclose(y)
     if a.low >= b.high or b.low >= a.high:
         return x if a.low >= b.high else y
     return Interval(max(a.low, b.low), max(a.high, b.high), joint_size(a, b, 0))
+
+
+def minimum(x: Any, y: Any) -> Any:
+    larger = maximum(x, y)
+    return y if larger is x else x if larger is y else -maximum(-x, -y)
 
 
 def by_squaring(x: Any, k: int, result: Any, times: Callable[[Any, Any], Any]) -> Any:
@@ -433,6 +444,7 @@ def spectral_radius(X: Matrix, witness: Any) -> Any:
 
 
 def controllability_matrix(A: Matrix, H: Matrix, k: int) -> Matrix:
+    budget.spend(k * (H.m + 1) * (H.n + 1))
     blocks = [H]
     while len(blocks) < k:
         blocks.append(A @ blocks[-1])
@@ -612,7 +624,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "E": (" R", lambda: exp(ONE)),
     "PI": (" R", pi),
     "add": ("RR R", operator.add),
-    "subtract": ("RR R", lambda x, y: x + -y),
+    "subtract": ("RR R", subtract),
     "multiply": ("RR R", operator.mul),
     "divide": ("RR R", divide),
     "negate": ("R R", operator.neg),
@@ -625,7 +637,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "sin": ("R R", sin),
     "cos": ("R R", lambda x: ONE if x == 0 else sin(x + divide(pi(), 2))),
     "maximum": ("RR R", maximum),
-    "minimum": ("RR R", lambda x, y: -maximum(-x, -y)),
+    "minimum": ("RR R", minimum),
     "matrix": ("kkn* M", assemble),
     "assemble": ("kkR* M", assemble),
     "matrix_add": ("MM M", operator.add),
@@ -720,6 +732,7 @@ class Graph:
         self.kinds: list[str] = []
         self.texts: list[str] = []
         self.values: dict[int, Any] = {}
+        self.same: dict[Any, Interval] = {}
         self.inputs: list[str] = []
         self.definitions: dict[int, str] = {}
         for name, value in field(certificate, "inputs", dict).items():
@@ -781,6 +794,9 @@ class Graph:
             value = function(*self.operands(i), *([self.witnesses.get(str(i))] if "w" in codes else []))
         except ArithmeticError as cause:
             raise Unproved(f"{self.texts[i]}: {cause if type(cause) is Unproved else 'out of range'}") from None
+        if isinstance(value, Interval) and function is not distance and ("w" in codes or "M" not in codes):
+            key = function, *((x.n, *x.entries()) if isinstance(x, Matrix) else x for x in self.operands(i))
+            return self.same.setdefault(key, value)  # One function of the same operands gives one number.
         return value if isinstance(value, Matrix) else fit(value)
 
     def sides(self, statement: Any) -> tuple[int, int]:
@@ -796,8 +812,7 @@ class Graph:
         left, right = self.sides(statement)
         for i in self.below((left, right), self.values):
             self.values[i] = self.compute(i)
-        difference = ZERO if left == right else fit(self.values[left] + -self.values[right])
-        return sign(difference) in TRUE_FOR[statement["relation"]]
+        return sign(subtract(self.values[left], self.values[right])) in TRUE_FOR[statement["relation"]]
 
 
 def is_atom(text: str) -> bool:
@@ -817,15 +832,16 @@ def verify(certificate: Any) -> tuple[int, list[str]]:
     lines = [f"Quoted {key}: {quoted(field(certificate, key, str))}" for key in ("claim", "statement")]
     lines += ["Inputs:", *(f"  {line}" for line in graph.inputs)] if graph.inputs else []
     require(field(certificate, "conclusion", list), "it has no conclusion", Refused)
-    failed, skipped, used = 0, 0, []
+    failed, skipped, used = 0, 0, list[int]()
     for section, title in SECTIONS.items():
         lines += [title] if field(certificate, section, list) else []
         for statement in certificate[section]:
             budget.spend(100)
             about = f"    {quoted(about)}" if (about := field(statement, "about", str)) else ""
             if "unchecked" in statement:
-                text = graph.text(statement) if "left" in statement else "?"
-                lines.append(f"  not checked: {text}{about}    because {quoted(statement['unchecked'])}")
+                text = f"{graph.text(statement)}{about}    " if "left" in statement else ""
+                lines.append(f"  not checked: {text}{quoted(statement['unchecked'])}")
+                used += graph.sides(statement) if text else ()
                 skipped += 1
                 continue
             left, right = graph.sides(statement)
@@ -836,7 +852,7 @@ def verify(certificate: Any) -> tuple[int, list[str]]:
                 require(holds != (section == "conclusion"), f"this is {str(holds).lower()}")
                 if section == "conclusion":
                     x, y = graph.values[left], graph.values[right]
-                    gap = ZERO if left == right else x + -y
+                    gap = subtract(x, y)
                     lines += [f"    left = {shown(x)}", f"    right = {shown(y)}", f"    left - right = {shown(gap)}"]
             except ArithmeticError as cause:
                 lines.append(f"    FAILED: {cause}")

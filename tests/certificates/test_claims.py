@@ -18,8 +18,8 @@ def verified(body, **strategies):
 
 
 @pytest.fixture(autouse=True)
-def no_stored_examples(monkeypatch):
-    monkeypatch.setattr("lticheck.search.store.save", lambda key, genome: None)
+def no_shrinking(monkeypatch):
+    monkeypatch.setattr("lticheck.search.shrinking.Shrinker.run", lambda self: self.best)
 
 
 def test_premises_branches_and_counts_are_all_verified():

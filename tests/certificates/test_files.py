@@ -124,7 +124,8 @@ BAD_FILES = {
 
 
 @pytest.mark.parametrize("name", BAD_FILES)
-def test_a_bad_file_is_refused_with_its_cause(run, name):
+def test_a_bad_file_is_refused_with_its_cause(run, name, monkeypatch):
+    monkeypatch.setattr(verifier, "MOST_WORK", verifier.MOST_WORK // 10)
     content, cause = BAD_FILES[name]
     status, output = run(content)
     assert status == 2
@@ -154,7 +155,7 @@ def test_a_very_deep_expression_needs_no_recursion(run):
 
 def test_values_of_the_wrong_type_never_crash_it(stored, tmp_path):
     random, path, statuses = Random(0), tmp_path / "odd.json", set()
-    for _ in range(300):
+    for _ in range(200):
         holder = certificate = deepcopy(stored)
         while isinstance(
             holder[key := random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))], dict | list

@@ -4,9 +4,12 @@ import math
 import re
 from fractions import Fraction
 from pathlib import Path
+from random import Random
 
 import mpmath
+import numpy as np
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -151,6 +154,35 @@ def test_exact_equality_refutes_a_strict_claim(certify, name):
     assert status(certificate) == 1
 
 
+@pytest.mark.parametrize("gap", [norm(A**60) - norm(A**59 @ A), minimum(E * norm(A), 100) - E * norm(A)])
+def test_one_function_of_equal_operands_gives_equal_values(certify, gap):
+    certificate = certify(gap == 7)
+    certificate["nodes"][certificate["nodes"].index(["constant", "7"])] = ["constant", "0"]
+    certificate["conclusion"][0]["relation"] = "!="
+    assert status(certificate) == 0
+
+
+def test_the_exact_tests_agree_with_sympy_on_degenerate_matrices():
+    random, signs = Random(0), set()
+    for _ in range(150):
+        n, x = random.randint(2, 4), Fraction(random.choice([0, 1, 2, 2, 2, 4]), 2)
+        X = sympy.Matrix([[random.choice([0, 0, 1, -1]) for _ in range(n)] for _ in range(n)])
+        verifier.budget.start(40, 4000)
+        ours = verifier.matrix([list(map(str, row)) for row in X.tolist()])
+        radius, least = max(map(abs, distinct_eigenvalues(X))), min(distinct_eigenvalues(X + X.T).real)
+        found = verifier.radius_against(verifier.characteristic_polynomial(ours), x)
+        assert found == np.sign(round(radius - x, 9))
+        assert verifier.least_eigenvalue_against(ours + ours.T, -x) == np.sign(round(least + x, 9))
+        assert verifier.det(ours) == int(X.det())
+        assert len(verifier.eliminate(ours, n)[1]) == X.rank()
+        signs.add(found)
+    assert signs == {-1, 0, 1}
+
+
+def distinct_eigenvalues(X):
+    return np.roots(np.array(X.charpoly().sqf_part().all_coeffs(), float))
+
+
 def test_near_equality_is_not_equality(certify):
     certificate = certify(sqrt(10**80 + 1) <= 10**40)
     certificate["conclusion"][0]["relation"] = "!="
@@ -202,3 +234,7 @@ def test_intervals_hold_the_true_value_and_are_narrow(name, x, shift, digits):
         slack = abs(true) * mpmath.mpf(10) ** -190
         assert low - slack <= true <= high + slack
         assert high - low <= max(1, abs(true)) * mpmath.mpf(10) ** (12 - digits)
+
+
+def test_a_tight_bound_through_a_matrix_of_distances(certify):
+    assert status(pinned(certify, norm(matrix([[1, 1 / distance(A, H)], [distance(A, H), 2]]) ** 3), 1e-5)) == 0

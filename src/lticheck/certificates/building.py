@@ -13,6 +13,8 @@ from lticheck.verifier import Graph, Refused
 
 _PRECISIONS = ((40, 4000), (120, 20_000), (500, 20_000), (1500, 200_000), (5000, 200_000))
 """The digits of an interval's ends, and the bits up to which a rational stays exact."""
+_LEAN = (60, 256)
+"""For large matrices, on which long rationals are dearer than intervals."""
 _SECONDS = 15.0
 """The search for witnesses ends after this much CPU time."""
 _SECTIONS = ("conclusion", "premises", "decisions")
@@ -35,16 +37,22 @@ def certificate(example: Example) -> Certificate:
 
 def _best_attempt(record: Record) -> Certificate:
     deadline, attempts = time.process_time() + _SECONDS, []
-    for digits, exact_bits in _PRECISIONS:
-        data: Certificate = record.data | {"digits": digits, "exact_bits": exact_bits, "witnesses": {}}
-        with suppress(Refused):
-            _add_witnesses(Searcher(record, data, deadline), data)
-        data["witnesses"] = {key: witness for key, witness in data["witnesses"].items() if witness is not None}
-        data, costly = _marked(data)
+    for precision in _PRECISIONS:
+        data, costly = _attempt(record, *precision, deadline)
         attempts.append(data)
+        if costly and precision == _PRECISIONS[0]:
+            attempts.append(_attempt(record, *_LEAN, deadline)[0])
         if costly or _missing(data) == _missing(record.data) or time.process_time() > deadline:
             break
     return min(attempts, key=_missing)
+
+
+def _attempt(record: Record, digits: int, exact_bits: int, deadline: float) -> tuple[Certificate, int]:
+    data: Certificate = record.data | {"digits": digits, "exact_bits": exact_bits, "witnesses": {}}
+    with suppress(Refused):
+        _add_witnesses(Searcher(record, data, deadline), data)
+    data["witnesses"] = {key: witness for key, witness in data["witnesses"].items() if witness is not None}
+    return _marked(data)
 
 
 def _missing(data: Certificate) -> list[int]:

@@ -50,6 +50,7 @@ class Record:
         if not self.data["conclusion"]:
             reason = "the claim returned a plain bool, which does not show how it was computed"
             self.data["conclusion"].append({"about": "", "unchecked": reason})
+            self.data["gaps"] = [gap for gap in self.data["gaps"] if "plain bool" not in gap]
         for premise in example.premises:
             self._state("premises", premise.comparison, True, f"{premise.argument}: {premise.text}")
         for decision in example.decisions:

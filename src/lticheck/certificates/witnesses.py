@@ -11,11 +11,11 @@ from lticheck import verifier
 from lticheck.certificates.recording import Record, matrix_text, number_text
 from lticheck.errors import Undecided
 from lticheck.exact.node import Node, TooWide
-from lticheck.exact.precision import LADDER, LAST, REFINED, SECOND, working_precision
+from lticheck.exact.precision import LADDER, LAST, SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
 from lticheck.verifier import Graph, Refused, Unproved
 
-_WIDENINGS = (0, 2, 5, 10, 20, 40, 80, 160, 320, 640)
+_WIDENINGS = (*range(0, 24, 2), 30, 40, 80, 160, 320, 640)
 
 
 class Searcher(Graph):
@@ -79,7 +79,7 @@ def _tested_quantity(name: str, value: Any) -> Any:
 def _intervals(node: Node) -> Iterator[dict[str, str]]:
     """Ever wider ones, since the verifier's own rounding may hide what a narrow one needs."""
     digits = verifier.budget.digits * 2 // 3
-    bits = REFINED if node.rough else next((bits for bits in LADDER if bits >= max(SECOND, 4 * digits)), LAST)
+    bits = next((bits for bits in LADDER if bits >= max(SECOND, 4 * digits)), LAST)
     value = node.ball(bits)
     with working_precision(bits + 64):
         ball = _tested_quantity(node.op.name, value)
