@@ -1,9 +1,11 @@
 """Corollary C.1: the Gramian of a non-explosive system grows polynomially."""
 
+from fractions import Fraction
+
 from hypothesis import strategies as st
 from lticheck.properties.lemma_1 import power_bound
 
-from lticheck import E, claim, gramian, maximum, norm
+from lticheck import E, claim, gramian, maximum, norm, real
 from lticheck.strategies import reals, systems
 
 
@@ -19,7 +21,11 @@ def gramian_bound(n, k, M):
     expect="passed",
     uses=["lemma-1", "corollary-C.1:summation"],
     note="For each n the largest ratio is e^(2−2n), at k = M = 1.",
-    sharp=lambda S: E ** (2 - 2 * S.n),
+    sharp={
+        "constant": lambda S: E ** (2 - 2 * S.n),
+        "constant, for n ≥ 2 alone": lambda S: E ** (2 - 2 * S.n) if S.n >= 2 else 2,
+        "exponent of k, for n ≥ 2 alone": lambda S, k: real(k) ** Fraction(-1, 2) if S.n >= 2 else 2,
+    },
     examples=800,
     S=systems(),
     k=st.integers(1, 10**4),

@@ -25,7 +25,11 @@ def power_bound(n, k, M):
     uses=["lemma-1:schur", "lemma-1:nilpotent", "lemma-1:strict-upper", "lemma-1:counting", "lemma-1:binomial"],
     note="Two steps of the printed proof are false, but the bound has room for both repairs. "
     "For each n the largest ratio is e^(1−n), at k = M = 1.",
-    sharp={"constant": lambda S: E ** (1 - S.n), "exponent of k": lambda k: real(k) ** Fraction(-1, 2)},
+    sharp={
+        "constant": lambda S: E ** (1 - S.n),
+        "constant, for n ≥ 3 alone": lambda S: E ** (1 - S.n) if S.n >= 3 else 2,
+        "exponent of k, for n ≥ 2 alone": lambda S, k: real(k) ** Fraction(-1, 2) if S.n >= 2 else 2,
+    },
     examples=800,
     **POWERS,
 )

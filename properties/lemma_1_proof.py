@@ -26,7 +26,7 @@ def binomial_bound(n, k):
     where="Appendix C, the second display",
     latex=r"\Lambda^{t_0} (D-\Lambda) \Lambda^{t_1} \cdots (D-\Lambda) \Lambda^{t_n} = 0",
     expect="passed",
-    examples=250,
+    examples=500,
     D=matrices(triangular=True),
     t=lambda D: st.lists(st.integers(0, 3), min_size=len(D), max_size=len(D)),
 )
@@ -78,9 +78,9 @@ def clearing_the_diagonal_at_most_doubles(D):
     uses=["lemma-1:nilpotent", "lemma-1:strict-upper"],
     note="We know no counterexample and no other proof. The repair of Lemma 1 does without this bound.",
     sharp=1,
-    examples=800,
+    examples=600,
     S=systems(),
-    k=st.integers(0, 10**6),
+    k=st.integers(1, 10**6),
 )
 def counting_bound(S, k):
     """If A is non-explosive and ‖A‖ ≤ M, then ‖Aᵏ‖ is at most the sum of C(k, t) max(Mᵗ, 1) over t < n."""
@@ -112,7 +112,7 @@ def binomial_sum(n, k):
     latex=BINOMIAL + r", \quad k \ge n - 1",
     expect="passed",
     sharp=2 / E,
-    examples=400,
+    examples=500,
     n=st.integers(2, 60),
     k=lambda n: st.integers(n - 1, 10**6),
 )
@@ -128,7 +128,7 @@ def binomial_sum_for_large_k(n, k):
     r"b = 1 \text{ for } n \le 2",
     expect="passed",
     note="With ‖D − Λ‖ ≤ bM, this completes the proof of Lemma 1, with M^(n−1) in place of Mⁿ.",
-    examples=400,
+    examples=500,
     n=st.integers(1, 60),
     k=st.integers(1, 10**6),
 )

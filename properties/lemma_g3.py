@@ -13,7 +13,7 @@ from lticheck.strategies import matrices
     expect="passed",
     note='Read "row rank" for "column rank". In the last line of the proof, x has s entries and ‖M†x‖ is not squared.',
     sharp=1,
-    examples=300,
+    examples=500,
     M=matrices((1, 4), (1, 6), full_rank=True),
     Z=lambda M: matrices(*M.T.shape),
 )

@@ -154,7 +154,7 @@ def growth_is_bounded(S, k):
     expect="passed",
     uses=["lemma-G.2", "lemma-G.4:product-coupled"],
     sharp=1,
-    examples=250,
+    examples=400,
     **from_block(2),
 )
 def growth_is_bounded_by_couplings(S, k):

@@ -16,6 +16,7 @@ from lticheck import (
     block,
     controllability_index,
     controllability_matrix,
+    eye,
     maximum,
     minimum,
     norm,
@@ -38,6 +39,12 @@ def norm_bound(S: System) -> Real:
 def least_coupling(S: System) -> Real:
     """c, the least singular value of H_1, A_21, A_32, ..."""
     return minimum(staircase(S.A, S.H).couplings)
+
+
+def pencil(A: Matrix, H: Matrix, x: Real, y: Real) -> Matrix:
+    """[A - sI, H] at s = x + iy, as a real matrix with the same singular values. By (B.3), d is the least of them."""
+    I = eye(len(A))
+    return block([[A - x * I, y * I, H, 0], [-y * I, A - x * I, 0, H]])
 
 
 def up_to_index(S: System, first: int, short_by: int = 0) -> st.SearchStrategy[int]:

@@ -3,16 +3,14 @@
 from itertools import pairwise
 
 from hypothesis import strategies as st
-from lticheck.properties.notation import all_of
+from lticheck.properties.notation import all_of, pencil
 
 from lticheck import (
-    block,
     claim,
     controllability_index,
     controllability_matrix,
     diag,
     distance_to_uncontrollability,
-    eye,
     gramian,
     norm,
     rank,
@@ -88,6 +86,4 @@ def rotation_keeps_the_spectrum(S, U, k):
 )
 def rotation_keeps_the_distance(S, U, x, y):
     """An orthogonal change of basis keeps the distance to uncontrollability."""
-    I = eye(S.n)
-    pencil = block([[S.A - x * I, y * I, S.H, 0], [-y * I, S.A - x * I, 0, S.H]])  # At s = x + iy, as a real matrix.
-    return distance_to_uncontrollability(U.T @ S.A @ U, U.T @ S.H) <= sigma_min(pencil)
+    return distance_to_uncontrollability(U.T @ S.A @ U, U.T @ S.H) <= sigma_min(pencil(S.A, S.H, x, y))

@@ -22,7 +22,7 @@ def short_chain(n, m, rho):
     expect="passed",
     uses=["lemma-B.2"],
     note="The remark's constant 8 belongs in the denominator; see theorem-3:margin.",
-    examples=250,
+    examples=500,
     **SHORT_CHAINS,
 )
 def shorter_is_more_robust(n, m, rho):
@@ -39,7 +39,7 @@ def shorter_is_more_robust(n, m, rho):
     uses=["lemma-E.1"],
     note="So Appendix E gives a sample complexity that is exponential in L.",
     sharp=Fraction(1, 4),
-    examples=250,
+    examples=500,
     **SHORT_CHAINS,
     k=st.integers(1, 1000),
 )

@@ -37,7 +37,7 @@ def determinant_is_exponential(S, N):
     expect="passed",
     note="Γ_N is diagonal, with entries 1 + 4 + ... + 4^(i−1). This outgrows every exponential in n, at M = 2.",
     sharp=1,
-    examples=250,
+    examples=500,
     n=st.integers(1, 16),
     N=lambda n: st.integers(n, 100),
 )

@@ -1,6 +1,5 @@
 """What Section 6 says about the systems that it simulates."""
 
-
 from hypothesis import strategies as st
 from lticheck.properties.experiments import alternate_inputs, system_3, two_inputs
 
@@ -34,7 +33,7 @@ def indices_of_figure_3(n):
     "carries over to a direction that is not a single state: with q = 1/(2z − 1), the filter (3q − 1)/2 is "
     "all-pass, and its (n − 1)-th power has coefficients whose sizes sum to 2^(n−1).",
     sharp=1,
-    examples=250,
+    examples=500,
     n=st.integers(1, 12),
     k=st.integers(1, 1000),
 )

@@ -65,7 +65,7 @@ def variance_from_the_first_step(beta, k):
     where="Appendix D, corrected",
     latex=r"\Gamma_{1,22} = 0, \quad \Gamma_{k,22} = \beta^2 \text{ for } k \ge 2",
     expect="passed",
-    examples=250,
+    examples=500,
     beta=POSITIVE,
     k=st.integers(1, 1000),
 )

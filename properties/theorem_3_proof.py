@@ -42,7 +42,7 @@ def printed_margin(n, epsilon):
     latex=r"\epsilon \le (16(n+1))^{-1} \implies d(A + 2\epsilon e_1 e_2', H) \ge (8(n+1))^{-1}",
     expect="passed",
     uses=["lemma-B.2", "lemma-B.3"],
-    examples=250,
+    examples=500,
     **PAIRS,
 )
 def corrected_margin(n, epsilon):
@@ -58,7 +58,7 @@ def corrected_margin(n, epsilon):
     uses=["lemma-E.1"],
     note="The next display divides by this bound but puts its 3 in the denominator, which gives away a factor of 9.",
     sharp=Fraction(1, 5),
-    examples=250,
+    examples=500,
     n=st.integers(2, 12),
     N=st.integers(1, 1000),
 )

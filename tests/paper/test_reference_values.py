@@ -17,6 +17,7 @@ from lticheck import (
     distance_to_uncontrollability,
     gramian,
     matrix,
+    norm,
     real,
     staircase,
 )
