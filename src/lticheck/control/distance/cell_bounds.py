@@ -93,7 +93,12 @@ def concavity_grade(
 def _residual(M: np.ndarray, s: complex, pencil: np.ndarray, Z: np.ndarray, right: np.ndarray, scale: float) -> float:
     """At least the norm of [A - sI, H] Z - scale * (the top rows of `right`), for the exact A and H."""
     n, m = M.shape
-    difference, error = product(pencil, Z), 0.0
+    difference, error, longest = product(pencil, Z), 0.0, 0
+    for i in range(n):
+        terms = 1  # Only a product that is not zero can be rounded.
+        for j in range(m):
+            terms += M[i, j] != 0 and i != j
+        longest = terms if terms > longest else longest
     for j in range(m):
         column, row = squared(s) if j < n else 0.0, 0.0
         for i in range(n):
@@ -102,7 +107,7 @@ def _residual(M: np.ndarray, s: complex, pencil: np.ndarray, Z: np.ndarray, righ
             if j < n:
                 difference[j, i] -= scale * right[j, i]
         error += (math.sqrt(column) + TINY) * (math.sqrt(row) + TINY)
-    return (frobenius(difference) + error * UNIT * (4 * m + 16)) * (1 + rounding_of(M))
+    return (frobenius(difference) + error * UNIT * (4 * longest + 8)) * (1 + rounding_of(M))
 
 
 @inner

@@ -20,7 +20,8 @@ _SOURCES = ("compiled.py", "dense.py", "descent.py", "cell_bounds.py", "kernel.p
 _VERSION = zlib.crc32(b"".join(Path(__file__).with_name(name).read_bytes() for name in _SOURCES))
 # Left unsaid, fastmath would be inherited from whichever caller is compiled first.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": False, "no_cfunc_wrapper": True}
-_INNER = _OPTIONS | {"no_cpython_wrapper": True}
+_INNER: dict[str, Any] = _OPTIONS | {"no_cpython_wrapper": True}
+_STEERING: dict[str, Any] = _INNER | {"fastmath": {"reassoc", "contract"}}
 
 
 def entry(function: Any) -> Any:
@@ -36,4 +37,4 @@ def inner(function: Any) -> Any:
 
 def steering(function: Any) -> Any:
     """As `inner`, but free to reorder sums: nothing that it returns is trusted."""
-    return njit(**(_INNER | {"fastmath": {"reassoc", "contract"}}))(function)
+    return njit(**_STEERING)(function)

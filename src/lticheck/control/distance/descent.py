@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lticheck.control.distance.compiled import SMALLEST, TINY, entry, inner
+from lticheck.control.distance.compiled import SMALLEST, TINY, UNIT, entry, inner
 from lticheck.control.distance.dense import (
     Factors,
     adjoint,
@@ -45,20 +45,29 @@ def _weakest_direction(W: np.ndarray) -> np.ndarray:
 
 
 @inner
+def _error_of_image(M: np.ndarray, s: complex, q: np.ndarray) -> float:
+    """Bounds the rounding error in q* [A - sI, H], that of the entries included."""
+    total = 0.0
+    for j in range(M.shape[1]):
+        size, terms = 0.0, 1
+        for i in range(M.shape[0]):
+            modulus = abs(M[i, j]) + (abs(s.real) + abs(s.imag) if i == j else 0.0)
+            size += modulus * (abs(q[i, 0].real) + abs(q[i, 0].imag))
+            terms += modulus != 0
+        total += (size * (3 * terms + 4)) ** 2
+    return UNIT * math.sqrt(total) + TINY
+
+
+@inner
 def evaluate(M: np.ndarray, s: complex, factors: Factors) -> tuple[float, complex, float]:
     """Sigma and the gradient of sigma^2 / 2, approximately, and a proved upper bound on sigma."""
     pencil, L, Q, W = factors
     q = _weakest_direction(W)
-    row, w, length = adjoint(q), substitute(L, q, 1.0), frobenius(q)
+    w, length, slope = substitute(L, q, 1.0), frobenius(q), 0j
     v, sigma = product(Q, w), length / frobenius(w)
-    slope, error = 0j, 0.0
-    for i in range(M.shape[0]):
+    for i in range(len(M)):
         slope -= v[i, 0].conjugate() * q[i, 0]
-        total = 0.0
-        for j in range(M.shape[1]):
-            total += M[i, j] * M[i, j]
-        error += math.sqrt(squared(q[i, 0])) * (math.sqrt(total) + math.sqrt(squared(s)))
-    upper = (frobenius(product(row, pencil)) + rounding_of(M) * error + TINY) / length * (1 + rounding_of(M))
+    upper = (frobenius(product(adjoint(q), pencil)) + _error_of_image(M, s, q)) / length * (1 + rounding_of(M))
     return sigma, slope * (sigma / length) ** 2, upper if length > SMALLEST else math.inf
 
 

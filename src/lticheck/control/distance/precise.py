@@ -34,6 +34,7 @@ class Cell:
 
 
 def _log2(x: arb) -> int:
+    """The least k with |x| < 2^k, for exact x other than 0."""
     mantissa, exponent = x.mid().man_exp()
     return int(mantissa.bit_length() + exponent)
 
@@ -54,6 +55,15 @@ class PreciseSearch:
         """Takes note of an upper bound that was proved in floats."""
         if upper < self.best.upper:
             self.best, self._polished = Sample(acb(s), arb(upper), acb(0)), 0
+
+    def admit(self, cell: Cell) -> None:
+        """Takes over a cell. One with a corner at 0 shrinks to the size of A, which may be too small for floats."""
+        if abs(cell.s.real) == cell.half == cell.s.imag:
+            n = self._M.nrows()
+            size = arb(sum(abs(self._M[i, j]) for i in range(n) for j in range(n))).upper()
+            if size > 0 and (factor := arb(2) ** (_log2(size) - _log2(cell.half))) < 1:
+                cell = Cell(cell.s * factor, cell.half * factor, cell.bound)
+        self.open.append(cell)
 
     def lower(self) -> arb:
         return min((cell.bound for cells in (self.open, self._closed) for cell in cells), default=arb.pos_inf())

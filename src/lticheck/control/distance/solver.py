@@ -184,7 +184,7 @@ class DistanceSolver:
     def _hand_over(self) -> None:
         row = self._cells[int(self._state[CURSOR])]
         x, y, half, bound = row.tolist()
-        self._in_balls().open.append(Cell(acb(x, y), arb(half), arb(bound)))
+        self._in_balls().admit(Cell(acb(x, y), arb(half), arb(bound)))
         row[BOUND] = math.inf
 
     def _hand_back(self, cell: Cell) -> bool:
