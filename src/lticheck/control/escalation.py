@@ -31,7 +31,7 @@ class Escalation:
             if working > self._most:
                 raise TooWide
             with working_precision(working), suppress(TooWide, ZeroDivisionError):
-                self._best = ball, error = self._compute(working)
+                self._best = _, error = self._compute(working)
                 if error < arb(2) ** (_SLACK - bits):
                     break
                 if 0 < error < 1:

@@ -84,7 +84,8 @@ class _Scan:
 
 def _scan(step: Any, start: Any, build: Callable[..., Any]) -> _Scan:
     """Eliminates in batches. Once a vector is dependent, so are all later ones of the same input."""
-    n, found, rows = start.ncols(), _Scan([], {}), []
+    n, found = start.ncols(), _Scan([], {})
+    rows: list[list[Any]] = []
     live, block, k = list(range(start.nrows())), start, 0
     while live and len(rows) < n:
         labels = list(found.independent)

@@ -1,0 +1,1 @@
+"""Certified facts about the user's own plant."""

@@ -1,0 +1,150 @@
+"""Running the parts of an analysis in turn, each within its time."""
+
+import math
+import numbers
+import os
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from lticheck.analysis import parts
+from lticheck.analysis.facts import Facts, Samples
+from lticheck.analysis.model import Model
+from lticheck.analysis.plant import Choices, Plant, read_plant
+from lticheck.analysis.worker import Stopped, Task, Worker
+from lticheck.errors import InputError, Undecided
+from lticheck.exact.node import TooWide
+from lticheck.exact.rationals import fraction, rational
+
+_LEAST_SECONDS_TO_READ = 60.0
+_LEAST_SECONDS_TO_COMPILE = 120.0
+_OVERRUN_SECONDS = 5.0
+"""The distance and the simulation end by themselves. They are stopped only this long after their time."""
+
+Review = Callable[[Facts], Iterator[tuple[str, Task]]]
+"""Names further parts for a plant in discrete time. Each is asked for once those before it have run."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    names: Mapping[str, str] | None = None
+    """The variables to use for "A", "H", "B" and "E", where they have other names. "none" leaves one out."""
+    discrete: bool | None = None
+    sample_time: Any = None
+    rtol: float = 1e-6
+    seconds: float = 25.0
+    """The time for each part. With `math.inf`, no second process is started."""
+    epsilon: float = 0.1
+    delta: float = 0.05
+    simulate: bool = False
+
+    def __post_init__(self) -> None:
+        ranges = {"rtol": (1e-10, 1), "seconds": (0, None), "epsilon": (0, math.inf), "delta": (0, 0.5)}
+        for name, (low, high) in ranges.items():
+            value = getattr(self, name)
+            if not (isinstance(value, numbers.Real) and low < float(value) and (high is None or value < high)):
+                below = f" and below {high}" if high and high < math.inf else ""
+                raise InputError(f"{name} must be a number above {low}{below}, not {value!r}")
+        if any(
+            role not in ("A", "H", "B", "E") or not isinstance(name, str) for role, name in (self.names or {}).items()
+        ):
+            raise InputError(f"names must map some of 'A', 'H', 'B' and 'E' to variables' names, not {self.names!r}")
+
+    def choices(self) -> Choices:
+        step = self.sample_time
+        if step is not None:
+            step = fraction(rational(str(step) if isinstance(step, float) else step))  # 0.1 means a tenth.
+            if not Fraction(1, 10**100) <= step <= 10**100:
+                raise InputError(f"the sample time must be positive (1e-100 to 1e100), not {self.sample_time}")
+        return Choices(dict(self.names or {}), self.discrete, step)
+
+
+def examine(source: Any, options: Options, review: Review, announce: Callable[[str], None]) -> Facts:
+    """`announce` is told the name of each part as it starts."""
+    with closing(Worker()) as worker:
+        announce("reading")
+        plant = _read(source, options, worker)
+        facts, model = _as_read(source, plant, options), Model(plant)
+        for name, task, seconds in _parts(facts, options, review):
+            announce(name)
+            started = time.monotonic()
+            try:
+                for found in worker.run(task, model, seconds):
+                    vars(facts).update(found)
+            except (Stopped, Undecided, TooWide, InputError) as reason:
+                if name == "model" and isinstance(reason, InputError):
+                    raise
+                facts.unfinished[name] = str(reason) or "no precision was enough"
+            facts.seconds[name] = time.monotonic() - started
+    return facts
+
+
+def _read(source: Any, options: Options, worker: Worker) -> Plant:
+    """A file is read in the worker, where a damaged one can neither hang nor crash the caller."""
+    if not isinstance(source, str | os.PathLike):
+        return read_plant(source, options.choices())
+    try:
+        (plant,) = worker.run(_read_file, (source, options.choices()), max(options.seconds, _LEAST_SECONDS_TO_READ))
+    except Stopped as reason:
+        raise InputError(f"{source}: reading stopped, as {reason}. If the file is damaged, save it again") from None
+    return plant  # type: ignore[no-any-return]
+
+
+def _read_file(request: tuple[Any, Choices]) -> Iterator[Plant]:
+    yield read_plant(*request)
+
+
+def _as_read(source: Any, plant: Plant, options: Options) -> Facts:
+    assumed, roles = list(plant.assumed), plant.matrices
+    if "E" in roles:
+        assumed.append(f"{plant.names['E']} is the E of a descriptor system. A and the inputs are multiplied by E⁻¹.")
+    if plant.sample_time:
+        assumed.append("Every input is held constant over each sample (zero-order hold).")
+    if (plant.discrete or plant.sample_time) and "H" not in roles:
+        assumed.append("There is no noise matrix H. For the sample counts, unit white noise enters through B.")
+    return Facts(
+        source=os.fspath(source) if isinstance(source, str | os.PathLike) else "",
+        n=len(roles["A"]),
+        inputs=sum(roles[role].shape[1] for role in "HB" if role in roles),
+        variables=plant.names,
+        time="discrete" if plant.discrete else "sampled" if plant.sample_time else "continuous",
+        sample_time=plant.sample_time,
+        rtol=options.rtol,
+        assumed=assumed,
+    )
+
+
+def _parts(facts: Facts, options: Options, review: Review) -> Iterator[tuple[str, Task, float]]:
+    """Reads `facts` between the parts, since what one finds decides which others are needed."""
+    seconds = options.seconds
+    yield "model", parts.pair, max(seconds, _LEAST_SECONDS_TO_READ)
+    if facts.A is None:
+        return
+    yield "structure", parts.structure, seconds
+    if facts.blocks is not None:
+        yield "couplings", parts.couplings, seconds
+    if facts.controllable is not False:
+        yield "solver set-up", parts.prepare_solver, max(seconds, _LEAST_SECONDS_TO_COMPILE)
+        yield "distance", partial(parts.distance, rtol=options.rtol, seconds=seconds), seconds + _OVERRUN_SECONDS
+        yield "rounding level", parts.rounding_level, seconds
+    if facts.time == "continuous":
+        return
+    if facts.controllable or facts.couplings is not None:
+        yield "Gramian", partial(parts.gramians, horizons=sorted({facts.index or facts.n, facts.n})), seconds
+    for name, task in review(facts):
+        yield name, task, seconds
+    facts.samples = Samples(float(options.epsilon), float(options.delta))
+    if facts.controllable is False:  # No data show how A acts on a direction that is never excited.
+        facts.samples = replace(facts.samples, at_least=math.inf)
+    else:
+        yield "sample bound", partial(parts.sample_bound, samples=facts.samples), seconds
+    if options.simulate:
+        yield (
+            "simulation",
+            partial(parts.simulation, samples=facts.samples, seconds=seconds),
+            seconds + _OVERRUN_SECONDS,
+        )

@@ -1,0 +1,90 @@
+"""The result of `analyze`, as text, as a notebook table and as JSON."""
+
+import json
+import math
+import re
+import textwrap
+from dataclasses import asdict, is_dataclass
+from decimal import Decimal
+from fractions import Fraction
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lticheck.analysis.facts import Facts
+from lticheck.report.analysis_text import sections
+from lticheck.report.console import plain
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_WIDTH = 100
+_INSIDE_A_NUMBER = re.compile(r"(?<=\d,) (?=[\d.e+-]+\])")
+_MOST_STATES_WRITTEN = 100
+_KEYS = (
+    "source variables time sample_time assumed n inputs rank controllable blocks index couplings least_coupling "
+    "distance rounding_level below_rounding_level hidden_modes nearest gramians conditions estimates samples "
+    "unfinished seconds"
+)
+
+
+class Analysis(Facts):
+    def __repr__(self) -> str:
+        parts = sections(self)
+        margin = 4 + max(len(label) for lines in parts.values() for label, _ in lines)
+
+        def wrapped(label: str, text: str) -> str:
+            unbroken = _INSIDE_A_NUMBER.sub("\0", plain(text).replace("\n", "\\n"))
+            indents: dict[str, Any] = {"initial_indent": f"  {label}".ljust(margin), "subsequent_indent": " " * margin}
+            filled = textwrap.fill(unbroken, _WIDTH, break_long_words=False, break_on_hyphens=False, **indents)
+            return filled.replace("\0", " ")
+
+        return "\n\n".join("\n".join([title, *(wrapped(*line) for line in lines)]) for title, lines in parts.items())
+
+    def _repr_html_(self) -> str:
+        rows = []
+        for title, lines in sections(self).items():
+            rows.append(f'<tr><th colspan="2" style="text-align:left;padding-top:1em">{escape(title)}</th></tr>')
+            for line in lines:
+                cells = (
+                    f'<td style="text-align:left;vertical-align:top;padding-right:1em">{escape(plain(text))}</td>'
+                    for text in line
+                )
+                rows.append(f"<tr>{''.join(cells)}</tr>")
+        return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
+
+    def to_json(self) -> str:
+        """Enclosures are pairs of decimal strings, rounded outward. A complex number is [real, imaginary]."""
+        document = {"format": 1} | {key: _jsonable(getattr(self, key)) for key in _KEYS.split()}
+        if self.nearest and self.n <= _MOST_STATES_WRITTEN and (system := self.nearest_system()):
+            document["nearest"] |= dict(zip("AG", map(_jsonable, system), strict=True))  # type: ignore[operator]
+        lines = (f" {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in document.items())
+        return "{\n" + ",\n".join(lines) + "\n}\n"
+
+    def plot(self) -> "Figure":
+        """σ_min([A - sI, G]) over the complex plane, in floats."""
+        from lticheck.report.analysis_plot import landscape
+
+        return landscape(self)
+
+
+def _jsonable(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        return _jsonable(asdict(value))
+    match value:
+        case dict():
+            return {key: _jsonable(item) for key, item in value.items()}
+        case list() | tuple():
+            return list(map(_jsonable, value))
+        case np.ndarray():
+            return _jsonable(value.tolist())
+        case complex():
+            return _jsonable([value.real, value.imag])
+        case Decimal():
+            return f"{value:g}"
+        case Fraction():
+            return str(value)
+        case float() if not math.isfinite(value):
+            return str(value)
+    return value

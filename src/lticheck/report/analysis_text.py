@@ -1,0 +1,150 @@
+"""An analysis in words: titled sections of labelled lines, which the terminal and the notebook both show."""
+
+import math
+from collections.abc import Iterator, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from itertools import groupby
+
+import numpy as np
+
+from lticheck.analysis.facts import Bounds, Facts
+
+Lines = Iterator[tuple[str, str]]
+_DIGITS = 8
+_MOST_LISTED = 6
+_VERDICTS = {True: "holds", False: "fails", None: "undecided"}
+
+
+def sections(facts: Facts) -> dict[str, list[tuple[str, str]]]:
+    found = {
+        "Plant": _plant(facts),
+        "Structure (exact)": _structure(facts),
+        "Distance to uncontrollability": _distance(facts),
+        "Gramian": _gramians(facts),
+        "The paper's assumptions": _conditions(facts),
+        "The repaired bounds": _estimates(facts),
+        "Samples needed to learn A": _samples(facts),
+        "Not finished": _unfinished(facts),
+    }
+    return {title: listed for title, lines in found.items() if (listed := list(lines))}
+
+
+def _rounded(value: Decimal, rounding: str, digits: int = _DIGITS) -> str:
+    context = Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)
+    short = context.normalize(value)
+    return f"{short:f}" if -4 <= short.adjusted() < digits else f"{short:e}"
+
+
+def interval(bounds: Bounds, digits: int = _DIGITS) -> str:
+    """Rounded outward."""
+    lower, upper = _rounded(bounds.lower, ROUND_FLOOR, digits), _rounded(bounds.upper, ROUND_CEILING, digits)
+    return lower if lower == upper else f"[{lower}, {upper}]"
+
+
+def at_least(bounds: Bounds) -> str:
+    return _rounded(bounds.lower, ROUND_FLOOR)
+
+
+def _about(value: complex) -> str:
+    return f"{value.real:.6g}" + (f" {'+' if value.imag > 0 else '-'} {abs(value.imag):.6g}i" if value.imag else "")
+
+
+def _shortened(items: Sequence[str]) -> str:
+    more = len(items) - _MOST_LISTED
+    return ", ".join(items[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _direction(u: np.ndarray) -> str:
+    """Its largest entries, by state, counted from 1."""
+    largest = [i for i in np.argsort(-abs(u), kind="stable") if abs(u[i]) > 1e-3]
+    return _shortened([f"x{i + 1}: {abs(u[i]) if np.iscomplexobj(u) else u[i]:.3f}" for i in largest])
+
+
+def _plant(facts: Facts) -> Lines:
+    if facts.source:
+        yield "file", facts.source
+    inputs = " ".join(facts.variables[role] for role in "HB" if role in facts.variables)
+    size = f"{facts.n} state{'s' * (facts.n > 1)}, {facts.inputs} input{'s' * (facts.inputs > 1)}"
+    yield "pair", f"({facts.variables['A']}, {f'[{inputs}]' if ' ' in inputs else inputs}): {size}"
+    yield "time", f"sampled every {float(facts.sample_time):.12g}" if facts.sample_time else facts.time
+    yield from (("assumed", text) for text in facts.assumed)
+
+
+def _structure(facts: Facts) -> Lines:
+    if facts.rank is not None:
+        yield "rank", f"{facts.rank} of {facts.n}: {'controllable' if facts.controllable else 'not controllable'}"
+    if facts.blocks is not None:
+        runs = [(size, len(list(run))) for size, run in groupby(facts.blocks)]
+        words = (f"{size} ({count} times)" if count > 3 else ", ".join([str(size)] * count) for size, count in runs)
+        yield "blocks", ", ".join(words) or "none"
+        yield "index κ", str(facts.index or "none")
+    if facts.couplings and facts.least_coupling:
+        yield "couplings", "about " + _shortened([_rounded(c.upper, ROUND_HALF_EVEN, 5) for c in facts.couplings])
+        weakest = min(range(len(facts.couplings)), key=[c.upper for c in facts.couplings].__getitem__)
+        yield "least coupling c", f"{interval(facts.least_coupling)}, into block {weakest + 1}"
+
+
+def _distance(facts: Facts) -> Lines:
+    if facts.controllable is False:
+        yield "distance d", "exactly 0: the nearest uncontrollable system is the plant itself"
+    elif facts.distance:
+        yield "distance d", interval(facts.distance)
+    if facts.hidden_modes:
+        yield "hidden modes", f"about {_shortened(list(map(_about, facts.hidden_modes)))} (least stable first)"
+    if facts.nearest:
+        yield "weakest mode", f"s = {_about(facts.nearest.mode)}"
+        yield (
+            "nearest system",
+            f"a change of norm at most {_rounded(facts.nearest.size, ROUND_CEILING)} hides this mode",
+        )
+        yield "along", _direction(facts.nearest.direction)
+    if facts.rounding_level and facts.distance:
+        level = f"{_rounded(facts.rounding_level.upper, ROUND_CEILING, 2)} (2⁻⁵³ times the norm of the pair). "
+        verdicts = {
+            True: "d is below the rounding level of the data: to double precision, the plant is uncontrollable.",
+            False: "d is above it.",
+            None: "d may be below it.",
+        }
+        yield "rounding level", level + verdicts[facts.below_rounding_level]
+
+
+def _gramians(facts: Facts) -> Lines:
+    for gramian in facts.gramians:
+        yield f"σ_min(Γ_{gramian.horizon})", interval(gramian.sigma_min)
+        if gramian.hardest_direction is not None:
+            yield "hardest direction", _direction(gramian.hardest_direction)
+
+
+def _conditions(facts: Facts) -> Lines:
+    if facts.time == "continuous":
+        yield "not applied", "The Gramian and the paper's results are for discrete time. Add --sample-time T for them."
+    for condition in facts.conditions:
+        yield condition.name, f"{_VERDICTS[condition.holds]}: {condition.statement}. {condition.detail}".rstrip()
+
+
+def _estimates(facts: Facts) -> Lines:
+    for estimate in facts.estimates:
+        true = f"{estimate.quantity} = {interval(estimate.true_value, 6)}" if estimate.true_value else estimate.quantity
+        bound = f"; the bound is {interval(estimate.bound, 6)}" if estimate.bound else "; no bound"
+        yield estimate.name, f"{true}{bound}. {estimate.detail}".rstrip()
+
+
+def _samples(facts: Facts) -> Lines:
+    samples = facts.samples
+    if samples is None or (samples.at_least is None and samples.simulated is None):
+        return
+    yield "target", f"an error below {samples.epsilon:g}, with probability {1 - samples.delta:.10g}"
+    if samples.at_least is not None:
+        count = samples.at_least
+        shown = f"{count:,}" if count < 10**12 or count == math.inf else _rounded(Decimal(count), ROUND_FLOOR, 4)
+        needs = "no number of samples is enough" if count == math.inf else f"at least {shown}"
+        yield "any algorithm", f"{needs}, on this plant or on one {2 * samples.epsilon:g} away (certified)"
+    if samples.simulated is not None:
+        yield "least squares", f"{samples.simulated} (simulated)"
+
+
+def _unfinished(facts: Facts) -> Lines:
+    for part, reason in facts.unfinished.items():
+        yield part, f"after {facts.seconds[part]:.1f} s: {reason}"
+    if any("time ran out" in reason for reason in facts.unfinished.values()):
+        yield "", "Allow more seconds for each part with --time."
