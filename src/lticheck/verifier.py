@@ -245,7 +245,7 @@ def sin(x: Any) -> Any:
 
 def stand_in(value: Any, ulp: Any) -> Any:
     """A float scalar stands for any number within four ulps of it."""
-    return value + maximum(ulp, abs(value) * ONE / 2**53) * between(-1, 1) * Fraction("4.00001")
+    return value + maximum(ulp, divide(abs(value), 2**53)) * between(-1, 1) * Fraction("4.00001")
 
 
 # ---- Matrices ----

@@ -167,3 +167,36 @@ def test_values_of_the_wrong_type_never_crash_it(stored, tmp_path):
         path.write_text(json.dumps(certificate))
         statuses.add(verifier.verify_file(path)[0])
     assert statuses == {0, 1, 2}
+
+
+NUMBERS = ["0", "1", "-1", "1/2", "-7/3", "1e-300", "1e99999999999", "-1e-99999999999", "0e9999999", hex(3**900)]
+
+
+def random_graph(random):
+    nodes, positions, witnesses = [], {"R": [], "M": []}, {}
+
+    def operand(code):
+        if code in positions:
+            return random.choice(positions[code][-3:])
+        return random.choice({"n": NUMBERS, "k": [0, 1, 2, 70], "z": [-3, 0, 2, 10**30], "l": [[], [0], [1, 0]]}[code])
+
+    for name in ["constant", "matrix", "matrix", *random.choices(sorted(verifier.OPERATIONS), k=4), "norm", "add"]:
+        codes, kind = verifier.OPERATIONS[name][0].replace("w", "").split(" ")
+        if name in ("matrix", "assemble"):
+            nodes.append([name, 2, 2, *map(operand, codes[2] * 4)])
+        else:
+            nodes.append([name, *map(operand, codes.replace("*", "M"))])
+        keys = ("lower", "upper", "real", "imaginary", "scale")
+        witnesses[str(len(nodes) - 1)] = {key: operand("n") for key in keys} | {"cover": "x..", "solution": [["1"]]}
+        positions[kind].append(len(nodes) - 1)
+    statements = [{"about": "", "left": i, "relation": "<", "right": 0} for i in positions["R"]]
+    return with_nodes(*nodes, witnesses=witnesses, premises=statements, exact_bits=random.choice([64, 4000]))
+
+
+def test_random_graphs_of_extreme_numbers_never_crash_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(verifier, "MOST_WORK", 50_000)
+    random, path, statuses = Random(0), tmp_path / "random.json", set()
+    for _ in range(400):
+        path.write_text(json.dumps(random_graph(random)))
+        statuses.add(verifier.verify_file(path)[0])
+    assert statuses >= {1, 2}
