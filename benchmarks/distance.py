@@ -48,7 +48,7 @@ def random_row(n, count, rng):
     baseline = "| | |"
     if n <= LARGEST_BASELINE:
         guesses, theirs = timed(nelder_mead, pairs)
-        baseline = f"{theirs:,.1f} | {theirs / ours:.0f} | {(guesses > bounds[:, 1] * 1.001).sum()} |"
+        baseline = f"{theirs:,.1f} | {theirs / ours:.1f} | {(guesses > bounds[:, 1] * 1.001).sum()} |"
     return f"| {n} | {count} | {width:.1e} | {ours:,.2f} | {memory:.0f} | {baseline}"
 
 

@@ -73,15 +73,38 @@ def _exceeds(M: np.ndarray, parts: np.ndarray, s: complex, square: float, re: np
 
 
 @inner
+def empty_memory() -> np.ndarray:
+    """For recent corners: x, y, the largest square proved there and the least that failed. Neighbours share corners."""
+    memory = np.empty((256, 4))
+    for slot in range(256):
+        memory[slot, 0] = math.nan
+    return memory
+
+
+@inner
 def concavity_grade(
-    M: np.ndarray, parts: np.ndarray, s: complex, half: float, top: float, level: float, re: np.ndarray, im: np.ndarray
+    M: np.ndarray,
+    parts: np.ndarray,
+    s: complex,
+    half: float,
+    top: float,
+    level: float,
+    re: np.ndarray,
+    im: np.ndarray,
+    memory: np.ndarray,
 ) -> int:
-    """0: sigma > top on the cell; 1: sigma > level; 2: two more splits should prove that; 3: they would not."""
+    """0: sigma > top on the cell; 1: sigma > level; 2: a few more splits should prove that; 3: they would not."""
     grade = 0 if top > level else 1
     for k in range(4):
+        point = s + half * corner(k)
+        slot = (int(point.real / (2 * half)) & 15) * 16 + (int(point.imag / (2 * half)) & 15)
+        if not (memory[slot, 0] == point.real and memory[slot, 1] == point.imag):
+            memory[slot, 0], memory[slot, 1], memory[slot, 2], memory[slot, 3] = point.real, point.imag, 0.0, math.inf
         while grade < 3:
-            square = (top * top if grade == 0 else level * level) + half * half * (2 if grade < 2 else 1 / 8)
-            if _exceeds(M, parts, s + half * corner(k), square, re, im):
+            square = (top * top if grade == 0 else level * level) + half * half * (2 if grade < 2 else 1 / 32)
+            if memory[slot, 2] < square < memory[slot, 3]:
+                memory[slot, 2 if _exceeds(M, parts, point, square, re, im) else 3] = square
+            if square <= memory[slot, 2]:
                 break
             grade += 1
         if grade >= 2:

@@ -4,7 +4,14 @@ import math
 
 import numpy as np
 
-from lticheck.control.distance.cell_bounds import concavity_grade, corner, gram_parts, numerical_range, series_bound
+from lticheck.control.distance.cell_bounds import (
+    concavity_grade,
+    corner,
+    empty_memory,
+    gram_parts,
+    numerical_range,
+    series_bound,
+)
 from lticheck.control.distance.compiled import SMALLEST, entry, inner
 from lticheck.control.distance.dense import factorise, frobenius
 from lticheck.control.distance.descent import UPPER, descend, evaluate
@@ -30,7 +37,7 @@ def _append(cells: np.ndarray, state: np.ndarray, s: complex, half: float, bound
 def search(M: np.ndarray, cells: np.ndarray, state: np.ndarray, rtol: float, work: float) -> int:
     """Refines the cells from CURSOR on, widest first, until each is proved within `rtol` of the upper bound."""
     n, parts = M.shape[0], gram_parts(M)
-    re, im = np.empty((n + 1, n)), np.empty((n + 1, n))
+    re, im, memory = np.empty((n + 1, n)), np.empty((n + 1, n)), empty_memory()
     left, right, height = numerical_range(M, parts)
     if state[COUNT] == 0:
         half = SMALLEST
@@ -52,7 +59,7 @@ def search(M: np.ndarray, cells: np.ndarray, state: np.ndarray, rtol: float, wor
                 status = SPENT if state[WORK] >= stop else FULL
                 break
             state[WORK] += _CONCAVITY_WORK
-            grade = concavity_grade(M, parts, s, half, top, level, re, im)
+            grade = concavity_grade(M, parts, s, half, top, level, re, im, memory)
             proved = top if grade == 0 else level if grade == 1 else 0.0
             if grade == 3:
                 state[WORK] += 1 - _CONCAVITY_WORK

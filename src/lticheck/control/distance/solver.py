@@ -127,7 +127,7 @@ class DistanceSolver:
         state[CURSOR] = 0
         if self._precise is not None:
             self._precise.reopen(rtol)
-        between_looks_at_the_clock = 1 + 1e8 / (len(M) + 6) ** 3
+        between_looks_at_the_clock = 1 + 3e8 / (len(M) + 6) ** 3
         while self._floor < state.item(UPPER) * (1 - rtol):
             if budget.is_spent():
                 return False
