@@ -1,5 +1,7 @@
 """The distance to uncontrollability as a lazy real."""
 
+import time
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
@@ -23,6 +25,27 @@ _CELLS_IN_A_COMPARISON = 4000
 _SECONDS_IN_AN_ENCLOSURE = 30.0
 
 
+_compiling = 0.0
+
+
+@cache
+def _solver_class() -> type["DistanceSolver"]:
+    """Loads Numba and the kernels, and on a first run compiles them, only when a distance is first wanted."""
+    global _compiling
+    started = time.process_time()
+    from lticheck.control.distance import DistanceSolver
+
+    solver = DistanceSolver(fmpq_mat([[0, 1], [0, 0]]), fmpq_mat([[0], [1]]))
+    solver.enclose(1e-3, work=_CELLS_IN_A_COMPARISON)
+    solver.estimate()
+    _compiling = time.process_time() - started
+    return DistanceSolver
+
+
+def time_spent_compiling() -> float:
+    return _compiling
+
+
 class Distance(Real):
     __slots__ = ("_slack", "_solver")
 
@@ -36,9 +59,7 @@ class Distance(Real):
     def solver(self) -> "DistanceSolver":
         """For a pair that is not rational, the solver of a pair within `_slack` of it: d is 1-Lipschitz."""
         if self._solver is None:
-            from lticheck.control.distance import DistanceSolver
-
-            self._solver = DistanceSolver(*map(self._rational_near, self.args))
+            self._solver = _solver_class()(*map(self._rational_near, self.args))
         return self._solver
 
     def _rational_near(self, X: Matrix) -> fmpq_mat:

@@ -70,9 +70,8 @@ class Comparison(ABC):
         if outcome in (Outcome.TIE, Outcome.UNDECIDED):
             reasons = [relation.undefined for relation in self.relations() if relation.undefined]
             raise Undecided(reasons[0] if reasons else "the two sides could not be told apart at the last precision")
-        truth = outcome is Outcome.TRUE
-        note_decision(self, truth, "premise" if sys._getframe(1).f_code is assume.__code__ else "branch")
-        return truth
+        role = "premise" if sys._getframe(1).f_code is assume.__code__ else "branch"
+        return note_decision(self, outcome is Outcome.TRUE, role)
 
 
 class Truth(Comparison):

@@ -18,6 +18,9 @@ FOURTH = 4096
 LAST = 16384
 LADDER = (FIRST, REFINED, SECOND, THIRD, FOURTH, LAST)
 
+LARGEST_PRECISE = 40
+"""Larger matrices keep the floating-point spectra up to the third precision."""
+
 CHEAP_BITS = 200_000
 """The longest exact entry that a comparison computes unasked."""
 MOST_BITS = 20_000_000

@@ -17,7 +17,7 @@ from lticheck.exact import latex
 from lticheck.exact import scalar_operations as ops
 from lticheck.exact.comparison import Comparison, Relation
 from lticheck.exact.node import Node, Operation, TooWide
-from lticheck.exact.precision import FIRST, LADDER, STEERING, THIRD
+from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, STEERING, THIRD
 from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational
 from lticheck.exact.trace import note_floats
 
@@ -111,10 +111,14 @@ class Real(Node):
         return math.floor(self) if self >= 0 else math.ceil(self)
 
     def __float__(self) -> float:
-        ball = self.refined(1e-6 if self.rough else 1e-17)
+        ball = self.refined(1e-6 if self.rough else 1e-9 if self._is_large() else 1e-17)
         value = float(self.ball(STEERING) if self.rough else ball)
         note_floats(rounded=not (ball - value).is_zero())
         return value
+
+    def _is_large(self) -> bool:
+        """Past this size, the last digits of a singular value cost a hundred times the first nine."""
+        return any(min(getattr(node, "shape", (0,))) > LARGEST_PRECISE for node in self.descendants())
 
     def __format__(self, spec: str) -> str:
         return format(float(self), spec) if spec else str(self)

@@ -8,7 +8,7 @@ from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.polynomials import mahler_bits, minimal_polynomial, sign_of_radius_against
-from lticheck.exact.precision import LAST, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.precision import LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real
 
@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 NORM, SIGMA_MIN, EIG_MIN, SPECTRAL_RADIUS = map(Operation, ("norm", "sigma_min", "eig_min", "spectral_radius"))
 _LARGEST_ALGEBRAIC = 16
-_LARGEST_PRECISE = 40
 _FLOAT_ACCURACY = 40
 SQUARE = fmpq_poly([0, 0, 1])
 
@@ -70,7 +69,7 @@ def cheap_exact(matrix: "Matrix") -> fmpq_mat | None:
 
 
 def _floats_suffice(ball: arb_mat, bits: int) -> bool:
-    return bits <= (THIRD if min(ball.nrows(), ball.ncols()) > _LARGEST_PRECISE else REFINED)
+    return bits <= (THIRD if min(ball.nrows(), ball.ncols()) > LARGEST_PRECISE else REFINED)
 
 
 def _root(square: arb) -> arb:

@@ -4,8 +4,12 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from lticheck.errors import Undecided
+
 if TYPE_CHECKING:
     from lticheck.exact.comparison import Comparison
+
+_MOST_LENIENT_DECISIONS = 100
 
 
 @dataclass(slots=True)
@@ -19,6 +23,9 @@ class Decision:
 @dataclass(slots=True)
 class Trace:
     decisions: list[Decision] = field(default_factory=list)
+    lenient: bool = False
+    """Let the claim run on past a false premise, so that an optimiser sees both sides of the boundary."""
+    broke_premise: bool = False
     made_floats: bool = False
     """Whether an exact value left as a float."""
     rounded: bool = False
@@ -28,9 +35,18 @@ class Trace:
 current_trace: ContextVar[Trace | None] = ContextVar("lticheck_trace", default=None)
 
 
-def note_decision(comparison: "Comparison", truth: bool, role: str) -> None:
-    if trace := current_trace.get():
-        trace.decisions.append(Decision(comparison, truth, role))
+def note_decision(comparison: "Comparison", truth: bool, role: str) -> bool:
+    """Returns the truth that the claim is to act on."""
+    trace = current_trace.get()
+    if trace is None:
+        return truth
+    trace.decisions.append(Decision(comparison, truth, role))
+    if trace.broke_premise and len(trace.decisions) > _MOST_LENIENT_DECISIONS:
+        raise Undecided("a loop that the premise would have ended")
+    if role == "premise" and not truth and trace.lenient:
+        trace.broke_premise = True
+        return True
+    return truth
 
 
 def note_floats(*, rounded: bool) -> None:

@@ -2,20 +2,22 @@
 
 import math
 from contextlib import suppress
-from random import Random
+from functools import lru_cache
 
 import numpy as np
 
+from lticheck.search.chart import MOST_AXES, Chart
 from lticheck.search.evolution import Evolution
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
-from lticheck.search.matrix_moves import snapped_grid, typical_size
-from lticheck.search.moves import Mover, free_indices, grid_at, map_grids, places, shape_of
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass
+from lticheck.search.matrix_moves import snapped_grid
+from lticheck.search.moves import Mover, grid_at, in_schur_basis, map_grids, shape_of
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, premise_slacks
 from lticheck.search.trials import Trial
-from lticheck.strategies.grids import approximately, exactly, floats, from_floats
+from lticheck.strategies.grids import floats, from_floats
 
-_MOST_COORDINATES = 26
+_INSIDE = 2e-6
+"""SLSQP nears a boundary from outside, so it is given one a little inside."""
 _ROUGH_LEVEL = 1e-6
 """A distance nearer than this to equality is dear to decide."""
 
@@ -46,8 +48,10 @@ class Climber:
     def size(self) -> int:
         return sum(math.prod(shape) for shape in shape_of(self.best.genome)) + len(self.best.genome)
 
-    def offer(self, genome: Genome, *, again: bool = False) -> float:
-        trial = self.ledger.attempt(genome, again=again)
+    def offer(self, genome: Genome) -> float:
+        return self._consider(self.ledger.attempt(genome))
+
+    def _consider(self, trial: Trial) -> float:
         score = self.compass(trial)
         # Most claims have trivial equalities (k = 1, A = 0). A leap onto one would end the climb.
         if self._shun_equality and abs(score) < LEVEL and self.score < -1e-5:
@@ -81,37 +85,56 @@ class Climber:
 
     def optimise(self, effort: int) -> None:
         """Continuous steps over the entries, by their logarithms or as they are."""
-        chart = _Chart(self.best.genome, self.random)
-        if chart.cells and self.score > WORST:
-            method = self._evolve if self.random.random() < 0.6 else self._quasi_newton
+        if self.random.random() < 0.25:
+            self._turn()
+        chart = Chart(self.best.genome, self.random)
+        if chart.axes and self.score > WORST:
+            method = self._evolve if self.random.random() < 0.45 else self._quasi_newton
             with suppress(_Converged, np.linalg.LinAlgError), np.errstate(all="ignore"):
                 method(chart, effort)
 
-    def _score_at(self, chart: "_Chart", z: np.ndarray) -> float:
+    def _turn(self) -> None:
+        """In a Schur basis the eigenvalues are entries, so that a bound on them is no longer a cusp."""
+        trial = self.ledger.attempt(in_schur_basis(self.best.genome))
+        if (score := self.compass(trial)) > self.score - 1e-3 * abs(self.score):
+            self.best, self.score = trial, score
+
+    def _try(self, genome: Genome, *, lenient: bool = False) -> tuple[Trial, float]:
         infeasible = self.score <= INFEASIBLE
-        score = self.offer(chart.genome_at(z), again=True)
+        score = self._consider(trial := self.ledger.attempt(genome, again=True, lenient=lenient))
         if self.level or (infeasible and self.score > INFEASIBLE):
             raise _Converged
-        return score
+        return trial, score
 
-    def _quasi_newton(self, chart: "_Chart", effort: int) -> None:
+    def _quasi_newton(self, chart: Chart, effort: int) -> None:
+        """SLSQP, with each assumed inequality as a constraint."""
         from scipy.optimize import minimize
 
-        start, unit = self.score, max(abs(self.score) if self.score > INFEASIBLE else 1.0, 1e-7)
+        start, feasible = self.score, self.score > INFEASIBLE
+        unit, count = max(abs(start), 1e-7) if feasible else 1.0, len(premise_slacks(self.best)) * feasible
 
-        def loss(z: np.ndarray) -> float:
-            return (start - max(self._score_at(chart, z), start - 20 * unit - 1)) / unit
+        @lru_cache(maxsize=2 * MOST_AXES)
+        def measure(z: tuple[float, ...]) -> tuple[float, list[float]]:
+            trial, score = self._try(chart.genome_at(np.array(z)), lenient=count > 0)
+            score = self.compass.ignoring_premises(trial) if trial.trace.broke_premise else score
+            slacks = (premise_slacks(trial) + [-1.0] * count)[:count]
+            return (start - max(score, start - 20 * unit - 1)) / unit, [slack - _INSIDE for slack in slacks]
 
-        options = {"maxiter": effort, "eps": self.random.choice([1e-7, -1e-7]), "ftol": 1e-7}
-        minimize(loss, np.zeros(len(chart.cells)), method="SLSQP", options=options)
+        minimize(
+            lambda z: measure(tuple(z))[0],
+            np.zeros(len(chart.axes)),
+            method="SLSQP",
+            constraints=[{"type": "ineq", "fun": lambda z: measure(tuple(z))[1]}] if count else [],
+            options={"maxiter": effort, "eps": self.random.choice([1e-7, -1e-7]), "ftol": 1e-7},
+        )
 
-    def _evolve(self, chart: "_Chart", effort: int) -> None:
-        size, start = len(chart.cells), self.score
+    def _evolve(self, chart: Chart, effort: int) -> None:
+        size, start = len(chart.axes), self.score
         step = min(0.3, math.sqrt(abs(start))) * self.random.choice([1, 0.3])
         evolution = Evolution(size, step, self.random.getrandbits(32))
         idle, mark = 0.0, start
         while idle < effort + (4 + effort // 4) * size:
-            score = self._score_at(chart, evolution.propose())
+            score = self._try(chart.genome_at(evolution.propose()))[1]
             if score <= INFEASIBLE < start:
                 evolution.reject()
                 idle += 0.4
@@ -120,32 +143,6 @@ class Climber:
                 idle += 1
             if self._progress_since(mark):
                 idle, mark = 0, self.score
-
-
-class _Chart:
-    """Coordinates around an example, with the example at the origin."""
-
-    def __init__(self, genome: Genome, random: Random) -> None:
-        self._genome = genome
-        self._logarithmic = random.random() < 0.4
-        sparse = self._logarithmic or random.random() < 0.3
-        self.cells = [
-            (place, index, x, typical_size(X) if not x or random.random() < 0.7 else abs(x))
-            for place in places(genome)
-            for X in [grid_at(genome, place)]
-            for index in free_indices(genome, place)
-            if (x := approximately(X.flat[index])) or not sparse
-        ]
-        if len(self.cells) > _MOST_COORDINATES:
-            self.cells = random.sample(self.cells, _MOST_COORDINATES)
-
-    def genome_at(self, z: np.ndarray) -> Genome:
-        edited = {place: grid_at(self._genome, place).copy() for place in places(self._genome)}
-        for (place, index, x, size), step in zip(self.cells, z.tolist(), strict=True):
-            if step:
-                moved = x * math.exp(min(step, 60.0)) if self._logarithmic else x + size * step
-                edited[place].flat[index] = exactly(moved)
-        return map_grids(self._genome, lambda _, place: edited[place])
 
 
 def _beyond(before: Genome, after: Genome) -> Genome | None:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
+from lticheck.control.uncontrollability import time_spent_compiling
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
 from lticheck.search.genes import Gene, Genome, fingerprint
@@ -24,6 +25,7 @@ _MOST_REMEMBERED = 2_000_000
 class Budget:
     attempts: float = math.inf
     seconds: float = math.inf
+    clock: Callable[[], float] = time.perf_counter
 
 
 class Spent(Exception):
@@ -57,15 +59,19 @@ class Ledger:
         self.best_gap: tuple[float, Trial] | None = None
         self._admit = admit
         self._seen: set[int] = set()
-        self._deadline = time.perf_counter() + budget.seconds
+        self._deadline = self._clock() + budget.seconds
+
+    def _clock(self) -> float:
+        """A first run's compilation is not search time, and a busy machine must not cut a counted search short."""
+        return self.budget.clock() - time_spent_compiling()
 
     @property
     def decided(self) -> int:
         return self.counts[Status.HELD] + self.counts[Status.TIED] + self.counts[Status.VIOLATED]
 
-    def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False) -> Trial:
+    def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False, lenient: bool = False) -> Trial:
         """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
-        if self.attempts >= self.budget.attempts or (self.attempts and time.perf_counter() > self._deadline):
+        if self.attempts >= self.budget.attempts or (self.attempts and self._clock() > self._deadline):
             raise Spent
         self.attempts += 1
         new = True
@@ -82,7 +88,8 @@ class Ledger:
 
         # Most ties of a claim are alike, so only some are followed to the last precision.
         ties = self.counts[Status.TIED]
-        trial = self.subject.run(genes, self.random, patient=ties < _PATIENT_TIES or ties % 32 == 0, admit=admit)
+        patient = ties < _PATIENT_TIES or ties % 32 == 0
+        trial = self.subject.run(genes, self.random, patient=patient, lenient=lenient, admit=admit)
         if new and trial.status is not Status.SKIPPED:
             self._enter(trial)
         if trial.status is Status.VIOLATED and self.stop_on_violation:

@@ -15,13 +15,13 @@ def typical_size(X: Grid) -> float:
     return float(abs(floats(X)).max(initial=0)) or 1.0
 
 
-def _noise(random: Random, shape: tuple[int, ...]) -> np.ndarray:
+def noise(random: Random, shape: tuple[int, ...]) -> np.ndarray:
     return np.array([random.gauss(0, 1) for _ in range(shape[0] * shape[1])]).reshape(shape)
 
 
 def _jitter(random: Random, X: Grid, other: Grid) -> Grid:
-    F, noise = floats(X), _noise(random, X.shape) * step_size(random) / 2
-    return from_floats(F * np.exp(noise) if random.random() < 0.6 else F + noise * typical_size(X))
+    F, shake = floats(X), noise(random, X.shape) * step_size(random) / 2
+    return from_floats(F * np.exp(shake) if random.random() < 0.6 else F + shake * typical_size(X))
 
 
 def _scale_part(random: Random, X: Grid, other: Grid) -> Grid:
@@ -83,6 +83,11 @@ def _copy_other(random: Random, X: Grid, other: Grid) -> Grid:
     return resized(source, *X.shape) * random.choice([ONE, -ONE]) * random.choice([ONE, any_factor(random)])
 
 
+def _approach_other(random: Random, X: Grid, other: Grid) -> Grid:
+    target = resized(other, *X.shape)
+    return target + (X - target) * any_factor(random) / random.choice([1, 2, 10])
+
+
 def _align(random: Random, X: Grid, other: Grid) -> Grid:
     """A rank-one matrix along the weakest or the strongest direction of another."""
     U, s, V = np.linalg.svd(floats(other), full_matrices=False)
@@ -112,6 +117,7 @@ _MATRIX_MOVES: list[tuple[int, _MatrixMove]] = [
     (2, _snap),
     (3, _reshape_spectrum),
     (2, _copy_other),
+    (2, _approach_other),
     (2, _align),
     (1, _lone_entry),
 ]

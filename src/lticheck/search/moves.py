@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from random import Random
 
 import numpy as np
@@ -9,7 +10,7 @@ from flint import fmpq
 
 from lticheck.search.entry_moves import any_factor, moved_entry, moved_integer
 from lticheck.search.genes import Gene, Genome
-from lticheck.search.matrix_moves import moved_matrix, typical_size
+from lticheck.search.matrix_moves import moved_matrix, noise, typical_size
 from lticheck.strategies.grids import ONE, Grid, approximately, exactly, floats, from_floats, resized, tidy
 from lticheck.strategies.real_space import RealSpace
 
@@ -129,6 +130,19 @@ def in_basis(genome: Genome, inverse: np.ndarray, basis: np.ndarray) -> Genome:
     return map_grids(genome, change)
 
 
+def in_schur_basis(genome: Genome) -> Genome:
+    """The first square matrix becomes triangular, but for its pairs of complex eigenvalues."""
+    from scipy.linalg import schur
+
+    squares = [X for place in places(genome) if 1 < len(X := grid_at(genome, place)) == X.shape[1]]
+    if not squares:
+        return genome
+    with suppress(np.linalg.LinAlgError):
+        U = schur(floats(squares[0]))[1]
+        return in_basis(genome, U.T, U)
+    return genome
+
+
 def rescaled_state(genome: Genome, size: int, i: int, factor: object) -> Genome:
     """A diagonal similarity: it keeps eigenvalues and ranks, and moves norms."""
 
@@ -141,6 +155,24 @@ def rescaled_state(genome: Genome, size: int, i: int, factor: object) -> Genome:
         return _tidy(X)  # type: ignore[no-any-return]
 
     return map_grids(genome, change)
+
+
+def generic(random: Random, genome: Genome, triangular: bool) -> Genome:
+    """The same shapes with Gaussian entries. A matrix may lie near an earlier one of its shape."""
+    earlier: dict[tuple[int, ...], np.ndarray] = {}
+
+    def draw(X: Grid, place: Place) -> Grid:
+        if len(ends := _finite_bounds(genome[place[0]])) == 2:
+            return X * 0 + ends[0] + (ends[1] - ends[0]) * exactly(random.random())
+        F = noise(random, X.shape) / math.sqrt(max(X.shape))
+        if X.shape in earlier and random.random() < 0.3:
+            F = earlier[X.shape] + 0.3 * F
+        elif triangular and not earlier and X.shape[0] == X.shape[1]:
+            F = np.triu(F, 1) * 2 + np.diag(F.diagonal() / 2)
+        earlier[X.shape] = F
+        return from_floats(F)
+
+    return map_grids(genome, draw)
 
 
 class Mover:

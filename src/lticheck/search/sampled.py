@@ -1,5 +1,6 @@
 """Claims that are checked by searching their strategies for a counterexample."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -75,7 +76,7 @@ class SampledClaim(Claim):
         return self._refutation(ledger, trial, settings)
 
     def ledger(self, settings: Settings, *, stop_on_violation: bool = True) -> Ledger:
-        default = Budget(self.examples, DEFAULT_SECONDS * max(1, self.examples / DEFAULT_EXAMPLES))
+        default = Budget(self.examples, DEFAULT_SECONDS * max(1, self.examples / DEFAULT_EXAMPLES), time.process_time)
         budget = default if settings.seconds is None else Budget(seconds=settings.seconds)
         return Ledger(self.subject, Random(f"{settings.seed} {self.id}"), budget, stop_on_violation=stop_on_violation)
 

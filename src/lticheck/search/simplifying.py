@@ -18,6 +18,7 @@ from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import (
     grid_at,
     in_basis,
+    in_schur_basis,
     map_grids,
     places,
     rescaled_state,
@@ -114,14 +115,9 @@ class Simplifier:
 
     def _plainer_bases(self, genome: Genome) -> Iterator[Genome]:
         """Most claims do not depend on the orthonormal basis, and some bases are full of zeros."""
-        from scipy.linalg import schur
-
         bases = [staircase(g.member.A, g.member.H).U.floats() for g in genome if isinstance(g.member, System)]
-        for place in places(genome):
-            if len(F := floats(grid_at(genome, place))) > 1:
-                bases += [np.linalg.svd(F)[0], *([schur(F)[1]] if F.shape[0] == F.shape[1] else [])]
-        for U in bases:
-            turned = in_basis(genome, U.T, U)
+        bases += [np.linalg.svd(floats(X))[0] for place in places(genome) if len(X := grid_at(genome, place)) > 1]
+        for turned in (in_schur_basis(genome), *(in_basis(genome, U.T, U) for U in bases)):
             yield from (turned, *_rounded(turned))
 
 

@@ -22,6 +22,7 @@ INFEASIBLE = -100.0
 LEVEL = 1e-11
 """Scores this near zero are equalities, as far as floats can tell."""
 _DEEPEST_SUM = 6
+_FAR = -1e3
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,19 @@ class Compass:
     """Climb left / right itself, rather than the balance of all positive and negative terms."""
     focus: int | None = None
     """Climb one part of a conjunction, so that a part that is always tight cannot hide the others."""
+    term: int | None = None
+    """Measure against one term of a sum. In f(x + d) <= f(x) + c |d|, the balance alone would lead to d = 0."""
 
     def __call__(self, trial: Trial) -> float:
         try:
             if trial.status is Status.DISCARDED:
                 return self._premise_score(trial)
+            return self.ignoring_premises(trial)
+        except (TooWide, Undecided):
+            return WORST
+
+    def ignoring_premises(self, trial: Trial) -> float:
+        try:
             if trial.conclusion is None or (trial.status is Status.UNDECIDED and trial.reason):
                 return WORST
             score = self._score(steering_comparison(trial))
@@ -44,7 +53,8 @@ class Compass:
             return WORST
         if trial.status is Status.UNDECIDED and score > -1e-6:
             return WORST
-        score = max(score, 0.0) if trial.status is Status.VIOLATED else min(score, 0.0)
+        if trial.status is not Status.DISCARDED:
+            score = max(score, 0.0) if trial.status is Status.VIOLATED else min(score, 0.0)
         return math.copysign(min(math.log1p(abs(score)), 50.0), score)
 
     def _score(self, comparison: Comparison) -> float:
@@ -62,15 +72,33 @@ class Compass:
     def _relation_score(self, relation: Relation) -> float:
         if self.by_ratio and (value := log_ratio(relation)) > -math.inf:
             return value
-        score = balance(relation)
+        score = balance(relation, self.term)
         return abs(score) if relation.symbol == "==" else -abs(score) if relation.symbol == "!=" else score
 
     def _premise_score(self, trial: Trial) -> float:
         premises = [decision for decision in trial.trace.decisions if decision.role == "premise"]
-        if not premises or premises[-1].truth:
+        met = next((i for i, premise in enumerate(premises) if not premise.truth), None)
+        if met is None:
             return WORST
-        violation = Compass()._score(premises[-1].comparison)
-        return INFEASIBLE - 10 * max(0, 20 - len(premises)) - min(math.log1p(abs(violation)), 10.0)
+        violation = Compass()._score(premises[met].comparison)
+        return INFEASIBLE - 10 * max(0, 20 - met) - min(math.log1p(abs(violation)), 10.0)
+
+
+def premise_slacks(trial: Trial) -> list[float]:
+    """For each assumed inequality, how well it is met: negative where it is not."""
+    slacks = []
+    for decision in trial.trace.decisions:
+        for part in _conjuncts(decision.comparison) if decision.role == "premise" else ():
+            try:
+                slacks.append(-math.asinh(Compass()._score(part)))
+            except (TooWide, Undecided):
+                slacks.append(-1.0)
+    return slacks
+
+
+def _conjuncts(comparison: Comparison) -> list[Comparison]:
+    parts = comparison.parts if isinstance(comparison, Junction) and comparison.kind == "and" else [comparison]
+    return [part for part in parts if part.relations()]
 
 
 def steering_comparison(trial: Trial) -> Comparison:
@@ -110,20 +138,26 @@ def gap(relation: Relation) -> float:
     return float(estimate(relation.left, relation) - estimate(relation.right, relation))
 
 
-def balance(relation: Relation) -> float:
+def balance(relation: Relation, term: int | None = None) -> float:
     """log(P / N), where left - right = P - N with P and N sums of positive terms. Free of scale, unlike the gap."""
     if relation.right.op.name == "eig_min" and relation.left._exact == 0:
         return _semidefinite_balance(relation)
-    positive = negative = arb(0)
-    for sign, term in (*_terms(relation.left, 1, _DEEPEST_SUM), *_terms(relation.right, -1, _DEEPEST_SUM)):
-        value = sign * estimate(term, relation)
-        if value > 0:
-            positive += value
-        else:
-            negative -= value
+    parts = (*_terms(relation.left, 1, _DEEPEST_SUM), *_terms(relation.right, -1, _DEEPEST_SUM))
+    values = [sign * estimate(part, relation) for sign, part in parts if not _is_literal_zero(part)]
+    positive, negative = sum((x for x in values if x > 0), arb(0)), -sum((x for x in values if x < 0), arb(0))
+    if term is not None and len(values) > 2 and (unit := abs(values[-1 - term % len(values)])) > 0:
+        share = unit + positive - negative
+        return _log_quotient(share, unit) if share > 0 else _FAR * (1 + float((-share / unit).atan()))
     if positive > 0 and negative > 0:
         return _log_quotient(positive, negative)
-    return float((positive - negative).asinh())
+    if len(values) < 2 or positive > 0:
+        return float((positive - negative).asinh())
+    # No term pushes the wrong way. The gap would only lead to 0 <= 0, so head for a change of sign.
+    return _FAR * (1 + float(min(map(abs, values)) / negative) if negative > 0 else 2)
+
+
+def _is_literal_zero(term: Real) -> bool:
+    return term.op.name in ("constant", "float") and not (term.args[0] if term.args else term._exact)
 
 
 def _terms(value: Real, sign: int, reach: int) -> Iterator[tuple[int, Real]]:

@@ -118,6 +118,7 @@ class Subject:
         random: Random,
         *,
         patient: bool = True,
+        lenient: bool = False,
         admit: Callable[[Genome], bool] | None = None,
     ) -> Trial:
         trial, drawing = Trial(), Drawing(genes, random, self.body)
@@ -126,16 +127,20 @@ class Subject:
             with drawing.context:
                 self._draw(drawing, trial)
                 if admit is None or admit(trial.genome):
+                    trial.trace.lenient = lenient
                     self._conclude(trial, patient)
         except Undecided as reason:
             trial.status, trial.reason = Status.UNDECIDED, str(reason)
         except REJECTIONS as rejection:
             trial.status = Status.SKIPPED if isinstance(rejection, OutsideSpace) else Status.DISCARDED
         except (Exception, SystemExit) as error:
-            raise Crash(trial) from error
+            if not trial.trace.broke_premise:
+                raise Crash(trial) from error
         finally:
             trial.genome = trial.genome or drawing.genome
             current_trace.reset(token)
+        if trial.trace.broke_premise:
+            trial.status = Status.DISCARDED
         return trial
 
     def _draw(self, drawing: Drawing, trial: Trial) -> None:
@@ -157,6 +162,8 @@ class Subject:
         if result is None:
             raise InputError("the claim returned nothing; return a comparison, and state premises with assume(...)")
         trial.conclusion = conclusion = as_comparison(result)
+        if trial.trace.broke_premise:
+            return
         trial.status = _STATUS[conclusion.outcome(patient=patient)]
         if trial.status is Status.UNDECIDED:
             trial.reason = next((relation.undefined for relation in conclusion.relations() if relation.undefined), "")
