@@ -62,6 +62,7 @@ def clearing_the_diagonal(D):
     where="Appendix C, repaired",
     latex=r"\|D - \Lambda\|_2 \le 2 \|D\|_2, \text{ and } \le \|D\|_2 \text{ for } n \le 2",
     expect="passed",
+    sharp=1,
     examples=400,
     D=matrices(triangular=True),
 )
@@ -128,6 +129,7 @@ def binomial_sum_for_large_k(n, k):
     r"b = 1 \text{ for } n \le 2",
     expect="passed",
     note="With ‖D − Λ‖ ≤ bM, this completes the proof of Lemma 1, with M^(n−1) in place of Mⁿ.",
+    sharp=1,
     examples=500,
     n=st.integers(1, 60),
     k=st.integers(1, 10**6),

@@ -36,7 +36,7 @@ def recursive_bound(S, k):
     r"\end{bmatrix}, \quad \tilde C_k \tilde C_k^\sharp = I",
     expect="passed",
     note="In (G.4), the block before the bar has the exponent k − 2, where k − 1 is printed.",
-    examples=250,
+    examples=350,
     **STEPS,
 )
 def block_triangular(S, k):

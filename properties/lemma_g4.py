@@ -60,7 +60,8 @@ def next_solution_is_bounded(S, k):
     expect="passed",
     uses=["lemma-G.4:product-coupled", "lemma-G.4:construction"],
     note="M need only bound ‖A‖.",
-    examples=300,
+    sharp=1,
+    examples=500,
     **from_block(3),
 )
 def next_solution_is_bounded_by_couplings(S, k):
@@ -77,7 +78,7 @@ def next_solution_is_bounded_by_couplings(S, k):
     r"\tilde A_{k-1}^{k-1} \tilde H_{k-1} \Pi_k = \tilde C_{k-1} \Lambda_{k-1}",
     expect="passed",
     uses=["lemma-G.2:right-inverse"],
-    examples=250,
+    examples=300,
     **from_block(3),
     Z=lambda S, k: matrices(*Blocks(S).least_Lambda(k - 2).shape),
 )

@@ -16,7 +16,7 @@ def index(S):
     latex=r"B = 5[e_n\ e_{\lceil n/2 \rceil}] \implies \kappa = \lceil n/2 \rceil, \quad "
     r"B = 5[e_n\ e_{n-2}\ \cdots] \implies \kappa = 2",
     expect="passed",
-    examples=250,
+    examples=600,
     n=st.integers(2, 30),
 )
 def indices_of_figure_3(n):

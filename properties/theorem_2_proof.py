@@ -22,7 +22,7 @@ def variance(beta, k):
     r"d(A_i, H) \le |\beta|",
     expect="passed",
     note="They lie in the theorem's class if σ ≤ 1 ≤ M and |β|, 2ε ≤ M.",
-    examples=250,
+    examples=300,
     beta=POSITIVE,
     epsilon=POSITIVE,
     second=st.booleans(),

@@ -42,7 +42,7 @@ def printed_margin(n, epsilon):
     latex=r"\epsilon \le (16(n+1))^{-1} \implies d(A + 2\epsilon e_1 e_2', H) \ge (8(n+1))^{-1}",
     expect="passed",
     uses=["lemma-B.2", "lemma-B.3"],
-    examples=500,
+    examples=600,
     **PAIRS,
 )
 def corrected_margin(n, epsilon):
@@ -52,7 +52,7 @@ def corrected_margin(n, epsilon):
 
 @claim(
     "theorem-3:gramian",
-    where="Appendix E, the third display",
+    where="Appendix E, after the KL divergence",
     latex=r"\Gamma_{N,22}(A,H) \le 4^{-n+2}/3",
     expect="passed",
     uses=["lemma-E.1"],
