@@ -129,6 +129,7 @@ def test_every_kind_of_matrix_is_accepted():
     assert all(matrix(form) @ form == [[7, 202], [303, 10006]] for form in forms)
     assert np.array(rows) @ matrix(rows) == matrix(rows) ** 2
     assert np.eye(2) * real("1/3") - eye(2) / 3 == 0
+    assert (real(2) * eye(1)).shape == (1, 1)
     assert np.float64(2) * matrix(rows) == 2 * matrix(rows)
     assert np.asarray(matrix(rows)).tolist() == rows
     assert matrix([1, 2]).shape == (2, 1)

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from lticheck.control.distance import DistanceSolver
 
 DISTANCE = Operation("distance")
-_ACCURACY = {STEERING: 0.25, FIRST: 0.25, REFINED: 1e-3, SECOND: 1e-6}
-_FINEST = 1e-10
-_CELLS_IN_A_COMPARISON = 4000
+_EFFORT = {FIRST: (0.25, 200), REFINED: (1e-3, 2000), SECOND: (1e-6, 4000)}
+"""For each precision, the relative width asked for and the cells that may be spent on it."""
+_MOST_EFFORT = 1e-10, 8000
 _SECONDS_IN_AN_ENCLOSURE = 30.0
 
 
@@ -36,7 +36,7 @@ def _solver_class() -> type["DistanceSolver"]:
     from lticheck.control.distance import DistanceSolver
 
     solver = DistanceSolver(fmpq_mat([[0, 1], [0, 0]]), fmpq_mat([[0], [1]]))
-    solver.enclose(1e-3, work=_CELLS_IN_A_COMPARISON)
+    solver.enclose(1e-3)
     solver.estimate()
     _compiling = time.process_time() - started
     return DistanceSolver
@@ -77,8 +77,11 @@ class Distance(Real):
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         if self.args[0].shape[0] == 1:
             return norm(self.args[1]).enclosure(bits)
-        bounds = self.solver.enclose(_ACCURACY.get(bits, _FINEST), work=_CELLS_IN_A_COMPARISON)
-        return arb(self.solver.estimate()) if bits == STEERING else self._between(*bounds)
+        if bits == STEERING:
+            self.enclosure(FIRST)
+            return arb(self.solver.estimate())
+        rtol, cells = _EFFORT.get(bits, _MOST_EFFORT)
+        return self._between(*self.solver.enclose(rtol, work=cells))
 
     def refined(self, rtol: float) -> arb:
         if self.args[0].shape[0] == 1:

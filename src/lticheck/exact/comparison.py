@@ -11,7 +11,7 @@ from hypothesis import assume
 
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.node import TooWide
-from lticheck.exact.precision import FIRST, FOURTH, LADDER, REFINED, SECOND, THIRD, WARY, working_precision
+from lticheck.exact.precision import CHEAP_BITS, FOURTH, LADDER, REFINED, SECOND, THIRD, WARY, working_precision
 from lticheck.exact.separation import separation_bits
 from lticheck.exact.trace import note_decision
 
@@ -24,6 +24,9 @@ NUMPY_BOOLEAN = (
 )
 _LARGEST_EXACT_FIRST = 24
 """Up to this size, the exact test of a spectral radius is cheaper than its enclosure."""
+_SHORT_BITS = 600
+"""Exact values this short are cheaper than the second precision."""
+_TINY = 1e-13
 _AGREEING_BITS = 16
 """Overlapping sides are a tie, rather than undecided, if they share this many bits. Neither ever refutes."""
 
@@ -178,16 +181,18 @@ class Relation(Comparison):
 
     def _find_sign(self, patient: bool) -> int | None:
         left, right = self.left, self.right
-        if (sign := self._exact_sign(compute=False)) is not None:
+        if (sign := self._known_sign()) is not None:
             return sign
         rough = left.rough or right.rough
         separation = width = None
         for bits in LADDER:
             if bits == REFINED and not rough:
                 continue
-            if bits == SECOND and (sign := self._exact_sign(compute=True)) is not None:
+            if bits == SECOND and (sign := self._rational_sign(_SHORT_BITS)) is not None:
                 return sign
-            if bits == THIRD and patient:
+            if bits == THIRD:
+                if (sign := self._exact_sign()) is not None:
+                    return sign
                 separation = separation_bits(left, right) if self.bits else None
             try:
                 low, high = left.ball(bits), right.ball(bits)
@@ -201,28 +206,43 @@ class Relation(Comparison):
                 if spread.is_zero() or (separation and spread < arb(2) ** -separation):
                     return 0
                 stalled = width is not None and 4 * spread > width
+                vanishing = width is not None and spread < min(width, 1) * arb(2) ** (-bits // 2)
+                self._tied = (
+                    vanishing
+                    or spread < low.abs_upper() / 2**_AGREEING_BITS
+                    or (stalled and spread < _TINY and not rough)
+                )
                 width = spread
-                agree = spread < low.abs_upper() / 2**_AGREEING_BITS
-                self._tied = agree or spread < arb(2) ** (-bits // 4)
-            if bits >= SECOND and agree and not patient:
+            if bits >= SECOND and self._tied and not patient:
                 break
             if bits >= THIRD and (rough or stalled or (bits >= FOURTH and self._tied and not separation)):
                 break
         return None
 
-    def _exact_sign(self, *, compute: bool) -> int | None:
-        low, high = (side.rational() if compute else side._exact for side in (self.left, self.right))
-        if low is not None and high is not None:
-            return int(low > high) - int(low < high)
-        if not compute and self.left.op.name != "spectral_radius":
+    def _known_sign(self) -> int | None:
+        """Where the exact answer costs less than an enclosure."""
+        low, high = self.left._exact, self.right._exact
+        if high is None:
             return None
-        if high is not None and (compute or self.left.args[0].shape[0] <= _LARGEST_EXACT_FIRST):
-            return self.left.sign_against(high)
-        if low is not None and (sign := self.right.sign_against(low)) is not None:
+        if low is not None:
+            return int(low > high) - int(low < high)
+        small_radius = self.left.op.name == "spectral_radius" and self.left.args[0].shape[0] <= _LARGEST_EXACT_FIRST
+        return self.left.sign_against(high) if small_radius else None
+
+    def _rational_sign(self, limit: int) -> int | None:
+        for side in (self.left, self.right):
+            side.rational(limit)
+        return self._known_sign()
+
+    def _exact_sign(self) -> int | None:
+        left, right = self.left, self.right
+        if (sign := self._rational_sign(CHEAP_BITS)) is not None:
+            return sign
+        if right._exact is not None and (sign := left.sign_against(right._exact)) is not None:
+            return sign
+        if left._exact is not None and (sign := right.sign_against(left._exact)) is not None:
             return -sign
-        if compute and self.left is self.right and self.bits >= FIRST:
-            return 0
-        return None
+        return 0 if left is right and self.bits else None
 
     def __invert__(self) -> Comparison:
         opposite = {"<=": "<", "<": "<=", "==": "!=", "!=": "=="}[self.symbol]

@@ -5,6 +5,8 @@ from typing import Any
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz_poly
 
+from lticheck.exact.precision import SECOND, working_precision
+
 
 def roots_above(real_rooted: Any, point: Any) -> int:
     """How many roots exceed the point. Descartes' rule is exact when all roots are real."""
@@ -16,6 +18,8 @@ def roots_above(real_rooted: Any, point: Any) -> int:
 def sign_of_radius_against(polynomial: fmpq_poly, radius: fmpq) -> int:
     """The sign of (largest modulus of a root) - radius, for radius > 0, by the Schur-Cohn recursion."""
     p = polynomial if radius == 1 else polynomial(fmpq_poly([0, radius]))
+    if (sign := _sign_in_balls(p)) is not None:
+        return sign
     sign = -1
     while p.degree() > 0:
         p /= p.leading_coefficient()
@@ -28,6 +32,18 @@ def sign_of_radius_against(polynomial: fmpq_poly, radius: fmpq) -> int:
         else:
             return 1
     return sign
+
+
+def _sign_in_balls(polynomial: fmpq_poly) -> int | None:
+    """The same recursion without the growing fractions. It cannot settle a root on the circle."""
+    with working_precision(SECOND):
+        p = [arb(coefficient) for coefficient in polynomial.coeffs()]
+        while len(p) > 1:
+            reflection = p[0] / p[-1]
+            if not abs(reflection) < 1:
+                return 1 if abs(reflection) > 1 else None
+            p = [a - reflection * b for a, b in zip(p[1:], p[-2::-1], strict=True)]
+    return -1
 
 
 def minimal_polynomial(polynomial: fmpq_poly, root: arb) -> fmpz_poly | None:

@@ -28,6 +28,8 @@ _MONOTONE = {"multiply", "divide", "integer_power", "power", "sqrt", "exp", "log
 
 def _arithmetic(op: Operation, *, reflected: bool = False) -> Callable[["Real", Any], "Real"]:
     def method(self: "Real", other: Any) -> "Real":
+        if op is ops.MULTIPLY and isinstance(other, Node) and not isinstance(other, Real):
+            return NotImplemented  # type: ignore[no-any-return]  # A multiple of a matrix is a matrix, even a 1x1 one.
         operand = other if isinstance(other, Real) else scalar_or_none(other)
         if operand is None:
             return _with_array(op, self, other, reflected) if isinstance(other, np.ndarray) else NotImplemented

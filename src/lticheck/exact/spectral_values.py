@@ -54,7 +54,7 @@ class MatrixRoot(Root):
     __slots__ = ()
 
     def compute_exact(self, limit: int) -> fmpq | None:
-        if (exact := cheap_exact(self.args[0])) is None:
+        if self.args[0].rational(min(limit, LAST)) is None or (exact := cheap_exact(self.args[0])) is None:
             return None
         with working_precision(SECOND):
             scaled = self.ball(SECOND) * exact.numer_denom()[1]

@@ -7,10 +7,8 @@ import numpy as np
 
 from lticheck.control.staircase_form import staircase
 from lticheck.control.system import System
-from lticheck.control.uncontrollability import Distance
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.polynomials import sign_of_radius_against
-from lticheck.exact.precision import STEERING
 from lticheck.strategies.grids import ONE
 
 _LARGEST = 10
@@ -61,5 +59,12 @@ def _system_tests(S: System) -> dict[str, Any]:
         "inputs that nearly cancel": np.linalg.svd(H / abs(H).max(axis=0), compute_uv=False)[-1] < 1e-2,
         "weak coupling bypassed by a second path": len(form.blocks) > 1
         and min(form.blocks[1:]) > 1
-        and 10 * weakest < float(Distance(S.A, S.H).ball(STEERING)),
+        and 10 * weakest < _rough_distance(S.A.floats(), H),
     }
+
+
+def _rough_distance(A: np.ndarray, H: np.ndarray) -> float:
+    """The least σ_min([A - sI, H]) at the eigenvalues and on a coarse grid. It spares loading the certified solver."""
+    grid = np.add.outer(np.linspace(-1, 1, 7), 1j * np.linspace(0, 1, 3)).ravel() * np.linalg.norm(A, 2)
+    pencils = [np.hstack([A - s * np.eye(len(A)), H]) for s in (*np.linalg.eigvals(A), *grid)]
+    return float(np.linalg.svd(pencils, compute_uv=False).min())
