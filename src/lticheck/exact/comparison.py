@@ -27,6 +27,7 @@ _LARGEST_EXACT_FIRST = 24
 _SHORT_BITS = 600
 """Exact values this short are cheaper than the second precision."""
 _TINY = 1e-13
+_RELIABLE_FLOAT_BITS = 40
 _AGREEING_BITS = 16
 """Overlapping sides are a tie, rather than undecided, if they share this many bits. Neither ever refutes."""
 
@@ -72,6 +73,8 @@ class Comparison(ABC):
         outcome = self.outcome()
         if outcome in (Outcome.TIE, Outcome.UNDECIDED):
             reasons = [relation.undefined for relation in self.relations() if relation.undefined]
+            if any(relation.left.stand_in or relation.right.stand_in for relation in self.relations()):
+                reasons.append("the two sides agree to within a float's rounding; write 1 or a Fraction for 1.0")
             raise Undecided(reasons[0] if reasons else "the two sides could not be told apart at the last precision")
         role = "premise" if sys._getframe(1).f_code is assume.__code__ else "branch"
         return note_decision(self, outcome is Outcome.TRUE, role)
@@ -170,14 +173,22 @@ class Relation(Comparison):
             self._settled = patient or self._sign is not None
         return self._sign
 
-    def hangs_on_last_digits(self) -> bool:
+    def hangs_on_last_digits(self, doubt: int = WARY) -> bool:
         """Whether it was decided only by the last few digits of a float scalar, such as (1 / 3) ** 50."""
         if not self._sign or not (self.left.stand_in or self.right.stand_in):
             return False
         try:
-            return bool(self.left.ball(WARY).overlaps(self.right.ball(WARY)))
+            return bool(self.left.ball(doubt).overlaps(self.right.ball(doubt)))
         except (TooWide, Undecided):
             return True
+
+    def is_close(self) -> bool:
+        """Whether the sides differ, but only in digits that float arithmetic loses."""
+        if not self._sign:
+            return False
+        low, high = (side.ball(self.bits or SECOND) for side in (self.left, self.right))
+        with working_precision(SECOND):
+            return bool(abs(low - high).mid() < abs(low).mid() / 2**_RELIABLE_FLOAT_BITS)
 
     def _find_sign(self, patient: bool) -> int | None:
         left, right = self.left, self.right
@@ -185,12 +196,15 @@ class Relation(Comparison):
             return sign
         rough = left.rough or right.rough
         separation = width = None
+        tried_exactly = False
         for bits in LADDER:
             if bits == REFINED and not rough:
                 continue
             if bits == SECOND and (sign := self._rational_sign(_SHORT_BITS)) is not None:
                 return sign
-            if bits == THIRD:
+            # Exact arithmetic is for sides that agree. Balls that are merely wide need more bits, which cost less.
+            if bits >= THIRD and not tried_exactly and (self._tied or rough or bits > FOURTH):
+                tried_exactly = True
                 if (sign := self._exact_sign()) is not None:
                     return sign
                 separation = separation_bits(left, right) if self.bits else None
@@ -217,7 +231,7 @@ class Relation(Comparison):
                 break
             if bits >= THIRD and (rough or stalled or (bits >= FOURTH and self._tied and not separation)):
                 break
-        return None
+        return None if tried_exactly or not patient else self._exact_sign()
 
     def _known_sign(self) -> int | None:
         """Where the exact answer costs less than an enclosure."""

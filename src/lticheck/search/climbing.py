@@ -6,6 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from lticheck.exact.precision import THIRD
 from lticheck.search.chart import MOST_AXES, Chart
 from lticheck.search.evolution import Evolution
 from lticheck.search.genes import Genome
@@ -13,12 +14,13 @@ from lticheck.search.ledger import Ledger
 from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import Mover, grid_at, in_schur_basis, map_grids, shape_of
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, premise_slacks
-from lticheck.search.trials import Trial
+from lticheck.search.trials import Status, Trial
 from lticheck.strategies.grids import floats, from_floats
 
 _INSIDE = 2e-6
 """SLSQP nears a boundary from outside, so it is given one a little inside."""
-_ROUGH_LEVEL = 1e-6
+_MOST_DEAR = 5
+_ROUGH_LEVEL = 1e-5
 """A distance nearer than this to equality is dear to decide."""
 
 
@@ -26,15 +28,34 @@ class _Converged(Exception):
     pass
 
 
+class TooDear(Exception):
+    """The climb has reached examples that take a hundred times the usual work to decide."""
+
+
+def _was_dear(trial: Trial) -> bool:
+    relations = [] if trial.conclusion is None else trial.conclusion.relations()
+    if any(relation.left.rough or relation.right.rough for relation in relations):
+        return trial.status in (Status.TIED, Status.UNDECIDED)
+    return any(relation.bits > THIRD for relation in relations)
+
+
 class Climber:
     """Holds the best example so far by one compass."""
 
     def __init__(
-        self, ledger: Ledger, compass: Compass, start: Trial, *, shun_equality: bool = False, keep_n: bool = False
+        self,
+        ledger: Ledger,
+        compass: Compass,
+        start: Trial,
+        *,
+        shun_equality: bool = False,
+        keep_n: bool = False,
+        finesse: float = math.inf,
     ) -> None:
         self.ledger, self.compass, self.random = ledger, compass, ledger.random
         self.best, self.score = start, compass(start)
         self._shun_equality = shun_equality
+        self._finesse, self._dear = finesse, 0
         self._n = start.n if keep_n else None
 
     @property
@@ -53,6 +74,9 @@ class Climber:
 
     def _consider(self, trial: Trial) -> float:
         score = self.compass(trial)
+        self._dear += _was_dear(trial)
+        if self._dear > _MOST_DEAR:
+            raise TooDear
         # Most claims have trivial equalities (k = 1, A = 0). A leap onto one would end the climb.
         if self._shun_equality and abs(score) < LEVEL and self.score < -1e-5:
             return WORST
@@ -60,9 +84,10 @@ class Climber:
             self.best, self.score = trial, score
         return score
 
-    def _progress_since(self, mark: float) -> bool:
-        slack = abs(mark) if mark > INFEASIBLE else abs(mark) % 10
-        return self.score - mark > 0.02 * slack + LEVEL / 10
+    def gained(self, mark: float, share: float = 0.02) -> bool:
+        """Whether the score rose by a share of what was left to equality, or of the finesse if that is less."""
+        slack = min(abs(mark), self._finesse) if mark > INFEASIBLE else abs(mark) % 10
+        return self.score - mark > share * slack + LEVEL / 10
 
     def wander(self, mover: Mover, patience: int) -> None:
         """Random edits, until `patience` in a row gain little. A gain is followed further in its direction."""
@@ -74,7 +99,7 @@ class Climber:
                 score = self.score
                 self.offer(further)
             idle += 3 if self.level else 1
-            if self._progress_since(mark):
+            if self.gained(mark):
                 idle, mark = 0, self.score
 
     def snap(self) -> None:
@@ -111,7 +136,7 @@ class Climber:
         from scipy.optimize import minimize
 
         start, feasible = self.score, self.score > INFEASIBLE
-        unit, count = max(abs(start), 1e-7) if feasible else 1.0, len(premise_slacks(self.best)) * feasible
+        unit, count = max(min(abs(start), 1.0), 1e-7) if feasible else 1.0, len(premise_slacks(self.best)) * feasible
 
         @lru_cache(maxsize=2 * MOST_AXES)
         def measure(z: tuple[float, ...]) -> tuple[float, list[float]]:
@@ -125,7 +150,7 @@ class Climber:
             np.zeros(len(chart.axes)),
             method="SLSQP",
             constraints=[{"type": "ineq", "fun": lambda z: measure(tuple(z))[1]}] if count else [],
-            options={"maxiter": effort, "eps": self.random.choice([1e-7, -1e-7]), "ftol": 1e-7},
+            options={"maxiter": effort, "eps": self.random.choice([1e-7, -1e-7]), "ftol": 1e-9},
         )
 
     def _evolve(self, chart: Chart, effort: int) -> None:
@@ -141,7 +166,7 @@ class Climber:
             else:
                 evolution.tell(start - score)
                 idle += 1
-            if self._progress_since(mark):
+            if self.gained(mark):
                 idle, mark = 0, self.score
 
 

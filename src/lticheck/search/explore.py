@@ -1,14 +1,18 @@
 """The search: many short climbs from fresh examples, and longer ones from the best of each kind."""
 
+import math
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import Any, NoReturn
 
-from lticheck.search.climbing import Climber
+from lticheck.search.climbing import Climber, TooDear
+from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
-from lticheck.search.moves import Mover, generic, shape_of
+from lticheck.search.moves import Mover, generic, is_horizon, shape_of
 from lticheck.search.small_cases import try_small_cases
-from lticheck.search.steering import LEVEL, WORST, Compass
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass
 from lticheck.search.trials import Trial
 
 _OPENING_SHARE = 0.15
@@ -26,6 +30,7 @@ class Explorer:
         self._elites: dict[Any, tuple[float, Trial]] = {}
         self._endings: Counter[tuple[int | None, str]] = Counter()
         """Where climbs ended. One that reaches a well-known dead end is seldom worth optimising."""
+        self._wandering, self._optimising = _Payoff(), _Payoff()
         self._small_cases = try_small_cases(ledger)
 
     def run(self) -> NoReturn:
@@ -41,7 +46,9 @@ class Explorer:
         """The best example of each shape, and apart from it the best that is not yet an equality."""
         score = self._judge(trial)
         if score > WORST:
-            integers = tuple(min(abs(gene.value), 4) for gene in trial.genome if gene.kind == "integer")
+            integers = tuple(
+                min(abs(gene.value), 4) + (gene.value > 99) for gene in trial.genome if gene.kind == "integer"
+            )
             niche = shape_of(trial.genome)[:4], integers[:2], abs(score) < 1e4 * LEVEL
             if score > self._elites.get(niche, (WORST,))[0] and (
                 niche in self._elites or len(self._elites) < _MOST_NICHES
@@ -55,12 +62,19 @@ class Explorer:
         elites = random.choices(list(self._elites.values()), k=random.choice([1, 2, 4, 8]))
         return max(elites, key=lambda elite: -1.0 if abs(elite[0]) < LEVEL else elite[0])[1]
 
-    def _from_fresh(self, compass: Compass) -> Trial:
-        fresh = [self.ledger.attempt() for _ in range(self.random.choice([2, 6, 20, 60]))]
+    def _from_fresh(self, compass: Compass, pinned: Genome) -> Trial:
+        fresh = [self.ledger.attempt(pinned) for _ in range(self.random.choice([2, 6, 20, 60]))]
         if self.random.random() < 0.6:  # The smallest dimensions score best by chance, and would start every climb.
             n = self.random.choice(list(dict.fromkeys(trial.n for trial in fresh)))
             fresh = [trial for trial in fresh if trial.n == n]
         return _best_on_a_slope(fresh, compass)
+
+    def _far_horizons(self) -> Genome:
+        """A wrong exponent shows only far out, and a climb that may shorten the horizon would slide back to k = 1."""
+        genome = self.ledger.attempt().genome
+        owners = Counter(gene.owner for gene in genome)
+        horizons = [gene for gene in genome if is_horizon(gene) and owners[gene.owner] == 1]
+        return tuple(gene.edited(gene.domain[1] or 10 ** self.random.randint(2, 6)) for gene in horizons)
 
     def _from_generic(self, compass: Compass) -> Trial:
         """Thin sets are often saddles or flats, where an optimiser sees no slope. Gaussian entries are not."""
@@ -75,26 +89,61 @@ class Explorer:
         term = random.choice([None, None, 0, random.randrange(840)])
         compass = Compass(self._for_constant or (term is None and random.random() < 0.4), focus, term)
         smooth = origin > 0.7
+        pinned = self._far_horizons() if 0.3 <= origin < 0.45 else ()
         if self._elites and origin < 0.3:
             start = self._from_elites()
         else:
-            start = self._from_generic(compass) if smooth else self._from_fresh(compass)
+            start = self._from_generic(compass) if smooth else self._from_fresh(compass, pinned)
         if not start.genome:
             return
         keep_n = smooth or random.random() < (0.9 if self._for_constant else 0.55)
-        climber = Climber(self.ledger, compass, start, shun_equality=random.random() < 0.7, keep_n=keep_n)
-        mover = Mover(random, keep_shape=keep_n and random.random() < 0.7)
-        for stage in range(5):
-            mark = climber.score
-            if stage or not smooth:
-                climber.wander(mover, patience=12 + min(climber.size, 30))
-            if not climber.level and random.random() * self._endings[_ending(climber)] < 1:
-                climber.optimise(effort=random.choice([10, 20, 40]))
-            if climber.level or (climber.score - mark < 0.3 * abs(mark) and (stage or not smooth)):
-                break
+        # A best constant needs its digits, however far it is from 1.
+        finesse = (1e-5 if origin < 0.15 else 0.05) if self._for_constant else math.inf
+        shun = random.random() < 0.7
+        climber = Climber(self.ledger, compass, start, shun_equality=shun, keep_n=keep_n, finesse=finesse)
+        mover = Mover(random, keep_shape=keep_n and random.random() < 0.7, keep_horizons=bool(pinned))
+        with suppress(TooDear):
+            self._ascend(climber, mover, wander_first=not smooth)
+            climber.snap()
         self._endings[_ending(climber)] += 1
-        climber.snap()
         self.keep(climber.best)
+
+    def _ascend(self, climber: Climber, mover: Mover, *, wander_first: bool) -> None:
+        random = self.random
+        for stage in range(6):
+            mark, wanders = climber.score, stage > 0 or wander_first
+            if wanders:
+                with self._wandering.measuring(climber):
+                    climber.wander(mover, patience=random.choice([15, 40]) + 2 * min(climber.size, 30))
+            if not climber.level and random.random() * max(1, self._endings[_ending(climber)]) < self._promise(climber):
+                with self._optimising.measuring(climber):
+                    climber.optimise(effort=random.choice([10, 20, 40]))
+            if climber.level or (wanders and not climber.gained(mark, 0.3)):
+                return
+
+    def _promise(self, climber: Climber) -> float:
+        """The chance of optimising: it costs ten times a wander, and pays near the top or on smooth claims."""
+        if climber.score > -0.1 or climber.score <= INFEASIBLE:
+            return 1.0
+        return max(0.2, 4 * self._optimising.rate / self._wandering.rate)
+
+
+class _Payoff:
+    """How fast one method has closed the distance to equality on this claim."""
+
+    def __init__(self) -> None:
+        self._gain, self._attempts = 0.5, 200
+
+    @property
+    def rate(self) -> float:
+        return self._gain / self._attempts
+
+    @contextmanager
+    def measuring(self, climber: Climber) -> Iterator[None]:
+        before, attempts = climber.score, climber.ledger.attempts
+        yield
+        self._attempts += climber.ledger.attempts - attempts
+        self._gain += min(1.0, max(0.0, climber.score - before) / max(abs(before), LEVEL))
 
 
 def _best_on_a_slope(trials: list[Trial], compass: Compass) -> Trial:

@@ -60,6 +60,11 @@ def shape_of(genome: Genome) -> tuple[tuple[int, ...], ...]:
     return tuple(X.shape for gene in genome if gene.has_grids for X in gene.value)
 
 
+def is_horizon(gene: Gene) -> bool:
+    """An integer of wide range, which counts steps rather than states."""
+    return gene.kind == "integer" and (None in gene.domain or gene.domain[1] - gene.domain[0] > 12)
+
+
 def _is_input(place: Place) -> bool:
     """A system's H, whose columns are inputs even where there are as many as states."""
     return place[1] == 1
@@ -178,9 +183,9 @@ def generic(random: Random, genome: Genome, triangular: bool) -> Genome:
 class Mover:
     """Draws random edits. With `keep_shape`, dimensions and discrete choices stay as they are."""
 
-    def __init__(self, random: Random, *, keep_shape: bool = False) -> None:
+    def __init__(self, random: Random, *, keep_shape: bool = False, keep_horizons: bool = False) -> None:
         self.random = random
-        self._keep_shape = keep_shape
+        self._keep_shape, self._keep_horizons = keep_shape, keep_horizons
 
     def __call__(self, genome: Genome) -> Genome:
         genome = self._move(genome)
@@ -217,8 +222,9 @@ class Mover:
         return with_entry(genome, place, index, x)
 
     def _may_change(self, gene: Gene) -> bool:
-        wide = gene.kind == "integer" and (None in gene.domain or gene.domain[1] - gene.domain[0] > 12)
-        return not self._keep_shape or (wide and abs(gene.value) > 4)
+        if is_horizon(gene):
+            return not self._keep_horizons and (not self._keep_shape or abs(gene.value) > 4)
+        return not self._keep_shape
 
     def _redraw(self, genome: Genome, g: int) -> Genome:
         return genome if self._keep_shape and len(places(genome)) < 3 else (*genome[:g], *genome[g + 1 :])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from lticheck.search.climbing import Climber
+from lticheck.search.climbing import Climber, TooDear
 from lticheck.search.explore import Explorer
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
 from lticheck.search.moves import (
@@ -67,7 +67,7 @@ class Shrinker(Simplifier):
         kept, size = self.best, self._cost[0]
         ledger = self._ledger(600, stop_on_violation=False, admit=lambda genome: entry_count(genome) <= size)
         climber = Climber(ledger, Compass(), kept)
-        with suppress(Spent, Crash):
+        with suppress(Spent, Crash, TooDear):
             climber.optimise(effort=15)
             climber.wander(Mover(self.random, keep_shape=True), patience=80)
         if climber.best.status is Status.VIOLATED:
