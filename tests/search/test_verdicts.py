@@ -1,6 +1,7 @@
 """The engine's verdicts on claims whose truth is known."""
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
@@ -24,7 +25,20 @@ def ordered_pairs(draw):
     return x, draw(reals(x, 1))
 
 
+@dataclass(frozen=True)
+class Gains:
+    a: float
+    b: float
+
+
 TRUE = {
+    "floats in a dataclass": (lambda g: g.a + g.b - g.b == g.a, {"g": st.builds(Gains, st.floats(), st.floats())}),
+    "NumPy's functions": (lambda x: np.sqrt(x) ** 2 == np.abs(x), {"x": st.floats(0, 9)}),
+    "an infinite horizon": (
+        lambda S, k: psd_leq(S.H @ S.H.T, gramian(S.A, S.H, k)),
+        {"S": systems(2, stable=True), "k": st.sampled_from([5, math.inf])},
+    ),
+    "an irrational multiple": (lambda A: rank(A * sqrt(2)) == rank(A), {"A": matrices((1, 3), max_norm=math.inf)}),
     "symmetric powers": (
         lambda A, k: norm(A**k) <= norm(A) ** k,
         {"A": matrices((1, 4), symmetric=True), "k": st.integers(1, 60)},
@@ -57,6 +71,10 @@ def test_true_claims_pass(name):
 
 
 FALSE = {
+    "math on a drawn float": (lambda x: math.isfinite(x) and math.sqrt(x) <= x, {"x": st.floats(0, 2)}),
+    "a printed value": (lambda A: bool(f"{norm(A) / 3:.2f}") and norm(A) <= 7, {"A": matrices(2)}),
+    "tiny against a float zero": (lambda x: x / 10**30 <= 0.0, {"x": reals(0, 1)}),
+    "only at infinity": (lambda k: gramian("1/2", 1, k) < real("4/3"), {"k": st.sampled_from([5, math.inf])}),
     "constant wrong by 0.01%": (
         lambda D: norm(D - diag([D[i, i] for i in range(3)])) <= Fraction(11545, 10000) * norm(D),
         {"D": matrices(3, triangular=True)},
@@ -124,6 +142,31 @@ def test_a_broken_claim_is_an_error_that_names_the_cause(body, cause):
     result = check(body, 600, A=matrices(2, 3), k=st.integers(1, 200))
     assert result.verdict == "error"
     assert cause in result.message
+
+
+def root_squared(k):
+    return math.sqrt(k) ** 2
+
+
+UNIT, COUNT = st.floats(-1, 1), st.integers(1, 200)
+ROUNDING = {
+    "cancellation": (lambda x: math.exp(x) - 1 >= x, UNIT),
+    "cancellation from integers": (lambda x: 1 - (1 - 1 / x) <= real(1) / x, st.integers(10**5, 10**6)),
+    "a premise in math": (lambda x: assume(math.sqrt(x) <= 1) and x <= 1, st.just(1 + 2**-52)),
+    "a premise in NumPy": (lambda x: assume(np.linalg.norm(x) <= 1) and norm(x) <= 1, st.just(np.array([1, 1e-9]))),
+    "a product in NumPy": (lambda x: norm(np.asarray(x) @ np.asarray(x)) <= norm(x) ** 2, matrices(1)),
+    "a rounded rotation": (lambda x: norm([math.cos(x), math.sin(x)]) - 1 <= 0, UNIT),
+    "a helper": (lambda x: root_squared(x) <= x, COUNT),
+    "a negative power": (lambda x: x**-1 * x >= 1, COUNT),
+}
+
+
+@pytest.mark.parametrize("name", ROUNDING)
+def test_the_claims_own_rounding_never_refutes_it(name):
+    body, strategy = ROUNDING[name]
+    result = check(body, x=strategy)
+    assert result.verdict == "error"
+    assert "through floats" in result.message
 
 
 def test_expect_never_feeds_the_verdict():

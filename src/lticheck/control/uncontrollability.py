@@ -83,10 +83,10 @@ class Distance(Real):
         rtol, cells = _EFFORT.get(bits, _MOST_EFFORT)
         return self._between(*self.solver.enclose(rtol, work=cells))
 
-    def refined(self, rtol: float) -> arb:
+    def refined(self, rtol: Any) -> arb:
         if self.args[0].shape[0] == 1:
             return norm(self.args[1]).refined(rtol)
-        bounds = self.solver.enclose(rtol / 2, seconds=_SECONDS_IN_AN_ENCLOSURE)
+        bounds = self.solver.enclose(float(rtol) / 2, seconds=_SECONDS_IN_AN_ENCLOSURE)
         with working_precision(SECOND):
             return self._between(*bounds)
 

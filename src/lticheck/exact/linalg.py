@@ -1,5 +1,7 @@
 """Functions of matrices. Each takes anything that `matrix` takes."""
 
+import math
+import numbers
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +10,7 @@ from flint import fmpq, fmpq_mat
 from lticheck.errors import InputError
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.comparison import Comparison
-from lticheck.exact.matrix import Matrix, from_exact, matrix
+from lticheck.exact.matrix import MOST_ENTRIES, Matrix, from_exact, matrix
 from lticheck.exact.node import Node, Operation, TooWide
 from lticheck.exact.real import Real, real
 from lticheck.exact.spectral_values import (
@@ -22,14 +24,21 @@ from lticheck.exact.spectral_values import (
 from lticheck.exact.trace import current_trace, note_decision
 
 RANK = Operation("rank")
+_LARGEST_SIDE = math.isqrt(MOST_ENTRIES)
 
 
 def eye(n: int) -> Matrix:
-    return from_exact(ops.identity(fmpq_mat, int(n)))
+    return from_exact(ops.identity(fmpq_mat, _size(n)))
 
 
 def zeros(rows: int, columns: int | None = None) -> Matrix:
-    return from_exact(fmpq_mat(int(rows), int(rows if columns is None else columns)))
+    return from_exact(fmpq_mat(_size(rows), _size(rows if columns is None else columns)))
+
+
+def _size(n: Any) -> int:
+    if not isinstance(n, numbers.Integral) or not 0 <= int(n) <= _LARGEST_SIDE:
+        raise InputError(f"a size must be an integer from 0 to {_LARGEST_SIDE:,}, not {n!r}")
+    return int(n)
 
 
 def diag(entries: Sequence[Any]) -> Matrix:
@@ -82,9 +91,16 @@ def trace(X: Any) -> Real:
 
 
 def rank(X: Any) -> int:
-    X = matrix(X)
+    X = unscaled(matrix(X))
     full = X.rational() is None and sigma_min(X).refined(0.5) > 0
     return counted(RANK, min(X.shape) if full else int(X.exact().rank()), X)
+
+
+def unscaled(X: Matrix) -> Matrix:
+    """X without its irrational non-zero factors, which change no rank."""
+    while X.op is ops.SCALE and X.rational() is None and X.args[1] != 0:
+        X = X.args[0]
+    return X
 
 
 def counted(op: Operation, count: int, *args: Node | int) -> int:

@@ -18,7 +18,7 @@ from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
 from lticheck.exact.rationals import fraction, rational
 from lticheck.exact.real import Real, constant, real, scalar_or_none
 from lticheck.exact.spectral_values import SingularValue
-from lticheck.exact.trace import note_floats
+from lticheck.exact.trace import note_float_entries, note_floats
 
 MOST_ENTRIES = 16_000_000
 _SHORT_MANTISSA = 24
@@ -28,7 +28,9 @@ class Matrix(Node):
     """A real matrix, exact unless something irrational went into it. Build one with `matrix`."""
 
     __slots__ = ("shape",)
+    __array_ufunc__ = None  # NumPy then leaves its operators to ours, which do not round.
     as_ball = staticmethod(arb_mat)
+    ndim = 2
 
     def __init__(self, shape: tuple[int, int], op: Operation, *args: Any, exact: fmpq_mat | None = None) -> None:
         super().__init__(op, *args, exact=exact)
@@ -88,6 +90,8 @@ class Matrix(Node):
         return self
 
     def __mul__(self, other: Any) -> "Matrix":
+        if isinstance(other, Matrix) and self.shape == (1, 1) != other.shape:
+            return other * self
         return Matrix(self.shape, ops.SCALE, self, _factor(other))
 
     __rmul__ = __mul__
@@ -108,11 +112,15 @@ class Matrix(Node):
         if not isinstance(exponent, numbers.Integral):
             raise InputError(f"a matrix power needs an integer exponent, not {exponent!r}")
         self.require_square("a power")
-        base = self if exponent >= 0 else Matrix(self.shape, ops.INVERSE, self)
+        base = self if int(exponent) >= 0 else Matrix(self.shape, ops.INVERSE, self)
         return Matrix(self.shape, ops.POWER, base, abs(int(exponent)))
 
     def __getitem__(self, key: Any) -> Any:
         """Two integers give a lazy real; anything else gives a matrix."""
+        if isinstance(key, numbers.Integral):
+            return _Row((1, self.shape[1]), ops.SELECT, self, _pick(key, self.shape[0]), tuple(range(self.shape[1])))
+        if isinstance(key, tuple) and len(key) != 2:
+            raise InputError(f"a matrix takes two indices, not {len(key)}")
         rows, columns = key if isinstance(key, tuple) else (key, slice(None))
         picked = _pick(rows, self.shape[0]), _pick(columns, self.shape[1])
         if isinstance(rows, numbers.Integral) and isinstance(columns, numbers.Integral):
@@ -138,6 +146,9 @@ class Matrix(Node):
         equal = self.__eq__(other)
         return equal if equal is NotImplemented else ~equal
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _from_entries, (self.shape, [fraction(entry) for entry in self.portable().entries()])
+
     def __hash__(self) -> int:
         return hash(self.shape)
 
@@ -157,6 +168,12 @@ class Matrix(Node):
 
     def __gt__(self, other: Any) -> Comparison:
         return self._as_scalar(other) > other
+
+    def __float__(self) -> float:
+        return float(real(self))
+
+    def __abs__(self) -> Real:
+        return abs(real(self))
 
     def __bool__(self) -> NoReturn:
         raise InputError("a matrix is neither true nor false; compare its norm or an entry")
@@ -190,6 +207,18 @@ class Matrix(Node):
         return other
 
 
+class _Row(Matrix):
+    """`A[i]`, whose items are its entries, so that `A[i][j]` is `A[i, j]`."""
+
+    __slots__ = ()
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(key if isinstance(key, tuple) else (0, key))
+
+    def __len__(self) -> int:
+        return self.shape[1]
+
+
 def _factor(value: Any) -> Real:
     if isinstance(value, float) and value and is_short(rational(value)):
         return constant(rational(value))  # Rounding does not produce 0.5 or 3.0, and ranks need exact entries.
@@ -205,8 +234,10 @@ def is_short(value: fmpq) -> bool:
 
 def _pick(key: Any, size: int) -> tuple[int, ...]:
     indices = range(size)
-    if isinstance(key, slice):
-        return tuple(indices[key])
+    if isinstance(key, slice) or key is ...:
+        return tuple(indices if key is ... else indices[key])
+    if isinstance(key, list | np.ndarray) and np.asarray(key).dtype == bool:
+        key = np.arange(size)[key]
     try:
         return tuple(indices[operator.index(i)] for i in ([key] if isinstance(key, numbers.Integral) else key))
     except IndexError:
@@ -215,6 +246,10 @@ def _pick(key: Any, size: int) -> tuple[int, ...]:
 
 def from_exact(exact: fmpq_mat) -> Matrix:
     return Matrix((exact.nrows(), exact.ncols()), ops.CONSTANT, exact=exact)
+
+
+def _from_entries(shape: tuple[int, int], entries: list[Fraction]) -> Matrix:
+    return from_exact(fmpq_mat(*shape, [rational(entry) for entry in entries]))
 
 
 def matrix(value: Any) -> Matrix:
@@ -228,6 +263,7 @@ def matrix(value: Any) -> Matrix:
     if hasattr(value, "toarray"):
         value = value.toarray()
     rows = _rows(value.tolist() if hasattr(value, "tolist") else value)
+    note_float_entries(rows)
     shape = len(rows), len(rows[0])
     entries = [_entry(entry) for row in rows for entry in row]
     if all(isinstance(entry, fmpq) for entry in entries):

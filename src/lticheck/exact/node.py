@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from lticheck.errors import Undecided
-from lticheck.exact.precision import CHEAP_BITS, FIRST, REFINED, working_precision
+from lticheck.exact.precision import CHEAP_BITS, COMPUTED, FIRST, LADDER, MOST_BITS, REFINED, WARY, working_precision
 
 _DEEPEST_RECURSION = 60
 
@@ -38,7 +38,7 @@ class Node:
     """`args` holds other nodes and plain parameters, such as an exponent. Nodes never change."""
 
     __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "op", "rough", "stand_in")
-    __array_ufunc__ = None  # NumPy then leaves its operators to ours, which do not round.
+    _op_priority = 100.0  # sympy then leaves its operators to ours, which do not round.
 
     def __init__(self, op: Operation, *args: Any, exact: Any = None) -> None:
         self.op = op
@@ -94,6 +94,8 @@ class Node:
         return sorted(found.values(), key=lambda node: node.depth)
 
     def _enclose(self, bits: int) -> Any:
+        if WARY <= bits <= COMPUTED and not self.stand_in and (known := self._balls.keys() & LADDER):
+            return self._balls[max(known)]  # These precisions change floats alone.
         operands = [arg.enclosure(bits) if isinstance(arg, Node) else arg for arg in self.args]
         try:
             return self.compute_ball(bits, *operands)
@@ -135,6 +137,18 @@ class Node:
                 arg = arg._exact
             operands.append(arg)
         return self.op.on_rationals(*operands, limit=limit) if self.op.grows else self.op.on_rationals(*operands)
+
+    def portable(self) -> Any:
+        """The exact value, for pickling."""
+        if (exact := self.rational(MOST_BITS)) is None:
+            raise TypeError("only rational values can be pickled; send the inputs, or the bounds from .enclose()")
+        return exact
+
+    def _sympy_(self) -> NoReturn:
+        """sympy would otherwise round this to a float."""
+        from sympy import SympifyError
+
+        raise SympifyError("a lazy value of lticheck; convert it with .enclose() or .tolist()")
 
     def __copy__(self) -> "Node":
         return self

@@ -3,9 +3,11 @@
 from itertools import pairwise
 from typing import Any
 
-from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz_poly
+from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
 
-from lticheck.exact.precision import SECOND, working_precision
+from lticheck.exact.precision import LAST, SECOND, THIRD, working_precision
+
+_LARGEST_PLAIN_DEGREE = 12
 
 
 def roots_above(real_rooted: Any, point: Any) -> int:
@@ -18,8 +20,16 @@ def roots_above(real_rooted: Any, point: Any) -> int:
 def sign_of_radius_against(polynomial: fmpq_poly, radius: fmpq) -> int:
     """The sign of (largest modulus of a root) - radius, for radius > 0, by the Schur-Cohn recursion."""
     p = polynomial if radius == 1 else polynomial(fmpq_poly([0, radius]))
-    if (sign := _sign_in_balls(p)) is not None:
+    if (sign := _sign_in_balls(p.coeffs(), SECOND)) is not None:
         return sign
+    if p.degree() <= _LARGEST_PLAIN_DEGREE:
+        return _exact_sign(p)
+    # The fractions of a long recursion grow for minutes. Only a factor with a root on the circle needs them.
+    factors = (fmpq_poly(factor) for factor, _ in p.numer().factor()[1])
+    return max(_sign_in_balls(f.coeffs(), THIRD) or _sign_in_balls(f.coeffs(), LAST) or _exact_sign(f) for f in factors)
+
+
+def _exact_sign(p: fmpq_poly) -> int:
     sign = -1
     while p.degree() > 0:
         p /= p.leading_coefficient()
@@ -34,16 +44,32 @@ def sign_of_radius_against(polynomial: fmpq_poly, radius: fmpq) -> int:
     return sign
 
 
-def _sign_in_balls(polynomial: fmpq_poly) -> int | None:
+def _sign_in_balls(coefficients: list[Any], bits: int) -> int | None:
     """The same recursion without the growing fractions. It cannot settle a root on the circle."""
-    with working_precision(SECOND):
-        p = [arb(coefficient) for coefficient in polynomial.coeffs()]
+    with working_precision(bits):
+        p = [arb(coefficient) for coefficient in coefficients]
         while len(p) > 1:
             reflection = p[0] / p[-1]
             if not abs(reflection) < 1:
                 return 1 if abs(reflection) > 1 else None
             p = [a - reflection * b for a, b in zip(p[1:], p[-2::-1], strict=True)]
     return -1
+
+
+def radius_from_guess(polynomial: fmpq_poly, guess: complex) -> arb | None:
+    """The largest modulus of a root, if Newton's iteration from the guess finds it. Far cheaper than all the roots."""
+    simple, bits = polynomial // polynomial.gcd(polynomial.derivative()), ctx.prec
+    guarded = 2 * bits + 32 * simple.degree()
+    with working_precision(guarded):
+        p, root = acb_poly(simple.coeffs()), acb(guess)
+        slope = p.derivative()
+        for _ in range(bits.bit_length() + 4):
+            root = (root - p(root) / slope(root)).mid()
+        if not (root.is_finite() and abs(root) > 0):
+            return None
+        low, high = (abs(root).mid() * (1 + side * arb(2) ** -bits) for side in (-1, 1))
+        signs = [_sign_in_balls([c * x**i for i, c in enumerate(simple.coeffs())], guarded) for x in (low, high)]
+        return low.union(high) if signs == [1, -1] else None
 
 
 def minimal_polynomial(polynomial: fmpq_poly, root: arb) -> fmpz_poly | None:

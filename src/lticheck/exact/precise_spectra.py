@@ -7,8 +7,10 @@ from flint import acb_mat, arb, arb_mat, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
 
 from lticheck.exact import float_spectra
 from lticheck.exact.node import TooWide
-from lticheck.exact.polynomials import roots_above
+from lticheck.exact.polynomials import radius_from_guess, roots_above
 from lticheck.exact.rationals import dyadic
+
+_FEW_ROOTS = 12
 
 
 def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
@@ -64,7 +66,13 @@ def _symmetric_integers(ball: arb_mat, bits: int) -> tuple[fmpz_mat, fmpz, arb]:
 
 
 def exact_spectral_radius(exact: fmpq_mat) -> arb:
-    return reduce(arb.max, (abs(root) for root, _ in exact.charpoly().complex_roots()))
+    polynomial = exact.charpoly()
+    if exact.nrows() > _FEW_ROOTS:
+        X, _, scale = float_spectra.midpoint(arb_mat(exact))
+        guess = complex(max(np.linalg.eigvals(X), key=abs)) * float(scale)
+        if (radius := radius_from_guess(polynomial, guess)) is not None:
+            return radius
+    return reduce(arb.max, (abs(root) for root, _ in polynomial.complex_roots()))
 
 
 def spectral_radius_by_discs(ball: arb_mat) -> arb | None:

@@ -5,6 +5,7 @@ import math
 import numbers
 import warnings
 from collections.abc import Callable
+from contextvars import Context
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -99,8 +100,15 @@ class Real(Node):
         exact = self.rational()
         return hash(type(self) if exact is None else fraction(exact))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return real, (fraction(self.portable()),)
+
     def __floor__(self) -> int:
-        nearest = int(self.refined(1e-20).mid().floor().unique_fmpz())
+        low, high = endpoints(self.refined(1e-3 if self.rough else 1e-20))
+        if high - low > 1:
+            exact = self.rational()
+            low = exact if exact is not None else endpoints(self.refined(1 / (4 * fraction(abs(low) + abs(high)))))[0]
+        nearest = int(low.floor())
         for floor in (nearest, nearest - 1, nearest + 1):
             if (floor <= self) & (self < floor + 1):
                 return floor
@@ -108,6 +116,25 @@ class Real(Node):
 
     def __ceil__(self) -> int:
         return -math.floor(-self)
+
+    def __round__(self, digits: int | None = None) -> Any:
+        """Exact: an `int`, or with `digits` a `Fraction`."""
+        if (exact := self.rational()) is not None:
+            return round(fraction(exact), digits)
+        scale = 1 if digits is None else Fraction(10) ** digits
+        nearest = math.floor(self * scale + Fraction(1, 2))
+        return nearest if digits is None else nearest / scale
+
+    def __floordiv__(self, other: Any) -> int:
+        return math.floor(self / other)
+
+    def __rfloordiv__(self, other: Any) -> int:
+        return math.floor(other / self)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        from lticheck.exact.functions import apply_ufunc
+
+        return apply_ufunc(ufunc.__name__, operands) if method == "__call__" and not options else NotImplemented
 
     def __int__(self) -> int:
         return math.floor(self) if self >= 0 else math.ceil(self)
@@ -123,7 +150,7 @@ class Real(Node):
         return any(min(getattr(node, "shape", (0,))) > LARGEST_PRECISE for node in self.descendants())
 
     def __format__(self, spec: str) -> str:
-        return format(float(self), spec) if spec else str(self)
+        return format(Context().run(float, self), spec) if spec else str(self)  # Text decides nothing: no trace.
 
     def __repr__(self) -> str:
         if self._exact is not None and self._exact.height_bits() <= 2000:
@@ -154,9 +181,9 @@ class Real(Node):
             warnings.warn(f"the enclosure is wider than rtol={rtol}: the budget ended first", stacklevel=2)
         return fraction(lower), fraction(upper)
 
-    def refined(self, rtol: float) -> arb:
+    def refined(self, rtol: Any) -> arb:
         """The first ball on the ladder that is narrow enough, or else the last."""
-        ball = None
+        ball, rtol = None, rtol if isinstance(rtol, float) else rational(rtol)
         for bits in LADDER:
             if (self.rough or self.stand_in) and bits > THIRD and ball is not None:
                 break

@@ -5,7 +5,7 @@ import operator
 from flint import arb, ctx, fmpq
 
 from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
-from lticheck.exact.precision import WARY
+from lticheck.exact.precision import CANCELLED, COMPUTED, WARY
 from lticheck.exact.rationals import exact_root
 
 ZERO = arb(0)
@@ -14,7 +14,10 @@ _WARY_ULPS = 4096
 
 
 def _ball_stand_in(value: float, ulp: float) -> arb:
-    return arb(value) + arb(0, ulp) * (_WARY_ULPS if ctx.prec == WARY else STAND_IN_ULPS)
+    bits = ctx.prec
+    if bits == COMPUTED or (bits == CANCELLED and value and (value * 2**54).is_integer()):
+        ulp = max(ulp, 2.0**-52)
+    return arb(value) + arb(0, ulp) * (_WARY_ULPS if WARY <= bits <= COMPUTED else STAND_IN_ULPS)
 
 
 def _ball_integer_power(base: arb, exponent: int) -> arb:

@@ -8,7 +8,7 @@ from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.polynomials import mahler_bits, minimal_polynomial, sign_of_radius_against
-from lticheck.exact.precision import LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.precision import COMPUTED, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real
 
@@ -69,7 +69,7 @@ def cheap_exact(matrix: "Matrix") -> fmpq_mat | None:
 
 
 def _floats_suffice(ball: arb_mat, bits: int) -> bool:
-    return bits <= (THIRD if min(ball.nrows(), ball.ncols()) > LARGEST_PRECISE else REFINED)
+    return bits <= (COMPUTED if min(ball.nrows(), ball.ncols()) > LARGEST_PRECISE else REFINED)
 
 
 def _root(square: arb) -> arb:

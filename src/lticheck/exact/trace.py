@@ -2,7 +2,7 @@
 
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lticheck.errors import Undecided
 
@@ -47,6 +47,12 @@ def note_decision(comparison: "Comparison", truth: bool, role: str) -> bool:
         trace.broke_premise = True
         return True
     return truth
+
+
+def note_float_entries(rows: list[Any]) -> None:
+    """Floats that return in a matrix are taken as exact, though the claim may have computed them."""
+    if (trace := current_trace.get()) and trace.made_floats:
+        trace.rounded |= any(isinstance(entry, float) for row in rows for entry in row)
 
 
 def note_floats(*, rounded: bool) -> None:

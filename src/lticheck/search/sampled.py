@@ -30,7 +30,8 @@ ENOUGH_EXAMPLES = 20
 
 _ROUNDED = (
     "an example fails, but only through floats that the claim computed, which certify nothing; "
-    "use lticheck's norm, sqrt, log, ... and real(k) / 3 in place of float(), math, NumPy and k / 3"
+    "use lticheck's norm, sqrt, log, ... and real(k) / 3 in place of float(), math, NumPy and k / 3, "
+    "and leave floats that only choose an example to its strategy"
 )
 
 

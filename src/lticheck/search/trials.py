@@ -1,9 +1,10 @@
 """Running a claim on one example."""
 
-import dis
+import copy
 import inspect
+import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
@@ -18,9 +19,12 @@ from lticheck.control.system import System
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation, Truth, as_comparison
 from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.node import Node
+from lticheck.exact.precision import CANCELLED, COMPUTED
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import constant
 from lticheck.exact.trace import Trace, current_trace
+from lticheck.search.float_code import computes_floats
 from lticheck.search.genes import REJECTIONS, Drawing, Gene, Genome, OutsideSpace
 
 Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
@@ -83,6 +87,8 @@ def leaves(values: Iterable[Any]) -> Iterable[Any]:
 
 def made_exact(value: Any) -> Any:
     """A drawn number or array as an exact value, so that the claim's arithmetic on it cannot round."""
+    if isinstance(value, (Node, System, int)) or (isinstance(value, float) and math.isinf(value)):
+        return value
     if isinstance(value, float | Fraction | Decimal | np.floating):
         return constant(rational(value))
     if isinstance(value, np.integer):
@@ -92,6 +98,10 @@ def made_exact(value: Any) -> Any:
     if isinstance(value, list | tuple):
         items = [made_exact(item) for item in value]
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
+    if is_dataclass(value) and not isinstance(value, type):
+        value = copy.copy(value)
+        for part in fields(value):
+            object.__setattr__(value, part.name, made_exact(getattr(value, part.name, None)))
     if isinstance(value, DataObject):
         raise InputError("st.data() hides draws from the search; write a dependent strategy, as in D=lambda S: ...")
     return {key: made_exact(item) for key, item in value.items()} if type(value) is dict else value
@@ -177,7 +187,7 @@ class Subject:
             return Status.UNDECIDED
         if (outcome := _wary_outcome(conclusion)) is not Outcome.FALSE:
             return _STATUS[outcome]
-        if trace.rounded and any(r.left.stand_in or r.right.stand_in for r in on_the_way + conclusion.relations()):
+        if trace.rounded or _may_be_cancellation(on_the_way, conclusion, trace.made_floats):
             return Status.ROUNDED
         certified = any(decision.role == "branch" for decision in trace.decisions)
         if _has_false_bool(conclusion) and (trace.made_floats or (self._computes_floats and not certified)):
@@ -186,15 +196,21 @@ class Subject:
 
     @cached_property
     def _computes_floats(self) -> bool:
-        """A bool does not show where it came from, but the code does: a float literal, a `/` or a float function."""
-        codes = [self.body.__code__]
-        for code in codes:
-            codes += [item for item in code.co_consts if inspect.iscode(item)]
-        names = {name for code in codes for name in code.co_names}
-        floats = names & {"float", "sqrt", "log", "log2", "log10", "exp", "sin", "cos", "tan", "pi", "linalg"}
-        steps = [step for code in codes for step in dis.get_instructions(code)]
-        divides = "Fraction" not in names and any(step.opname == "BINARY_OP" and step.argrepr == "/" for step in steps)
-        return bool(floats or divides or any(isinstance(step.argval, float) for step in steps))
+        return computes_floats(self.body)
+
+
+def _may_be_cancellation(on_the_way: list[Relation], conclusion: Comparison, made_floats: bool) -> bool:
+    """A float such as math.exp(x) - 1 can be wrong in every digit."""
+    doubt = COMPUTED if made_floats else CANCELLED
+
+    def firmly_false(part: Comparison) -> bool:
+        if isinstance(part, Junction):
+            return (any if part.kind == "and" else all)(map(firmly_false, part.parts))
+        if part.outcome(patient=False) is not Outcome.FALSE:
+            return False
+        return not any(r.hangs_on_last_digits(doubt) or (made_floats and r.is_close()) for r in part.relations())
+
+    return any(relation.hangs_on_last_digits(doubt) for relation in on_the_way) or not firmly_false(conclusion)
 
 
 def _wary_outcome(comparison: Comparison) -> Outcome:

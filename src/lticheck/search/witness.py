@@ -82,6 +82,8 @@ def _python(value: Any) -> str:
     if type(value) in (list, tuple):
         items = ", ".join(map(_python, value))
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+    if isinstance(value, float) and math.isinf(value):
+        return f'float("{value}")'
     return _python_number(fmpq(value)) if type(value) is int else repr(value)
 
 

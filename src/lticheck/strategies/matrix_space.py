@@ -36,8 +36,8 @@ from lticheck.strategies.space import (
     all_true,
     clamp,
     norm_at_most,
+    optional_bound,
     pick_size,
-    safe_bound,
     sizes,
     within_norm,
 )
@@ -67,7 +67,7 @@ class MatrixSpace(Space[Matrix]):
         if self._square:
             both = range(max(self._rows[0], self._columns[0]), min(self._rows.stop, self._columns.stop))
             self._rows = self._columns = both
-        self._max_norm = None if max_norm is None else safe_bound(max_norm, upper=True)
+        self._max_norm = optional_bound(max_norm, upper=True)
         self._refuse_the_impossible()
 
     def _refuse_the_impossible(self) -> None:

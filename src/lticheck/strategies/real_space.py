@@ -10,7 +10,7 @@ from lticheck.exact.real import Real, constant
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.entries import FRACTIONS, any_scale, small_factor
 from lticheck.strategies.grids import ONE, ZERO, Grids, exactly, grid, simplest_between
-from lticheck.strategies.space import Premises, Space, safe_bound
+from lticheck.strategies.space import Premises, Space, optional_bound
 
 _OPEN_MARGIN = fmpq(1, 2**100)
 
@@ -54,7 +54,7 @@ class RealSpace(Space[Real]):
         return self.clip(low + (high - low) * part)
 
     def _simplest(self) -> fmpq:
-        low = self._least if self.low is not None else min(ZERO, self._greatest or ZERO) - 1
+        low = self._least if self._least is not None else min(ZERO, self._greatest or ZERO) - 1
         return simplest_between(low, self._greatest if self.high is not None else max(ZERO, low) + 1)
 
     def sample(self, dice: Dice) -> Real:
@@ -85,6 +85,4 @@ def reals(low: Any = None, high: Any = None, *, exclude_low: bool = False, exclu
     """Exact rationals between two bounds. A bound may be a lazy real, or None for no bound."""
     if isinstance(low, float) and isinstance(high, float) and low == high and math.isfinite(low):
         low = high = fmpq(*low.as_integer_ratio())
-    least = None if low is None or (isinstance(low, float) and low == -math.inf) else safe_bound(low, upper=False)
-    most = None if high is None or (isinstance(high, float) and high == math.inf) else safe_bound(high, upper=True)
-    return RealSpace(least, most, exclude_low, exclude_high)
+    return RealSpace(optional_bound(low, upper=False), optional_bound(high, upper=True), exclude_low, exclude_high)

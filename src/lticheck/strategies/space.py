@@ -83,6 +83,12 @@ def clamp(size: int, allowed: range) -> int:
     return min(max(size, allowed[0]), allowed[-1])
 
 
+def optional_bound(value: Any, *, upper: bool) -> fmpq | None:
+    """None and infinity are no bound."""
+    absent = value is None or (isinstance(value, float) and value == (np.inf if upper else -np.inf))
+    return None if absent else safe_bound(value, upper=upper)
+
+
 def safe_bound(value: Any, *, upper: bool) -> fmpq:
     """A rational on the safe side of a bound. A float such as 0.1 may have been rounded to the wrong side."""
     if isinstance(value, float) and is_short(rational(value)):

@@ -33,8 +33,8 @@ from lticheck.strategies.space import (
     clamp,
     factor_below,
     norm_at_most,
+    optional_bound,
     pick_size,
-    safe_bound,
     sizes,
     within_norm,
 )
@@ -68,7 +68,7 @@ class SystemSpace(Space[System]):
             raise InputError(f"{self!r} cannot be built: r is at most n, the index is from n/r to n - r + 1{limit}")
 
     def _bound(self, name: str, *, upper: bool) -> fmpq | None:
-        return None if self._options[name] is None else safe_bound(self._options[name], upper=upper)
+        return optional_bound(self._options[name], upper=upper)
 
     def _longest_chain(self) -> int:
         """The largest index at which plain chains still have the distance asked for."""
