@@ -10,7 +10,24 @@ from hypothesis import strategies as st
 import lticheck
 from lticheck import InputError, derivation, fact, family
 from lticheck.claims.model import Settings
-from lticheck.proofs import every, exp, implies, log, sin, sqrt, tends, textbook, total
+from lticheck.proofs import (
+    Proof,
+    SymbolicMatrix,
+    Unproved,
+    every,
+    exp,
+    implies,
+    indicator,
+    log,
+    real_variables,
+    shift,
+    sin,
+    sqrt,
+    tends,
+    textbook,
+    total,
+    unit,
+)
 from lticheck.strategies import reals
 
 
@@ -29,6 +46,7 @@ def test_a_proof_is_recorded_and_tried_on_examples():
     assert [step.kind for step in result.steps] == ["given", "goal", "base case", "induction step", "induction"]
     assert all(step.checked and step.latex for step in result.steps)
     assert result.examples > 20
+    assert "derivation of 3 steps" in str(result)
 
 
 def test_a_recurrence_may_be_assumed():
@@ -218,3 +236,33 @@ def test_a_family_needs_a_proved_divergence_and_an_instance(body, largest, verdi
     result = claim.check(Settings(certificates=True))
     assert result.verdict == verdict
     assert bool(result.counterexample) == bool(result.certificate) == (verdict == "refuted")
+
+
+@pytest.mark.parametrize("sign", [-1, 1])
+def test_a_power_keeps_the_sign_of_a_quotient_in_its_exponent(sign):
+    d, x = Proof(), real_variables("x")
+    d.given(sign * x > 0)
+    d.have(2 ** ((x + 1) / x) == 2 * 2 ** (1 / x))
+    with pytest.raises(Unproved):
+        d.have(2 ** ((x + 1) / x) == 2 ** (1 / x) / 2)
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        (lambda n: unit(n, 1)[0, 0] == 0, "undecided"),
+        (lambda n: shift(n)[n, n + 1] == 1, "undecided"),
+        (lambda n: every(lambda i: shift(n)[i, i + 1] == 1, 1, n), "undecided"),
+        (lambda n: SymbolicMatrix(n, 1, lambda i, j: shift(n)[i, i + 1])[n, 1] == 1, "undecided"),
+        (lambda n: every(lambda i: shift(n)[i, i + 1] == 1, 1, n - 1), "proved"),
+        (lambda n: every(lambda i: indicator(i < n) * shift(n)[i, i + 1] <= 1, 1, n), "proved"),
+    ],
+)
+def test_a_goal_cannot_speak_of_an_entry_outside_its_matrix(statement, verdict):
+    def body(d, n: int):
+        d.given(n >= 2)
+        d.goal(statement(n))
+        return d.qed()
+
+    result = check(body)
+    assert (result.verdict, "indices start at 1" in result.message) == (verdict, verdict != "proved")

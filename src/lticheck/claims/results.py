@@ -59,6 +59,11 @@ class StepRecord:
     latex: str
     checked: bool
 
+    @property
+    def is_inference(self) -> bool:
+        """The other records only state something."""
+        return self.kind not in ("given", "goal", "definition", "suppose", "lemma")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Result:

@@ -36,10 +36,8 @@ def _evidence(result: Result) -> str:
             f" A true claim is refuted with probability at most {result.false_alarm:g}." if result.false_alarm else ""
         )
         return f"Simulation, {counted(result.examples, 'trial')}: {message}.{alarm} This is not a proof."
-    steps, examples = (
-        f"a machine-checked derivation of {counted(len(result.steps), 'step')}",
-        counted(result.examples, "example"),
-    )
+    steps = f"a machine-checked derivation of {counted(sum(step.is_inference for step in result.steps), 'step')}"
+    examples = counted(result.examples, "example")
     if result.verdict is Verdict.PROVED:
         facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
         return f"Proved for all parameters by {steps}{facts}." + (

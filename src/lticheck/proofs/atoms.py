@@ -52,7 +52,8 @@ class Atoms:
         elif kind == "power":
             self.signs.add(atom, ">")
             if (exponent := parts[1].constant()) is not None:
-                self.signs.add(self.whole_power(atom, exponent.denominator) - parts[0], "==")
+                raised = self.whole_power(parts[0], exponent.numerator)  # Negative for x / |x| when x < 0.
+                self.signs.add(self.whole_power(atom, exponent.denominator) - raised, "==")
         elif kind == "sign":
             self.signs.nonzero.add(atom.top)
             self.signs.add(atom * atom - ONE, "==")

@@ -1,4 +1,4 @@
-"""Whether a statement means anything: no division by zero, no logarithm of a negative number."""
+"""Whether a statement means anything: no division by zero, no negative root, no entry outside its matrix."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -6,17 +6,21 @@ from functools import lru_cache
 from lticheck.proofs.entailment import follows
 from lticheck.proofs.language import DIVERGES, TENDS
 from lticheck.proofs.limits import EVENTUALLY
-from lticheck.proofs.terms import Formula, Node, Term, Unproved, opened, sort_of, subtrees
+from lticheck.proofs.terms import ENTRY, Formula, Node, Term, Unproved, opened, sort_of, subtrees
 
 
 def require_defined(known: Sequence[Formula], item: Node) -> None:
-    """Raise Unproved unless every quotient, power, root and logarithm is within its domain."""
+    """Raise Unproved unless every quotient, power, root, logarithm and matrix entry is within its domain."""
     op, args = item.op, item.args
     if op in ("implies", "and"):
         require_defined(known, args[0])
         return require_defined([*known, args[0]], args[1])
     if op == "lambda":
         return require_defined(known, opened(item)[1])  # type: ignore[arg-type]
+    if _is_entry(item):
+        i, j, rows, columns = args[3:]
+        if not follows(known, (i >= 1) & (i <= rows) & (j >= 1) & (j <= columns)):
+            raise Unproved(f"[{i}, {j}] may lie outside a {rows} x {columns} matrix, whose indices start at 1")
     for inside, part in _parts(item):
         if _is_partial(part):
             require_defined([*known, *inside], part)
@@ -30,6 +34,8 @@ def _parts(item: Node) -> list[tuple[list[Formula], Node]]:
     if op == "sum":
         index, body = opened(args[0])
         return [([], args[1]), ([], args[2]), ([args[1] <= index, index <= args[2]], body)]
+    if op == "*" and args[0].op == "indicator":
+        return [([], args[0]), ([args[0].args[0]], args[1])]
     if op == "matrix":
         i, row = opened(args[2].args[2] if args[2].op == "named" else args[2])
         j, entry = opened(row)
@@ -40,10 +46,15 @@ def _parts(item: Node) -> list[tuple[list[Formula], Node]]:
     return [([], arg) for arg in args if isinstance(arg, Node)]
 
 
+def _is_entry(item: Node) -> bool:
+    return item.op == "named" and item.args[0] == ENTRY
+
+
 @lru_cache(maxsize=4096)
 def _is_partial(item: Node) -> bool:
     return any(
-        part.op in ("/", "**", "log", "sqrt") or (part.op == "call" and part.args[0].domain) for part in subtrees(item)
+        part.op in ("/", "**", "log", "sqrt") or _is_entry(part) or (part.op == "call" and part.args[0].domain)
+        for part in subtrees(item)
     )
 
 

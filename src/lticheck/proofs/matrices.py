@@ -6,7 +6,7 @@ from typing import Any
 from lticheck.errors import InputError
 from lticheck.proofs.language import every, indicator, total
 from lticheck.proofs.printing import latex_name
-from lticheck.proofs.terms import Formula, Term, bind, fresh, node, of_sort, scalar
+from lticheck.proofs.terms import ENTRY, Formula, Term, bind, fresh, node, of_sort, scalar
 
 
 class SymbolicMatrix:
@@ -21,7 +21,13 @@ class SymbolicMatrix:
         return result
 
     def __getitem__(self, position: tuple[Any, Any]) -> Term:
+        """It remembers the shape, so that a goal cannot speak of an entry that is not there."""
         i, j = (of_sort(index, "integer") for index in position)
+        return node("named", ENTRY, ENTRY, self._inside(i, j), i, j, self.rows, self.columns)
+
+    def _inside(self, i: Any, j: Any) -> Term:
+        """The entry at indices that are in range by construction."""
+        i, j = scalar(i), scalar(j)
         value = scalar(self.entry(i, j))
         if not self._label:
             return value
@@ -40,27 +46,29 @@ class SymbolicMatrix:
 
     @property
     def T(self) -> "SymbolicMatrix":
-        return SymbolicMatrix(self.columns, self.rows, lambda i, j: self[j, i])
+        return SymbolicMatrix(self.columns, self.rows, lambda i, j: self._inside(j, i))
 
     def __add__(self, other: "SymbolicMatrix") -> "SymbolicMatrix":
         other.require_shape(self.rows, self.columns)
-        return SymbolicMatrix(self.rows, self.columns, lambda i, j: self[i, j] + other[i, j])
+        return SymbolicMatrix(self.rows, self.columns, lambda i, j: self._inside(i, j) + other._inside(i, j))
 
     def __sub__(self, other: "SymbolicMatrix") -> "SymbolicMatrix":
         other.require_shape(self.rows, self.columns)
-        return SymbolicMatrix(self.rows, self.columns, lambda i, j: self[i, j] - other[i, j])
+        return SymbolicMatrix(self.rows, self.columns, lambda i, j: self._inside(i, j) - other._inside(i, j))
 
     def scaled_by(self, factor: Any) -> "SymbolicMatrix":
-        return SymbolicMatrix(self.rows, self.columns, lambda i, j: scalar(factor) * self[i, j])
+        return SymbolicMatrix(self.rows, self.columns, lambda i, j: scalar(factor) * self._inside(i, j))
 
     __mul__ = __rmul__ = scaled_by
 
     def __matmul__(self, other: "SymbolicMatrix") -> "SymbolicMatrix":
         other.require_shape(self.columns, other.columns)
         if self.columns is scalar(1):
-            return SymbolicMatrix(self.rows, other.columns, lambda i, j: self[i, 1] * other[1, j])
+            return SymbolicMatrix(self.rows, other.columns, lambda i, j: self._inside(i, 1) * other._inside(1, j))
         return SymbolicMatrix(
-            self.rows, other.columns, lambda i, j: total(lambda l: self[i, l] * other[l, j], 1, self.columns)
+            self.rows,
+            other.columns,
+            lambda i, j: total(lambda l: self._inside(i, l) * other._inside(l, j), 1, self.columns),
         )
 
     def every_entry(self, statement: Callable[[Term, Term], Formula]) -> Formula:
@@ -68,7 +76,7 @@ class SymbolicMatrix:
 
     def equals(self, other: "SymbolicMatrix") -> Formula:
         other.require_shape(self.rows, self.columns)
-        return self.every_entry(lambda i, j: self[i, j] == other[i, j])
+        return self.every_entry(lambda i, j: self._inside(i, j) == other._inside(i, j))
 
     def require_shape(self, rows: Any, columns: Any) -> None:
         if self.rows is not scalar(rows) or self.columns is not scalar(columns):
@@ -110,7 +118,7 @@ def side_by_side(columns: Sequence[SymbolicMatrix]) -> SymbolicMatrix:
         column.require_shape(columns[0].rows, 1)
 
     def entry(i: Term, j: Term) -> Term:
-        first, *others = (indicator(j == place) * column[i, 1] for place, column in enumerate(columns, 1))
+        first, *others = (indicator(j == place) * column._inside(i, 1) for place, column in enumerate(columns, 1))
         return sum(others, first)
 
     return SymbolicMatrix(columns[0].rows, len(columns), entry)

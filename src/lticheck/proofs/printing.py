@@ -3,7 +3,7 @@
 import re
 
 from lticheck.proofs.language import is_limit
-from lticheck.proofs.terms import Node, instance, variable
+from lticheck.proofs.terms import ENTRY, Node, instance, variable
 
 _GREEK = re.compile(
     r"(?<![A-Za-z\\])(alpha|beta|[gG]amma|[dD]elta|epsilon|theta|kappa|lambda|mu|rho|sigma|tau|phi|omega)(?![A-Za-z])"
@@ -107,6 +107,8 @@ class _Printer:
         return _ATOM, f"sum({body}, {name} = {first}..{last})"
 
     def _named(self, item: Node) -> tuple[int, str]:
+        if item.args[0] == ENTRY:
+            return self._form(item.args[2])
         return _ATOM, item.args[self.latex].format(*map(self.show, item.args[3:]))
 
     def _matrix(self, item: Node) -> tuple[int, str]:

@@ -15,6 +15,8 @@ from lticheck.errors import InputError
 
 RELATIONS = ("<=", "<", "==", "!=")
 CONNECTIVES = ("and", "or", "implies", "forall")
+ENTRY = ""
+"""In place of a name, it marks an entry of a matrix. The value is followed by i, j, rows and columns."""
 
 
 class Unproved(Exception):
