@@ -5,24 +5,14 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from lticheck.properties.families import matrix_unit, weak_chain
+from lticheck.properties.families import rival, three_states, weak_chain
 
-from lticheck import System, estimation_errors, eye, gramian, simulate
+from lticheck import System, estimation_errors, gramian, simulate
 from lticheck.statistics import chance, quadratic_mean, statistical
 from lticheck.statistics.inequalities import Finding
 
 QUARTER = Fraction(1, 4)
 FAILS_ON_ONE = r" \implies \max_i \mathbb{P}_{S_i}(\|A_i-\hat A_N\| \ge \epsilon) \ge \delta"
-
-
-def three_states(beta: Fraction) -> System:
-    """Appendix D's first system."""
-    return System(beta * matrix_unit(3, 2, 3), eye(3)[:, [0, 2]])
-
-
-def rival(S: System, epsilon: Fraction | int) -> System:
-    """The other system of either proof."""
-    return System(S.A + 2 * epsilon * matrix_unit(S.n, 1, 2), S.H)
 
 
 def divergence_is(value: float, S: System, epsilon: Fraction | int, N: int, seed: int) -> Finding:

@@ -39,6 +39,7 @@ def kl_bound(d, delta, c):
     where="Lemma 2, (6)",
     latex=r"\mathrm{kl}(\delta, 1-\delta) \ge \log\frac{1}{3\delta}",
     expect="proved",
+    uses=["lemma-2:minimax"],
     note="This is the part of Lemma 2 that can be checked. The rest, that an accurate estimator tells the two systems"
     " apart and that no test has more divergence than its data, is imported from [13].",
 )

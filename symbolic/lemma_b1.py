@@ -21,7 +21,7 @@ AGREEMENT = Fraction(1001, 1000)
     where="Lemma B.1, (B.1) and (B.2)",
     latex=r"\frac{2\rho}{n+1} \le d(\rho J_n(1), \rho e_n) = \rho \sin\frac{\pi}{n+1} \le \frac{\pi\rho}{n+1}",
     expect="proved",
-    uses=["lemma-B.1:toeplitz"],
+    uses=["lemma-B.1:formula", "lemma-B.1:toeplitz"],
     note="The minimisers s fill the circle |s - ρ| = ρ cos(π/(n+1)); the paper names one of its points.",
 )
 def integrator_distance(d, n: int, rho):

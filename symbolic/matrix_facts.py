@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from hypothesis import strategies as st
-from lticheck.symbolic.quantities import eig_min, norm, spectral_radius
+from lticheck.symbolic.quantities import det, eig_min, norm, spectral_radius
 
 import lticheck
 from lticheck.proofs import (
@@ -78,6 +78,31 @@ def diagonal_eigenvalue(X: SymbolicMatrix, m, p: int):
 def _diagonal_examples(n, x, p):
     entries = [entry for (entry,) in x.tolist()]
     return diagonal_eigenvalue.holds_at(X=lticheck.diag(entries), m=min(entries), p=p)
+
+
+def diagonal_above(X, least):
+    return X.every_entry(lambda i, j: implies(i != j, X[i, j] == 0) & implies(i == j, X[i, j] >= least(i)))
+
+
+@fact(
+    "diagonal-determinant",
+    latex=r"\det \operatorname{diag}(x) \ge b^{w_1 + \dots + w_n} \text{ if all } x_i \ge b^{w_i} > 0",
+)
+def diagonal_determinant(X: SymbolicMatrix, b, w: Callable, s):
+    """The determinant of a diagonal matrix is the product of its entries."""
+    premises = all_of(b > 0, diagonal_above(X, lambda i: b ** w(i)), total(lambda i: w(i), 1, X.rows) == s)
+    return implies(premises, det(X) >= b**s)
+
+
+@diagonal_determinant.instances(
+    examples=EXAMPLES,
+    w=st.lists(st.integers(-3, 3), min_size=1, max_size=4),
+    b=reals(Fraction(1, 8), 4),
+    excess=reals(0, 1),
+)
+def _powers_on_the_diagonal(w, b, excess):
+    X = lticheck.diag([b**exponent + excess for exponent in w])
+    return diagonal_determinant.holds_at(X=X, b=b, w=lambda i: w[i - 1], s=sum(w))
 
 
 @fact("schur-test", latex=r"\|X\|_2 \le \max(\|X\|_1, \|X\|_\infty)")

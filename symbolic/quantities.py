@@ -33,6 +33,7 @@ def _gauss_series(a, b, c, x):
 
 _DISTANCE = Function("d", "d({0}, {1})", lambda A, H: lticheck.distance_to_uncontrollability(A, H))
 _NORM = Function("norm", r"\left\|{0}\right\|", lambda X: lticheck.norm(X))
+_DETERMINANT = Function("det", r"\det {0}", lambda X: lticheck.det(X))
 _RADIUS = Function("spectral_radius", r"\varrho({0})", lambda X: lticheck.spectral_radius(X))
 _INDEX = Function("index", r"\kappa({0}, {1})", lambda A, H: lticheck.controllability_index(A, H))
 _EIGENVALUE = Function("eig_min", r"\lambda_{{\min}}({0})", lambda X: lticheck.eig_min(X))
@@ -61,6 +62,11 @@ def controllability_index(A, H):
 
 def norm(X):
     return _NORM(X.term)
+
+
+def det(X):
+    X.require_shape(X.rows, X.rows)
+    return _DETERMINANT(X.term)
 
 
 def spectral_radius(X):

@@ -19,6 +19,7 @@ from lticheck.symbolic.chains import (
     variance_bound,
 )
 from lticheck.symbolic.facts import log_tangent
+from lticheck.symbolic.instances import Only
 from lticheck.symbolic.quantities import controllability_index, divergence, gramian
 
 import lticheck as lt
@@ -99,10 +100,9 @@ def logarithm_step(d, N, c):
     return d.qed(by=sharp)
 
 
-@small_index_is_easy.instances(examples=80, known=[{"n": 4}], n=st.integers(2, 6))
-def _no_quartic_will_do(n):
+@small_index_is_easy.instances(examples=80, known=[{"n": 4}], n=st.integers(2, 6), S=lambda n: Only(families.W(n)))
+def _no_quartic_will_do(n, S):
     """By Lemma 2 the samples needed are at least a multiple of 1/Γ[2, 2], which a quartic in n fails to bound."""
-    S = families.W(n)
     assume(lt.controllability_index(S.A, S.H) == 1)
     assume((lt.norm(S.A) <= 1) & (lt.norm(S.H) <= 1))
     assume(lt.distance_to_uncontrollability(S.A, S.H) >= Fraction(1, 2 * (n + 1)))

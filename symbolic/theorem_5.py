@@ -6,6 +6,7 @@ from fractions import Fraction
 from hypothesis import assume
 from lticheck.properties import families
 from lticheck.symbolic.chains import admissible, directly_excited, toeplitz_eigenvalue, x, y
+from lticheck.symbolic.instances import Only
 from lticheck.symbolic.matrix_facts import radius_below_norm, schur_test
 from lticheck.symbolic.quantities import controllability_index, eig_min, gramian, pencil_square
 from lticheck.symbolic.system_facts import distance_at_least, distance_monotone
@@ -54,10 +55,12 @@ def gramian_bound(d, t):
     return d.qed(by=[*robust, *norms, radius_below_norm(A), index, faint, d.limit(unbounded)])
 
 
-@gramian_bound.instances(examples=80, known=[{"t": Fraction(1, 64)}], t=reals(Fraction(1, 10**6), 1))
-def _no_tenth_power_will_do(t):
+@gramian_bound.instances(
+    examples=80, known=[{"t": Fraction(1, 64)}], t=reals(Fraction(1, 10**6), 1), S=lambda t: Only(families.X2(t))
+)
+def _no_tenth_power_will_do(t, S):
     """With M = 1 and μ = 1/2, the polynomial (M/μ)^10 fails once t is small."""
-    S, M, mu = families.X2(t), 1, Fraction(1, 2)
+    M, mu = 1, Fraction(1, 2)
     assume((lt.norm(S.A) <= M) & (lt.norm(S.H) <= M) & (lt.spectral_radius(S.A) <= 1))
     assume(lt.distance_to_uncontrollability(S.A, S.H) >= mu)
     kappa = lt.controllability_index(S.A, S.H)
