@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import partial
-from math import comb
 from typing import Any
 
-from lticheck import Real, Undecided, eye, inv, maximum, norm, rank, real, spectral_radius, sqrt
+from lticheck.properties.repaired_bounds import coupled_bound, horizon_bound
+
+from lticheck import Real, Undecided, eye, inv, maximum, norm, rank, real, spectral_radius
 from lticheck.analysis.examination import Options, examine
 from lticheck.analysis.facts import Bounds, Condition, Estimate, Facts
 from lticheck.analysis.model import Model
@@ -14,18 +15,6 @@ from lticheck.analysis.parts import Findings
 from lticheck.analysis.worker import Task
 from lticheck.report.analysis import Analysis
 from lticheck.report.analysis_text import at_least, interval
-
-
-def coupled_bound(M: Any, c: Any, kappa: int) -> Real:
-    """Bounds ‖C_κ†‖, for ‖A‖ ≤ M, least coupling c and controllability index κ."""
-    M, c = real(M), real(c)
-    return sqrt((1 + ((1 + M) / c) ** 2) ** (kappa - 1)) / c
-
-
-def horizon_bound(d: Any, n: int) -> Real:
-    """Bounds 1/σ_min(Γ_n), for spectral radius at most 1 and distance to uncontrollability d."""
-    d = real(d)
-    return sum((comb(2 * j, j) * d ** (-2 * j - 2) for j in range(1, n)), d**-2)
 
 
 def analyze(

@@ -6,7 +6,7 @@ from math import factorial
 from hypothesis import strategies as st
 from lticheck.properties.corollary_c1 import gramian_bound
 from lticheck.properties.notation import least_coupling, norm_bound
-from lticheck.properties.plant import coupled_bound
+from lticheck.properties.repaired_bounds import coupled_bound
 
 from lticheck import PI, claim, controllability_index, det, gramian, log, maximum, norm, real, sigma_min, sqrt
 from lticheck.strategies import matrices, reals, systems

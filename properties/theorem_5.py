@@ -1,7 +1,7 @@
 """Theorem 5, repaired: what does bound the least eigenvalue of the Gramian."""
 
 from lticheck.properties.notation import least_coupling, norm_bound
-from lticheck.properties.plant import coupled_bound, horizon_bound
+from lticheck.properties.repaired_bounds import coupled_bound, horizon_bound
 
 from lticheck import (
     claim,

@@ -12,7 +12,7 @@ import pytest
 import scipy.signal
 from click.testing import CliRunner
 from lticheck.properties.families import X2, integrator
-from lticheck.properties.plant import coupled_bound, horizon_bound
+from lticheck.properties.repaired_bounds import coupled_bound, horizon_bound
 
 import lticheck
 from lticheck import InputError

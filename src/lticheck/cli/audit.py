@@ -9,12 +9,7 @@ from lticheck.cli import options
 
 
 @click.command("audit", short_help="Test whether the search would notice a slightly false claim.")
-@options.targets
-@options.seed
-@options.time
-@options.jobs
-@options.scheduler
-@options.json
+@options.over_claims
 def command(
     targets: tuple[str, ...],
     seed: int,

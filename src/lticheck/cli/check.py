@@ -14,13 +14,8 @@ PAPER = "Linear Systems can be Hard to Learn"
 
 
 @click.command(epilog="Example: lticheck check lemma-1 my_claims.py --time 10 --html report.html")
-@options.targets
-@options.seed
-@options.time
+@options.over_claims
 @options.fresh
-@options.jobs
-@options.scheduler
-@options.json
 @click.option("--html", type=options.Output(), help="Write a report as one self-contained page.")
 @click.option("--markdown", type=options.Output(), help="Write the findings as Markdown.")
 @click.option("--certificates", type=options.Output(folder=True), help="Write a certificate for each counterexample.")

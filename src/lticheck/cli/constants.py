@@ -9,12 +9,7 @@ from lticheck.cli import options
 
 
 @click.command("constants", short_help="Measure how tight each inequality is.")
-@options.targets
-@options.seed
-@options.time
-@options.jobs
-@options.scheduler
-@options.json
+@options.over_claims
 def command(
     targets: tuple[str, ...],
     seed: int,

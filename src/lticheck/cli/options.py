@@ -2,6 +2,7 @@
 
 import math
 import os
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any
@@ -57,3 +58,10 @@ fresh = click.option("--fresh", is_flag=True, help="Use no stored or listed exam
 jobs = click.option("--jobs", type=click.IntRange(1), help="Claims run at once.  [default: all cores]")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 json = click.option("--json", "json_file", type=Output(), help="Write the results as JSON.")
+
+
+def over_claims(command: Callable[..., None]) -> Callable[..., None]:
+    """What every command that runs a selection of claims takes."""
+    for option in reversed((targets, seed, time, jobs, scheduler, json)):
+        command = option(command)
+    return command

@@ -1,12 +1,11 @@
 """Power audits, for the terminal and as JSON."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 
 from lticheck.files import write_whole
 from lticheck.report.console import console, plain
-from lticheck.report.json_files import FORMAT
+from lticheck.report.json_files import json_text
 from lticheck.search.audit import Audit, Probe
 
 
@@ -36,5 +35,4 @@ def _coverage(coverage: dict[str, int]) -> str:
 
 
 def write_audits(path: Path, audits: list[Audit], seed: int) -> None:
-    document = {"format": FORMAT, "seed": seed, "claims": [asdict(audit) for audit in audits]}
-    write_whole(path, json.dumps(document, indent=2) + "\n")
+    write_whole(path, json_text(seed=seed, claims=[asdict(audit) for audit in audits]))

@@ -1,34 +1,30 @@
 """Best constants, for the terminal and as JSON."""
 
-import json
 import textwrap
 from dataclasses import asdict
-from decimal import ROUND_FLOOR, Context, Decimal
 from pathlib import Path
 from typing import Any
 
 from rich.table import Table
 
+from lticheck.claims.wording import rounded_down
 from lticheck.files import write_whole
 from lticheck.report.console import console, plain
-from lticheck.report.json_files import FORMAT
+from lticheck.report.json_files import json_text
 from lticheck.search.constants import BestConstant
 
+_DIGITS = 8
 _CAUTION = (
     "Each ratio is a certified lower bound on the supremum of left / right: a longer search may find more.\n"
     "Above 1, the claim is false. Closed forms and trends are guesses."
 )
 
 
-def _rounded_down(value: float, digits: int = 8) -> str:
-    return f"{Context(prec=digits, rounding=ROUND_FLOOR).plus(Decimal(value)):g}"
-
-
 def _measure(found: BestConstant) -> str:
     if found.error or found.tightness is None:
         return "error" if found.error else "no inequality"
     ratio, gap = found.tightness.ratio, found.tightness.gap
-    return _rounded_down(ratio) if ratio is not None else f"gap {_rounded_down(gap or 0.0)}"
+    return rounded_down(ratio, _DIGITS) if ratio is not None else f"gap {rounded_down(gap or 0.0, _DIGITS)}"
 
 
 def print_constants(constants: list[BestConstant], *, in_full: bool) -> None:
@@ -50,15 +46,14 @@ def print_constants(constants: list[BestConstant], *, in_full: bool) -> None:
 def _details(found: BestConstant) -> list[str]:
     if found.tightness is None:
         return []
-    lines = [f"n = {n}: {_rounded_down(ratio)}" for n, ratio in found.tightness.by_n.items()]
+    lines = [f"n = {n}: {rounded_down(ratio, _DIGITS)}" for n, ratio in found.tightness.by_n.items()]
     if found.tightness.ratio is not None:
         lines.append(f"To hold, the right side must be at least {_measure(found)} times what it is.")
     return [*lines, "Reached by", textwrap.indent(found.tightness.witness.python, "  ")]
 
 
 def write_constants(path: Path, constants: list[BestConstant], seed: int) -> None:
-    document = {"format": FORMAT, "seed": seed, "claims": [_entry(found) for found in constants]}
-    write_whole(path, json.dumps(document, indent=2, allow_nan=False) + "\n")
+    write_whole(path, json_text(seed=seed, claims=[_entry(found) for found in constants]))
 
 
 def _entry(found: BestConstant) -> dict[str, Any]:

@@ -14,9 +14,12 @@ FORMAT = 1
 _LONGEST_NAME = 80
 
 
+def json_text(**fields: Any) -> str:
+    return json.dumps({"format": FORMAT, **fields}, indent=2, allow_nan=False, default=str) + "\n"
+
+
 def run_json(run: Run) -> str:
     document = {
-        "format": FORMAT,
         "settings": {"seed": run.settings.seed, "time": run.settings.seconds, "fresh": run.settings.fresh},
         "versions": versions(),
         "seconds": run.seconds,
@@ -28,7 +31,7 @@ def run_json(run: Run) -> str:
         "unfinished": run.unfinished,
         "problems": run.problems,
     }
-    return json.dumps(document, indent=2, allow_nan=False, default=str) + "\n"
+    return json_text(**document)
 
 
 def _claim(run: Run, result: Result) -> dict[str, Any]:

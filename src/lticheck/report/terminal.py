@@ -127,10 +127,7 @@ def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
     if isinstance(item, Unchecked):
         yield "Not checked", item.reason
     if result:
-        yield (
-            "Cause" if result.verdict == "error" else "Evidence",
-            summary(result),
-        )
+        yield "Cause" if result.verdict == "error" else "Evidence", summary(result)
     yield "Finding", details.finding if run.graph.is_refuted(id) else ""
     yield "Note", details.note
     yield "Standing", run.graph.standing(id)
