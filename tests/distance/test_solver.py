@@ -25,7 +25,7 @@ def from_floats(X):
 
 
 def enclosure(A, H, rtol):
-    lower, upper = DistanceSolver(A, H).enclose(rtol, work=200_000)
+    lower, upper = DistanceSolver(A, H).enclose(rtol, work=4_000_000)
     assert upper - lower <= exact(rtol) * upper
     return lower, upper
 
@@ -44,7 +44,7 @@ def eigenvalues(A):
 def test_the_integrator_whose_minimisers_fill_a_circle(pairs, n, rtol, rotated):
     A, H = pairs.integrator(n, fmpq(1, 3))
     A, H = pairs.rotate(A, H) if rotated else (A, H)
-    lower, upper = DistanceSolver(A, H).enclose(rtol, work=10_000)
+    lower, upper = DistanceSolver(A, H).enclose(rtol, work=200_000)
     assert upper - lower <= exact(rtol) * upper
     with working_precision(200):
         assert arb(lower) < arb.sin_pi_fmpq(fmpq(1, n + 1)) / 3 < arb(upper)
@@ -143,7 +143,7 @@ def test_nasty_pairs_pass_the_exact_oracle(pairs, sigma_exceeds, seed):
 
 
 def test_nearly_all_nasty_pairs_are_settled_within_a_small_budget(pairs):
-    bounds = [DistanceSolver(*pairs.nasty(seed)).enclose(1e-3, work=4000) for seed in range(100, 200)]
+    bounds = [DistanceSolver(*pairs.nasty(seed)).enclose(1e-3, work=80_000) for seed in range(100, 200)]
     assert sum(upper - lower <= upper / 1000 for lower, upper in bounds) >= 95
 
 

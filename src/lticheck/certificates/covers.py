@@ -76,7 +76,7 @@ def _point(graph: Searcher, i: int) -> dict[str, str] | None:
         return None
     node = graph.live[i]
     assert isinstance(node, Distance)
-    node.solver.enclose(1e-6, work=1000)
+    node.solver.enclose(1e-6, work=20_000)
     x, y = map(number_text, node.solver.minimiser)
     estimate = node.solver.estimate() or rational("1e-12")
     for margin in _MARGINS:

@@ -11,7 +11,17 @@ from hypothesis import assume
 
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.node import TooWide
-from lticheck.exact.precision import CHEAP_BITS, FOURTH, LADDER, REFINED, SECOND, THIRD, WARY, working_precision
+from lticheck.exact.precision import (
+    CHEAP_BITS,
+    FOURTH,
+    LADDER,
+    REFINED,
+    SECOND,
+    STEERING,
+    THIRD,
+    WARY,
+    working_precision,
+)
 from lticheck.exact.separation import separation_bits
 from lticheck.exact.trace import note_decision
 
@@ -227,11 +237,18 @@ class Relation(Comparison):
                     or (stalled and spread < _TINY and not rough)
                 )
                 width = spread
-            if bits >= SECOND and self._tied and not patient:
+            if bits >= SECOND and not patient and (self._tied or (rough and self._seems_to_hold())):
                 break
             if bits >= THIRD and (rough or stalled or (bits >= FOURTH and self._tied and not separation)):
                 break
         return None if tried_exactly or not patient else self._exact_sign()
+
+    def _seems_to_hold(self) -> bool:
+        """By the distances' estimates. Certifying this is dear, and an impatient caller is after violations."""
+        try:
+            return not self.left.ball(STEERING) > self.right.ball(STEERING) and self.symbol == "<="
+        except TooWide:
+            return False
 
     def _known_sign(self) -> int | None:
         """Where the exact answer costs less than an enclosure."""

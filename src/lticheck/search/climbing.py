@@ -13,7 +13,7 @@ from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
 from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import Mover, grid_at, in_schur_basis, map_grids, shape_of
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, premise_slacks
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, premise_slacks, structure
 from lticheck.search.trials import Status, Trial
 from lticheck.strategies.grids import floats, from_floats
 
@@ -49,14 +49,14 @@ class Climber:
         start: Trial,
         *,
         shun_equality: bool = False,
-        keep_n: bool = False,
+        keep_structure: bool = False,
         finesse: float = math.inf,
     ) -> None:
         self.ledger, self.compass, self.random = ledger, compass, ledger.random
         self.best, self.score = start, compass(start)
         self._shun_equality = shun_equality
         self._finesse, self._dear = finesse, 0
-        self._n = start.n if keep_n else None
+        self._structure = structure(start) if keep_structure and start.decided else None
 
     @property
     def level(self) -> bool:
@@ -80,7 +80,7 @@ class Climber:
         # Most claims have trivial equalities (k = 1, A = 0). A leap onto one would end the climb.
         if self._shun_equality and abs(score) < LEVEL and self.score < -1e-5:
             return WORST
-        if score >= self.score and score > WORST and (self._n is None or trial.n == self._n):
+        if score >= self.score and score > WORST and self._structure in (None, structure(trial)):
             self.best, self.score = trial, score
         return score
 

@@ -12,7 +12,7 @@ from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
 from lticheck.search.moves import Mover, generic, is_horizon, shape_of
 from lticheck.search.small_cases import try_small_cases
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, structure
 from lticheck.search.trials import Trial
 
 _OPENING_SHARE = 0.15
@@ -49,7 +49,7 @@ class Explorer:
             integers = tuple(
                 min(abs(gene.value), 4) + (gene.value > 99) for gene in trial.genome if gene.kind == "integer"
             )
-            niche = shape_of(trial.genome)[:4], integers[:2], abs(score) < 1e4 * LEVEL
+            niche = structure(trial), shape_of(trial.genome)[:4], integers[:2], abs(score) < 1e4 * LEVEL
             if score > self._elites.get(niche, (WORST,))[0] and (
                 niche in self._elites or len(self._elites) < _MOST_NICHES
             ):
@@ -65,8 +65,9 @@ class Explorer:
     def _from_fresh(self, compass: Compass, pinned: Genome) -> Trial:
         fresh = [self.ledger.attempt(pinned) for _ in range(self.random.choice([2, 6, 20, 60]))]
         if self.random.random() < 0.6:  # The smallest dimensions score best by chance, and would start every climb.
-            n = self.random.choice(list(dict.fromkeys(trial.n for trial in fresh)))
-            fresh = [trial for trial in fresh if trial.n == n]
+            depth = self.random.choice([1, 2, 5])
+            chosen = self.random.choice(list(dict.fromkeys(structure(trial)[:depth] for trial in fresh)))
+            fresh = [trial for trial in fresh if structure(trial)[:depth] == chosen]
         return _best_on_a_slope(fresh, compass)
 
     def _far_horizons(self) -> Genome:
@@ -96,12 +97,14 @@ class Explorer:
             start = self._from_generic(compass) if smooth else self._from_fresh(compass, pinned)
         if not start.genome:
             return
-        keep_n = smooth or random.random() < (0.9 if self._for_constant else 0.55)
+        keep_structure = smooth or random.random() < (0.9 if self._for_constant else 0.55)
         # A best constant needs its digits, however far it is from 1.
         finesse = (1e-5 if origin < 0.15 else 0.05) if self._for_constant else math.inf
         shun = random.random() < 0.7
-        climber = Climber(self.ledger, compass, start, shun_equality=shun, keep_n=keep_n, finesse=finesse)
-        mover = Mover(random, keep_shape=keep_n and random.random() < 0.7, keep_horizons=bool(pinned))
+        climber = Climber(
+            self.ledger, compass, start, shun_equality=shun, keep_structure=keep_structure, finesse=finesse
+        )
+        mover = Mover(random, keep_shape=keep_structure and random.random() < 0.7, keep_horizons=bool(pinned))
         with suppress(TooDear):
             self._ascend(climber, mover, wander_first=not smooth)
             climber.snap()

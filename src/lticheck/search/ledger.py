@@ -16,7 +16,7 @@ from lticheck.search.steering import gap, log_ratio, steering_comparison, tighte
 from lticheck.search.trials import Status, Subject, Trial, leaves
 from lticheck.strategies.regions import regions
 
-_PATIENT_TIES = 12
+_PATIENT_TIES = 3
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
 
@@ -87,7 +87,7 @@ class Ledger:
             return new or again
 
         # Most ties of a claim are alike, so only some are followed to the last precision.
-        ties = self.counts[Status.TIED]
+        ties = self.counts[Status.TIED] + self.counts[Status.UNDECIDED]
         patient = ties < _PATIENT_TIES or ties % 32 == 0
         trial = self.subject.run(genes, self.random, patient=patient, lenient=lenient, admit=admit)
         if new and trial.status is not Status.SKIPPED:

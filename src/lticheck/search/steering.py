@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from flint import arb
@@ -99,6 +100,16 @@ def premise_slacks(trial: Trial) -> list[float]:
 def _conjuncts(comparison: Comparison) -> list[Comparison]:
     parts = comparison.parts if isinstance(comparison, Junction) and comparison.kind == "and" else [comparison]
     return [part for part in parts if part.relations()]
+
+
+def structure(trial: Trial) -> tuple[object, ...]:
+    """The dimension, and the first ranks and indices that the claim asked for: each case may have its own optimum."""
+    counts = (
+        decision.comparison.relations()[0].right._exact
+        for decision in trial.trace.decisions
+        if decision.role == "count"
+    )
+    return trial.n, *map(int, islice(counts, 4))
 
 
 def steering_comparison(trial: Trial) -> Comparison:

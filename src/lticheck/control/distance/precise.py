@@ -12,8 +12,10 @@ from lticheck.control.distance.balls import CORNERS, Pencil, RightInverse, Sampl
 from lticheck.control.distance.budget import Budget
 from lticheck.exact.precision import working_precision
 
-_SAMPLE_WORK = 8
-_CELL_WORK = 16
+# What each step costs in cells of the compiled kernel.
+_SPLIT_WORK = 20
+_SAMPLE_WORK = 160
+_CELL_WORK = 320
 
 
 @dataclass(slots=True)
@@ -82,7 +84,7 @@ class PreciseSearch:
     def settle_next(self, rtol: float, budget: Budget, hand_back: Callable[[Cell], bool]) -> None:
         """Proves or splits one open cell. `hand_back` takes the parts that floats can try again."""
         cell = self.open.popleft()
-        budget.spend(1)
+        budget.spend(_SPLIT_WORK)
         if self._is_proved(cell, rtol, budget):
             self._closed.append(cell)
             return
