@@ -33,6 +33,9 @@ class Gains:
 
 TRUE = {
     "floats in a dataclass": (lambda g: g.a + g.b - g.b == g.a, {"g": st.builds(Gains, st.floats(), st.floats())}),
+    "a stack of arrays": (lambda X: X[0] + X[1] - X[1] == X[0], {"X": arrays(float, (2, 1, 1))}),
+    "a factor rounded to 1": (lambda k: norm(diag([1]) * (1 - 0.5**k)) < 1, {"k": st.integers(1, 80)}),
+    "the floor of any size": (lambda x: math.floor(exp(x)) >= 0, {"x": st.floats()}),
     "NumPy's functions": (lambda x: np.sqrt(x) ** 2 == np.abs(x), {"x": st.floats(0, 9)}),
     "an infinite horizon": (
         lambda S, k: psd_leq(S.H @ S.H.T, gramian(S.A, S.H, k)),
@@ -156,6 +159,7 @@ ROUNDING = {
     "a premise in NumPy": (lambda x: assume(np.linalg.norm(x) <= 1) and norm(x) <= 1, st.just(np.array([1, 1e-9]))),
     "a product in NumPy": (lambda x: norm(np.asarray(x) @ np.asarray(x)) <= norm(x) ** 2, matrices(1)),
     "a rounded rotation": (lambda x: norm([math.cos(x), math.sin(x)]) - 1 <= 0, UNIT),
+    "complex numbers": (lambda x: abs(x) * abs(x) == x.real * x.real + x.imag * x.imag, st.just(1 + 1j)),
     "a helper": (lambda x: root_squared(x) <= x, COUNT),
     "a negative power": (lambda x: x**-1 * x >= 1, COUNT),
 }

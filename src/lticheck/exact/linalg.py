@@ -9,7 +9,7 @@ from flint import fmpq, fmpq_mat
 
 from lticheck.errors import InputError
 from lticheck.exact import matrix_operations as ops
-from lticheck.exact.comparison import Comparison
+from lticheck.exact.comparison import Comparison, Outcome
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix, from_exact, matrix
 from lticheck.exact.node import Node, Operation, TooWide
 from lticheck.exact.real import Real, real
@@ -98,7 +98,8 @@ def rank(X: Any) -> int:
 
 def unscaled(X: Matrix) -> Matrix:
     """X without its irrational non-zero factors, which change no rank."""
-    while X.op is ops.SCALE and X.rational() is None and X.args[1] != 0:
+    while X.op is ops.SCALE and X.rational() is None and (nonzero := X.args[1] != 0).outcome() is Outcome.TRUE:
+        note_decision(nonzero, True, "count")
         X = X.args[0]
     return X
 

@@ -18,7 +18,7 @@ from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
 from lticheck.exact.rationals import fraction, rational
 from lticheck.exact.real import Real, constant, real, scalar_or_none
 from lticheck.exact.spectral_values import SingularValue
-from lticheck.exact.trace import note_float_entries, note_floats
+from lticheck.exact.trace import current_trace, note_float_entries, note_floats
 
 MOST_ENTRIES = 16_000_000
 _SHORT_MANTISSA = 24
@@ -220,6 +220,8 @@ class _Row(Matrix):
 
 
 def _factor(value: Any) -> Real:
+    if isinstance(value, float) and abs(value) == 1 and current_trace.get():
+        return real(value)  # In a claim, it may be what is left of 1 - 0.5**k.
     if isinstance(value, float) and value and is_short(rational(value)):
         return constant(rational(value))  # Rounding does not produce 0.5 or 3.0, and ranks need exact entries.
     factor = scalar_or_none(value)

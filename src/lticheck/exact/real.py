@@ -18,7 +18,7 @@ from lticheck.exact import latex
 from lticheck.exact import scalar_operations as ops
 from lticheck.exact.comparison import Comparison, Relation
 from lticheck.exact.node import Node, Operation, TooWide
-from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, STEERING, THIRD
+from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, MOST_BITS, STEERING, THIRD
 from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational
 from lticheck.exact.trace import note_floats
 
@@ -104,7 +104,10 @@ class Real(Node):
         return real, (fraction(self.portable()),)
 
     def __floor__(self) -> int:
-        low, high = endpoints(self.refined(1e-3 if self.rough else 1e-20))
+        ball = self.refined(1e-3 if self.rough else 1e-20)
+        if ball.abs_upper() > arb(2) ** MOST_BITS:
+            raise Undecided("the integer part is too long to find")
+        low, high = endpoints(arb(0) if abs(ball) < 1 else ball)
         if high - low > 1:
             exact = self.rational()
             low = exact if exact is not None else endpoints(self.refined(1 / (4 * fraction(abs(low) + abs(high)))))[0]

@@ -145,6 +145,10 @@ class LeastEigenvalue(MatrixRoot):
         exact = cheap_exact(self.args[0])
         return None if exact is None else exact.charpoly()
 
+    def compute_exact(self, limit: int) -> fmpq | None:
+        singular = self.ball().contains(0) and self.args[0].rational(limit) is not None
+        return fmpq(0) if singular and self.sign_against(fmpq(0)) == 0 else super().compute_exact(limit)
+
     def sign_against(self, value: fmpq) -> int | None:
         exact = self.args[0].rational()
         if exact is None:

@@ -95,6 +95,8 @@ def made_exact(value: Any) -> Any:
         return int(value)
     if isinstance(value, np.ndarray) and value.dtype.kind in "fiuO" and value.ndim in (1, 2) and value.size:
         return matrix(value)
+    if isinstance(value, np.ndarray) and value.dtype.kind in "fiuO" and value.size:
+        return made_exact(list(value) if value.ndim else value.item())
     if isinstance(value, list | tuple):
         items = [made_exact(item) for item in value]
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
@@ -178,6 +180,7 @@ class Subject:
         if trial.status is Status.UNDECIDED:
             trial.reason = next((relation.undefined for relation in conclusion.relations() if relation.undefined), "")
         if trial.status is Status.VIOLATED:
+            trial.trace.made_floats |= any(map(_holds_floats, leaves(trial.arguments.values())))
             trial.status = self._status_of_violation(trial.trace, conclusion)
 
     def _status_of_violation(self, trace: Trace, conclusion: Comparison) -> Status:
@@ -211,6 +214,13 @@ def _may_be_cancellation(on_the_way: list[Relation], conclusion: Comparison, mad
         return not any(r.hangs_on_last_digits(doubt) or (made_floats and r.is_close()) for r in part.relations())
 
     return any(relation.hangs_on_last_digits(doubt) for relation in on_the_way) or not firmly_false(conclusion)
+
+
+def _holds_floats(argument: Any) -> bool:
+    """Whether it reached the claim inexact, having no exact counterpart."""
+    if isinstance(argument, set | frozenset):
+        return any(isinstance(item, float | complex) for item in argument)
+    return isinstance(argument, complex) or (isinstance(argument, np.ndarray) and argument.dtype.kind == "c")
 
 
 def _wary_outcome(comparison: Comparison) -> Outcome:
