@@ -19,6 +19,8 @@ _EXPORTS = {
     "control.uncontrollability": "distance_to_uncontrollability",
     "control.divergence": "kl_divergence two_point_bound",
     "search.sampled": "claim",
+    "search.constants": "best_constant",
+    "search.audit": "power_audit",
     "proofs.derivations": "derivation family",
     "proofs.facts": "fact",
     "simulation.complexity": "sample_complexity",

@@ -1,0 +1,41 @@
+"""The manual's code runs, its links lead somewhere, and the examples give the verdicts that they announce."""
+
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import lticheck
+from lticheck.claims.model import Claim
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def code_of(page):
+    return "\n\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda page: page.name)
+def test_the_code_of_a_page_runs(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (script := tmp_path / "page.py").write_text(code_of(page))
+    runpy.run_path(str(script))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\(([\w./-]+\.\w+|[\w./-]+/\w+)(?:#[\w-]+)?\)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_api_page_names_every_export():
+    text = (ROOT / "docs" / "api.md").read_text()
+    assert [name for name in lticheck.__all__ if not re.search(rf"\b{name}\b", text)] == []
+
+
+@pytest.mark.parametrize("name", ["true_conjecture", "false_conjecture", "best_constant"])
+def test_an_example_gives_its_verdict(name):
+    (claim,) = [v for v in runpy.run_path(str(ROOT / "examples" / f"{name}.py")).values() if isinstance(v, Claim)]
+    assert claim.check().verdict == ("refuted" if name == "false_conjecture" else "passed")
