@@ -40,8 +40,8 @@ def timed(function, pairs):
     return np.array(results), 1000 * (time.process_time() - started) / len(pairs)
 
 
-def random_row(n, count, rng):
-    pairs = [(rng.normal(size=(n, n)) / n**0.5, rng.normal(size=(n, 1 + k % 2))) for k in range(count)]
+def random_row(n, inputs, count, rng):
+    pairs = [(rng.normal(size=(n, n)) / n**0.5, rng.normal(size=(n, inputs))) for _ in range(count)]
     bounds, ours = timed(certified, [[matrix(X).exact() for X in pair] for pair in pairs])
     width = (1 - bounds[:, 0] / bounds[:, 1]).max()
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -49,7 +49,7 @@ def random_row(n, count, rng):
     if n <= LARGEST_BASELINE:
         guesses, theirs = timed(nelder_mead, pairs)
         baseline = f"{theirs:,.1f} | {theirs / ours:.1f} | {(guesses > bounds[:, 1] * 1.001).sum()} |"
-    return f"| {n} | {count} | {width:.1e} | {ours:,.2f} | {memory:.0f} | {baseline}"
+    return f"| {n} | {inputs} | {count} | {width:.1e} | {ours:,.2f} | {memory:.0f} | {baseline}"
 
 
 def integrator_row(n, rng):
@@ -68,12 +68,13 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     rng = np.random.default_rng(arguments.seed)
-    sizes = {4: 20, 10: 6, 30: 2} if arguments.quick else {4: 200, 10: 40, 30: 10, 100: 2, 200: 1, 300: 1}
+    counts = {4: 20, 10: 6, 30: 3} if arguments.quick else {4: 200, 10: 40, 30: 10, 100: 1, 200: 1}
+    rows = [(n, inputs, count) for n, count in counts.items() for inputs in (1, 2)]
     integrator_row(4, rng)  # Compiles, or loads the compiled code.
-    print("| States | Systems | Width | Certified (ms) | Peak MB | Nelder-Mead (ms) | Speed-up | Its misses |")
-    print("|---:" * 8 + "|")
-    for n, count in sizes.items():
-        print(random_row(n, count, rng), flush=True)
+    print("| States | Inputs | Systems | Width | Certified (ms) | Peak MB | Nelder-Mead (ms) | Speed-up | Its misses |")
+    print("|---:" * 9 + "|")
+    for row in rows if arguments.quick else [*rows, (300, 2, 1)]:
+        print(random_row(*row, rng), flush=True)
     print("\n| Integrator's states | Plain (ms) | Rotated (ms) | Holds the closed form, to 1e-6 |")
     print("|---:|---:|---:|---|")
     for n in (4, 10, 20, 30):
