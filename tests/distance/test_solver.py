@@ -44,7 +44,7 @@ def eigenvalues(A):
 def test_the_integrator_whose_minimisers_fill_a_circle(pairs, n, rtol, rotated):
     A, H = pairs.integrator(n, fmpq(1, 3))
     A, H = pairs.rotate(A, H) if rotated else (A, H)
-    lower, upper = DistanceSolver(A, H).enclose(rtol, work=200_000)
+    lower, upper = DistanceSolver(A, H).enclose(rtol, work=10_000)
     assert upper - lower <= exact(rtol) * upper
     with working_precision(200):
         assert arb(lower) < arb.sin_pi_fmpq(fmpq(1, n + 1)) / 3 < arb(upper)
