@@ -45,9 +45,7 @@ def verdicts(seeds: range, folder: Path) -> list[str]:
     runs = [run(["check", "--seed", str(seed)], folder) for seed in seeds]
     surprises = [claim["id"] for _, claims in runs for claim in claims if not claim["as_expected"]]
     seconds = [timing.seconds for timing, _ in runs]
-    print(
-        f"| Unexpected verdicts, {len(runs[0][1])} claims on {len(seeds)} seeds | {len(surprises)} {' '.join(surprises)} |"
-    )
+    print(f"| Unexpected verdicts, {len(runs[0][1])} claims on {len(seeds)} seeds | {surprises or 'none'} |")
     print(f"| `lticheck check`: median, slowest | {statistics.median(seconds):.1f} s, {max(seconds):.1f} s |")
     print(f"| The first run, with compilation | {cold.seconds:.1f} s |")
     for id in ("lemma-1:sharper", "lemma-1"):
@@ -98,9 +96,7 @@ def constants(folder: Path) -> None:
     ]
     error, id, n = max(errors, key=lambda entry: entry[0])
     within = sum(entry[0] <= 0.01 for entry in errors)
-    print(
-        f"| Sharp constants reached within 1%; the worst | {within} of {len(errors)}; {error:.3%}, {id}{f' at n = {n}' if n else ''} |"
-    )
+    print(f"| Sharp constants reached within 1%; the worst | {within} of {len(errors)}; {error:.3%}, {id}, n = {n} |")
 
 
 def main() -> None:

@@ -40,3 +40,7 @@ def test_couplings_are_exact_after_a_rotation():
 def test_an_uncontrollable_pair_has_no_index():
     with pytest.raises(InputError, match="rank 1 of 2"):
         controllability_index(eye(2), [1, 1])
+
+
+def test_a_float_factor_does_not_hide_the_index():
+    assert controllability_index(0.9 * matrix([[0, 1], [0, 0]]), [0, 1]) == 2

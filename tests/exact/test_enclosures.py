@@ -132,3 +132,11 @@ def test_long_chains_of_operations_do_not_overflow_the_stack():
         x = lc.matrix([[1, 0], [1, 1]]) @ x
     assert x[1, 0] == 3000
     assert lc.norm(x) > 3000
+
+
+def test_the_infinite_gramian_of_a_rotated_jordan_block_near_the_circle():
+    n, v = 20, lc.matrix(list(range(1, 21)))
+    J = lc.matrix([[1 - Fraction(1, 10**9) if i == j else int(j == i + 1) for j in range(n)] for i in range(n)])
+    Q = lc.eye(n) - 2 * v @ v.T / (v.T @ v)
+    rotated, plain = lc.gramian(Q @ J @ Q, Q[:, -1], math.inf), lc.gramian(J, lc.eye(n)[:, -1], math.inf)
+    assert abs(lc.norm(rotated) / lc.norm(plain) - 1) < Fraction(1, 10**9)

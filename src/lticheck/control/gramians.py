@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq_mat
@@ -16,9 +17,9 @@ from lticheck.exact.linalg import spectral_radius
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix
 from lticheck.exact.matrix_operations import side_by_side, within
 from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
-from lticheck.exact.precision import MOST_BITS
+from lticheck.exact.rationals import longest_entry
 
-_LARGEST_CHEAP_LYAPUNOV = 10
+_LARGEST_AUTOREGRESSION = 64
 _LARGEST_PLAIN = 16
 _WIDEST_FACTOR = 6
 """Γ is built as C C' while C has at most this many columns for each state."""
@@ -53,27 +54,38 @@ def _ball_infinite_gramian(A: arb_mat, H: arb_mat) -> arb_mat:
     n, total, power = A.nrows(), H * H.transpose(), A
     negligible = arb(2) ** (-2 * ctx.prec)
     for _ in range(ctx.prec):
-        size = sum((entry * entry for entry in power.entries()), arb(0)).upper()
+        size = sum((entry * entry for entry in power.entries()), arb(0))
         if size < negligible:
             return total + arb_mat(n, n, [arb(0, (2 * size * total.trace()).abs_upper())] * (n * n))
-        if not size.is_finite():
-            break
+        if not (size.rad() < 1 / 4 or size.rel_accuracy_bits() > 8):
+            break  # Far from normal, each squaring loses more bits than any precision supplies.
         total, power = total + power * total * power.transpose(), power * power
-    raise TooWide
+    if n > _LARGEST_AUTOREGRESSION:
+        raise TooWide
+    return _by_autoregression(A, H)
+
+
+def _by_autoregression(A: Any, H: Any) -> Any:
+    """With a(z) = det(I - zA), (I - zA)⁻¹ H is a polynomial Σ V_i zⁱ over a(z).
+
+    So Γ = Σ r_|i-j| V_i V_j', where r is the autocorrelation of 1 / a(z), from the Yule-Walker equations.
+    """
+    n, kind, a = A.nrows(), type(A), A.charpoly().coeffs()[::-1]
+    equations = kind(n + 1, n + 1)
+    for k, i in product(range(n + 1), repeat=2):
+        equations[k, abs(k - i)] += a[i]
+    r = equations.solve(kind(n + 1, 1, [1] + [0] * n)).entries()
+    V = [H]
+    for coefficient in a[1:n]:
+        V.append(A * V[-1] + H * coefficient)
+    mixed = [sum((V[j] * r[abs(i - j)] for j in range(1, n)), V[0] * r[i]) for i in range(n)]
+    return side_by_side(*V) * side_by_side(*mixed).transpose()
 
 
 def _exact_infinite_gramian(A: fmpq_mat, H: fmpq_mat, limit: int) -> fmpq_mat:
-    """Solves Γ - A Γ A' = H H' for the upper triangle."""
-    n, rows, right = A.nrows(), A.tolist(), H * H.transpose()
-    if n > _LARGEST_CHEAP_LYAPUNOV and limit < MOST_BITS:
+    if A.nrows() ** 3 * longest_entry(A) > 2 * limit:
         raise TooLong
-    cells = [(i, j) for i in range(n) for j in range(i, n)]
-    equations = [
-        [int((i, j) == (p, q)) - rows[i][p] * rows[j][q] - (rows[i][q] * rows[j][p] if p != q else 0) for p, q in cells]
-        for i, j in cells
-    ]
-    solution = dict(zip(cells, fmpq_mat(equations).solve(fmpq_mat([[right[c]] for c in cells])).entries(), strict=True))
-    return fmpq_mat([[solution[min(i, j), max(i, j)] for j in range(n)] for i in range(n)])
+    return _by_autoregression(A, H)
 
 
 KRYLOV = Operation("controllability_matrix", _krylov, _krylov, grows=True)

@@ -11,7 +11,7 @@ from lticheck.control.krylov import krylov_pivots
 from lticheck.control.orthonormal import krylov_ball, orthonormal_rows
 from lticheck.control.system import pair
 from lticheck.errors import InputError
-from lticheck.exact.linalg import counted, sigma_min
+from lticheck.exact.linalg import counted, sigma_min, unscaled
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import identity, select, side_by_side
 from lticheck.exact.node import Operation, TooWide, Undefined
@@ -214,7 +214,7 @@ def staircase(A: Any, H: Any) -> Staircase:
 
 def controllability_index(A: Any, H: Any) -> int:
     """The least k for which [H, A H, ..., A^(k-1) H] has full row rank."""
-    A, H = pair(A, H)
+    A, H = map(unscaled, pair(A, H))
     pivots = krylov_pivots(A.exact(), H.exact())
     if (reached := sum(map(len, pivots))) < A.shape[0]:
         raise Uncontrollable(f"the pair is not controllable (rank {reached} of {A.shape[0]}), so it has no index")

@@ -32,7 +32,7 @@ NUMPY_BOOLEAN = (
     "a NumPy boolean comes from rounded arithmetic and cannot decide a claim; "
     "compare lticheck's own values instead, as in norm(A) <= 1"
 )
-_LARGEST_EXACT_FIRST = 24
+_LARGEST_EXACT_FIRST = 64
 """Up to this size, the exact test of a spectral radius is cheaper than its enclosure."""
 _SHORT_BITS = 600
 """Exact values this short are cheaper than the second precision."""

@@ -101,7 +101,8 @@ class Node:
             return self.compute_ball(bits, *operands)
         except (TooWide, ZeroDivisionError):
             # Balls cannot tell a singular operand from a nearly singular one.
-            if self.rational() is None:
+            # An exact value much longer than the precision would cost more than the next precision does.
+            if self.rational(min(CHEAP_BITS, 32 * bits)) is None:
                 raise TooWide from None
             return self.as_ball(self._exact)
 

@@ -241,7 +241,7 @@ class Mover:
         if gene.kind != "integer":
             return (*genome[:g], *genome[g + 1 :])
         other = random.choice([peer.value for peer in genome if peer.kind == "integer"])
-        k = moved_integer(random, gene.value, *gene.domain, other)
+        k = moved_integer(random, gene.value, gene.domain[0], gene.domain[1], other)
         genome = with_gene(genome, g, k)
         if k > 3 and gene.value > 3 and random.random() < 0.3:
             return _follow_horizon(genome, gene.value / k)

@@ -41,7 +41,9 @@ def _certified(trial: Trial, measure: Callable[[Relation], float]) -> tuple[floa
 
 
 def _ratio(relation: Relation) -> float:
-    return _lower_bound(relation.left / relation.right) if relation.right.refined(0.5) > 0 else -math.inf
+    if not relation.right.refined(0.5) > 0:
+        return -math.inf
+    return 1.0 if relation.sign(patient=False) == 0 else _lower_bound(relation.left / relation.right)
 
 
 def _gap(relation: Relation) -> float:
@@ -54,8 +56,6 @@ def _lower_bound(value: Real) -> float:
     with working_precision(SECOND):
         lower: arb = ball.lower()
     bound = min(float(lower), sys.float_info.max)
-    return (
-        bound
-        if lower.is_integer() and lower == bound and abs(bound) < 2**53
-        else math.nextafter(math.nextafter(bound, -math.inf), -math.inf)
-    )
+    if lower.is_integer() and lower == bound and abs(bound) < 2**53:
+        return bound
+    return math.nextafter(math.nextafter(bound, -math.inf), -math.inf)

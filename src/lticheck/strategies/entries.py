@@ -6,7 +6,7 @@ import numpy as np
 from flint import fmpq
 
 from lticheck.strategies.dice import Dice
-from lticheck.strategies.grids import ONE, ZERO, Grid, blank, exactly, grid, reflection, unit_diagonal
+from lticheck.strategies.grids import ONE, ZERO, Grid, blank, exactly, grid, product, reflection, unit_diagonal
 
 FRACTIONS = [fmpq(p, q) for p, q in [(1, 1), (1, 2), (2, 1), (1, 4), (3, 4), (1, 3), (2, 3), (3, 1), (3, 2), (1, 10)]]
 TEN = fmpq(10)
@@ -55,7 +55,7 @@ class Palette:
 def orthogonal(dice: Dice, n: int) -> Grid:
     Q = unit_diagonal(n, n)
     for _ in range(1 + dice.below(min(n, 3))):
-        Q = reflection(grid([fmpq(dice.pick([0, 1, -1, 2, -2, 3, 5, -7])) for _ in range(n)], n, 1)) @ Q
+        Q = product(reflection(grid([fmpq(dice.pick([0, 1, -1, 2, -2, 3, 5, -7])) for _ in range(n)], n, 1)), Q)
     return Q
 
 
@@ -121,5 +121,5 @@ def any_matrix(dice: Dice, rows: int, columns: int) -> Grid:
         X = palette.fill(rows, columns)
     if 7 <= kind <= 9 and rows == columns and dice.chance(0.3):
         Q = orthogonal(dice, rows)
-        X = Q @ X @ Q.T
+        X = product(Q, X, Q.T)
     return np.asarray(X * any_scale(dice) if dice.chance(0.3) else X)

@@ -1,6 +1,8 @@
 """Editable exact matrices: NumPy arrays of `fmpq`."""
 
 import math
+import operator
+from functools import reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -65,6 +67,12 @@ def to_matrix(X: Grid) -> Matrix:
     return from_exact(fmpq_mat(*X.shape, X.ravel().tolist()))
 
 
+def product(*factors: Grid) -> Grid:
+    """By FLINT, which is far faster than NumPy on objects."""
+    result = reduce(operator.mul, (fmpq_mat(*X.shape, X.ravel().tolist()) for X in factors))
+    return grid(result.entries(), result.nrows(), result.ncols())
+
+
 def resized(X: Grid, rows: int, columns: int) -> Grid:
     """Cut, or padded with zeros."""
     if X.shape == (rows, columns):
@@ -83,7 +91,7 @@ def is_triangular(X: Grid) -> bool:
 def reflection(v: Grid) -> Grid:
     """The Householder reflection in a column: rational, and exactly orthogonal."""
     square = (v.T @ v)[0, 0]
-    return unit_diagonal(len(v), len(v)) - v @ v.T * (2 / square if square else ZERO)
+    return unit_diagonal(len(v), len(v)) - product(v * (2 / square if square else ZERO), v.T)
 
 
 def orthogonal_near(X: Grid) -> Grid:
@@ -94,7 +102,7 @@ def orthogonal_near(X: Grid) -> Grid:
     Q = unit_diagonal(*X.shape) * from_floats(np.where(packed.diagonal() < 0, -1.0, 1.0)[None, :])
     for k in reversed(np.flatnonzero(weights)):
         v = np.concatenate([np.zeros(k), [1.0], packed[k, k + 1 :]])
-        Q = reflection(from_floats(np.round(v[:, None] * 2.0**36))) @ Q
+        Q = product(reflection(from_floats(np.round(v[:, None] * 2.0**36))), Q)
     return Q
 
 

@@ -22,7 +22,18 @@ from lticheck.exact.real import Real, constant
 from lticheck.strategies import entries
 from lticheck.strategies import system_recipes as recipes
 from lticheck.strategies.dice import Dice, SimplestDice
-from lticheck.strategies.grids import ONE, ZERO, Grid, Grids, floats, grid_of, is_triangular, resized, to_matrix
+from lticheck.strategies.grids import (
+    ONE,
+    ZERO,
+    Grid,
+    Grids,
+    floats,
+    grid_of,
+    is_triangular,
+    product,
+    resized,
+    to_matrix,
+)
 from lticheck.strategies.matrix_space import has_rank, ternary_grids
 from lticheck.strategies.space import (
     LARGEST_DIMENSION,
@@ -93,7 +104,12 @@ class SystemSpace(Space[System]):
         recipe = 0 if self._staircase or self._options["index"] else dice.pick([0, 0, 1, 1, 2])
         Q = entries.orthogonal(dice, n) if not self._staircase and dice.chance(0.2) else None
         for A, H in self._candidates(dice, blocks, recipe):
-            if (member := self.nearest((A, H) if Q is None else (Q @ A @ Q.T, Q @ H))) is not None:
+            # Fitted first, while its zeros make that cheap and keep its eigenvalues on the circle.
+            member = self.nearest((A, H))
+            if member is not None and Q is not None:
+                A, H = self.grids(member)
+                member = self.nearest((product(Q, A, Q.T), product(Q, H))) or member
+            if member is not None:
                 return member
         return System(*map(to_matrix, recipes.chains(blocks, self._gain)))
 
