@@ -36,7 +36,7 @@ def with_grid(genome: Genome, place: Place, X: Grid) -> Genome:
     return with_gene(genome, g, (*genome[g].value[:k], X, *genome[g].value[k + 1 :]))
 
 
-def with_entry(genome: Genome, place: Place, index: int, x: object) -> Genome:
+def with_entry(genome: Genome, place: Place, index: int | np.ndarray, x: object) -> Genome:
     X = grid_at(genome, place).copy()
     X.flat[index] = x
     return with_grid(genome, place, X)

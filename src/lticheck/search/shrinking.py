@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -24,6 +25,7 @@ from lticheck.strategies.grids import ONE, ZERO
 _MOST_SECONDS = 8.0
 _SMALLER_SEARCH = 1000
 _ANNEALING = 1200
+_LARGEST_ANNEALED = 100
 
 
 class Shrinker(Simplifier):
@@ -39,7 +41,8 @@ class Shrinker(Simplifier):
                 self._simplify()
             if self._cost[1] > 3 * self._cost[0] ** 0.5 + 6:
                 self._from_more_room()
-            self._anneal()
+            if self._cost[0] <= _LARGEST_ANNEALED:
+                self._anneal()
         return self.best
 
     def _ledger(self, attempts: int, **options: Any) -> Ledger:
@@ -53,8 +56,10 @@ class Shrinker(Simplifier):
         ledger = self._ledger(_SMALLER_SEARCH, admit=lambda genome: entry_count(genome) < size)
         try:
             explorer = Explorer(ledger)
-            for genome in smaller_shapes(self.best.genome):
+            for genome in (*islice(smaller_shapes(self.best.genome), 100), *[()] * 30):
                 explorer.keep(ledger.attempt(genome))
+            if not ledger.counts:
+                return False  # The strategies fix the sizes.
             explorer.run()
         except Found as found:
             self._adopt(found.trial)

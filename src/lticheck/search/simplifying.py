@@ -94,7 +94,7 @@ class Simplifier:
         return any(self._offer(genome) for genome in genomes)
 
     def _simplify(self) -> None:
-        passes = smaller_shapes, _simpler_choices, self._plainer_bases, _rounded, _rescaled
+        passes = smaller_shapes, _simpler_choices, _blanked, self._plainer_bases, _rounded, _rescaled
         while any([self._exhaust(candidates) for candidates in passes] + [self._simplify_entries()]):
             pass
 
@@ -122,11 +122,13 @@ class Simplifier:
 
 
 def _simpler_numbers(x: fmpq) -> list[fmpq]:
+    if not x:
+        return []
     near = [
         simplest_between(x - abs(x) * width, x + abs(x) * width)
         for width in (fmpq(1, 4**k) for k in (1, 2, 4, 7, 12, 20))
     ]
-    decade = [fmpq(10) ** k for k in _decades(abs(x))] if x else []
+    decade = [fmpq(10) ** k for k in _decades(abs(x))]
     sign = -1 if x < 0 else 1
     candidates = {ZERO, abs(x), ONE, *near, *(sign * y for y in (*SIMPLE[:7], *decade))}
     return sorted((y for y in candidates if _entry_cost(y) < _entry_cost(x)), key=_entry_cost)
@@ -147,6 +149,14 @@ def _simpler_choices(genome: Genome) -> Iterator[Genome]:
             distance = gene.value - origin
             steps = [0, 1, 2, *(distance - int(distance / 2**k) for k in range(1, abs(distance).bit_length() + 1))]
             yield from (with_gene(genome, g, origin + s) for s in dict.fromkeys(steps) if abs(s) < abs(distance))
+
+
+def _blanked(genome: Genome) -> Iterator[Genome]:
+    """Zeros for half of a matrix's entries, then for a quarter, and so on: one at a time is slow for a large one."""
+    for place in places(genome):
+        filled = np.flatnonzero(grid_at(genome, place))
+        for parts in (2**k for k in range(1, (len(filled) // 4).bit_length())):
+            yield from (with_entry(genome, place, part, ZERO) for part in np.array_split(filled, parts))
 
 
 def _rounded(genome: Genome) -> Iterator[Genome]:
