@@ -26,7 +26,7 @@ def gramian_bound(n, k, M):
         "constant, for n ≥ 2 alone": lambda S: E ** (2 - 2 * S.n) if S.n >= 2 else 2,
         "exponent of k, for n ≥ 2 alone": lambda S, k: real(k) ** Fraction(-1, 2) if S.n >= 2 else 2,
     },
-    examples=800,
+    examples=4000,
     S=systems(),
     k=st.integers(1, 10**4),
 )

@@ -30,7 +30,7 @@ def power_bound(n, k, M):
         "constant, for n ≥ 3 alone": lambda S: E ** (1 - S.n) if S.n >= 3 else 2,
         "exponent of k, for n ≥ 2 alone": lambda S, k: real(k) ** Fraction(-1, 2) if S.n >= 2 else 2,
     },
-    examples=600,
+    examples=1200,
     **POWERS,
 )
 def powers_grow_polynomially(S, k):

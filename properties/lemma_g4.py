@@ -61,7 +61,7 @@ def next_solution_is_bounded(S, k):
     uses=["lemma-G.4:product-coupled", "lemma-G.4:construction"],
     note="M need only bound ‖A‖.",
     sharp=1,
-    examples=500,
+    examples=1500,
     **from_block(3),
 )
 def next_solution_is_bounded_by_couplings(S, k):
@@ -155,7 +155,7 @@ def growth_is_bounded(S, k):
     expect="passed",
     uses=["lemma-G.2", "lemma-G.4:product-coupled"],
     sharp=1,
-    examples=400,
+    examples=800,
     **from_block(2),
 )
 def growth_is_bounded_by_couplings(S, k):

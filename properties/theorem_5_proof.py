@@ -110,7 +110,7 @@ def printed_recursion(S, k):
     expect="passed",
     uses=["lemma-G.4:growth-coupled", "lemma-G.4:coupled"],
     sharp=1,
-    examples=250,
+    examples=800,
     **STEPS,
 )
 def corrected_recursion(S, k):

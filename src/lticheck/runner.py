@@ -65,22 +65,20 @@ def tidy() -> Iterator[None]:
 
 
 def _schedule(entries: Iterable[Entry]) -> list[Entry]:
-    """On a first run, one worker compiles the distance's kernel while another compiles and runs the simulations.
+    """On a first run, one worker compiles the distance's kernel while the others keep to claims that do without it.
 
     Facts come last: they are short, and a worker has already tested those that its derivations cite.
     """
-    ranks = {Evidence.STATISTICAL: 0, Evidence.SYMBOLIC: 1, Evidence.CERTIFIED: 2}
-    ordered = sorted(entries, key=lambda entry: (entry.id.startswith("fact:"), ranks[entry.claim.evidence]))
-    searches = [entry for entry in ordered if entry.claim.evidence is Evidence.CERTIFIED]
-    first = max(searches, key=_takes_a_distance, default=None)
+    ordered = sorted(entries, key=_rank)
+    first = next((e for e in ordered if "distance_to_uncontrollability" in e.claim.body.__code__.co_names), None)
     return sorted(ordered, key=lambda entry: entry is not first)
 
 
-def _takes_a_distance(entry: Entry) -> bool:
-    return (
-        entry.claim.details.expect != "refuted"
-        and "distance_to_uncontrollability" in entry.claim.body.__code__.co_names
-    )
+def _rank(entry: Entry) -> tuple[bool, bool, bool, bool]:
+    evidence = entry.claim.evidence
+    may_take_a_distance = "distance_to_uncontrollability" in entry.claim.body.__globals__
+    late = evidence is Evidence.SYMBOLIC or may_take_a_distance
+    return entry.id.startswith("fact:"), late, evidence is Evidence.CERTIFIED, entry.claim.details.expect == "refuted"
 
 
 def _work(job: Callable[[Any], Value], entry: Entry) -> Done[Value]:

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 DISTANCE = Operation("distance")
 _EFFORT = {FIRST: (0.25, 300), REFINED: (1e-3, 2000), SECOND: (1e-6, 4000)}
 """For each precision, the relative width asked for and the cells that may be spent on it."""
-_MOST_EFFORT = 1e-10, 250_000
+_MOST_EFFORT = 1e-10, 80_000
 _SECONDS_IN_AN_ENCLOSURE = 30.0
 
 

@@ -37,6 +37,7 @@ _LARGEST_EXACT_FIRST = 64
 _SHORT_BITS = 600
 """Exact values this short are cheaper than the second precision."""
 _TINY = 1e-13
+_ESTIMATE_NOISE = 1e-7
 _RELIABLE_FLOAT_BITS = 40
 _AGREEING_BITS = 16
 """Overlapping sides are a tie, rather than undecided, if they share this many bits. Neither ever refutes."""
@@ -246,7 +247,8 @@ class Relation(Comparison):
     def _seems_to_hold(self) -> bool:
         """By the distances' estimates. Certifying this is dear, and an impatient caller is after violations."""
         try:
-            return not self.left.ball(STEERING) > self.right.ball(STEERING) and self.symbol == "<="
+            low, high = self.left.ball(STEERING), self.right.ball(STEERING)
+            return self.symbol == "<=" and not low - high > abs(high) * _ESTIMATE_NOISE
         except TooWide:
             return False
 

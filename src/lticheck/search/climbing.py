@@ -35,7 +35,7 @@ class TooDear(Exception):
 def _was_dear(trial: Trial) -> bool:
     relations = [] if trial.conclusion is None else trial.conclusion.relations()
     if any(relation.left.rough or relation.right.rough for relation in relations):
-        return trial.status in (Status.TIED, Status.UNDECIDED)
+        return trial.status in (Status.TIED, Status.UNDECIDED) or any(r.bits >= THIRD for r in relations)
     return any(relation.bits > THIRD for relation in relations)
 
 
