@@ -109,7 +109,7 @@ def _no_quartic_will_do(n, S):
     return 1 / lt.gramian(S.A, S.H, math.inf)[1, 1] <= (n + 1) ** 4
 
 
-@logarithm_step.instances(examples=80, sharp=(1 + 1 / math.e) / 2, c=reals(Fraction(1, 100), 50), excess=reals(0, 50))
+@logarithm_step.instances(examples=400, sharp=(1 + 1 / math.e) / 2, c=reals(Fraction(1, 100), 50), excess=reals(0, 50))
 def _above_the_threshold(c, excess):
     N = lt.maximum(2 * c * lt.log(2 * c), Fraction(1, 1000)) + excess
     return c * lt.log(N) <= N

@@ -7,6 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import Any
 
+import numpy as np
+
 from lticheck.claims.model import Claim, Details, Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.control.system import System
@@ -85,10 +87,11 @@ class SampledClaim(Claim):
         """Search until the ledger stops it. Returns whether one of the guesses did."""
         explorer, guessing = Explorer(ledger), True
         try:
-            for guess in guesses:
-                explorer.keep(ledger.attempt(guess))
-            guessing = False
-            explorer.run()
+            with np.errstate(all="ignore"):  # An overflow in steering only misleads one step.
+                for guess in guesses:
+                    explorer.keep(ledger.attempt(guess))
+                guessing = False
+                explorer.run()
         except (Found, Spent):
             return guessing
 

@@ -9,16 +9,18 @@ from typing import Any
 from lticheck.search.climbing import Climber, TooDear
 from lticheck.search.explore import Explorer
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
-from lticheck.search.moves import (
-    Mover,
+from lticheck.search.moves import Mover
+from lticheck.search.places import (
     grid_at,
     places,
     shape_of,
-    smaller_shapes,
     with_entry,
 )
 from lticheck.search.simplifying import SIMPLE, Simplifier, complexity, entry_count
 from lticheck.search.steering import Compass
+from lticheck.search.transforms import (
+    smaller_shapes,
+)
 from lticheck.search.trials import Crash, Status, Subject, Trial
 from lticheck.strategies.grids import ONE, ZERO
 

@@ -15,20 +15,22 @@ from lticheck.control.system import System
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Spent
 from lticheck.search.matrix_moves import snapped_grid
-from lticheck.search.moves import (
+from lticheck.search.places import (
     grid_at,
-    in_basis,
-    in_schur_basis,
     map_grids,
     places,
-    rescaled_state,
     shape_of,
-    smaller_shapes,
     with_entry,
     with_gene,
     with_grid,
 )
 from lticheck.search.primitives import simplest_integer
+from lticheck.search.transforms import (
+    in_basis,
+    in_schur_basis,
+    rescaled_state,
+    smaller_shapes,
+)
 from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.strategies.entries import FRACTIONS
 from lticheck.strategies.grids import ONE, ZERO, floats, simplest_between

@@ -30,6 +30,10 @@ def tidy(value: fmpq) -> fmpq:
     return value if value.height_bits() <= _LONGEST_BITS else exactly(approximately(value))
 
 
+def tidy_grid(X: Grid) -> Grid:
+    return grid([tidy(x) for x in X.flat], *X.shape)
+
+
 def approximately(value: fmpq) -> float:
     try:
         return float(value)
