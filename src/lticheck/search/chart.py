@@ -8,13 +8,7 @@ import numpy as np
 
 from lticheck.search.genes import Genome
 from lticheck.search.matrix_moves import typical_size
-from lticheck.search.places import (
-    Place,
-    free_indices,
-    grid_at,
-    map_grids,
-    places,
-)
+from lticheck.search.places import Place, free_indices, grid_at, map_grids, places
 from lticheck.strategies.grids import approximately, exactly, floats
 
 MOST_AXES = 26

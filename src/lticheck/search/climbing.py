@@ -13,15 +13,9 @@ from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
 from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import Mover
-from lticheck.search.places import (
-    grid_at,
-    map_grids,
-    shape_of,
-)
+from lticheck.search.places import grid_at, map_grids, shape_of
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, premise_slacks, structure
-from lticheck.search.transforms import (
-    in_schur_basis,
-)
+from lticheck.search.transforms import in_schur_basis
 from lticheck.search.trials import Status, Trial
 from lticheck.strategies.grids import floats, from_floats
 

@@ -11,15 +11,10 @@ from lticheck.search.climbing import Climber, TooDear
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
 from lticheck.search.moves import Mover
-from lticheck.search.places import (
-    is_horizon,
-    shape_of,
-)
+from lticheck.search.places import is_horizon, shape_of
 from lticheck.search.small_cases import try_small_cases
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, structure
-from lticheck.search.transforms import (
-    generic,
-)
+from lticheck.search.transforms import generic
 from lticheck.search.trials import Trial
 
 _OPENING_SHARE = 0.15

@@ -11,6 +11,7 @@ from random import Random
 from lticheck.control.uncontrollability import time_spent_compiling
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
+from lticheck.exact.precision import SECOND
 from lticheck.search.genes import Gene, Genome, fingerprint
 from lticheck.search.steering import gap, log_ratio, steering_comparison, tightest
 from lticheck.search.trials import Status, Subject, Trial, leaves
@@ -58,6 +59,7 @@ class Ledger:
         """For each dimension, the largest log(left / right) and its example."""
         self.best_gap: tuple[float, Trial] | None = None
         self._admit = admit
+        self._close_calls = 0
         self._seen: set[int] = set()
         self._deadline = self._clock() + budget.seconds
 
@@ -87,9 +89,10 @@ class Ledger:
             return new or again
 
         # Most ties of a claim are alike, so only some are followed to the last precision.
-        ties = self.counts[Status.TIED] + self.counts[Status.UNDECIDED]
-        patient = ties < _PATIENT_TIES or ties % 32 == 0
+        patient = self._close_calls < _PATIENT_TIES or self._close_calls % 32 == 0
         trial = self.subject.run(genes, self.random, patient=patient, lenient=lenient, admit=admit)
+        relations = [] if trial.conclusion is None else trial.conclusion.relations()
+        self._close_calls += any(relation.bits >= SECOND for relation in relations)
         if new and trial.status is not Status.SKIPPED:
             self._enter(trial)
         if trial.status is Status.VIOLATED and self.stop_on_violation:

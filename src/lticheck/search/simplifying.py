@@ -15,22 +15,9 @@ from lticheck.control.system import System
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Spent
 from lticheck.search.matrix_moves import snapped_grid
-from lticheck.search.places import (
-    grid_at,
-    map_grids,
-    places,
-    shape_of,
-    with_entry,
-    with_gene,
-    with_grid,
-)
+from lticheck.search.places import grid_at, map_grids, places, shape_of, with_entry, with_gene, with_grid
 from lticheck.search.primitives import simplest_integer
-from lticheck.search.transforms import (
-    in_basis,
-    in_schur_basis,
-    rescaled_state,
-    smaller_shapes,
-)
+from lticheck.search.transforms import in_basis, in_schur_basis, rescaled_state, smaller_shapes
 from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.strategies.entries import FRACTIONS
 from lticheck.strategies.grids import ONE, ZERO, floats, simplest_between
@@ -42,12 +29,20 @@ def entry_count(genome: Genome) -> int:
     return sum(math.prod(shape) for shape in shape_of(genome))
 
 
+def _is_long(x: fmpq) -> bool:
+    return bool(max(abs(x.p), x.q) > 16)
+
+
+def is_plain(genome: Genome) -> bool:
+    return not any(_is_long(x) for place in places(genome) for x in grid_at(genome, place).flat)
+
+
 def _entry_cost(x: fmpq) -> float:
     """Roughly its length when written, with long ones much the worse."""
     if not x:
         return 0.0
     bits = math.log2(int(abs(x.p) * x.q))
-    return 2 + bits + (20 if max(abs(x.p), x.q) > 16 else 0) + (0.1 if x < 0 else 0)
+    return 2 + bits + (20 if _is_long(x) else 0) + (0.1 if x < 0 else 0)
 
 
 def complexity(genome: Genome) -> tuple[int, float]:
@@ -97,23 +92,31 @@ class Simplifier:
 
     def _simplify(self) -> None:
         passes = smaller_shapes, _simpler_choices, _blanked, self._plainer_bases, _rounded, _rescaled
-        while any([self._exhaust(candidates) for candidates in passes] + [self._simplify_entries()]):
-            pass
+        while True:
+            before = self._cost
+            for candidates in passes:
+                self._exhaust(candidates)
+            self._simplify_entries()
+            if not self._gained_on(before):
+                return
 
-    def _exhaust(self, candidates: Callable[[Genome], Iterable[Genome]]) -> bool:
-        before = self.best
-        while self._first_of(candidates(self.best.genome)):
-            pass
-        return self.best is not before
+    def _exhaust(self, candidates: Callable[[Genome], Iterable[Genome]]) -> None:
+        while True:
+            before = self._cost
+            if not (self._first_of(candidates(self.best.genome)) and self._gained_on(before)):
+                return
 
-    def _simplify_entries(self) -> bool:
+    def _gained_on(self, before: tuple[int, float]) -> bool:
+        """Long fractions can be shortened by a digit at a time for ever, which is not worth another round."""
+        return self._cost < (before[0], 0.97 * before[1])
+
+    def _simplify_entries(self) -> None:
         before = self.best
         for place in places(before.genome):
             for index in range(grid_at(before.genome, place).size):
                 if shape_of(genome := self.best.genome) == shape_of(before.genome) and place in places(genome):
                     x = grid_at(genome, place).flat[index]
                     self._first_of(with_entry(genome, place, index, y) for y in _simpler_numbers(x))
-        return self.best is not before
 
     def _plainer_bases(self, genome: Genome) -> Iterator[Genome]:
         """Most claims do not depend on the orthonormal basis, and some bases are full of zeros."""
