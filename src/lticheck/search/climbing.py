@@ -13,11 +13,11 @@ from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
 from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import Mover
-from lticheck.search.places import grid_at, map_grids, shape_of
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, premise_slacks, structure
+from lticheck.search.places import grid_at, map_grids, places, shape_of, with_entry
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, has_slope, premise_slacks, structure
 from lticheck.search.transforms import in_schur_basis
 from lticheck.search.trials import Status, Trial
-from lticheck.strategies.grids import floats, from_floats
+from lticheck.strategies.grids import ZERO, floats, from_floats
 
 _INSIDE = 2e-6
 """SLSQP nears a boundary from outside, so it is given one a little inside."""
@@ -104,6 +104,17 @@ class Climber:
             if self.gained(mark):
                 idle, mark = 0, self.score
 
+    def strip(self) -> None:
+        """Zero entries while the premises last, whatever the score: the sparsest examples are often extreme."""
+        spots = [
+            (place, i) for place in places(self.best.genome) for i in np.flatnonzero(grid_at(self.best.genome, place))
+        ]
+        shape = shape_of(self.best.genome)
+        for place, i in self.random.sample(spots, min(len(spots), 60)):
+            trial = self.ledger.attempt(with_entry(self.best.genome, place, i, ZERO), again=True)
+            if trial.decided and shape_of(trial.genome) == shape and places(trial.genome) == places(self.best.genome):
+                self.best, self.score = trial, self.compass(trial)
+
     def snap(self) -> None:
         """Failures on sets of measure zero sit at simple fractions, which an optimiser only nears."""
         genome = self.best.genome
@@ -115,7 +126,7 @@ class Climber:
         if self.random.random() < 0.25:
             self._turn()
         chart = Chart(self.best.genome, self.random)
-        if chart.axes and self.score > WORST:
+        if chart.axes and self.score > WORST and has_slope(self.best):
             method = self._evolve if self.random.random() < 0.45 else self._quasi_newton
             with suppress(_Converged, np.linalg.LinAlgError), np.errstate(all="ignore"):
                 method(chart, effort)

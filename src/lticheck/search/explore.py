@@ -91,7 +91,7 @@ class Explorer:
         focus = random.randrange(840) if random.random() < 0.5 else None
         term = random.choice([None, None, 0, random.randrange(840)])
         compass = Compass(self._for_constant or (term is None and random.random() < 0.4), focus, term)
-        smooth = origin > 0.7
+        smooth = origin > 0.65
         pinned = self._far_horizons() if 0.3 <= origin < 0.45 else ()
         if self._elites and origin < 0.3:
             start = self._from_elites()
@@ -108,7 +108,9 @@ class Explorer:
         )
         mover = Mover(random, keep_shape=keep_structure and random.random() < 0.7, keep_horizons=bool(pinned))
         with suppress(TooDear):
-            self._ascend(climber, mover, wander_first=not smooth)
+            if origin > 0.9:
+                climber.strip()
+            self._ascend(climber, mover, wander_first=not smooth or origin > 0.9)
             climber.snap()
         self._endings[_ending(climber)] += 1
         self.keep(climber.best)

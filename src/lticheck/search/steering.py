@@ -120,6 +120,11 @@ def steering_comparison(trial: Trial) -> Comparison:
     return Junction("and", *(decision.comparison for decision in trial.trace.decisions if decision.role == "branch"))
 
 
+def has_slope(trial: Trial) -> bool:
+    """Not so for a claim that only compares ranks."""
+    return not trial.decided or bool(steering_comparison(trial).relations())
+
+
 def estimate(value: Real, relation: Relation) -> arb:
     ball = value.ball(STEERING if value.rough or relation.bits <= REFINED else relation.bits)
     if ball.rel_accuracy_bits() < 24 and not value.rough:

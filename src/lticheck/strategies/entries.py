@@ -89,6 +89,11 @@ def real_eigenvalue(dice: Dice) -> fmpq:
 def _diagonal_block(dice: Dice, size: int) -> Grid:
     if size == 1:
         return grid([real_eigenvalue(dice)], 1, 1)
+    if dice.chance(0.4):  # A simple characteristic polynomial, whose roots are seldom rational.
+        steps = dice.pick([1, 2, 4, 3])
+        determinant = steps - dice.below(steps)
+        trace = dice.below(steps + determinant + 1) * dice.pick([1, -1])
+        return grid([ZERO, fmpq(-determinant, steps), ONE, fmpq(trace, steps)], 2, 2)
     t = dice.pick(FRACTIONS) if dice.chance(0.7) else exactly(dice.uniform() ** 2 * 3)
     cosine, sine = (1 - t * t) / (1 + t * t), 2 * t / (1 + t * t)
     return grid([cosine, -sine, sine, cosine], 2, 2) * _modulus(dice)
