@@ -111,7 +111,7 @@ class Climber:
         ]
         shape = shape_of(self.best.genome)
         for place, i in self.random.sample(spots, min(len(spots), 60)):
-            trial = self.ledger.attempt(with_entry(self.best.genome, place, i, ZERO), again=True)
+            trial = self.ledger.attempt(with_entry(self.best.genome, place, int(i), ZERO), again=True)
             if trial.decided and shape_of(trial.genome) == shape and places(trial.genome) == places(self.best.genome):
                 self.best, self.score = trial, self.compass(trial)
 
