@@ -12,7 +12,7 @@ from lticheck.search.genes import Genome
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
 from lticheck.search.moves import Mover
 from lticheck.search.places import grid_at, places, with_entry
-from lticheck.search.simplifying import SIMPLE, Simplifier, complexity, entry_count, is_plain
+from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, entry_count, is_plain
 from lticheck.search.steering import Compass
 from lticheck.search.transforms import smaller_shapes
 from lticheck.search.trials import Crash, Status, Subject, Trial
@@ -32,7 +32,7 @@ class Shrinker(Simplifier):
         )
 
     def run(self) -> Trial:
-        with suppress(Spent):
+        with suppress(*SETBACKS):
             self._simplify()
             self._from_more_room()
             while self._search(self._cost[0] - 1, _SMALLER_SEARCH, near=smaller_shapes(self.best.genome)):

@@ -12,6 +12,7 @@ from flint import fmpq
 
 from lticheck.control.staircase_form import staircase
 from lticheck.control.system import System
+from lticheck.errors import Undecided
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Spent
 from lticheck.search.matrix_moves import snapped_grid
@@ -22,6 +23,8 @@ from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.strategies.entries import FRACTIONS
 from lticheck.strategies.grids import ONE, ZERO, floats, simplest_between
 
+SETBACKS = (Spent, Undecided, np.linalg.LinAlgError)
+"""What ends the simplifying. The best example so far stands."""
 SIMPLE = [*FRACTIONS[:4], fmpq(1, 8), fmpq(1, 16), fmpq(4), *FRACTIONS[4:]]
 
 
@@ -66,7 +69,7 @@ class Simplifier:
         self._deadline = time.perf_counter() + seconds
 
     def run(self) -> Trial:
-        with suppress(Spent):
+        with suppress(*SETBACKS):
             self._simplify()
         return self.best
 
@@ -91,9 +94,11 @@ class Simplifier:
         return any(self._offer(genome) for genome in genomes)
 
     def _simplify(self) -> None:
-        passes = smaller_shapes, _simpler_choices, _blanked, self._plainer_bases, _rounded, _rescaled
+        passes = smaller_shapes, _blanked, self._plainer_bases, _rounded, _rescaled
         while True:
             before = self._cost
+            while self._first_of(_simpler_choices(self.best.genome)):
+                pass
             for candidates in passes:
                 self._exhaust(candidates)
             self._simplify_entries()

@@ -53,7 +53,7 @@ def _system_tests(S: System) -> dict[str, Any]:
     if S.r < 2 or S.H.rational() is None or not np.isfinite(H).all() or not H.any(axis=0).all():
         return {"single input": S.r == 1}
     form = staircase(S.A, S.H)
-    weakest = min(float(coupling.ball().mid()) for coupling in form.couplings[1:] or form.couplings)
+    weakest = min(float(coupling.refined(0.1).mid()) for coupling in form.couplings[1:] or form.couplings)
     return {
         "unequal controllability indices": form.blocks[-1] != form.blocks[0],
         "inputs that nearly cancel": np.linalg.svd(H / abs(H).max(axis=0), compute_uv=False)[-1] < 1e-2,
