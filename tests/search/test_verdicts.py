@@ -180,3 +180,11 @@ def test_expect_never_feeds_the_verdict():
 def test_a_seed_reproduces_a_run():
     first, second = (check(lambda A: norm(A @ A) <= 2 * norm(A) ** 2, A=matrices()) for _ in range(2))
     assert (first.examples, first.tightness) == (second.examples, second.tightness)
+
+
+def test_a_short_search_goes_on_until_enough_examples_meet_the_premises():
+    def body(x):
+        assume(x > real("0.8"))
+        return x * x <= 1
+
+    assert check(body, 10, x=reals(0, 1)).verdict == "passed"

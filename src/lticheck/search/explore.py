@@ -14,7 +14,7 @@ from lticheck.search.moves import Mover
 from lticheck.search.places import is_horizon, shape_of
 from lticheck.search.small_cases import try_small_cases
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, structure
-from lticheck.search.transforms import generic
+from lticheck.search.transforms import generic, smaller_shapes, with_extra_state
 from lticheck.search.trials import Trial
 
 _OPENING_SHARE = 0.15
@@ -60,9 +60,16 @@ class Explorer:
     def _from_elites(self) -> Trial:
         random = self.random
         if self._for_constant and self.ledger.best_ratios and random.random() < 0.6:
-            return random.choice(list(self.ledger.best_ratios.values()))[1]
+            best = random.choice(list(self.ledger.best_ratios.values()))[1]
+            return self._from_neighbour(best) if best.n and random.random() < 0.4 else best
         elites = random.choices(list(self._elites.values()), k=random.choice([1, 2, 4, 8]))
         return max(elites, key=lambda elite: -1.0 if abs(elite[0]) < LEVEL else elite[0])[1]
+
+    def _from_neighbour(self, best: Trial) -> Trial:
+        """The extreme examples of neighbouring dimensions are usually alike."""
+        larger = [with_extra_state(self.random, best.genome, best.n or 1) for _ in range(4)]
+        genomes = self.random.choice([larger, list(islice(smaller_shapes(best.genome), 24)) or larger])
+        return _best_on_a_slope([self.ledger.attempt(genome, again=True) for genome in genomes], self._judge)
 
     def _from_fresh(self, compass: Compass, pinned: Genome) -> Trial:
         fresh = [self.ledger.attempt(pinned) for _ in range(self.random.choice([2, 6, 20, 60]))]

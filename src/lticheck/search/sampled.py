@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from random import Random
@@ -67,6 +68,8 @@ class SampledClaim(Claim):
         try:
             guesses = [] if settings.fresh else [*map(_genome_of, self.known), *store.load(self._store_key)]
             guess = self.search(ledger, guesses)
+            if settings.seconds is None and Status.VIOLATED not in ledger.first:
+                _sample_until_enough(ledger)
         except Crash as crash:
             return replace(self._tally(ledger, Verdict.ERROR), message=self.describe_crash(crash))
         if Status.VIOLATED not in ledger.first:
@@ -125,6 +128,14 @@ class SampledClaim(Claim):
         from lticheck.certificates import certificate
 
         return replace(result, certificate=certificate(example))
+
+
+def _sample_until_enough(ledger: Ledger) -> None:
+    """A short search may spend itself on one climb outside the premises. That is no reason for `undecided`."""
+    ledger.budget = replace(ledger.budget, attempts=max(ledger.budget.attempts, DEFAULT_EXAMPLES))
+    with suppress(Found, Spent):
+        while _verdict_without_counterexample(ledger)[0] is Verdict.UNDECIDED:
+            ledger.attempt()
 
 
 def _verdict_without_counterexample(ledger: Ledger) -> tuple[Verdict, str]:

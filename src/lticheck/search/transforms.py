@@ -65,6 +65,10 @@ def with_extra_state(random: Random, genome: Genome, size: int) -> Genome:
         rows, columns = X.shape[0] == size, X.shape[1] == size and not is_input(place)
         if genome[place[0]].kind == "float" or isinstance(genome[place[0]].domain, RealSpace):
             return X
+        if is_input(place) and X.shape == (size, size) and random.random() < 0.6:  # Its own input, as the others have.
+            Y = resized(X, size + 1, size + 1)
+            Y[-1, -1] = abs(X).max()
+            return Y
         Y = resized(X, X.shape[0] + rows, X.shape[1] + columns).copy()
         if rows and columns:
             Y[-1, 1:], Y[1:, -1] = X[-1] * weight, X[:, -1] * weight
