@@ -33,6 +33,8 @@ class Explorer:
         self._endings: Counter[tuple[int | None, str]] = Counter()
         """Where climbs ended. One that reaches a well-known dead end is seldom worth optimising."""
         self._wandering, self._optimising = _Payoff(), _Payoff()
+        self._shared: dict[int, float] = {}
+        self._leads: list[int | None] = []
         self._small_cases = try_small_cases(ledger)
 
     def run(self) -> NoReturn:
@@ -41,6 +43,8 @@ class Explorer:
         while True:
             before = self.ledger.attempts
             self._climb()
+            if self._for_constant:
+                self._share_between_dimensions()
             for _ in islice(self._small_cases, 1 + (self.ledger.attempts - before) // 12):
                 pass
 
@@ -59,17 +63,25 @@ class Explorer:
 
     def _from_elites(self) -> Trial:
         random = self.random
+        if self._leads:
+            return self.ledger.best_ratios[self._leads.pop()][1]
         if self._for_constant and self.ledger.best_ratios and random.random() < 0.6:
-            best = random.choice(list(self.ledger.best_ratios.values()))[1]
-            return self._from_neighbour(best) if best.n and random.random() < 0.4 else best
+            return random.choice(list(self.ledger.best_ratios.values()))[1]
         elites = random.choices(list(self._elites.values()), k=random.choice([1, 2, 4, 8]))
         return max(elites, key=lambda elite: -1.0 if abs(elite[0]) < LEVEL else elite[0])[1]
 
-    def _from_neighbour(self, best: Trial) -> Trial:
+    def _share_between_dimensions(self) -> None:
         """The extreme examples of neighbouring dimensions are usually alike."""
-        larger = [with_extra_state(self.random, best.genome, best.n or 1) for _ in range(4)]
-        genomes = self.random.choice([larger, list(islice(smaller_shapes(best.genome), 24)) or larger])
-        return _best_on_a_slope([self.ledger.attempt(genome, again=True) for genome in genomes], self._judge)
+        records = self.ledger.best_ratios
+        for n in sorted(filter(None, records)):
+            value, best = records[n]
+            if value > self._shared.get(n, -math.inf) + 1e-3:
+                self._shared[n] = value
+                larger = [with_extra_state(self.random, best.genome, n) for _ in range(6)]
+                before = dict(records)
+                for genome in (*larger, *islice(smaller_shapes(best.genome), 12)):
+                    self.ledger.attempt(genome)
+                self._leads += [m for m in before if records[m][0] > before[m][0] + 0.01]
 
     def _from_fresh(self, compass: Compass, pinned: Genome) -> Trial:
         fresh = [self.ledger.attempt(pinned) for _ in range(self.random.choice([2, 6, 20, 60]))]
@@ -94,7 +106,7 @@ class Explorer:
         )
 
     def _climb(self) -> None:
-        random, origin = self.random, self.random.random()
+        random, origin = self.random, 0.2 if self._leads else self.random.random()
         focus = random.randrange(840) if random.random() < 0.5 else None
         term = random.choice([None, None, 0, random.randrange(840)])
         compass = Compass(self._for_constant or (term is None and random.random() < 0.4), focus, term)
