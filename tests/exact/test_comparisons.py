@@ -156,3 +156,11 @@ def test_every_kind_of_matrix_is_accepted():
 def test_mistakes_are_named(mistake, cause):
     with pytest.raises(InputError, match=cause):
         mistake()
+
+
+def test_the_radius_of_a_matrix_with_many_denominators():
+    rng = random.Random(0)
+    rows = [[Fraction(1, rng.randint(10**5, 10**6)) for _ in range(20)] for _ in range(20)]
+    stochastic = matrix([[entry / sum(row) for entry in row] for row in rows])
+    assert 1 - Fraction(1, 10**30) < spectral_radius(stochastic) <= 1 + Fraction(1, 10**30)
+    assert not spectral_radius(stochastic) <= 1 - Fraction(1, 10**30)

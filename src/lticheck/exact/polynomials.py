@@ -20,13 +20,13 @@ def roots_above(real_rooted: Any, point: Any) -> int:
 def sign_of_radius_against(polynomial: fmpq_poly, radius: fmpq) -> int:
     """The sign of (largest modulus of a root) - radius, for radius > 0, by the Schur-Cohn recursion."""
     p = polynomial if radius == 1 else polynomial(fmpq_poly([0, radius]))
-    if (sign := _sign_in_balls(p.coeffs(), SECOND)) is not None:
+    if (sign := sign_in_balls(p.coeffs(), SECOND)) is not None:
         return sign
     if p.degree() <= _LARGEST_PLAIN_DEGREE:
         return _exact_sign(p)
     # The fractions of a long recursion grow for minutes. Only a factor with a root on the circle needs them.
     factors = (fmpq_poly(factor) for factor, _ in p.numer().factor()[1])
-    return max(_sign_in_balls(f.coeffs(), THIRD) or _sign_in_balls(f.coeffs(), LAST) or _exact_sign(f) for f in factors)
+    return max(sign_in_balls(f.coeffs(), THIRD) or sign_in_balls(f.coeffs(), LAST) or _exact_sign(f) for f in factors)
 
 
 def _exact_sign(p: fmpq_poly) -> int:
@@ -44,7 +44,7 @@ def _exact_sign(p: fmpq_poly) -> int:
     return sign
 
 
-def _sign_in_balls(coefficients: list[Any], bits: int) -> int | None:
+def sign_in_balls(coefficients: list[Any], bits: int) -> int | None:
     """The same recursion without the growing fractions. It cannot settle a root on the circle."""
     with working_precision(bits):
         p = [arb(coefficient) for coefficient in coefficients]
@@ -68,7 +68,7 @@ def radius_from_guess(polynomial: fmpq_poly, guess: complex) -> arb | None:
         if not (root.is_finite() and abs(root) > 0):
             return None
         low, high = (abs(root).mid() * (1 + side * arb(2) ** -bits) for side in (-1, 1))
-        signs = [_sign_in_balls([c * x**i for i, c in enumerate(simple.coeffs())], guarded) for x in (low, high)]
+        signs = [sign_in_balls([c * x**i for i, c in enumerate(simple.coeffs())], guarded) for x in (low, high)]
         return low.union(high) if signs == [1, -1] else None
 
 

@@ -7,8 +7,8 @@ from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Operation, TooWide
-from lticheck.exact.polynomials import mahler_bits, minimal_polynomial, sign_of_radius_against
-from lticheck.exact.precision import COMPUTED, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.polynomials import mahler_bits, minimal_polynomial, sign_in_balls, sign_of_radius_against
+from lticheck.exact.precision import COMPUTED, FOURTH, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real
 
@@ -192,6 +192,11 @@ class SpectralRadius(Real):
             return int(diagonal > value) - int(diagonal < value)
         if value <= 0:
             return int(value < 0 or any(exact.charpoly().coeffs()[:-1]))
+        if exact.nrows() * exact.numer_denom()[1].bit_length() > FOURTH:
+            # Many different denominators make the exact polynomial enormous.
+            with working_precision(2 * SECOND):
+                if (sign := sign_in_balls(arb_mat(exact / value).charpoly().coeffs(), 2 * SECOND)) is not None:
+                    return sign
         return sign_of_radius_against(exact.charpoly(), value)
 
     def algebraic_size(self) -> tuple[int, float] | None:
