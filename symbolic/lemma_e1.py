@@ -103,7 +103,7 @@ def gramian_entry(d, n: int, k: int, rho):
 
 
 @gramian_entry_decays.instances(
-    examples=80,
+    examples=250,
     sharp=Fraction(1, 4),
     n=st.integers(2, 8),
     k=st.integers(1, 60),
