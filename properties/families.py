@@ -3,16 +3,12 @@
 from fractions import Fraction
 from typing import Any
 
-from lticheck import Matrix, System, block, diag, eye, matrix
+from lticheck import Matrix, System, block, diag, eye, real, shift_matrix
+from lticheck import unit_vector as unit
 from lticheck.strategies import reals
 
 WEAK = reals(0, Fraction(1, 2), exclude_low=True, exclude_high=True)
 """The values of rho that system (9) allows."""
-
-
-def unit(n: int, i: int) -> Matrix:
-    """The column e_i, counted from 1 as in the paper."""
-    return eye(n)[:, i - 1]
 
 
 def matrix_unit(n: int, i: int, j: int) -> Matrix:
@@ -21,22 +17,27 @@ def matrix_unit(n: int, i: int, j: int) -> Matrix:
 
 
 def jordan(n: int, eigenvalue: Any) -> Matrix:
-    return matrix([[eigenvalue if i == j else int(j == i + 1) for j in range(n)] for i in range(n)])
+    return eigenvalue * eye(n) + shift_matrix(n)
+
+
+def chain(n: int, rho: Any) -> Matrix:
+    """ρ J_n(1)."""
+    return rho * (eye(n) + shift_matrix(n))
 
 
 def integrator(n: int, rho: Any) -> System:
     """Lemma B.1's chain, driven from its last state."""
-    return System(rho * jordan(n, 1), rho * unit(n, n))
+    return System(chain(n, rho), rho * unit(n, n))
 
 
 def weak_chain(n: int, rho: Any) -> System:
     """System (9): the same chain, with noise on its first state too."""
-    return System(rho * jordan(n, 1), block([unit(n, 1), rho * unit(n, n)]))
+    return System(chain(n, rho), block([unit(n, 1), rho * unit(n, n)]))
 
 
 def three_states(beta: Any) -> System:
     """Appendix D's first system."""
-    return System(beta * matrix_unit(3, 2, 3), eye(3)[:, [0, 2]])
+    return System([[0, 0, 0], [0, 0, beta], [0, 0, 0]], [[1, 0], [0, 0], [0, 1]])
 
 
 def rival(S: System, epsilon: Any) -> System:
@@ -46,7 +47,7 @@ def rival(S: System, epsilon: Any) -> System:
 
 def X2(t: Any) -> System:
     """The second input fades with t, but the first still reaches both states."""
-    return System(matrix_unit(2, 2, 1), diag([1, t]))
+    return System([[0, 0], [1, 0]], diag([1, t]))
 
 
 def X4(t: Any) -> System:
@@ -63,4 +64,6 @@ def X5(t: Any) -> System:
 def W(n: int) -> System:
     """System (9) at rho = 1/4, with noise 4^-n on the inner states: index 1, and as hard to learn as before."""
     quarter = Fraction(1, 4)
-    return System(quarter * jordan(n, 1), diag([1, *[quarter**n] * (n - 2), quarter]))
+    return System(
+        chain(n, quarter), diag([1 if i == 0 else quarter if i == n - 1 else real(4) ** -n for i in range(n)])
+    )

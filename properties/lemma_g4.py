@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from lticheck.properties.families import X2, X4, X5
-from lticheck.properties.notation import Blocks, all_of, least_coupling, norm_bound, up_to_index
+from lticheck.properties.notation import Blocks, least_coupling, norm_bound, up_to_index
 
 from lticheck import block, claim, distance_to_uncontrollability, eye, norm, pinv
 from lticheck.strategies import matrices, systems
@@ -95,7 +95,7 @@ def construction(S, k, Z):
     g11 = block([[A @ C @ Lambda + above], [last_rows]]) @ back
     g12 = Q @ (Lambda[-S.r :, :] + b.Pi(k - 1) @ corner) @ back
     spill, solved = b.spill(k - 1), b.C(k - 1) @ b.next_Lambda(k - 1, Lambda)
-    return all_of([b.C(k) == g10, spill == g11, last_rows @ back == g12, spill == solved])
+    return all([b.C(k) == g10, spill == g11, last_rows @ back == g12, spill == solved])
 
 
 @claim(

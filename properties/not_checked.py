@@ -2,15 +2,6 @@
 
 from lticheck import unchecked
 
-minimax = unchecked(
-    "lemma-2:minimax",
-    "An algorithm that is accurate on two systems 2ε apart tells them apart, so the KL divergence of their data is at "
-    "least that of two coins with chances δ and 1 − δ.",
-    reason="It is imported from [13, Proposition 2], and speaks of every algorithm. lemma-2 proves the step after it.",
-    where="Lemma 2, the proof",
-    latex=r"\mathrm{KL}(\mathbb{P}_{S_1}, \mathbb{P}_{S_2}) \ge \mathrm{kl}(\delta, 1-\delta)",
-)
-
 distance_formula = unchecked(
     "lemma-B.1:formula",
     "The distance to uncontrollability is the least value of σ_min([A − sI, H]) over complex s.",

@@ -1,34 +1,36 @@
 """The paper's notation, for the claims that share it. Blocks are counted from 1, as in Appendix G."""
 
-from collections.abc import Iterable
 from functools import reduce
 from itertools import accumulate
-from operator import and_, matmul
+from operator import matmul
 from typing import Any
 
 from hypothesis import strategies as st
 
 from lticheck import (
     Comparison,
+    Complex,
     Matrix,
     Real,
     System,
     block,
     controllability_index,
     controllability_matrix,
+    distance_to_uncontrollability,
     eye,
     maximum,
     minimum,
     norm,
     pinv,
+    spectral_radius,
     staircase,
     zeros,
 )
 
 
-def all_of(comparisons: Iterable[Any]) -> Comparison:
-    """The conjunction. Unlike `all`, it leaves each comparison for the search to steer by."""
-    return reduce(and_, comparisons)
+def admissible(A: Matrix, H: Matrix, M: Any, mu: Any) -> Comparison:
+    """Assumptions 1 and 2."""
+    return norm(A) <= M and norm(H) <= M and spectral_radius(A) <= 1 and distance_to_uncontrollability(A, H) >= mu
 
 
 def norm_bound(S: System) -> Real:
@@ -41,10 +43,16 @@ def least_coupling(S: System) -> Real:
     return minimum(staircase(S.A, S.H).couplings)
 
 
-def pencil(A: Matrix, H: Matrix, x: Real, y: Real) -> Matrix:
-    """[A - sI, H] at s = x + iy, as a real matrix with the same singular values. By (B.3), d is the least of them."""
+def pencil(A: Matrix, H: Matrix, x: Real, y: Real) -> Complex:
+    """[A - sI, H] at s = x + iy. By (B.3), d is the least of its singular values over all s."""
     I = eye(len(A))
-    return block([[A - x * I, y * I, H, 0], [-y * I, A - x * I, 0, H]])
+    return Complex(block([A - x * I, H]), block([-y * I, 0 * H]))
+
+
+def pencil_square(A: Matrix, H: Matrix, x: Real, y: Real) -> Complex:
+    """[A - sI, H] [A - sI, H]*, multiplied out."""
+    I = eye(len(A))
+    return Complex((A - x * I) @ (A - x * I).T + y**2 * I + H @ H.T, y * (A - A.T))
 
 
 def up_to_index(S: System, first: int, short_by: int = 0) -> st.SearchStrategy[int]:

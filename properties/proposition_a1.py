@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from hypothesis import strategies as st
-from lticheck.properties.notation import all_of, pencil
+from lticheck.properties.notation import pencil
 
 from lticheck import (
     claim,
@@ -50,7 +50,7 @@ def staircase_form(S):
     ordered = sizes[0] == S.r and sizes == sorted(sizes, reverse=True)
     zeros = [norm(H[S.r :, :]) == 0, *(norm(A[states(i), : states(i - 1).start]) == 0 for i in range(2, kappa))]
     full_rank = [rank(A[states(i), states(i - 1)]) == sizes[i] for i in range(1, kappa)]
-    return all_of([orthogonal, increments, ordered, *zeros, *full_rank])
+    return all([orthogonal, increments, ordered, *zeros, *full_rank])
 
 
 @claim(
@@ -67,7 +67,7 @@ def staircase_form(S):
 def rotation_keeps_the_spectrum(S, U, k):
     """An orthogonal change of basis keeps the Gramian's eigenvalues: the traces of its first n powers agree."""
     before, after = gramian(S.A, S.H, k), gramian(U.T @ S.A @ U, U.T @ S.H, k)
-    return all_of(trace(after**j) == trace(before**j) for j in range(1, S.n + 1))
+    return all(trace(after**j) == trace(before**j) for j in range(1, S.n + 1))
 
 
 @claim(

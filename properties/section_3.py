@@ -1,11 +1,31 @@
-"""What is true of the determinant of the Gramian, in place of Section 3's remark."""
+"""Section 3's remark on the determinant of the Gramian, and what is true in its place."""
 
+from hypothesis import assume
 from hypothesis import strategies as st
 from lticheck.properties.corollary_c1 import gramian_bound
 from lticheck.properties.notation import norm_bound
 
-from lticheck import claim, det, gramian
-from lticheck.strategies import systems
+from lticheck import claim, det, eye, family, gramian, spectral_radius
+from lticheck.strategies import integers, matrices, systems
+
+
+@family(
+    "section-3:determinant",
+    where="Section 3, before Lemma 1",
+    finding="false statement",
+    repair=["section-3:log-determinant"],
+    uses=["lemma-1", "corollary-C.1"],
+    note="The family is A = 2 × shift and H = I, with M = 2. Its determinant is at least 2^(n(n−1)) once N ≥ n. The "
+    "paper names no constants, so the degree in N may even grow with n here. Say instead that log det Γ_N is "
+    "polynomial in n and log N, which is all that the paper uses.",
+    A=matrices(max_norm=2),
+    N=integers(1, search_to=1000),
+)
+def determinant_is_exponential(A, N, c, p):
+    """Like its norm, the determinant of Γ_N is at most polynomial in N and exponential in n, even for M = 2."""
+    assume(spectral_radius(A) <= 1)
+    n = len(A)
+    return det(gramian(A, eye(n), N)) <= c**n * N ** (p * n)
 
 
 @claim(

@@ -2,7 +2,6 @@
 
 from hypothesis import strategies as st
 from lticheck.properties.families import rival, three_states
-from lticheck.properties.notation import all_of
 
 from lticheck import claim, controllability_matrix, distance_to_uncontrollability, gramian, norm, rank, sigma_min
 from lticheck.strategies import reals
@@ -32,7 +31,7 @@ def barely_controllable_pair(beta, epsilon, second):
     S1 = three_states(beta)
     S2 = rival(S1, epsilon)
     S = S2 if second else S1
-    return all_of(
+    return all(
         [
             norm(S1.A - S2.A) == 2 * epsilon,
             sigma_min(S.H) == 1,

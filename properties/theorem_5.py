@@ -1,6 +1,7 @@
-"""Theorem 5, repaired: what does bound the least eigenvalue of the Gramian."""
+"""Theorem 5, and its repairs: what does bound the least eigenvalue of the Gramian."""
 
-from lticheck.properties.notation import least_coupling, norm_bound
+from hypothesis import assume
+from lticheck.properties.notation import admissible, least_coupling, norm_bound
 from lticheck.properties.repaired_bounds import coupled_bound, horizon_bound
 
 from lticheck import (
@@ -8,12 +9,43 @@ from lticheck import (
     controllability_index,
     controllability_matrix,
     distance_to_uncontrollability,
+    eig_min,
+    family,
     gramian,
     maximum,
     norm,
     sigma_min,
 )
-from lticheck.strategies import reals, systems
+from lticheck.strategies import integers, reals, systems
+
+
+@family(
+    "theorem-5",
+    where="Theorem 5 and Appendix G",
+    latex=r"\sigma_{\min}^{-1}(\Gamma_\kappa) \le \mathrm{poly}^\kappa(M/\mu)",
+    finding="false statement",
+    repair=["theorem-5:coupled", "theorem-5:horizon-n"],
+    uses=[
+        "lemma-G.1:input",
+        "lemma-G.1:coupling",
+        "lemma-G.2",
+        "lemma-G.4",
+        "theorem-5:recursion",
+        "theorem-5:explicit",
+        "theorem-5:pseudo-inverse",
+    ],
+    note="The family is X2(t): A = E21 and H = diag(1, t). The second input fades while the path through the first "
+    "keeps the pair robustly controllable. The theorem is right for one input, and for any number if μ bounds "
+    "the couplings and M ≥ 1.",
+    S=systems(),
+    M=reals(1),
+    mu=reals(0, exclude_low=True),
+    kappa=integers(1, search_to=6),
+)
+def gramian_bound(S, M, mu, kappa, c, p):
+    """At the controllability index κ, the inverse Gramian is bounded by a polynomial in M/μ to the power κ."""
+    assume(admissible(S.A, S.H, M, mu) and controllability_index(S.A, S.H) == kappa)
+    return 1 / (c * (1 + M / mu) ** p) ** kappa <= eig_min(gramian(S.A, S.H, kappa))
 
 
 @claim(

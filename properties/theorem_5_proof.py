@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from lticheck.properties.families import X4
-from lticheck.properties.notation import Blocks, all_of, least_coupling, norm_bound, up_to_index
+from lticheck.properties.notation import Blocks, least_coupling, norm_bound, up_to_index
 
 from lticheck import (
     System,
@@ -38,7 +38,7 @@ def recursion(S, k, M, *, corrected):
     b, mu = Blocks(S), least_coupling(S)
     before, after = ([norm(pinv(b.C(j))), norm(b.Lambda(j)), mu**-j] for j in (k - 1, k))
     bound = Xi(M, mu, corrected=corrected) @ matrix(before)
-    return all_of(after[row] <= bound[row, 0] for row in (0, 1))
+    return all(after[row] <= bound[row, 0] for row in (0, 1))
 
 
 def explicit_bound(S, mu):

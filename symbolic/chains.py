@@ -2,6 +2,12 @@
 
 from fractions import Fraction
 
+from lticheck.properties import families
+from lticheck.properties.learning import divergence, learnable
+from lticheck.properties.lemma_2 import two_point_bound
+from lticheck.properties.notation import pencil_square
+from lticheck.properties.theorem_3 import hard_pair
+from lticheck.symbolic import lemma_2  # noqa: F401  (attaches the proof that `told_apart` cites)
 from lticheck.symbolic.facts import angle_sum, sine_bounds, sine_positive
 from lticheck.symbolic.feedback_facts import divergence_chain_rule
 from lticheck.symbolic.matrix_facts import (
@@ -13,17 +19,6 @@ from lticheck.symbolic.matrix_facts import (
     rank_one_norm,
     schur_test,
 )
-from lticheck.symbolic.quantities import (
-    controllability_index,
-    difference,
-    distance,
-    divergence,
-    eig_min,
-    gramian,
-    norm,
-    pencil_square,
-    spectral_radius,
-)
 from lticheck.symbolic.system_facts import (
     distance_at_least,
     distance_lipschitz,
@@ -34,15 +29,16 @@ from lticheck.symbolic.system_facts import (
     index_from_gramian,
 )
 
+from lticheck import Complex, System, controllability_index, controllable_dimension, eig_min, gramian, norm
+from lticheck import distance_to_uncontrollability as distance
 from lticheck.proofs import (
     PI,
-    all_of,
     cos,
-    identity,
+    from_one,
+    implies,
     integer_variables,
+    log,
     real_variables,
-    shift,
-    side_by_side,
     sin,
     sqrt,
     unit,
@@ -54,17 +50,23 @@ QUARTER = Fraction(1, 4)
 
 
 def chain(d, rho):
-    return d.let("A", rho * (identity(n) + shift(n)))
+    return d.let("A", from_one(families.chain(n, rho)))
 
 
 def both_ends(d, rho):
     """The noise matrix of system (9)."""
-    return d.let("H", side_by_side([unit(n, 1), rho * unit(n, n)]))
+    return d.let("H", from_one(families.weak_chain(n, rho).H))
 
 
 def powers_keep_order(d):
     with d.lemma(x > 0, x <= y, k >= 0):
         return d.induction(x**k <= y**k, on=k, step=lambda so_far: [y * so_far])
+
+
+def pencil_parts(d, A, H):
+    """The real and imaginary parts of [A - sI, H] [A - sI, H]*, at s = x + iy."""
+    square = pencil_square(A, H, x, y)
+    return d.let("P", from_one(square.real)), d.let("Q", from_one(square.imag))
 
 
 def toeplitz_eigenvalue(d, P, Q, diagonal, modulus):
@@ -83,11 +85,11 @@ def integrator_bounds(d):
     """The pencil's least eigenvalue at s = x + iy, the sine's bounds, and the distance from below."""
     with d.lemma(n >= 1, rho > 0):
         A, G, angle = chain(d, rho), d.let("G", rho * unit(n, n)), PI / (n + 1)
-        P, Q = pencil_square(A, G, x, y)
+        P, Q = pencil_parts(d, A, G)
         b, c = rho * (rho - x), rho * y
         eigenvalue = toeplitz_eigenvalue(d, P, Q, (rho - x) ** 2 + y**2 + rho**2, sqrt(b**2 + c**2))
         square = d.have((sqrt(b**2 + c**2) / rho - rho * cos(angle)) ** 2 >= 0)
-        everywhere = d.have((rho * sin(angle)) ** 2 <= eig_min(P, Q), by=[eigenvalue, square])
+        everywhere = d.have((rho * sin(angle)) ** 2 <= eig_min(Complex(P, Q)), by=[eigenvalue, square])
         below = d.use(distance_at_least(A, G, rho * sin(angle)), by=d.for_all(everywhere, x, y))
         return eigenvalue, d.use(sine_bounds(angle)), below
 
@@ -95,7 +97,7 @@ def integrator_bounds(d):
 def margin(d, A, H, weight):
     """d(A, H) >= 2 rho / (n + 1) whenever the noise includes the integrator's."""
     _, sine, below = integrator_bounds(d)
-    more_noise = d.use(distance_monotone(A, H, (weight * unit(n, n)).called("G")))
+    more_noise = d.use(distance_monotone(A, H, weight * unit(n, n)))
     return d.have(2 * weight / (n + 1) <= distance(A, H), by=[below.at(rho=weight), sine.at(rho=weight), more_noise])
 
 
@@ -127,7 +129,7 @@ def weak_chain_variance(d):
 
 
 def perturbed(d, A):
-    return d.let("A2", A + 2 * epsilon * (unit(A.rows, 1) @ unit(A.rows, 2).T))
+    return d.let("A2", from_one(families.rival(System(A, A), epsilon).A))
 
 
 def chain_rule(d, A, A2, H):
@@ -145,34 +147,35 @@ def divergence_bound(d, A, A2, H, variance, ceiling):
     return d.induction(bound, on=N, base=rule.at(N=0), step=[rule, 2 * epsilon**2 * variance.at(k=N)])
 
 
-def admissible(A, H, mu):
-    """Assumptions 1 and 2, with M = 1."""
-    return all_of(norm(A) <= 1, norm(H) <= 1, spectral_radius(A) <= 1, distance(A, H) >= mu)
-
-
-def hard_pair(A, A2, H):
-    """Both systems are admissible with mu = 1/(8(n + 1)), and they are 2 epsilon apart."""
-    mu = 1 / (8 * (n + 1))
-    return all_of(admissible(A, H, mu), admissible(A2, H, mu), norm(difference(A2, A)) == 2 * epsilon)
+def show_apart(d, A, A2):
+    first, second = unit(A.rows, 1), unit(A.rows, 2)
+    return d.have(norm(A2 - A) == 2 * epsilon, by=d.use(rank_one_norm(A2 - A, 2 * epsilon, first, second)))
 
 
 def show_hard_pair(d, A, A2, H, by=()):
-    Delta = difference(A2, A)
-    apart = d.have(norm(Delta) == 2 * epsilon, by=d.use(rank_one_norm(Delta, 2 * epsilon, unit(n, 1), unit(n, 2))))
     norms = [d.use(schur_test(X, 1), by=by) for X in (A, A2, H)]
     spectra = [radius_below_norm(A), radius_below_norm(A2)]
-    return d.have(
-        hard_pair(A, A2, H), by=[apart, *norms, *spectra, margin(d, A, H, QUARTER), distance_lipschitz(A, A2, H)]
-    )
+    reasons = [show_apart(d, A, A2), *norms, *spectra, margin(d, A, H, QUARTER), distance_lipschitz(A, A2, H)]
+    return d.have(hard_pair(A, A2, H, epsilon), by=reasons)
+
+
+def told_apart(d, A, A2, H, delta, apart):
+    """Lemma 2 for this pair."""
+    lemma = d.use(two_point_bound.at(A=A, A2=A2, H=H, N=N, epsilon=epsilon, delta=delta), by=apart)
+    accurate = learnable(A, A2, H, N, epsilon, delta)
+    return d.have(implies(accurate, log(1 / (3 * delta)) <= divergence(A, A2, H, N)), by=lemma)
 
 
 def directly_excited(d, A, H, least, place, by=()):
     """For a diagonal H whose squares are at least `least` > 0: the index is 1, and Γ_1's least eigenvalue is
     bracketed.
     """
-    first = gramian(A, H, 1).called("Gamma_1")
+    first = gramian(A, H, 1)
     with d.suppose(i >= 1, i <= A.rows, j >= 1, j <= A.rows):
         entries = d.have(first[i, j] == (H @ H.T)[i, j], by=gramian_start(A, H, i, j))
     spectrum = d.use(diagonal_eigenvalue(first, least, place), by=[d.for_all(entries, i, j), *by])
-    index = d.have(controllability_index(A, H) == 1, by=[spectrum, index_from_gramian(A, H, 1)])
+    index = d.have(
+        controllable_dimension(A, H) == A.rows and controllability_index(A, H) == 1,
+        by=[spectrum, index_from_gramian(A, H, 1)],
+    )
     return index, spectrum, entries

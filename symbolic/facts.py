@@ -1,61 +1,64 @@
-"""Textbook facts about numbers that the derivations cite. Each is a claim of its own, tested on examples."""
+"""Axioms about numbers that the derivations cite. Each is a claim of its own, tested on examples."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate
 
 from hypothesis import strategies as st
-from lticheck.symbolic.quantities import hypergeometric
 
-from lticheck import matrix, real
-from lticheck.proofs import PI, all_of, binomial, cos, every, fact, implies, log, sin, tends, total
+from lticheck import Real, matrix, real
+from lticheck.exact.node import Operation
+from lticheck.proofs import PI, Function, all_of, binomial, cos, every, implies, log, sin, tends, total
+from lticheck.proofs.facts import axiom
 from lticheck.strategies import reals
 
+DLMF = "NIST Digital Library of Mathematical Functions"
 EXAMPLES = 200
 _QUARTERS = st.integers(-16, 16).map(lambda quarters: Fraction(quarters, 4))
 _POSITIVE = st.integers(1, 16).map(lambda quarters: Fraction(quarters, 4))
 _UP_TO_A_HALF = st.integers(0, 32).map(lambda parts: Fraction(parts, 64))
 
 
-@fact("log-tangent", examples=EXAMPLES, latex=r"\log x \le x - 1")
+@axiom("log-tangent", DLMF, examples=EXAMPLES)
 def log_tangent(x):
     """The logarithm lies below its tangent at 1."""
     return implies(x > 0, log(x) <= x - 1)
 
 
-@fact(
+@axiom(
     "sine-bounds",
+    DLMF,
     examples=EXAMPLES,
     x=reals(0, Fraction(157, 100)),
-    latex=r"2x/\pi \le \sin x \le x,\quad \cos x \ge 0",
 )
 def sine_bounds(x):
     """On a quarter turn the sine lies between its chord and its tangent (Jordan), and the cosine is not negative."""
     return implies((x >= 0) & (x <= PI / 2), (2 * x / PI <= sin(x)) & (sin(x) <= x) & (cos(x) >= 0))
 
 
-@fact("sine-positive", examples=EXAMPLES, x=reals(0, 3), latex=r"0 < x < \pi \implies \sin x > 0")
+@axiom("sine-positive", DLMF, examples=EXAMPLES, x=reals(0, 3))
 def sine_positive(x):
     """The sine is positive on a half turn."""
     return implies((x > 0) & (x < PI), sin(x) > 0)
 
 
-@fact("angle-sum", examples=80, latex=r"\sin(x \pm y) = \sin x \cos y \pm \cos x \sin y")
+@axiom("angle-sum", DLMF, examples=80)
 def angle_sum(x, y):
     """The sine of a sum and of a difference."""
     return (sin(x + y) == sin(x) * cos(y) + cos(x) * sin(y)) & (sin(x - y) == sin(x) * cos(y) - cos(x) * sin(y))
 
 
-@fact("pascal", examples=EXAMPLES, latex=r"\binom{s+1}{m} = \binom{s}{m} + \binom{s}{m-1}")
+@axiom("pascal", DLMF, examples=EXAMPLES)
 def pascal(s: int, m: int):
     """Each entry of Pascal's triangle is the sum of the two above it."""
     return implies(s >= 0, binomial(s + 1, m) == binomial(s, m) + binomial(s, m - 1))
 
 
-@fact(
+@axiom(
     "binomial-edges",
+    DLMF,
     examples=EXAMPLES,
-    latex=r"\binom{s}{0} = \binom{s}{s} = 1,\quad \binom{s}{m} = 0 \text{ unless } 0 \le m \le s",
 )
 def binomial_edges(s: int, m: int):
     """Pascal's triangle is 1 on its edges and 0 outside them."""
@@ -63,10 +66,10 @@ def binomial_edges(s: int, m: int):
     return implies(s >= 0, implies((m < 0) | (m > s), value == 0) & implies((m == 0) | (m == s), value == 1))
 
 
-@fact(
+@axiom(
     "binomial-ratios",
+    DLMF,
     examples=EXAMPLES,
-    latex=r"(s+1-m)\binom{s+1}{m} = (s+1)\binom{s}{m},\quad (m+1)\binom{s}{m+1} = (s-m)\binom{s}{m}",
 )
 def binomial_ratios(s: int, m: int):
     """Neighbouring binomial coefficients have a rational ratio."""
@@ -74,7 +77,7 @@ def binomial_ratios(s: int, m: int):
     return implies(s >= 0, down & ((m + 1) * binomial(s, m + 1) == (s - m) * binomial(s, m)))
 
 
-@fact("binomial-theorem", latex=r"\sum_{i=1}^{n} \binom{n-1}{n-i} a^{n-i} b^{i-1} = (a+b)^{n-1}")
+@axiom("binomial-theorem", DLMF)
 def binomial_theorem(n: int, a, b):
     """The binomial theorem."""
     return implies(
@@ -85,6 +88,10 @@ def binomial_theorem(n: int, a, b):
 @binomial_theorem.instances(examples=80, n=st.integers(1, 10), a=_QUARTERS, b=_QUARTERS)
 def _short_expansions(n, a, b):
     return binomial_theorem.holds_at(n=n, a=a, b=b)
+
+
+_GAUSS = Operation("hypergeometric", lambda a, b, c, x: x.hypgeom_2f1(a, b, c))
+hypergeometric = Function("hyp2f1", r"{{}}_2F_1({0}, {1}; {2}; {3})", lambda *given: Real(_GAUSS, *map(real, given)))
 
 
 def _gauss_ratio(term, next_term, t, a, b, c, x):
@@ -100,7 +107,7 @@ def _gauss_terms(count, *parameters):
     )
 
 
-@fact("hypergeometric-series", latex=r"\sum_{t \ge 0} \frac{(a)_t (b)_t}{(c)_t\, t!} x^t = {}_2F_1(a, b; c; x)")
+@axiom("hypergeometric-series", DLMF)
 def hypergeometric_series(f: Callable, m: int, a, b, c, x, limit):
     """A series that starts at index m with Gauss's term ratio converges, for 0 <= x < 1, to a multiple of his
     function.
@@ -116,7 +123,7 @@ def _partial_sums_come_close(a, b, c, x):
     return abs(hypergeometric.evaluate(a, b, c, x) - sum(_gauss_terms(100, a, b, c, x))) <= real("1e-12")
 
 
-@fact("hypergeometric-polynomial", latex=r"\sum_{j=0}^{m} \frac{(-m)_j (b)_j}{(c)_j\, j!} x^j = {}_2F_1(-m, b; c; x)")
+@axiom("hypergeometric-polynomial", DLMF)
 def hypergeometric_polynomial(f: Callable, m: int, b, c, x):
     """Gauss's series ends when its first parameter is a negative integer or zero."""
     ratios = every(lambda j: _gauss_ratio(f(j), f(j + 1), j, -m, b, c, x), 0, m - 1)
@@ -128,7 +135,7 @@ def _finite_sums_agree(m, b, c, x):
     return hypergeometric_polynomial.holds_at(f=_gauss_terms(m, -m, b, c, x).__getitem__, m=m, b=b, c=c, x=x)
 
 
-@fact("euler-transformation", latex=r"{}_2F_1(a, b; c; x) = (1-x)^{c-a-b}\, {}_2F_1(c-a, c-b; c; x)")
+@axiom("euler-transformation", DLMF)
 def euler_transformation(a, b, c, x):
     """Euler's transformation of the hypergeometric function."""
     transformed = (1 - x) ** (c - a - b) * hypergeometric(c - a, c - b, c, x)
@@ -138,3 +145,9 @@ def euler_transformation(a, b, c, x):
 @euler_transformation.instances(examples=80, a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF)
 def _both_sides_agree(a, b, c, x):
     return euler_transformation.holds_at(a=a, b=b, c=c, x=x * Fraction(15, 8))
+
+
+@axiom("integer-part", DLMF, examples=EXAMPLES)
+def integer_part(x):
+    """The definition of the floor."""
+    return x - 1 < math.floor(x) <= x

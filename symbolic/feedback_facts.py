@@ -1,24 +1,25 @@
-"""Textbook facts about two systems that differ by a feedback through their noise channel."""
+"""Axioms about two systems that differ by a feedback through their noise channel."""
 
 from collections.abc import Callable
 from fractions import Fraction
 
 from hypothesis import strategies as st
+from lticheck.properties.learning import divergence, driven_divergence, trajectory_divergence
 from lticheck.symbolic.matrix_facts import is_diagonal
-from lticheck.symbolic.quantities import divergence, driven_divergence, gramian, spectral_radius, trajectory_divergence
 
 import lticheck
-from lticheck.proofs import SymbolicMatrix, all_of, every, fact, for_all, implies, total
+from lticheck import gramian, spectral_radius
+from lticheck.proofs import SymbolicMatrix, all_of, every, for_all, implies, total
+from lticheck.proofs.facts import axiom
 from lticheck.strategies import matrices, reals
 
 EXAMPLES = 80
 _SIZES = st.integers(1, 3)
 
 
-@fact(
+@axiom(
     "divergence-chain-rule",
-    latex=r"\mathrm{KL}_{N+1} = \mathrm{KL}_N + \tfrac12 \operatorname{tr}(D \Gamma_N D^\top) "
-    r"\text{ for } A_2 = A + HD",
+    "Cover and Thomas, Elements of Information Theory",
 )
 def divergence_chain_rule(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatrix, D: SymbolicMatrix, N: int):
     """The chain rule for the KL divergence, with Gaussian steps whose means differ by H D x."""
@@ -49,7 +50,6 @@ def at_rest(x, n):
 def moves(A, b, x, f):
     """x[k+1] = A x[k] + b f[k], where x(k, i) is state i at time k."""
     n = A.rows
-    b.require_shape(n, 1)
     return every(
         lambda k: every(lambda i: x(k + 1, i) == total(lambda j: A[i, j] * x(k, j), 1, n) + b[i, 1] * f(k), 1, n), 0
     )
@@ -61,7 +61,6 @@ def energy(signal, N):
 
 def gain_at_most(A, b, v, gamma):
     """From rest, the output v'x never has more than gamma² times the energy of the input f."""
-    v.require_shape(A.rows, 1)
 
     def for_states(x: Callable):
         def output(k):
@@ -75,14 +74,18 @@ def gain_at_most(A, b, v, gamma):
     return for_all(for_states)
 
 
-@fact(
+@axiom(
     "small-gain",
-    latex=r"\varrho(A) < 1,\ |c|\, \|v^\top (zI - A)^{-1} b\|_\infty < 1 \implies \varrho(A + c\, b v^\top) < 1",
+    "Zhou, Doyle and Glover, Robust and Optimal Control",
 )
 def small_gain(A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma):
     """The small-gain theorem: feedback around a stable system keeps it stable if the loop's gain is below 1."""
     premises = all_of(
-        spectral_radius(A) < 1, A2.equals(A + c * (b @ v.T)), gain_at_most(A, b, v, gamma), (c * gamma) ** 2 < 1
+        b.columns == 1,
+        spectral_radius(A) < 1,
+        A2.equals(A + c * (b @ v.T)),
+        gain_at_most(A, b, v, gamma),
+        (c * gamma) ** 2 < 1,
     )
     return implies(premises, spectral_radius(A2) < 1)
 
@@ -104,16 +107,24 @@ def _closed_loops(n, X, loop):
     return small_gain.holds_at(A=A, A2=A + c * b @ v.T, b=b, v=v, c=c, gamma=gamma, check_premises=False)
 
 
-@fact(
+@axiom(
     "divergence-from-gain",
-    latex=r"\mathrm{KL}_N = \frac{c^2}{2\sigma^2} \sum_{k<N} \mathbb{E} (v^\top x_k)^2 \le "
-    r"\frac{c^2 \gamma^2 N (g^2 M + \sigma^2)}{2\sigma^2}",
+    "The chain rule and the gain, in expectation",
+    given=True,
 )
 def divergence_from_gain(
     A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma, g, sigma, M, N: int
 ):
     """The chain rule for the KL divergence under any causal input, with a bound on the gain taken in expectation."""
-    premises = all_of(sigma > 0, M >= 0, N >= 0, A2.equals(A + c * (b @ v.T)), gain_at_most(A, b, v, gamma))
+    premises = all_of(
+        A.rows == A.columns,
+        b.columns == 1,
+        sigma > 0,
+        M >= 0,
+        N >= 0,
+        A2.equals(A + c * (b @ v.T)),
+        gain_at_most(A, b, v, gamma),
+    )
     bound = (c * gamma) ** 2 * N * (g**2 * M + sigma**2) / (2 * sigma**2)
     return implies(premises, driven_divergence(A, A2, b, g, sigma, M, N) <= bound)
 

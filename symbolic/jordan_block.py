@@ -4,35 +4,17 @@ Write w = 1/(z - λ) and q = 1 - λ². State n - j is w^(j+1) times the drive, a
 of states with transfer function w (qw - λ)^(n-1) has no more energy than state n, though its coefficients are huge.
 """
 
-import math
-from fractions import Fraction
-
-from hypothesis import strategies as st
-from lticheck.properties import families
+from lticheck.properties.families import jordan
+from lticheck.properties.jordan_block import jordan_block_is_hard, quiet_direction, weight
+from lticheck.properties.learning import driven_divergence, learnable_with_input
+from lticheck.properties.lemma_2 import minimax_with_input
 from lticheck.symbolic.chains import k
 from lticheck.symbolic.facts import binomial_edges, binomial_theorem, pascal
 from lticheck.symbolic.feedback_facts import at_rest, divergence_from_gain, energy, moves, small_gain
 from lticheck.symbolic.matrix_facts import rank_one_norm, triangular_spectrum
-from lticheck.symbolic.quantities import difference, driven_divergence, norm, spectral_radius, trajectory_divergence
 
-import lticheck as lt
-from lticheck.proofs import (
-    SymbolicMatrix,
-    all_of,
-    binomial,
-    derivation,
-    function_variables,
-    identity,
-    implies,
-    indicator,
-    integer_variables,
-    log,
-    real_variables,
-    shift,
-    total,
-    unit,
-)
-from lticheck.strategies import reals
+from lticheck import binomial, log, norm
+from lticheck.proofs import from_one, function_variables, indicator, integer_variables, total, unit
 
 m, I, T = integer_variables("m I T")
 x, f = function_variables("x f")
@@ -108,71 +90,29 @@ def long_vector(d, n, lam, v, growth):
     return d.have((v.T @ v)[1, 1] >= growth**2 / n, by=[cauchy.at(I=n), binomial_theorem(n, 1 - lam**2, lam)])
 
 
-@derivation(
-    "open-problem:jordan",
-    where="Sections 6 and 7, the open problem for 0 < λ < 1",
-    latex=r"N \ge \frac{\sigma^2 (1-\lambda)^2 (1 + \lambda - \lambda^2)^{2n-2}}{2\epsilon^2 n\, "
-    r"(g^2 M + \sigma^2)} \log\frac{1}{3\delta}",
-    expect="proved",
-    uses=["lemma-2"],
-    note="It covers x[k+1] = A x[k] + e_n (g u[k] + σ w[k]) from x[0] = 0, with Gaussian noise and any causal input "
-    "with E u[k]² ≤ M, over any class that holds J_n(λ) and the stable matrices within 2ε of it. The condition "
-    "on ε holds for every ε once n is large. It does not cover the class of Jordan blocks alone, where only λ is"
-    " unknown, nor λ = 1. The conclusion about every algorithm follows by Lemma 2, whose condition is the "
-    "premise of the implication.",
-)
-def jordan_block_is_hard(d, n: int, N: int, lam, epsilon, delta, g, sigma, M):
-    """For 0 < λ < 1, some stable matrix 2ε away from J_n(λ) cannot be told from it with fewer than exponentially many
-    samples, whatever input of bounded energy drives the last state.
-    """
-    A, last = d.let("A", lam * identity(n) + shift(n)), d.let("e_n", unit(n, n))
-    c = d.let("c", lambda m, j: binomial(m, j) * (1 - lam**2) ** j * (-lam) ** (m - j))
-    v = d.let("v", SymbolicMatrix(n, 1, lambda i, _: c(n - 1, n - i)))
-    growth, gamma = (1 + lam - lam**2) ** (n - 1), 1 / (1 - lam)
-    length = d.let("V", (v.T @ v)[1, 1])
-    kappa = real_variables("kappa")
+@jordan_block_is_hard.proof
+def _by_an_all_pass_chain(d, n, N, lam, epsilon, delta, g, sigma, M, kappa):
+    A, last = d.let("A", from_one(jordan(n, lam))), d.let("e_n", unit(n, n))
+    c, v = d.let("c", lambda m, j: weight(lam, m, j)), d.let("v", from_one(quiet_direction(n, lam)))
+    growth, gamma, length = (1 + lam - lam**2) ** (n - 1), 1 / (1 - lam), d.let("V", (v.T @ v)[1, 1])
     A2 = d.let("A2", A + kappa * (last @ v.T))
-    Delta, kl = difference(A2, A), driven_divergence(A, A2, last, g, sigma, M, N)
     per_sample = 2 * epsilon**2 * n * (g**2 * M + sigma**2) / (sigma * (1 - lam) * growth) ** 2
-    told_apart = kl >= log(1 / (3 * delta))
-    d.given(n >= 1, lam > 0, lam < 1, epsilon > 0, 4 * epsilon**2 * n < ((1 - lam) * growth) ** 2)
-    d.given(N >= 0, delta > 0, sigma > 0, M >= 0)
-    scaled = kappa**2 * length == 4 * epsilon**2
-    hard = all_of(
-        spectral_radius(A2) < 1, norm(Delta) == 2 * epsilon, implies(told_apart, N >= log(1 / (3 * delta)) / per_sample)
-    )
-    d.goal(length > 0, implies(scaled, hard))
 
     with d.lemma(n >= 1, lam > 0, lam < 1):
         long = long_vector(d, n, lam, v, growth)
-        nonzero = d.have(length > 0, by=long)
         stable = d.use(triangular_spectrum(A, lam))
         with d.suppose(at_rest(x, n), moves(A, last, x, f)):
             gain = d.for_all(bounded_gain(d, n, lam, A, c), x, f, T)
-    with d.suppose(scaled):
-        apart = d.have(norm(Delta) == 2 * epsilon, by=d.use(rank_one_norm(Delta, kappa, last, v)))
-        faint = d.have((kappa * gamma) ** 2 <= 4 * epsilon**2 * n / ((1 - lam) * growth) ** 2, by=kappa**2 * long)
+    with d.suppose(kappa**2 * length <= 4 * epsilon**2):
+        short = d.have(kappa**2 * growth**2 / n <= 4 * epsilon**2, by=kappa**2 * long)
+        faint = d.have((kappa * gamma) ** 2 <= 4 * epsilon**2 * n / ((1 - lam) * growth) ** 2, by=short)
         still_stable = d.use(small_gain(A, A2, last, v, kappa, gamma), by=[stable, gain, faint])
         chain_rule = d.use(divergence_from_gain(A, A2, last, v, kappa, gamma, g, sigma, M, N), by=gain)
+        kl = driven_divergence(A, A2, last, g, sigma, M, N)
         slow = d.have(kl <= N * per_sample, by=[chain_rule, N * (g**2 * M + sigma**2) / (2 * sigma**2) * faint])
-        with d.suppose(told_apart):
-            samples = d.have(N >= log(1 / (3 * delta)) / per_sample, by=slow)
-        shown = d.have(hard, by=[still_stable, apart, samples])
-    return d.qed(by=[nonzero, shown])
-
-
-@jordan_block_is_hard.instances(
-    examples=80,
-    n=st.integers(1, 6),
-    N=st.integers(1, 8),
-    lam=reals(Fraction(1, 100), Fraction(99, 100)),
-    loop=reals(Fraction(1, 100), Fraction(99, 100)),
-)
-def _against_the_whole_trajectory(n, N, lam, loop):
-    """Without an input, at a feedback that is the share `loop` of the most that the small-gain theorem allows."""
-    A, last, kappa = families.jordan(n, lam), families.unit(n, n), loop * (1 - lam)
-    v = lt.matrix([math.comb(n - 1, i) * (1 - lam**2) ** (n - 1 - i) * (-lam) ** i for i in range(n)])
-    A2 = A + kappa * last @ v.T
-    epsilon = lt.norm(A2 - A) / 2
-    per_sample = 2 * epsilon**2 * n / ((1 - lam) * (1 + lam - lam**2) ** (n - 1)) ** 2
-    return (trajectory_divergence(A, A2, last, N) <= N * per_sample) & bool(lt.spectral_radius(A2) < 1)
+    with d.suppose(kappa**2 * length == 4 * epsilon**2):
+        apart = d.have(norm(A2 - A) == 2 * epsilon, by=d.use(rank_one_norm(A2 - A, kappa, last, v)))
+        with d.suppose(learnable_with_input(A, A2, last, g, sigma, M, N, epsilon, delta)):
+            told_apart = d.use(minimax_with_input(A, A2, last, g, sigma, M, N, epsilon, delta), by=apart)
+            samples = d.have(N >= log(1 / (3 * delta)) / per_sample, by=[d.use(slow), told_apart])
+    return d.qed(by=[long, still_stable, apart, samples])

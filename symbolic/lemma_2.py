@@ -1,20 +1,14 @@
-"""The scalar inequality at the core of Lemma 2."""
+"""Lemma 2, from the inequality between two coins."""
 
 from fractions import Fraction
 
+from lticheck.properties.learning import coin_divergence as kl
+from lticheck.properties.lemma_2 import best_constant, minimax, two_point_bound
 from lticheck.symbolic.facts import log_tangent
 
-import lticheck as lt
-from lticheck.proofs import derivation, log
-from lticheck.strategies import reals
+from lticheck import log
 
-ABOVE_BEST, BELOW_BEST = Fraction("2.3826"), Fraction("2.3824")
 HALF, TINY = Fraction(1, 2), Fraction(1, 100)
-
-
-def kl(delta):
-    """The divergence between coins with chances delta and 1 - delta."""
-    return delta * log(delta / (1 - delta)) + (1 - delta) * log((1 - delta) / delta)
 
 
 def kl_bound(d, delta, c):
@@ -34,51 +28,14 @@ def kl_bound(d, delta, c):
     return [small, middle, large]
 
 
-@derivation(
-    "lemma-2",
-    where="Lemma 2, (6)",
-    latex=r"\mathrm{kl}(\delta, 1-\delta) \ge \log\frac{1}{3\delta}",
-    expect="proved",
-    uses=["lemma-2:minimax"],
-    note="This is the part of Lemma 2 that can be checked. The rest, that an accurate estimator tells the two systems"
-    " apart and that no test has more divergence than its data, is imported from [13].",
-)
-def two_point_core(d, delta):
-    """Coins with chances δ and 1 - δ are at least log(1/(3δ)) apart in KL divergence."""
-    d.given(delta > 0, delta < 1)
-    d.goal(kl(delta) >= log(1 / (3 * delta)))
-    return d.qed(by=kl_bound(d, delta, 3))
+@two_point_bound.proof
+def _by_the_coins(d, A, A2, H, N, epsilon, delta):
+    coins = d.have(log(1 / (3 * delta)) <= kl(delta), by=kl_bound(d, delta, 3))
+    with d.suppose(delta > HALF):
+        trivial = d.have(log(1 / (3 * delta)) <= 0, by=log_tangent(1 / (3 * delta)))
+    return d.qed(by=[coins, trivial, minimax(A, A2, H, N, epsilon, delta)])
 
 
-@derivation(
-    "lemma-2:constant",
-    where="Lemma 2, the constant in (6)",
-    latex=r"2.3824 < \sup_{0<\delta<1} \frac{e^{-\mathrm{kl}(\delta, 1-\delta)}}{\delta} \le 2.3826",
-    expect="proved",
-    note="The paper rounds the 2.4 of [13] up to 3 on purpose.",
-)
-def best_constant(d, delta):
-    """The least constant that can replace 3 in Lemma 2 is 2.3825, to within 0.0001."""
-    worst = Fraction("0.323")
-    fails_below = kl(worst) < log(1 / (BELOW_BEST * worst))
-    d.given(delta > 0, delta < 1)
-    d.goal(kl(delta) >= log(1 / (ABOVE_BEST * delta)), fails_below)
-    holds_above = d.have(kl(delta) >= log(1 / (ABOVE_BEST * delta)), by=kl_bound(d, delta, ABOVE_BEST))
-    return d.qed(by=holds_above)
-
-
-_CHANCES = reals(Fraction(1, 10**6), 1 - Fraction(1, 10**6))
-
-
-def _coin_divergence(delta):
-    return (1 - 2 * delta) * lt.log((1 - delta) / delta)
-
-
-@two_point_core.instances(examples=80, delta=_CHANCES)
-def _against_the_logarithms(delta):
-    return lt.log(1 / (3 * delta)) <= _coin_divergence(delta)
-
-
-@best_constant.instances(examples=80, delta=_CHANCES)
-def _the_constant_needed(delta):
-    return lt.exp(-_coin_divergence(delta)) / delta <= 3
+@best_constant.proof
+def _by_subdivision(d, delta):
+    return d.qed(by=d.have(log(1 / (2.3826 * delta)) <= kl(delta), by=kl_bound(d, delta, 2.3826)))

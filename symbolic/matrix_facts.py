@@ -1,31 +1,33 @@
-"""Textbook facts about matrices that the derivations cite."""
+"""Axioms about matrices that the derivations cite."""
 
 from collections.abc import Callable
 from fractions import Fraction
 
 from hypothesis import strategies as st
-from lticheck.symbolic.quantities import det, eig_min, norm, spectral_radius
 
 import lticheck
+from lticheck import Complex, det, eig_min, norm, rank, spectral_radius
 from lticheck.proofs import (
     SymbolicMatrix,
     all_of,
     every,
-    fact,
+    every_entry,
     implies,
     indicator,
     sqrt,
     total,
 )
+from lticheck.proofs.facts import axiom
 from lticheck.strategies import matrices, reals
 
+HORN_JOHNSON = "Horn and Johnson, Matrix Analysis"
 EXAMPLES = 80
 SIZES = st.integers(1, 4)
 
 
 def is_diagonal(X, condition):
     """X is diagonal, and each entry of its diagonal meets the condition."""
-    return X.every_entry(lambda i, j: implies(i != j, X[i, j] == 0) & implies(i == j, condition(X[i, j])))
+    return every_entry(X, lambda i, j: implies(i != j, X[i, j] == 0) & implies(i == j, condition(X[i, j])))
 
 
 def chain_balance(X, Y, w, i):
@@ -41,18 +43,17 @@ def positive_eigenvector(X, Y, w, lam):
     return every(lambda i: (w(i) > 0) & (chain_balance(X, Y, w, i) == lam * w(i)), 1, X.rows)
 
 
-@fact(
+@axiom(
     "perron-tridiagonal",
-    latex=r"w > 0,\ T_{ii} w_i - |T_{i,i-1}| w_{i-1} - |T_{i,i+1}| w_{i+1} = \lambda w_i "
-    r"\implies \lambda_{\min}(T) = \lambda",
+    HORN_JOHNSON,
 )
 def perron_tridiagonal(X: SymbolicMatrix, Y: SymbolicMatrix, w: Callable, lam):
     """Phases do not change the spectrum of a Hermitian tridiagonal matrix T = X + iY, and once its entries off the
     diagonal are made negative, a positive eigenvector belongs to the least eigenvalue (Perron).
     """
-    hermitian = X.every_entry(lambda i, j: (X[i, j] == X[j, i]) & (Y[i, j] == -Y[j, i]))
-    tridiagonal = X.every_entry(lambda i, j: implies(j > i + 1, (X[i, j] == 0) & (Y[i, j] == 0)))
-    return implies(all_of(hermitian, tridiagonal, positive_eigenvector(X, Y, w, lam)), eig_min(X, Y) == lam)
+    hermitian = every_entry(X, lambda i, j: (X[i, j] == X[j, i]) & (Y[i, j] == -Y[j, i]))
+    tridiagonal = every_entry(X, lambda i, j: implies(j > i + 1, (X[i, j] == 0) & (Y[i, j] == 0)))
+    return implies(all_of(hermitian, tridiagonal, positive_eigenvector(X, Y, w, lam)), eig_min(Complex(X, Y)) == lam)
 
 
 @perron_tridiagonal.instances(examples=EXAMPLES, n=SIZES, draws=lambda n: matrices(n, 3), lam=reals(-3, 3))
@@ -67,7 +68,7 @@ def _built_around_an_eigenvector(n, draws, lam):
     return perron_tridiagonal.holds_at(X=D + X + X.T, Y=Y - Y.T, w=w.__getitem__, lam=lam)
 
 
-@fact("diagonal-eigenvalue", latex=r"m \le \lambda_{\min}(\operatorname{diag}(x)) \le x_p \text{ if all } x_i \ge m")
+@axiom("diagonal-eigenvalue", HORN_JOHNSON)
 def diagonal_eigenvalue(X: SymbolicMatrix, m, p: int):
     """The least eigenvalue of a diagonal matrix is its least entry."""
     premises = all_of(p >= 1, p <= X.rows, is_diagonal(X, lambda entry: entry >= m))
@@ -81,12 +82,12 @@ def _diagonal_examples(n, x, p):
 
 
 def diagonal_above(X, least):
-    return X.every_entry(lambda i, j: implies(i != j, X[i, j] == 0) & implies(i == j, X[i, j] >= least(i)))
+    return every_entry(X, lambda i, j: implies(i != j, X[i, j] == 0) & implies(i == j, X[i, j] >= least(i)))
 
 
-@fact(
+@axiom(
     "diagonal-determinant",
-    latex=r"\det \operatorname{diag}(x) \ge b^{w_1 + \dots + w_n} \text{ if all } x_i \ge b^{w_i} > 0",
+    HORN_JOHNSON,
 )
 def diagonal_determinant(X: SymbolicMatrix, b, w: Callable, s):
     """The determinant of a diagonal matrix is the product of its entries."""
@@ -105,7 +106,7 @@ def _powers_on_the_diagonal(w, b, excess):
     return diagonal_determinant.holds_at(X=X, b=b, w=lambda i: w[i - 1], s=sum(w))
 
 
-@fact("schur-test", latex=r"\|X\|_2 \le \max(\|X\|_1, \|X\|_\infty)")
+@axiom("schur-test", HORN_JOHNSON)
 def schur_test(X: SymbolicMatrix, m):
     """The spectral norm is at most the largest absolute row sum or column sum."""
     rows = every(lambda i: total(lambda j: abs(X[i, j]), 1, X.columns) <= m, 1, X.rows)
@@ -118,10 +119,10 @@ def _schur_examples(n, r, X):
     return schur_test.holds_at(X=X, m=max(sum(map(abs, line)) for line in X.tolist() + X.T.tolist()))
 
 
-@fact("triangular-spectrum", latex=r"\varrho(X) \le \max_i |X_{ii}| \text{ for triangular } X")
+@axiom("triangular-spectrum", HORN_JOHNSON)
 def triangular_spectrum(X: SymbolicMatrix, m):
     """The eigenvalues of an upper triangular matrix are on its diagonal."""
-    triangular = X.every_entry(lambda i, j: implies(j < i, X[i, j] == 0) & implies(i == j, abs(X[i, j]) <= m))
+    triangular = every_entry(X, lambda i, j: implies(j < i, X[i, j] == 0) & implies(i == j, abs(X[i, j]) <= m))
     return implies(triangular, spectral_radius(X) <= m)
 
 
@@ -131,17 +132,19 @@ def _triangular_examples(n, X):
     return triangular_spectrum.holds_at(X=rows, m=max(abs(rows[i][i]) for i in range(n)))
 
 
-@fact("radius-below-norm", examples=EXAMPLES, X=SIZES.flatmap(lambda n: matrices(n, n)), latex=r"\varrho(X) \le \|X\|")
+@axiom("radius-below-norm", HORN_JOHNSON, examples=EXAMPLES, X=SIZES.flatmap(lambda n: matrices(n, n)))
 def radius_below_norm(X: SymbolicMatrix):
     """No eigenvalue exceeds the norm."""
     return spectral_radius(X) <= norm(X)
 
 
-@fact("rank-one-norm", latex=r"\|c\, u v^\top\| = |c|\, \|u\|\, \|v\|")
+@axiom("rank-one-norm", HORN_JOHNSON)
 def rank_one_norm(X: SymbolicMatrix, c, u: SymbolicMatrix, v: SymbolicMatrix):
     """The norm of an outer product of two columns is the product of their lengths."""
-    u.require_shape(X.rows, 1)
-    return implies(X.equals(c * (u @ v.T)), (norm(X) >= 0) & (norm(X) ** 2 == c**2 * (u.T @ u)[1, 1] * (v.T @ v)[1, 1]))
+    return implies(
+        u.columns == 1 and X == c * (u @ v.T),
+        (norm(X) >= 0) & (norm(X) ** 2 == c**2 * (u.T @ u)[1, 1] * (v.T @ v)[1, 1]),
+    )
 
 
 @rank_one_norm.instances(
@@ -149,3 +152,9 @@ def rank_one_norm(X: SymbolicMatrix, c, u: SymbolicMatrix, v: SymbolicMatrix):
 )
 def _outer_products(n, c, u, v):
     return rank_one_norm.holds_at(X=c * u @ v.T, c=c, u=u, v=v)
+
+
+@axiom("full-column-rank", HORN_JOHNSON, examples=EXAMPLES, X=matrices((1, 4), (1, 4)))
+def full_column_rank(X: SymbolicMatrix):
+    """Columns with a positive definite Gram matrix are independent."""
+    return implies(eig_min(X.T @ X) > 0, rank(X) == X.columns)

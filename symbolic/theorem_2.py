@@ -1,42 +1,40 @@
 """Theorem 2: controllability alone gives no finite sample complexity."""
 
 import math
-from fractions import Fraction
 
-from hypothesis import strategies as st
-from lticheck.properties import families
-from lticheck.symbolic.chains import chain_rule, k, perturbed
+from lticheck.properties.families import three_states
+from lticheck.properties.learning import divergence
+from lticheck.properties.theorem_2 import no_finite_sample_complexity, samples
+from lticheck.symbolic.chains import chain_rule, i, j, k, perturbed, show_apart, told_apart
 from lticheck.symbolic.facts import log_tangent
-from lticheck.symbolic.quantities import divergence, gramian, trajectory_divergence
-from lticheck.symbolic.system_facts import gramian_recursion, gramian_start
+from lticheck.symbolic.matrix_facts import diagonal_eigenvalue, radius_below_norm, schur_test
+from lticheck.symbolic.system_facts import gramian_recursion, gramian_start, index_from_gramian
 
-import lticheck as lt
-from lticheck.proofs import derivation, implies, indicator, log, maximum, side_by_side, tends, unit
-from lticheck.strategies import reals
+from lticheck import controllable_dimension, eig_min, gramian, log, maximum, norm, spectral_radius
+from lticheck.proofs import from_one, indicator, tends
 
 
-@derivation(
-    "theorem-2",
-    where="Theorem 2 and Appendix D",
-    latex=r"\mathrm{KL}(\mathbb{P}_{S_1}, \mathbb{P}_{S_2}) = 2\epsilon^2\beta^2 (N-2)",
-    expect="proved",
-    uses=["lemma-2", "theorem-2:gramian"],
-    note="The conclusion about every algorithm follows by Lemma 2, whose condition is the premise of the implication.",
-)
-def no_finite_sample_complexity(d, N: int, beta, epsilon, delta):
-    """The 3-state pair of Appendix D has divergence 2ε²β²(N - 2), so the samples that Lemma 2 asks for grow without
-    bound as β → 0.
-    """
-    A = d.let("A", beta * (unit(3, 2) @ unit(3, 3).T))
-    A2, H = perturbed(d, A), d.let("H", side_by_side([unit(3, 1), unit(3, 3)]))
-    kl, evidence = divergence(A, A2, H, N), log(1 / (3 * delta))
+def bounded_and_controllable(d, A, H, beta):
+    """Two steps of noise reach every state: Γ_2 = diag(1, β², 1)."""
+    second = gramian(A, H, 2)
+    first = [gramian_start(A, H, row, column) for row in (2, 3) for column in (2, 3)]
+    with d.suppose(i >= 1, i <= 3, j >= 1, j <= 3):
+        expected = indicator(i == j) * (beta**2 if i == 2 else 1)
+        entries = d.have(second[i, j] == expected, by=[gramian_recursion(A, H, 1, i, j), *first])
+    spectrum = d.use(diagonal_eigenvalue(second, beta**2, 2), by=d.for_all(entries, i, j))
+    reasons = [d.use(schur_test(A, 1)), radius_below_norm(A), spectrum, index_from_gramian(A, H, 2)]
+    return d.have(norm(A) <= 1 and spectral_radius(A) <= 1 and controllable_dimension(A, H) == 3, by=reasons)
 
-    def needed(beta):
-        return 2 + evidence / (2 * epsilon**2 * beta**2)
 
-    unbounded = tends(lambda m: needed(1 / m), math.inf)
-    d.given(N >= 2, beta != 0, epsilon > 0, delta > 0, delta < Fraction(1, 3))
-    d.goal(kl == 2 * epsilon**2 * beta**2 * (N - 2), implies(kl >= evidence, N >= needed(beta)), unbounded)
+@no_finite_sample_complexity.proof
+def _by_the_chain_rule(d, N, beta, epsilon, delta):
+    A, H = d.let("A", from_one(three_states(beta).A)), d.let("H", from_one(three_states(beta).H))
+    A2, kl = perturbed(d, A), divergence(A, perturbed(d, A), H, N)
+    in_class = [bounded_and_controllable(d, X, H, beta) for X in (A, A2)]
+    noise = d.have(
+        norm(H) <= 1 and eig_min(H.T @ H) >= 1, by=[d.use(schur_test(H, 1)), d.use(diagonal_eigenvalue(H.T @ H, 1, 1))]
+    )
+    apart = show_apart(d, A, A2)
 
     with d.lemma(beta != 0):
         G = gramian(A, H, k)
@@ -50,14 +48,6 @@ def no_finite_sample_complexity(d, N: int, beta, epsilon, delta):
         exact = d.induction(
             kl == 2 * epsilon**2 * beta**2 * maximum(N - 2, 0), on=N, base=rule.at(N=0), step=[rule, variances.at(k=N)]
         )
-    return d.qed(by=[exact, d.limit(unbounded, by=d.have(evidence > 0, by=log_tangent(3 * delta)))])
-
-
-@no_finite_sample_complexity.instances(
-    examples=80, N=st.integers(2, 6), beta=reals(Fraction(1, 1000), 1), epsilon=reals(Fraction(1, 1000), Fraction(1, 2))
-)
-def _against_the_whole_trajectory(N, beta, epsilon):
-    A, H = beta * families.matrix_unit(3, 2, 3), lt.eye(3)[:, ::2]
-    A2 = A + 2 * epsilon * families.matrix_unit(3, 1, 2)
-    controllable = lt.controllability_index(A, H) == lt.controllability_index(A2, H) == 2
-    return (trajectory_divergence(A, A2, H, N) == 2 * epsilon**2 * beta**2 * (N - 2)) & controllable
+    positive = d.have(log(1 / (3 * delta)) > 0, by=log_tangent(3 * delta))
+    unbounded = d.limit(tends(lambda m: samples(1 / m, epsilon, delta), math.inf), by=positive)
+    return d.qed(by=[*in_class, noise, apart, exact, told_apart(d, A, A2, H, delta, apart), unbounded])

@@ -1,67 +1,31 @@
 """Theorem 5: a family whose Gramian degenerates while n, the index, M and the distance stay put."""
 
-import math
 from fractions import Fraction
 
-from hypothesis import assume
-from lticheck.properties import families
-from lticheck.symbolic.chains import admissible, directly_excited, toeplitz_eigenvalue, x, y
-from lticheck.symbolic.instances import Only
-from lticheck.symbolic.matrix_facts import radius_below_norm, schur_test
-from lticheck.symbolic.quantities import controllability_index, eig_min, gramian, pencil_square
+from lticheck.properties.families import X2
+from lticheck.properties.theorem_5 import gramian_bound
+from lticheck.symbolic.chains import directly_excited, pencil_parts, toeplitz_eigenvalue, x, y
+from lticheck.symbolic.matrix_facts import diagonal_eigenvalue, full_column_rank, radius_below_norm, schur_test
 from lticheck.symbolic.system_facts import distance_at_least, distance_monotone
 
-import lticheck as lt
-from lticheck.proofs import diagonal, family, indicator, shift, sqrt, tends, unit
-from lticheck.strategies import reals
+from lticheck import Complex, eig_min, gramian, rank, sqrt
+from lticheck.proofs import from_one, unit
 
 
-@family(
-    "theorem-5",
-    where="Theorem 5 and Appendix G",
-    latex=r"\sigma_{\min}^{-1}(\Gamma_\kappa) \le \mathrm{poly}^\kappa(M/\mu)",
-    expect="refuted",
-    finding="false statement",
-    repair=["theorem-5:coupled", "theorem-5:horizon-n"],
-    uses=[
-        "lemma-G.1:input",
-        "lemma-G.1:coupling",
-        "lemma-G.2",
-        "lemma-G.4",
-        "theorem-5:recursion",
-        "theorem-5:explicit",
-        "theorem-5:pseudo-inverse",
-    ],
-    note="The family is X2(t): A = E21 and H = diag(1, t). The second input fades while the path through the first "
-    "keeps the pair robustly controllable. The theorem is right for one input, and for any number if μ bounds "
-    "the couplings and M ≥ 1.",
-)
-def gramian_bound(d, t):
-    """At the controllability index κ, the inverse Gramian is bounded by a polynomial in M/μ to the power κ."""
-    A, H = d.let("A", shift(2).T), d.let("H", diagonal(2, lambda i: t + (1 - t) * indicator(i == 1)))
-    mu, least = sqrt(3) / 2, eig_min(gramian(A, H, 1).called("Gamma_1"))
-    unbounded = tends(lambda m: 1 / (1 / m) ** 2, math.inf)
-    d.given(t > 0, t <= 1)
-    d.goal(admissible(A, H, mu), controllability_index(A, H) == 1, least == t**2, unbounded)
+@gramian_bound.instances(example={"c": 1, "p": 7}, S=lambda m: X2(1 / m), M=1, mu=Fraction(1, 2), kappa=1)
+def _by_a_fading_input(d, m, c, p):
+    S, t = X2(1 / m), 1 / m
+    A, H, G = d.let("A", from_one(S.A)), d.let("H", from_one(S.H)), d.let("G", unit(2, 1))
 
-    G = d.let("G", unit(2, 1))
-    P, Q = pencil_square(A, G, x, y)
+    # The first input alone keeps the pair robustly controllable.
+    P, Q = pencil_parts(d, A, G)
     eigenvalue = toeplitz_eigenvalue(d, P, Q, x**2 + y**2 + 1, sqrt(x**2 + y**2))
-    everywhere = d.have(mu**2 <= eig_min(P, Q), by=[eigenvalue, d.have((sqrt(x**2 + y**2) - Fraction(1, 2)) ** 2 >= 0)])
-    robust = [d.use(distance_at_least(A, G, mu), by=d.for_all(everywhere, x, y)), d.use(distance_monotone(A, H, G))]
-    norms = [d.use(schur_test(X, 1)) for X in (A, H)]
+    everywhere = d.have(1 / 4 <= eig_min(Complex(P, Q)), by=[eigenvalue, d.have((sqrt(x**2 + y**2) - 1 / 2) ** 2 >= 0)])
+    robust = [d.use(distance_at_least(A, G, 1 / 2), by=d.for_all(everywhere, x, y)), d.use(distance_monotone(A, H, G))]
+    bounded = [d.use(schur_test(A, 1)), d.use(schur_test(H, 1)), radius_below_norm(A)]
+
+    # The second makes the index 1, and the Gramian nearly singular.
+    independent = d.have(rank(H) == 2, by=[d.use(diagonal_eigenvalue(H.T @ H, t**2, 1)), full_column_rank(H)])
     index, spectrum, entries = directly_excited(d, A, H, t**2, 2)
-    faint = d.have(least == t**2, by=[spectrum, entries.at(i=2, j=2)])
-    return d.qed(by=[*robust, *norms, radius_below_norm(A), index, faint, d.limit(unbounded)])
-
-
-@gramian_bound.instances(
-    examples=80, known=[{"t": Fraction(1, 64)}], t=reals(Fraction(1, 10**6), 1), S=lambda t: Only(families.X2(t))
-)
-def _no_tenth_power_will_do(t, S):
-    """With M = 1 and μ = 1/2, the polynomial (M/μ)^10 fails once t is small."""
-    M, mu = 1, Fraction(1, 2)
-    assume((lt.norm(S.A) <= M) & (lt.norm(S.H) <= M) & (lt.spectral_radius(S.A) <= 1))
-    assume(lt.distance_to_uncontrollability(S.A, S.H) >= mu)
-    kappa = lt.controllability_index(S.A, S.H)
-    return 1 / lt.sigma_min(lt.gramian(S.A, S.H, kappa)) <= (M / mu) ** (10 * kappa)
+    faint = d.have(eig_min(gramian(A, H, 1)) == t**2, by=[spectrum, entries.at(i=2, j=2)])
+    d.outgrows(m**2 / (c * 3**p), by=[*robust, *bounded, independent, index, faint])

@@ -1,44 +1,49 @@
 """A certified, property-based theorem checker for linear systems."""
 
 from importlib import import_module
-from typing import Any
+from importlib.util import find_spec
+from types import ModuleType
+from typing import TYPE_CHECKING
 
-# Names load on first use, so that the command line and the pytest plugin start at once.
-_EXPORTS = {
-    "errors": "InputError Undecided",
-    "exact.real": "Real real",
-    "exact.functions": "E PI cos exp log maximum minimum sin sqrt",
-    "exact.comparison": "Comparison",
-    "exact.matrix": "Matrix matrix",
-    "exact.linalg": "block det diag eig_max eig_min eye inv norm pinv psd_leq rank sigma_min spectral_radius"
-    " trace zeros",
-    "control.system": "System",
-    "properties.plant": "analyze",
-    "control.gramians": "controllability_matrix gramian",
-    "control.staircase_form": "controllability_index staircase",
-    "control.uncontrollability": "distance_to_uncontrollability",
-    "control.divergence": "kl_divergence two_point_bound",
-    "search.sampled": "claim",
-    "search.constants": "best_constant",
-    "search.audit": "power_audit",
-    "proofs.derivations": "derivation family",
-    "proofs.facts": "fact",
-    "simulation.complexity": "sample_complexity",
-    "simulation.estimator": "least_squares",
-    "simulation.monte_carlo": "estimation_errors simulate",
-    "statistics.claim": "statistical",
-    "claims.model": "Settings unchecked",
-}
-_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
-__all__ = sorted(_HOMES)
+if TYPE_CHECKING:
+    from lticheck.analysis import analyze as analyze
+    from lticheck.claims.model import Settings as Settings
+    from lticheck.claims.model import unchecked as unchecked
+    from lticheck.proofs.claims import claim as claim
+    from lticheck.proofs.derivations import derivation as derivation
+    from lticheck.proofs.facts import fact as fact
+    from lticheck.proofs.families import family as family
+    from lticheck.quantities import *
+    from lticheck.search.audit import power_audit as power_audit
+    from lticheck.search.constants import best_constant as best_constant
+    from lticheck.simulation.complexity import sample_complexity as sample_complexity
+    from lticheck.simulation.estimator import least_squares as least_squares
+    from lticheck.simulation.monte_carlo import estimation_errors as estimation_errors
+    from lticheck.simulation.monte_carlo import simulate as simulate
+    from lticheck.statistics.claim import statistical as statistical
+else:
+    # Names load on first use, so that the command line and the pytest plugin start at once.
+    _MODULES = {
+        "properties.plant": "analyze",
+        "claims.model": "Settings unchecked",
+        "proofs": "claim derivation fact family",
+        "search.audit": "power_audit",
+        "search.constants": "best_constant",
+        "simulation.complexity": "sample_complexity",
+        "simulation.estimator": "least_squares",
+        "simulation.monte_carlo": "estimation_errors simulate",
+        "statistics.claim": "statistical",
+    }
+    _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 
+    def __dir__() -> list[str]:
+        language = vars(import_module("lticheck.quantities")).items()
+        return sorted([*_HOMES, *(name for name, x in language if name[0] != "_" and not isinstance(x, ModuleType))])
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'lticheck' has no attribute {name!r}")
-    globals()[name] = value = getattr(import_module(f"lticheck.{_HOMES[name]}"), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return __all__
+    def __getattr__(name: str) -> object:
+        if name == "__all__":
+            return __dir__()
+        if name not in _HOMES and (name[0] == "_" or find_spec(f"lticheck.{name}") or name not in __dir__()):
+            raise AttributeError(f"module 'lticheck' has no attribute {name!r}")
+        globals()[name] = value = getattr(import_module(f"lticheck.{_HOMES.get(name, 'quantities')}"), name)
+        return value

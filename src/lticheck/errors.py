@@ -12,3 +12,7 @@ class Undecided(UnsatisfiedAssumption):
 
     def __str__(self) -> str:
         return str(self.reason)
+
+
+class Unproved(Exception):
+    """A step could not be justified. That does not make it false."""

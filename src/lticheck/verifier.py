@@ -19,7 +19,7 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
-FORMAT = 1
+FORMAT = 2
 MOST_BYTES, MOST_DIGITS, MOST_EXACT_BITS = 8_000_000, 5000, 200_000
 MOST_WORK = 4_000_000  # A few seconds. Work is counted, not timed, so that all machines agree.
 ZERO, ONE = Fraction(0), Fraction(1)
@@ -243,8 +243,25 @@ def sin(x: Any) -> Any:
     return value + (abs(term) + (x + -x)) * between(-1, 1)
 
 
-def stand_in(value: Any, ulp: Any) -> Any:
-    """A float scalar stands for any number within four ulps of it."""
+def whole(x: Any, least: float = -math.inf) -> int:
+    require(isinstance(x, Fraction) and x.denominator == 1 and x >= least and length(x) < 2000, "a bad integer")
+    return int(x)
+
+
+def floor(x: Any) -> Fraction:
+    below = Fraction(math.floor(x) if isinstance(x, Fraction) else ceiling(x))
+    below -= sign(subtract(x, below)) < 0
+    require(sign(subtract(x, below)) >= 0, "an interval is too wide to tell its integer part")
+    return below
+
+
+def binomial(s: int, m: int) -> Any:
+    budget.spend(max(0, min(m, s - m)))
+    return reduce(lambda x, i: divide(x * (s - i), i + 1), range(min(m, s - m)), ONE) if 0 <= m <= s else ZERO
+
+
+def widened_float(value: Any, ulp: Any) -> Any:
+    """A long float stands for any number within four ulps of it."""
     return value + maximum(ulp, divide(abs(value), 2**53)) * between(-1, 1) * Fraction("4.00001")
 
 
@@ -617,10 +634,11 @@ def halves(cell: list[Any], axis: str) -> list[list[Any]]:
 # ---- The certificate ----
 
 # Operands, then the result. R: a real node, M: a matrix node, *: any more of the last, z: an integer, k: one that is
-# not negative, l: a list of those, n: a number as text, w: the node's witness, which is stored apart.
+# not negative, l: a list of those, n: a number as text, w: the node's witness, which is stored apart. For z and k,
+# {"node": position} stands for the value of a real node.
 OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "constant": ("n R", lambda x: x),
-    "float": ("nn R", stand_in),
+    "float": ("nn R", widened_float),
     "E": (" R", lambda: exp(ONE)),
     "PI": (" R", pi),
     "add": ("RR R", operator.add),
@@ -638,6 +656,12 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "cos": ("R R", lambda x: ONE if x == 0 else sin(x + divide(pi(), 2))),
     "maximum": ("RR R", maximum),
     "minimum": ("RR R", minimum),
+    "floor": ("R R", floor),
+    "binomial": ("RR R", lambda s, m: binomial(whole(s, 0), whole(m))),
+    "rows": ("M R", lambda X: Fraction(X.m)),
+    "columns": ("M R", lambda X: Fraction(X.n)),
+    "eye": ("k M", eye),
+    "zeros": ("kk M", lambda m, n: Matrix(m, n, lambda i, j: ZERO)),
     "matrix": ("kkn* M", assemble),
     "assemble": ("kkR* M", assemble),
     "matrix_add": ("MM M", operator.add),
@@ -676,6 +700,7 @@ NOTATION = {"add": "{} + {}", "subtract": "{} - {}", "multiply": "{} * {}", "div
 NOTATION |= {"matrix_add": "{} + {}", "matrix_subtract": "{} - {}", "scale": "{} * {}", "matmul": "{} @ {}"}
 NOTATION |= dict.fromkeys(("power", "integer_power", "matrix_power"), "{} ** {}")
 NOTATION |= {"transpose": "{}'", "entry": "{}[{}, {}]", "select": "{}[{}, {}]", "E": "exp(1)"}
+NOTATION |= {"rows": "{}.shape[0]", "columns": "{}.shape[1]"}
 TRUE_FOR = {"<=": (-1, 0), "<": (-1,), "==": (0,), "!=": (-1, 1)}
 
 
@@ -688,8 +713,8 @@ def number(text: Any) -> Any:
     """From "-3/4" or "1.5e-7". Long integers are hexadecimal, which Python converts at any length."""
     require(type(text) is str, f"expected a number in quotes, not {quoted(text)}", Refused)
     budget.spend(10 + len(text) // 20)
-    whole = r"(0x[0-9a-f]+|0|[1-9][0-9]{0,599})"
-    if match := re.fullmatch(rf"(-?){whole}(?:/(?!(?:0x)?0+$){whole})?", text):
+    digits = r"(0x[0-9a-f]+|0|[1-9][0-9]{0,599})"
+    if match := re.fullmatch(rf"(-?){digits}(?:/(?!(?:0x)?0+$){digits})?", text):
         integers = int(match[1] + match[2], 0), int(match[3] or "1", 0)
         return divide(*(Fraction(k) if length(k) <= budget.exact_bits else enclose(k) for k in integers))
     decimal = re.fullmatch(r"-?[0-9]{1,6000}(\.[0-9]{1,6000})?(e[-+]?[0-9]{1,17})?", text)
@@ -723,7 +748,7 @@ class Graph:
     """The expression graph. Each node is [operation, *operands], and refers to earlier nodes by position."""
 
     def __init__(self, certificate: Any) -> None:
-        require(field(certificate, "format", int) == FORMAT, f"this verifier reads format {FORMAT} only", Refused)
+        require(1 <= field(certificate, "format", int) <= FORMAT, f"this verifier reads formats 1 to {FORMAT}", Refused)
         digits, exact_bits = field(certificate, "digits", int), field(certificate, "exact_bits", int)
         require(20 <= digits <= MOST_DIGITS and 64 <= exact_bits <= MOST_EXACT_BITS, "a bad precision", Refused)
         budget.start(digits, exact_bits)
@@ -738,6 +763,7 @@ class Graph:
         for name, value in field(certificate, "inputs", dict).items():
             require(re.fullmatch(r"[^\W\d](\w|\.\w|\[\d+\]){0,99}", name), f"a bad input name, {quoted(name)}", Refused)
             self.values[len(self.nodes)] = value = matrix(value) if type(value) is list else number(value)
+            name = name.encode("ascii", "backslashreplace").decode()  # A Cyrillic A must not pass for a Latin one.
             self.inputs.append(f"{name} = {shown(value)}")
             self.append("input", [], "M" if isinstance(value, Matrix) else "R", name)
         for node in field(certificate, "nodes", list):
@@ -760,8 +786,10 @@ class Graph:
         codes = codes[:-2] + codes[-2] * (len(args) + 2 - len(codes)) if "*" in codes else codes
         require(len(codes) == len(args) and all(map(self.fits, codes, args)), f"{where} has bad operands", Refused)
         operands = [(code, number(arg) if code == "n" else arg) for code, arg in zip(codes, args, strict=True)]
-        texts = [self.texts[x] if code in "RM" else str(x) for code, x in operands if code != "n"]
+        operands = [(code.upper(), x["node"]) if type(x) is dict else (code, x) for code, x in operands]
+        texts = [self.texts[x] if code in "RMKZ" else str(x) for code, x in operands if code != "n"]
         if "n" in OPERATIONS[name][0]:
+            require(all(code in "kn" for code, _ in operands), f"{where} has bad operands", Refused)
             text = "float" * (name == "float") + shown(OPERATIONS[name][1](*(x for _, x in operands)))
         elif name in NOTATION:
             text = NOTATION[name].format(*(text if is_atom(text) else f"({text})" for text in texts))
@@ -771,9 +799,11 @@ class Graph:
 
     def fits(self, code: str, arg: Any) -> bool:
         if code == "l":
-            return type(arg) is list and all(self.fits("k", item) for item in arg)
+            return type(arg) is list and all(type(item) is int and self.fits("k", item) for item in arg)
         if code in "RM":
             return type(arg) is int and 0 <= arg < len(self.kinds) and self.kinds[arg] == code
+        if code in "kz" and type(arg) is dict:
+            return self.fits("R", arg.get("node"))
         return code == "n" or (type(arg) is int and length(arg) < 2000 and (code == "z" or arg >= 0))
 
     def below(self, tops: Iterable[int], known: Any = ()) -> list[int]:
@@ -782,11 +812,12 @@ class Graph:
             if (i := waiting.pop()) not in found and i not in known:
                 found.add(i)
                 budget.spend(2 + len(self.nodes[i][1]))
-                waiting += [x for code, x in self.nodes[i][1] if code in "RM"]
+                waiting += [x for code, x in self.nodes[i][1] if code in "RMKZ"]
         return sorted(found)
 
     def operands(self, i: int) -> list[Any]:
-        return [self.values[x] if code in "RM" else x for code, x in self.nodes[i][1]]
+        found = [(code, self.values[x] if code in "RMKZ" else x) for code, x in self.nodes[i][1]]
+        return [whole(x, 0) if code == "K" else whole(x) if code == "Z" else x for code, x in found]
 
     def compute(self, i: int) -> Any:
         codes, function = OPERATIONS[self.nodes[i][0]]
@@ -830,6 +861,8 @@ def verify(certificate: Any) -> tuple[int, list[str]]:
     """The exit status, and the lines that say what was and was not verified. Raises Refused."""
     graph = Graph(certificate)
     lines = [f"Quoted {key}: {quoted(field(certificate, key, str))}" for key in ("claim", "statement")]
+    formula = field(certificate, "formula", list)[:10] if certificate["format"] > 1 else []
+    lines += [f"Quoted formula: {quoted(line, 2000)}" for line in formula]
     lines += ["Inputs:", *(f"  {line}" for line in graph.inputs)] if graph.inputs else []
     require(field(certificate, "conclusion", list), "it has no conclusion", Refused)
     failed, skipped, used = 0, 0, list[int]()
@@ -865,7 +898,10 @@ def verify(certificate: Any) -> tuple[int, list[str]]:
     if failed or skipped:
         verdict = f"FAILED: {failed} of the statements" if failed else f"INCOMPLETE: {skipped} not checked"
         return 1, [*lines, verdict]
-    return 0, [*lines, "VERIFIED IN PART: all that is recorded holds, but see what is not" if gaps else "VERIFIED"]
+    verdict = "VERIFIED IN PART: all that is recorded holds, but see what is not" if gaps else "VERIFIED"
+    if certificate["format"] > 1 and field(certificate, "family", bool):
+        verdict += " (one instance of a family only; the proof for the whole family is not in this file)"
+    return 0, [*lines, verdict]
 
 
 def verify_file(path: Path) -> tuple[int, list[str]]:

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
+from lticheck.proofs.printing import latex, text
 
 from lticheck import InputError
 from lticheck.proofs import (
@@ -23,7 +24,6 @@ from lticheck.proofs import (
     total,
     unit,
 )
-from lticheck.proofs.printing import latex, text
 
 x, y = real_variables("x y")
 k, n = integer_variables("k n")

@@ -7,17 +7,17 @@ import sys
 from fractions import Fraction
 
 import pytest
+from lticheck.proofs.evaluation import evaluate, is_evaluable
+from lticheck.proofs.language import all_of, is_limit
+from lticheck.proofs.terms import conjuncts, node
 
 from lticheck import InputError, symbolic
 from lticheck.claims.model import Settings
 from lticheck.exact.comparison import Outcome, as_comparison
 from lticheck.proofs import Proof, Unproved, kernel
 from lticheck.proofs.derivations import Derivation
-from lticheck.proofs.evaluation import evaluate, is_evaluable
 from lticheck.proofs.examples import find_example
 from lticheck.proofs.facts import Fact
-from lticheck.proofs.language import all_of, is_limit
-from lticheck.proofs.terms import conjuncts, node
 from lticheck.search.trials import Status
 
 MODULES = [

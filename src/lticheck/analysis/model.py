@@ -10,11 +10,11 @@ from lticheck.analysis.plant import Plant
 from lticheck.analysis.sampling import sampled_pivots, zero_order_hold
 from lticheck.control.krylov import krylov_pivots
 from lticheck.control.modular import primes
-from lticheck.control.staircase_form import Staircase
-from lticheck.control.system import System
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix, from_exact
 from lticheck.exact.matrix_operations import identity, side_by_side
+from lticheck.quantities.staircase_form import Staircase
+from lticheck.quantities.system import System
 
 
 class Model:

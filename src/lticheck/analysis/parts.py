@@ -14,14 +14,15 @@ from flint import acb, acb_mat, arb, arb_mat, fmpq, fmpq_mat
 from lticheck.analysis.facts import Bounds, Gramian, Nearest, Samples
 from lticheck.analysis.model import Model
 from lticheck.control.escalation import frobenius
-from lticheck.control.gramians import gramian
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.float_spectra import midpoint
-from lticheck.exact.linalg import block, inv, norm, sigma_min
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import LADDER, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import dyadic
+from lticheck.quantities.gramians import gramian
+from lticheck.quantities.linalg import inv, norm, sigma_min
+from lticheck.quantities.matrices import block
 
 Findings = Iterator[dict[str, Any]]
 ZERO = Bounds(Decimal(0), Decimal(0))
@@ -157,7 +158,7 @@ def _leading_direction(X: Matrix) -> np.ndarray | None:
 
 
 def sample_bound(model: Model, *, samples: Samples) -> Findings:
-    from lticheck.control.divergence import two_point_bound
+    from lticheck.quantities.divergence import two_point_bound
 
     epsilon, delta = (Decimal(repr(value)) for value in (samples.epsilon, samples.delta))
     yield {"samples": replace(samples, at_least=two_point_bound(model.system, epsilon, delta).samples)}

@@ -12,10 +12,10 @@ from lticheck.control.krylov import Label, krylov_pivots
 from lticheck.control.modular import PRIME
 from lticheck.control.orthonormal import krylov_ball, orthonormal_rows
 from lticheck.errors import InputError, Undecided
-from lticheck.exact.linalg import block, zeros
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import identity, select
 from lticheck.exact.node import Operation, TooWide
+from lticheck.quantities.matrices import block, zeros
 
 _MOST_INPUTS_GROUPED = 6
 _MOST_TIME_CONSTANTS = 1e12

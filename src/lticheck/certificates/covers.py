@@ -12,9 +12,9 @@ from flint import arb, fmpq
 from lticheck import verifier
 from lticheck.certificates.recording import number_text
 from lticheck.certificates.witnesses import Searcher
-from lticheck.control.uncontrollability import Distance
 from lticheck.exact.precision import SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds, rational
+from lticheck.quantities.uncontrollability import Distance
 from lticheck.verifier import Matrix, Refused, Unproved, between, halves, number, whole_plane
 
 _SHARES = [Fraction(0), *(Fraction(1, 2 ** (2**k)) for k in range(10, 0, -1))]

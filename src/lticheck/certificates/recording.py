@@ -1,18 +1,16 @@
 """Writing down a counterexample's inputs, expression graph and statements. Nothing is proved here."""
 
-import re
-from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 from flint import fmpq, fmpq_mat
 
 from lticheck.claims.example import Example
-from lticheck.control.system import System
 from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node
 from lticheck.exact.rationals import rational
+from lticheck.exact.real import TracedInt
 from lticheck.verifier import FORMAT, OPERATIONS
 
 _LONGEST_DECIMAL = 1900
@@ -42,9 +40,8 @@ class Record:
         self._positions: dict[int, int] = {}
         self._seen: dict[str, int] = {}
         self._kept: list[Node] = []
-        for name, value in example.arguments.items():
-            for path, leaf in _leaves(name, value):
-                self._add_input(path, leaf)
+        for name, value in example.inputs.items():
+            self._add_input(name, value.node if isinstance(value, TracedInt) else value)
         self.data["gaps"] += [f"the premises of {name}, drawn from {text}" for name, text in example.opaque.items()]
         self._state("conclusion", example.conclusion, False, "")
         if not self.data["conclusion"]:
@@ -60,7 +57,7 @@ class Record:
             )
 
     def _add_input(self, name: str, value: Any) -> None:
-        exact = value.rational() if isinstance(value, Node) else None
+        exact = value.rational() if isinstance(value, Node) and not value.has_float else None
         if exact is None or (isinstance(value, Matrix) and not value.shape[0]):
             short = isinstance(value, bool | str | None) or (isinstance(value, int) and abs(value) < 10**100)
             self.data["notes"].append(f"{name}{f' = {value!r}' * short} is written out where the expressions use it")
@@ -98,7 +95,8 @@ class Record:
             node = waiting.pop()
             if id(node) in self._positions:
                 continue
-            if missing := [arg for arg in node.args if isinstance(arg, Node) and id(arg) not in self._positions]:
+            operands = [arg.node if isinstance(arg, TracedInt) else arg for arg in node.args]
+            if missing := [arg for arg in operands if isinstance(arg, Node) and id(arg) not in self._positions]:
                 waiting += [node, *reversed(missing)]
                 continue
             entry = [node.op.name, *self._operands(node)]
@@ -119,29 +117,29 @@ class Record:
         if name == "float":
             return [number_text(rational(arg)) for arg in args]
         if name == "matrix" and isinstance(node, Matrix):
-            return [*node.shape, *map(number_text, node.exact().entries())]
+            return [*map(int, node.shape), *map(number_text, node.exact().entries())]
         if any(isinstance(arg, int) and arg.bit_length() >= _LONGEST_DECIMAL for arg in args):
             raise Unsupported(f"an integer in {name} is too long")
         args = args[:2] if name == "staircase_basis" else args  # The verifier finds the pivots for itself.
-        return [self._positions[id(x)] if isinstance(x, Node) else list(x) if isinstance(x, tuple) else x for x in args]
+        return list(map(self._operand, args))
+
+    def _operand(self, value: Any) -> Any:
+        if isinstance(value, TracedInt):
+            return {"node": self._positions[id(value.node)]}
+        return (
+            self._positions[id(value)]
+            if isinstance(value, Node)
+            else list(value)
+            if isinstance(value, tuple)
+            else value
+        )
 
 
 def blank(example: Example) -> dict[str, Any]:
-    head = {"format": FORMAT, "claim": example.claim, "statement": example.statement, "inputs": {}}
+    head = {"format": FORMAT, "claim": example.claim, "statement": example.statement}
+    head |= {"formula": list(example.formula), "family": example.of_family, "inputs": {}}
     lists: dict[str, Any] = {key: [] for key in ("premises", "decisions", "conclusion", "gaps", "notes", "nodes")}
     return head | lists | {"digits": 40, "exact_bits": 4000, "witnesses": {}}
-
-
-def _leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, System | dict):
-        for key, item in (value.matrices() if isinstance(value, System) else value).items():
-            word = re.sub(r"\W", "_", str(key))[:20] or "_"
-            yield from _leaves(f"{name}.{word}", item)
-    elif isinstance(value, list | tuple):
-        for i, item in enumerate(value):
-            yield from _leaves(f"{name}[{i}]", item)
-    else:
-        yield name, value
 
 
 def _sufficient_parts(comparison: Comparison, truth: bool) -> list[Comparison]:

@@ -18,8 +18,8 @@ class Premise:
 class Example:
     claim: str
     statement: str
-    arguments: dict[str, Any]
-    """Systems, matrices, lazy reals and integers, or containers of them. The expressions hold these very nodes."""
+    inputs: dict[str, Any]
+    """Matrices, lazy reals and integers, by the names that a certificate gives them. The expressions hold these."""
     premises: list[Premise]
     """What the strategies promise of the arguments."""
     opaque: dict[str, str]
@@ -28,3 +28,6 @@ class Example:
     """Every comparison, rank and index that the claim decided on the way."""
     conclusion: Comparison
     """False for this example. A `Truth` where the claim returned a plain bool."""
+    formula: tuple[str, ...] = ()
+    """The claim's general formula, as text."""
+    of_family: bool = False

@@ -12,7 +12,7 @@ from typing import Any
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError
 
-EXPECTATIONS = ("holds", "proved", "passed", "refuted", "undecided")
+EXPECTATIONS = ("holds", "proved", "conditional", "passed", "refuted", "suspect", "undecided")
 FINDINGS = ("false statement", "false step", "unstated condition", "misprint")
 """Most serious first."""
 
@@ -36,6 +36,7 @@ class Details:
     expect: str = "holds"
     where: str = ""
     latex: str = ""
+    """The paper's own notation. Reports show it as quoted, beside the formula that was checked."""
     finding: str = ""
     """The class of the fault, should the claim be refuted."""
     repair: Sequence[str] = ()
@@ -97,7 +98,7 @@ class Claim(ABC):
         return f"<claim {self.id}>"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Unchecked:
     """A statement that gets no verdict, such as a result imported from another paper."""
 

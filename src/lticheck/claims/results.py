@@ -4,23 +4,38 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from lticheck.claims import wording
+
 
 class Verdict(StrEnum):
     PROVED = "proved"
+    CONDITIONAL = "conditional"
     PASSED = "passed"
     REFUTED = "refuted"
     UNDECIDED = "undecided"
+    SUSPECT = "suspect"
     ERROR = "error"
 
     @property
     def holds(self) -> bool:
-        return self in (Verdict.PROVED, Verdict.PASSED)
+        return self in (Verdict.PROVED, Verdict.CONDITIONAL, Verdict.PASSED)
 
 
 class Evidence(StrEnum):
     SYMBOLIC = "symbolic"
     CERTIFIED = "certified"
+    NUMERICAL = "numerical"
     STATISTICAL = "statistical"
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of a typeset formula."""
+
+    label: str
+    """"for some", "for all", "with", "in the case", "claim" or "where"."""
+    text: str
+    latex: str
 
 
 @dataclass(frozen=True)
@@ -77,24 +92,28 @@ class Result:
     undecided: int = 0
     ties: int = 0
     discarded: int = 0
+    numerical: int = 0
+    """Of the decided examples, those in which a float was computed."""
+    library_errors: int = 0
+    """Of the discarded examples, those on which a numerical library raised."""
+    formula: tuple[Line, ...] = ()
     seconds: float = 0.0
     tightness: Tightness | None = None
     coverage: dict[str, int] = field(default_factory=dict)
     """How many of the inspected examples lay in each region; "inspected" is their number."""
     counterexample: Witness | None = None
+    """Also the example that makes a claim `suspect`, or `undecided` for doubt."""
     certificate: dict[str, Any] | None = None
     steps: tuple[StepRecord, ...] = ()
     facts: dict[str, str] = field(default_factory=dict)
     """The facts that a derivation leans on, by name."""
+    given: tuple[str, ...] = ()
+    """The ids that the verdict is conditional on: results that a paper imports, and a user's facts."""
     false_alarm: float | None = None
     """A bound on the chance that a statistical test refutes a true claim."""
 
     def __str__(self) -> str:
-        from lticheck.claims.wording import result_text
-
-        return result_text(self)
+        return wording.result_text(self)
 
     def _repr_html_(self) -> str:
-        from lticheck.claims.wording import result_html
-
-        return result_html(self)
+        return wording.result_html(self)

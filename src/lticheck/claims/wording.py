@@ -2,8 +2,10 @@
 
 from decimal import ROUND_FLOOR, Context, Decimal
 from html import escape
+from typing import Any
 
-from lticheck.claims.results import Evidence, Result, Verdict, Witness
+# `results` imports this module to print itself.
+Result = Witness = Any
 
 
 def counted(count: int, noun: str) -> str:
@@ -29,28 +31,36 @@ def summary(result: Result) -> str:
 def _evidence(result: Result) -> str:
     """What the verdict stands on."""
     message = result.message.rstrip(".")
-    if result.verdict in (Verdict.ERROR, Verdict.UNDECIDED):
-        return f"{message[:1].upper() if result.verdict is Verdict.UNDECIDED else message[:1]}{message[1:]}."
-    if result.evidence is Evidence.STATISTICAL:
+    if result.verdict in ("error", "undecided", "suspect"):
+        return f"{message[:1].upper() if result.verdict != 'error' else message[:1]}{message[1:]}."
+    if result.evidence == "statistical":
         alarm = (
             f" A true claim is refuted with probability at most {result.false_alarm:g}." if result.false_alarm else ""
         )
         return f"Simulation, {counted(result.examples, 'trial')}: {message}.{alarm} This is not a proof."
     steps = f"a machine-checked derivation of {counted(sum(step.is_inference for step in result.steps), 'step')}"
     examples = counted(result.examples, "example")
-    if result.verdict is Verdict.PROVED:
+    given = f" Given: {', '.join(result.given)}." * bool(result.given)
+    if result.verdict in ("proved", "conditional"):
         facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
-        return f"Proved for all parameters by {steps}{facts}." + (
-            f" It also held on {examples}." * bool(result.examples)
+        opening = "Proved" if result.verdict == "proved" else "Follows from facts that are only tested,"
+        return f"{opening} for all parameters by {steps}{facts}.{given}" + f" It also held on {examples}." * bool(
+            result.examples
         )
-    if result.verdict is Verdict.REFUTED and result.evidence is Evidence.SYMBOLIC:
-        return f"A family of counterexamples, proved by {steps} and confirmed on a certified instance."
-    if result.verdict is Verdict.REFUTED:
+    if result.verdict == "refuted" and result.evidence == "symbolic":
+        return f"A family of counterexamples, proved by {steps} and confirmed on a certified instance.{given}"
+    if result.verdict == "refuted":
         return "A counterexample with exact inputs, certified in exact or ball arithmetic."
     asides = [f"{result.ties:,} of them tied"] * bool(result.ties)
     asides += [f"{result.undecided:,} more could not be decided"] * bool(result.undecided)
+    asides += [f"a library raised on {result.library_errors:,} more"] * bool(result.library_errors)
     aside = f" ({'; '.join(asides)})" if asides else ""
-    return f"No counterexample among {examples}, each decided rigorously{aside}. This is not a proof."
+    how = (
+        f"{result.numerical:,} of them judged in floats, as {message}"
+        if result.numerical
+        else "each decided rigorously"
+    )
+    return f"No counterexample among {examples}, {how}{aside}. This is not a proof."
 
 
 def _tightness(result: Result) -> str:

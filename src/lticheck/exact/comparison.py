@@ -1,16 +1,16 @@
-"""Comparisons of lazy reals: true, false, a tie or undecided."""
+"""Comparisons of lazy reals: true, false, a tie, undecided or doubtful."""
 
 import sys
 from abc import ABC, abstractmethod
 from enum import IntEnum
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from flint import arb
-from hypothesis import assume
+from hypothesis import assume, reject
 
 from lticheck.errors import InputError, Undecided
-from lticheck.exact.node import TooWide
+from lticheck.exact.node import TooWide, Undefined, level
 from lticheck.exact.precision import (
     CHEAP_BITS,
     FOURTH,
@@ -19,26 +19,17 @@ from lticheck.exact.precision import (
     SECOND,
     STEERING,
     THIRD,
-    WARY,
     working_precision,
 )
 from lticheck.exact.separation import separation_bits
-from lticheck.exact.trace import note_decision
+from lticheck.exact.trace import current_trace, note_decision, note_float
 
-if TYPE_CHECKING:
-    from lticheck.exact.real import Real
-
-NUMPY_BOOLEAN = (
-    "a NumPy boolean comes from rounded arithmetic and cannot decide a claim; "
-    "compare lticheck's own values instead, as in norm(A) <= 1"
-)
 _LARGEST_EXACT_FIRST = 64
 """Up to this size, the exact test of a spectral radius is cheaper than its enclosure."""
 _SHORT_BITS = 600
 """Exact values this short are cheaper than the second precision."""
 _TINY = 1e-13
 _ESTIMATE_NOISE = 1e-7
-_RELIABLE_FLOAT_BITS = 40
 _AGREEING_BITS = 16
 """Overlapping sides are a tie, rather than undecided, if they share this many bits. Neither ever refutes."""
 
@@ -47,9 +38,12 @@ class Outcome(IntEnum):
     """Ordered so that a conjunction is the least of its parts and a disjunction the greatest."""
 
     FALSE = 0
-    UNDECIDED = 1
-    TIE = 2
-    TRUE = 3
+    DOUBTFUL = 1
+    """A side is undefined, or the sides of < or != tie."""
+    UNDECIDED = 2
+    """For want of budget."""
+    TIE = 3
+    TRUE = 4
 
 
 class Comparison(ABC):
@@ -69,10 +63,10 @@ class Comparison(ABC):
     def relations(self) -> list["Relation"]: ...
 
     def __and__(self, other: Any) -> "Comparison":
-        return Junction("and", self, as_comparison(other))
+        return NotImplemented if level(other) else Junction("and", self, as_comparison(other))
 
     def __or__(self, other: Any) -> "Comparison":
-        return Junction("or", self, as_comparison(other))
+        return NotImplemented if level(other) else Junction("or", self, as_comparison(other))
 
     def __rand__(self, other: Any) -> "Comparison":
         return Junction("and", as_comparison(other), self)
@@ -80,15 +74,32 @@ class Comparison(ABC):
     def __ror__(self, other: Any) -> "Comparison":
         return Junction("or", as_comparison(other), self)
 
+    def doubt(self) -> "Relation":
+        """The relation that keeps an open comparison open."""
+        raise NotImplementedError
+
     def __bool__(self) -> bool:
-        outcome = self.outcome()
-        if outcome in (Outcome.TIE, Outcome.UNDECIDED):
-            reasons = [relation.undefined for relation in self.relations() if relation.undefined]
-            if any(relation.left.stand_in or relation.right.stand_in for relation in self.relations()):
-                reasons.append("the two sides agree to within a float's rounding; write 1 or a Fraction for 1.0")
-            raise Undecided(reasons[0] if reasons else "the two sides could not be told apart at the last precision")
         role = "premise" if sys._getframe(1).f_code is assume.__code__ else "branch"
-        return note_decision(self, outcome is Outcome.TRUE, role)
+        outcome = self.outcome()
+        if outcome in (Outcome.TRUE, Outcome.FALSE):
+            return note_decision(self, outcome is Outcome.TRUE, role)
+        failure, trace = self.doubt().failure, current_trace.get()
+        if trace and trace.in_body:
+            if isinstance(failure, Undefined):
+                raise Unanswerable(self) if role == "branch" else reject()
+            trace.unsure = f"a {role} could not be decided"
+            # Sides that tie are nearly always equal. The claim runs on as if so, and a failure is then shown.
+            if outcome is Outcome.TIE or (outcome is Outcome.DOUBTFUL and role == "branch"):
+                return note_decision(self, outcome is Outcome.TIE, role)
+        raise Undecided(str(failure or "the two sides could not be told apart at the last precision"))
+
+
+class Unanswerable(Undefined):
+    """A claim branched on a comparison with an undefined side."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        super().__init__(str(comparison.doubt().failure))
+        self.comparison = comparison
 
 
 class Truth(Comparison):
@@ -117,8 +128,9 @@ def as_comparison(value: Any) -> Comparison:
         return value
     if isinstance(value, bool):
         return Truth(value)
-    if isinstance(value, np.bool_ | np.ndarray):
-        raise InputError(NUMPY_BOOLEAN)
+    if isinstance(value, np.bool_):
+        note_float("NumPy")
+        return Truth(bool(value))
     raise InputError(f"expected a comparison such as left <= right, got {type(value).__name__}")
 
 
@@ -141,6 +153,10 @@ class Junction(Comparison):
                 break
         return result
 
+    def doubt(self) -> "Relation":
+        outcome = self.outcome(patient=False)
+        return next(part for part in self.parts if part.outcome(patient=False) is outcome).doubt()
+
     def __invert__(self) -> Comparison:
         return Junction("or" if self.kind == "and" else "and", *(~part for part in self.parts))
 
@@ -154,24 +170,26 @@ class Junction(Comparison):
 class Relation(Comparison):
     """`left symbol right`, where the symbol is one of <=, <, == and !=."""
 
-    __slots__ = ("_settled", "_sign", "_tied", "bits", "left", "right", "symbol", "undefined")
+    __slots__ = ("_settled", "_sign", "_tied", "bits", "failure", "left", "right", "symbol")
     _TRUE_FOR = {"<=": (-1, 0), "<": (-1,), "==": (0,), "!=": (-1, 1)}  # noqa: RUF012
 
-    def __init__(self, left: "Real", symbol: str, right: "Real") -> None:
+    def __init__(self, left: Any, symbol: str, right: Any) -> None:
         self.left = left
         self.symbol = symbol
         self.right = right
         self.bits = 0
         """The highest precision that gave both sides an enclosure."""
-        self.undefined = ""
+        self.failure: Undecided | None = None
         self._sign: int | None = None
         self._tied = self._settled = False
 
     def outcome(self, *, patient: bool = True) -> Outcome:
         admits_equality = self.symbol in ("<=", "==")
         sign = self.sign(patient=patient or not admits_equality)
+        if sign is None and self._tied:
+            return Outcome.TIE if admits_equality else Outcome.DOUBTFUL
         if sign is None:
-            return Outcome.TIE if self._tied and admits_equality else Outcome.UNDECIDED
+            return Outcome.DOUBTFUL if isinstance(self.failure, Undefined) else Outcome.UNDECIDED
         return Outcome.TRUE if sign in self._TRUE_FOR[self.symbol] else Outcome.FALSE
 
     def sign(self, *, patient: bool = True) -> int | None:
@@ -180,26 +198,12 @@ class Relation(Comparison):
             try:
                 self._sign = self._find_sign(patient)
             except Undecided as reason:
-                self.undefined, self._tied = str(reason), False
+                self.failure, self._tied = reason, False
             self._settled = patient or self._sign is not None
         return self._sign
 
-    def hangs_on_last_digits(self, doubt: int = WARY) -> bool:
-        """Whether it was decided only by the last few digits of a float scalar, such as (1 / 3) ** 50."""
-        if not self._sign or not (self.left.stand_in or self.right.stand_in):
-            return False
-        try:
-            return bool(self.left.ball(doubt).overlaps(self.right.ball(doubt)))
-        except (TooWide, Undecided):
-            return True
-
-    def is_close(self) -> bool:
-        """Whether the sides differ, but only in digits that float arithmetic loses."""
-        if not self._sign:
-            return False
-        low, high = (side.ball(self.bits or SECOND) for side in (self.left, self.right))
-        with working_precision(SECOND):
-            return bool(abs(low - high).mid() < abs(low).mid() / 2**_RELIABLE_FLOAT_BITS)
+    def doubt(self) -> "Relation":
+        return self
 
     def _find_sign(self, patient: bool) -> int | None:
         left, right = self.left, self.right

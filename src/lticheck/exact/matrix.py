@@ -2,9 +2,10 @@
 
 import numbers
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any, NoReturn
+from functools import wraps
+from typing import Any, NoReturn, TypeVar
 
 import numpy as np
 from flint import arb_mat, fmpq, fmpq_mat, fmpz_mat
@@ -13,15 +14,20 @@ from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.comparison import Comparison
-from lticheck.exact.node import Node, Operation, TooWide
+from lticheck.exact.node import Node, Operation, TooWide, level
 from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
-from lticheck.exact.rationals import fraction, rational
-from lticheck.exact.real import Real, constant, real, scalar_or_none
+from lticheck.exact.rationals import fraction, rational, typed_decimal
+from lticheck.exact.real import Real, integer_or_none, real, scalar_or_none
 from lticheck.exact.spectral_values import SingularValue
-from lticheck.exact.trace import current_trace, note_float_entries, note_floats
+from lticheck.exact.trace import note_float
 
 MOST_ENTRIES = 16_000_000
-_SHORT_MANTISSA = 24
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def _yielding(method: Method) -> Method:
+    """Leaves the operation to a term or a complex number."""
+    return wraps(method)(lambda self, other: NotImplemented if level(other) else method(self, other))  # type: ignore
 
 
 class Matrix(Node):
@@ -44,8 +50,7 @@ class Matrix(Node):
         """The exact entries, which the caller must not change."""
         exact = self.rational(MOST_BITS)
         if exact is None:
-            cause = "a float scalar, which is a rounded stand-in; use a Fraction" if self.stand_in else None
-            raise Undecided(f"this needs a rational matrix, but it holds {cause or 'an irrational or huge entry'}")
+            raise Undecided("this needs a rational matrix, but it holds an irrational or huge entry")
         return exact
 
     def tolist(self) -> list[list[Fraction]]:
@@ -69,14 +74,16 @@ class Matrix(Node):
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         if dtype == np.dtype(object):
             return np.array(self.tolist(), dtype=object).reshape(self.shape)
-        note_floats(rounded=True)
+        note_float("np.asarray")
         return self.floats().astype(dtype or float)
 
+    @_yielding
     def __add__(self, other: Any) -> "Matrix":
         return Matrix(self.shape, ops.ADD, self, self._same_shape(other, "add"))
 
     __radd__ = __add__
 
+    @_yielding
     def __sub__(self, other: Any) -> "Matrix":
         return Matrix(self.shape, ops.SUBTRACT, self, self._same_shape(other, "subtract"))
 
@@ -89,6 +96,7 @@ class Matrix(Node):
     def __pos__(self) -> "Matrix":
         return self
 
+    @_yielding
     def __mul__(self, other: Any) -> "Matrix":
         if isinstance(other, Matrix) and self.shape == (1, 1) != other.shape:
             return other * self
@@ -96,9 +104,11 @@ class Matrix(Node):
 
     __rmul__ = __mul__
 
+    @_yielding
     def __truediv__(self, other: Any) -> "Matrix":
         return self * (1 / _factor(other))
 
+    @_yielding
     def __matmul__(self, other: Any) -> "Matrix":
         other = matrix(other)
         if self.shape[1] != other.shape[0]:
@@ -108,12 +118,12 @@ class Matrix(Node):
     def __rmatmul__(self, other: Any) -> "Matrix":
         return matrix(other) @ self
 
+    @_yielding
     def __pow__(self, exponent: Any) -> "Matrix":
-        if not isinstance(exponent, numbers.Integral):
+        if (k := integer_or_none(exponent)) is None:
             raise InputError(f"a matrix power needs an integer exponent, not {exponent!r}")
         self.require_square("a power")
-        base = self if int(exponent) >= 0 else Matrix(self.shape, ops.INVERSE, self)
-        return Matrix(self.shape, ops.POWER, base, abs(int(exponent)))
+        return Matrix(self.shape, ops.POWER, *((self, k) if k >= 0 else (Matrix(self.shape, ops.INVERSE, self), -k)))
 
     def __getitem__(self, key: Any) -> Any:
         """Two integers give a lazy real; anything else gives a matrix."""
@@ -133,6 +143,7 @@ class Matrix(Node):
     def __iter__(self) -> Iterator["Matrix"]:
         return (self[i] for i in range(len(self)))
 
+    @_yielding
     def __eq__(self, other: Any) -> Comparison:  # type: ignore[override]
         if other is None or isinstance(other, str):
             return NotImplemented  # type: ignore[no-any-return]
@@ -157,15 +168,19 @@ class Matrix(Node):
             raise InputError("matrices have no <=; write psd_leq(X, Y) for the semidefinite order, or compare norms")
         return real(self)
 
+    @_yielding
     def __le__(self, other: Any) -> Comparison:
         return self._as_scalar(other) <= other
 
+    @_yielding
     def __lt__(self, other: Any) -> Comparison:
         return self._as_scalar(other) < other
 
+    @_yielding
     def __ge__(self, other: Any) -> Comparison:
         return self._as_scalar(other) >= other
 
+    @_yielding
     def __gt__(self, other: Any) -> Comparison:
         return self._as_scalar(other) > other
 
@@ -220,18 +235,10 @@ class _Row(Matrix):
 
 
 def _factor(value: Any) -> Real:
-    if isinstance(value, float) and abs(value) == 1 and current_trace.get():
-        return real(value)  # In a claim, it may be what is left of 1 - 0.5**k.
-    if isinstance(value, float) and value and is_short(rational(value)):
-        return constant(rational(value))  # Rounding does not produce 0.5 or 3.0, and ranks need exact entries.
     factor = scalar_or_none(value)
     if factor is None:
         raise InputError("* multiplies a matrix by a scalar; write @ for the matrix product")
     return factor
-
-
-def is_short(value: fmpq) -> bool:
-    return bool(abs(value.p).bit_length() <= _SHORT_MANTISSA and value.q.bit_length() < 1000)
 
 
 def _pick(key: Any, size: int) -> tuple[int, ...]:
@@ -264,13 +271,27 @@ def matrix(value: Any) -> Matrix:
         raise InputError(f"a matrix of shape {value.shape} is beyond the limit of {MOST_ENTRIES:,} entries")
     if hasattr(value, "toarray"):
         value = value.toarray()
-    rows = _rows(value.tolist() if hasattr(value, "tolist") else value)
-    note_float_entries(rows)
+    narrow = isinstance(value, np.ndarray) and value.ndim and value.dtype in (np.float16, np.float32)
+    rows = _rows(np.asarray(value) if narrow else value.tolist() if hasattr(value, "tolist") else value)
     shape = len(rows), len(rows[0])
     entries = [_entry(entry) for row in rows for entry in row]
-    if all(isinstance(entry, fmpq) for entry in entries):
+    kinds = set(map(type, entries))
+    if kinds <= {fmpq}:
         return from_exact(fmpq_mat(*shape, entries))
+    if any(issubclass(kind, Node) for kind in kinds):
+        return assembled(shape, entries)
+    made = Matrix(shape, ops.FLOATS, entries, exact=fmpq_mat(*shape, list(map(rational, entries))))
+    made.has_float = True
+    return made
+
+
+def assembled(shape: tuple[int, int], entries: list[Any]) -> Matrix:
     return Matrix(shape, ops.ASSEMBLE, *shape, *map(real, entries))
+
+
+def stored_matrix(array: np.ndarray) -> Matrix:
+    """The rationals that an array stores, for floats that nobody typed. A flat array is a column."""
+    return from_exact(fmpq_mat(len(array), array.size // len(array), [rational(x) for x in array.ravel().tolist()]))
 
 
 def _rows(value: Any) -> list[Any]:
@@ -283,11 +304,11 @@ def _rows(value: Any) -> list[Any]:
     return rows
 
 
-def _entry(value: Any) -> fmpq | Real:
+def _entry(value: Any) -> Any:
     if isinstance(value, list | tuple | np.ndarray):
         raise InputError("a matrix has two dimensions, but this has more")
-    if isinstance(value, Node):
+    if isinstance(value, float | np.floating):
+        return value if (typed := typed_decimal(value)) is None else typed
+    if isinstance(value, Node) or type(value).__module__.startswith("sympy."):
         return real(value)
-    if type(value).__module__.startswith("sympy."):
-        return rational(float(value)) if value.is_Float else rational(value) if value.is_Rational else real(value)
     return rational(bool(value) if isinstance(value, np.bool_) else value)

@@ -79,6 +79,8 @@ def _both(name: str, function: Callable[..., Any]) -> Operation:
 
 
 CONSTANT = Operation("matrix")
+FLOATS = Operation("floats")
+"""A constant with long floats among its entries, which are its one operand."""
 ASSEMBLE = Operation(
     "assemble",
     lambda rows, columns, *entries: arb_mat(rows, columns, entries),

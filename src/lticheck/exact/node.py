@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from lticheck.errors import Undecided
-from lticheck.exact.precision import CHEAP_BITS, COMPUTED, FIRST, LADDER, MOST_BITS, REFINED, WARY, working_precision
+from lticheck.exact.precision import CHEAP_BITS, FIRST, MOST_BITS, REFINED, working_precision
 
 _DEEPEST_RECURSION = 60
 
 
 class Undefined(Undecided):
     """The value does not exist, as in a division by exactly zero."""
+
+    def __init__(self, reason: str, needs: Any = None) -> None:
+        super().__init__(reason)
+        self.needs = needs
+        """The comparison that would have made it exist, where the value is not a lazy node."""
 
 
 class TooWide(Exception):
@@ -32,13 +37,22 @@ class Operation:
     """Returns None where the value is not rational."""
     grows: bool = False
     """Whether `on_rationals` takes a `limit` on the length of its result."""
+    nonnegative: bool = False
+    monotone: bool = False
+    """In each operand, wherever none of them changes sign."""
+
+
+def level(value: Any) -> int:
+    """An operator yields to an operand of a higher level: values to terms, and both to complex numbers."""
+    return getattr(type(value), "operand_level", 0)
 
 
 class Node:
     """`args` holds other nodes and plain parameters, such as an exponent. Nodes never change."""
 
-    __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "op", "rough", "stand_in")
+    __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "has_float", "op", "rough")
     _op_priority = 100.0  # sympy then leaves its operators to ours, which do not round.
+    shape: Any = ()
 
     def __init__(self, op: Operation, *args: Any, exact: Any = None) -> None:
         self.op = op
@@ -46,17 +60,17 @@ class Node:
         self._exact = exact
         self._tried = 0
         self._balls: dict[int, Any] = {}
-        depth, rough, stand_in = 0, False, False
+        depth, rough, has_float = 0, False, False
         for arg in args:
             if isinstance(arg, Node):
                 depth = arg.depth if arg.depth > depth else depth
                 rough = rough or arg.rough
-                stand_in = stand_in or arg.stand_in
+                has_float = has_float or arg.has_float
         self.depth: int = depth + 1
         self.rough: bool = rough
         """Whether it holds a distance, whose enclosures are wide and dear."""
-        self.stand_in: bool = stand_in
-        """Whether it holds a float scalar, which stands in for a number that was rounded."""
+        self.has_float: bool = has_float
+        """Whether it holds a long float, which may be the rounding of the number that was meant."""
 
     def ball(self, bits: int = FIRST) -> Any:
         """An `arb` or `arb_mat` that holds the value. Raises TooWide if this precision gives none."""
@@ -94,8 +108,6 @@ class Node:
         return sorted(found.values(), key=lambda node: node.depth)
 
     def _enclose(self, bits: int) -> Any:
-        if WARY <= bits <= COMPUTED and not self.stand_in and (known := self._balls.keys() & LADDER):
-            return self._balls[max(known)]  # These precisions change floats alone.
         operands = [arg.enclosure(bits) if isinstance(arg, Node) else arg for arg in self.args]
         try:
             return self.compute_ball(bits, *operands)
@@ -138,6 +150,14 @@ class Node:
                 arg = arg._exact
             operands.append(arg)
         return self.op.on_rationals(*operands, limit=limit) if self.op.grows else self.op.on_rationals(*operands)
+
+    def sign_against(self, value: Any) -> int | None:
+        """The sign of `self - value` for a rational value, in the quantities that have an exact test of it."""
+        return None
+
+    def algebraic_size(self) -> tuple[int, float] | None:
+        """For a root of a polynomial, bounds on its degree and on its Weil height in bits."""
+        return None
 
     def portable(self) -> Any:
         """The exact value, for pickling."""

@@ -12,12 +12,6 @@ REFINED = FIRST + 1
 """As FIRST, but a distance has three digits."""
 SECOND = 256
 THIRD = 1024
-WARY = THIRD + 1
-"""As THIRD, but a float scalar is thousands of ulps wide, as one that took many roundings to compute may be."""
-CANCELLED = THIRD + 2
-"""As WARY, but a small float with few digits left may be the difference of two numbers near 1."""
-COMPUTED = THIRD + 3
-"""As WARY, but any float may be such a difference."""
 FOURTH = 4096
 LAST = 16384
 LADDER = (FIRST, REFINED, SECOND, THIRD, FOURTH, LAST)

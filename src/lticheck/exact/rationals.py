@@ -12,6 +12,7 @@ from lticheck.errors import InputError
 from lticheck.exact.precision import MOST_BITS, SECOND, working_precision
 
 LARGEST_DECIMAL_EXPONENT = 100_000
+_TYPED_DIGITS = 12
 
 
 def rational(value: Any) -> fmpq:
@@ -34,6 +35,13 @@ def rational(value: Any) -> fmpq:
         return fmpq(*value.as_integer_ratio())
     except (ValueError, OverflowError):
         raise InputError(f"{'NaN' if value != value else 'infinity'} is not a real number") from None
+
+
+def typed_decimal(value: Any) -> fmpq | None:
+    """The decimal that was typed to get this float. None for a long one, which was computed or measured."""
+    if type(value)(f"{value:.{_TYPED_DIGITS if isinstance(value, float) else _TYPED_DIGITS // 2}g}") != value:
+        return None
+    return stored if (stored := rational(value)).height_bits() < 12 else _parse(str(value))
 
 
 def _parse(text: str) -> fmpq:

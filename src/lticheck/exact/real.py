@@ -3,11 +3,13 @@
 import itertools
 import math
 import numbers
+import operator
 import warnings
 from collections.abc import Callable
 from contextvars import Context
 from decimal import Decimal
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -17,14 +19,14 @@ from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
 from lticheck.exact import scalar_operations as ops
 from lticheck.exact.comparison import Comparison, Relation
-from lticheck.exact.node import Node, Operation, TooWide
+from lticheck.exact.node import Node, Operation, TooWide, level
 from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, MOST_BITS, STEERING, THIRD
-from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational
-from lticheck.exact.trace import note_floats
+from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational, typed_decimal
+from lticheck.exact.trace import note_float
 
-_NEVER_NEGATIVE = {"abs", "sqrt", "exp", "E", "PI", "norm", "sigma_min", "spectral_radius", "distance", "coupling"}
+UFUNCS: dict[str, Callable[..., Any]] = {}
+"""What stands for NumPy's function of each name when an operand is a lazy real. `quantities` fills it."""
 _KEEPS_SIGN = {"add", "multiply", "divide", "minimum", "maximum"}
-_MONOTONE = {"multiply", "divide", "integer_power", "power", "sqrt", "exp", "log", "maximum", "minimum"}
 
 
 def _arithmetic(op: Operation, *, reflected: bool = False) -> Callable[["Real", Any], "Real"]:
@@ -33,18 +35,10 @@ def _arithmetic(op: Operation, *, reflected: bool = False) -> Callable[["Real", 
             return NotImplemented  # type: ignore[no-any-return]  # A multiple of a matrix is a matrix, even a 1x1 one.
         operand = other if isinstance(other, Real) else scalar_or_none(other)
         if operand is None:
-            return _with_array(op, self, other, reflected) if isinstance(other, np.ndarray) else NotImplemented
+            return NotImplemented  # type: ignore[no-any-return]
         return Real(op, operand, self) if reflected else Real(op, self, operand)
 
     return method
-
-
-def _with_array(op: Operation, scalar: "Real", array: np.ndarray, reflected: bool) -> Any:
-    from lticheck.exact.matrix import matrix
-
-    if op is ops.MULTIPLY or (op is ops.DIVIDE and reflected):
-        return matrix(array) * (scalar if op is ops.MULTIPLY else 1 / scalar)
-    raise InputError(f"cannot {op.name} a real number and an array; only scaling is defined")
 
 
 def _relation(symbol: str, *, reflected: bool = False) -> Callable[["Real", Any], Comparison]:
@@ -80,9 +74,9 @@ class Real(Node):
     __eq__, __ne__ = _relation("=="), _relation("!=")  # type: ignore[assignment]
 
     def __pow__(self, exponent: Any) -> "Real":
-        if isinstance(exponent, numbers.Integral) or (isinstance(exponent, float) and exponent.is_integer()):
-            return Real(ops.INTEGER_POWER, self, int(exponent))
-        return Real(ops.POWER, self, real(exponent))
+        if (whole := integer_or_none(exponent)) is not None:
+            return Real(ops.INTEGER_POWER, self, whole)
+        return NotImplemented if level(exponent) else Real(ops.POWER, self, real(exponent))
 
     def __neg__(self) -> "Real":
         return Real(ops.NEGATE, self)
@@ -134,23 +128,36 @@ class Real(Node):
     def __rfloordiv__(self, other: Any) -> int:
         return math.floor(other / self)
 
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
-        from lticheck.exact.functions import apply_ufunc
+    def __mod__(self, other: Any) -> "Real":
+        return self - other * (self // other)
 
-        return apply_ufunc(ufunc.__name__, operands) if method == "__call__" and not options else NotImplemented
+    def __rmod__(self, other: Any) -> "Real":
+        return other - self * (other // self)
+
+    def is_integer(self) -> bool:
+        return bool(self == math.floor(self))
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        if method != "__call__" or options:
+            return NotImplemented
+        if ufunc.__name__ not in UFUNCS:
+            raise InputError(f"np.{ufunc.__name__} has no exact version; write it with lticheck's own functions")
+        # Plain numbers, so that NumPy does not hand the operation back.
+        return UFUNCS[ufunc.__name__](*(x.item() if getattr(x, "ndim", None) == 0 else x for x in operands))
 
     def __int__(self) -> int:
         return math.floor(self) if self >= 0 else math.ceil(self)
 
+    __trunc__ = __int__
+
     def __float__(self) -> float:
         ball = self.refined(1e-6 if self.rough else 1e-9 if self._is_large() else 1e-17)
-        value = float(self.ball(STEERING) if self.rough else ball)
-        note_floats(rounded=not (ball - value).is_zero())
-        return value
+        note_float("float()")
+        return float(self.ball(STEERING) if self.rough else ball)
 
     def _is_large(self) -> bool:
         """Past this size, the last digits of a singular value cost a hundred times the first nine."""
-        return any(min(getattr(node, "shape", (0,))) > LARGEST_PRECISE for node in self.descendants())
+        return any(min(node.shape, default=0) > LARGEST_PRECISE for node in self.descendants())
 
     def __format__(self, spec: str) -> str:
         return format(Context().run(float, self), spec) if spec else str(self)  # Text decides nothing: no trace.
@@ -188,7 +195,7 @@ class Real(Node):
         """The first ball on the ladder that is narrow enough, or else the last."""
         ball, rtol = None, rtol if isinstance(rtol, float) else rational(rtol)
         for bits in LADDER:
-            if (self.rough or self.stand_in) and bits > THIRD and ball is not None:
+            if self.rough and bits > THIRD and ball is not None:
                 break
             try:
                 ball = self.ball(bits)
@@ -207,28 +214,20 @@ class Real(Node):
         name = self.op.name
         if self._exact is not None:
             return bool(self._exact >= 0)
-        if name in _NEVER_NEGATIVE or (name == "integer_power" and self.args[1] % 2 == 0):
+        if self.op.nonnegative or (name == "integer_power" and self.args[1] % 2 == 0):
             return True
         if name == "float":
             return bool(self.args[0] > 0)
         operands = self.args[:1] if name in ("power", "integer_power") else self.args if name in _KEEPS_SIGN else ()
         return bool(reach and operands) and all(operand.never_negative(reach - 1) for operand in operands)
 
-    def sign_against(self, value: fmpq) -> int | None:
-        """The sign of `self - value`, for the quantities that have an exact test of it."""
-        return None
-
-    def algebraic_size(self) -> tuple[int, float] | None:
-        """For a root of a polynomial, bounds on its degree and on its Weil height in bits."""
-        return None
-
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         on_balls = self.op.on_balls
         assert on_balls
-        if self.op in (ops.SQRT, ops.POWER) and not operands[0] >= 0 and self.args[0].never_negative():
+        if self.op.name in ("sqrt", "power") and not operands[0] >= 0 and self.args[0].never_negative():
             operands = (operands[0].nonnegative_part(), *operands[1:])
         ball = on_balls(*operands)
-        if self.rough and self.op.name in _MONOTONE and all(_away_from_zero(operand) for operand in operands):
+        if self.rough and self.op.monotone and all(_away_from_zero(operand) for operand in operands):
             # A midpoint and a radius overestimate a wide interval; a monotone function is extreme at the corners.
             corners = [on_balls(*corner) for corner in itertools.product(*map(_ends, operands))]
             ball = corners[0]
@@ -263,8 +262,56 @@ def constant(value: fmpq) -> Real:
     return Real(ops.CONSTANT, exact=value)
 
 
+def _traced(function: Callable[[Any, Any], Any]) -> Callable[["TracedInt", Any], Any]:
+    def method(self: "TracedInt", other: Any) -> Any:
+        if not isinstance(other, int):
+            return NotImplemented
+        return TracedInt(function(int(self), int(other)), function(self.node, other))
+
+    return method
+
+
+class TracedInt(int):
+    """An integer that knows how it was computed, so that a certificate can show `k > n` and not just its truth."""
+
+    node: Real
+
+    def __new__(cls, value: int, node: Real) -> "TracedInt":
+        made = super().__new__(cls, value)
+        made.node = node
+        return made
+
+    __add__, __radd__ = _traced(operator.add), _traced(lambda x, y: y + x)
+    __sub__, __rsub__ = _traced(operator.sub), _traced(lambda x, y: y - x)
+    __mul__, __rmul__ = _traced(operator.mul), _traced(lambda x, y: y * x)
+
+    def __neg__(self) -> int:
+        return TracedInt(-int(self), -self.node)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return int, (int(self),)
+
+
+def integer_or_none(value: Any) -> int | None:
+    """A whole number in any spelling: 2.0 is 2."""
+    if isinstance(value, numbers.Integral):
+        return value if type(value) is TracedInt else int(value)
+    if isinstance(value, float) and math.isfinite(value):
+        value = real(value)
+    whole = isinstance(value, Real) and value.op is ops.CONSTANT and value._exact.q == 1
+    return int(value._exact.p) if whole else None
+
+
+def long_float(value: Any) -> Real:
+    """A float as stored, marked so that a refutation has to survive its widening."""
+    ulp = math.ulp(value) if isinstance(value, float) else max(math.ulp(value), float(np.spacing(abs(value))))
+    node = Real(ops.FLOAT, float(value), ulp, exact=rational(value))
+    node.has_float = True
+    return node
+
+
 def real(value: Any) -> Real:
-    """A lazy real. Integers, fractions and texts such as "0.1" are exact; a float is a ball a few ulps wide."""
+    """A lazy real. A float of up to 12 digits means its decimal, and a longer one the rational that it stores."""
     result = constant(rational(value)) if isinstance(value, str) else scalar_or_none(value)
     if result is None:
         shape = getattr(value, "shape", None)
@@ -274,15 +321,11 @@ def real(value: Any) -> Real:
 
 def scalar_or_none(value: Any) -> Real | None:
     if isinstance(value, int):
-        return constant(fmpq(value))
+        return value.node if type(value) is TracedInt else constant(fmpq(value))
     if isinstance(value, Node):
         return value if isinstance(value, Real) else value[0, 0] if value.shape == (1, 1) else None  # type: ignore
     if isinstance(value, float | np.floating):
-        rational(value)  # Refuses NaN and infinity.
-        ulp = max(math.ulp(value), 0.0 if isinstance(value, float) else float(np.spacing(abs(value))))
-        stand_in = Real(ops.FLOAT, float(value), ulp)
-        stand_in.stand_in = True
-        return stand_in
+        return long_float(value) if (typed := typed_decimal(value)) is None else constant(typed)
     if isinstance(value, numbers.Rational | fmpq | fmpz | Decimal | complex):
         return constant(rational(value))
     if type(value).__module__.startswith("sympy.") and not value.is_Matrix:
@@ -295,11 +338,9 @@ def _from_sympy(expression: Any) -> Real:
         return real(expression)
     if expression.is_Float:
         return real(float(expression))
-    named = {"Add": ops.ADD, "Mul": ops.MULTIPLY, "Pow": ops.POWER, "Pi": ops.PI, "Exp1": ops.EULER, "Abs": ops.ABS}
-    op = (named | {op.name: op for op in (ops.EXP, ops.LOG, ops.SIN, ops.COS)}).get(type(expression).__name__)
-    if op is None:
+    name = type(expression).__name__
+    name = {"Add": "add", "Mul": "multiply", "Pow": "power", "Pi": "PI", "Exp1": "E", "Abs": "abs"}.get(name, name)
+    if name not in UFUNCS:
         raise InputError(f"the sympy expression {expression} is not a real number that lticheck can evaluate")
     operands = [_from_sympy(arg) for arg in expression.args]
-    while len(operands) > 2:
-        operands[:2] = [Real(op, *operands[:2])]
-    return Real(op, *operands)
+    return reduce(UFUNCS[name], operands) if len(operands) > 2 else UFUNCS[name](*operands)  # type: ignore

@@ -1,23 +1,14 @@
-"""Each scalar operation, on balls and on rationals."""
+"""The operators of a real number, on balls and on rationals."""
 
 import operator
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
-from lticheck.exact.precision import CANCELLED, COMPUTED, WARY
 from lticheck.exact.rationals import exact_root
 
 ZERO = arb(0)
-STAND_IN_ULPS = 4
-_WARY_ULPS = 4096
-
-
-def _ball_stand_in(value: float, ulp: float) -> arb:
-    bits = ctx.prec
-    if bits == COMPUTED or (bits == CANCELLED and value and (value * 2**54).is_integer()):
-        ulp = max(ulp, 2.0**-52)
-    return arb(value) + arb(0, ulp) * (_WARY_ULPS if WARY <= bits <= COMPUTED else STAND_IN_ULPS)
+_WIDENING_ULPS = 4
 
 
 def _ball_integer_power(base: arb, exponent: int) -> arb:
@@ -49,31 +40,13 @@ def _ball_power(base: arb, exponent: arb) -> arb:
     raise TooWide
 
 
-def _exact_power(base: fmpq, exponent: fmpq, limit: int) -> fmpq | None:
+def exact_power(base: fmpq, exponent: fmpq, limit: int) -> fmpq | None:
     if exponent.q == 1:
         return _exact_integer_power(base, int(exponent.p), limit)
     if base < 0:
         raise Undefined("a negative number has no real fractional power")
     root = exact_root(base, int(exponent.q))
     return None if root is None else _exact_integer_power(root, int(exponent.p), limit)
-
-
-def _ball_sqrt(value: arb) -> arb:
-    if value < 0:
-        raise Undefined("the square root of a negative number")
-    return value.sqrt()
-
-
-def _ball_log(value: arb) -> arb:
-    if value <= 0:
-        raise Undefined("the logarithm of a number that is not positive")
-    return value.log()
-
-
-def _exact_log(value: fmpq) -> fmpq | None:
-    if value <= 0:
-        raise Undefined("the logarithm of a number that is not positive")
-    return fmpq(0) if value == 1 else None
 
 
 def _bounded_product(left: fmpq, right: fmpq, limit: int) -> fmpq:
@@ -83,21 +56,15 @@ def _bounded_product(left: fmpq, right: fmpq, limit: int) -> fmpq:
 
 
 CONSTANT = Operation("constant")
-FLOAT = Operation("float", _ball_stand_in)
-EULER = Operation("E", arb.const_e)
-PI = Operation("PI", arb.pi)
+FLOAT = Operation("float", lambda value, ulp: arb(value) + arb(0, ulp) * _WIDENING_ULPS)
+"""A long float. With its exact value set it is used as stored, and without it is a ball a few ulps wide."""
 ADD = Operation("add", operator.add, operator.add)
 SUBTRACT = Operation("subtract", operator.sub, operator.sub)
-MULTIPLY = Operation("multiply", operator.mul, _bounded_product, grows=True)
-DIVIDE = Operation("divide", operator.truediv, operator.truediv)
+MULTIPLY = Operation("multiply", operator.mul, _bounded_product, grows=True, monotone=True)
+DIVIDE = Operation("divide", operator.truediv, operator.truediv, monotone=True)
 NEGATE = Operation("negate", operator.neg, operator.neg)
-ABS = Operation("abs", abs, abs)
-INTEGER_POWER = Operation("integer_power", _ball_integer_power, _exact_integer_power, grows=True)
-POWER = Operation("power", _ball_power, _exact_power, grows=True)
-SQRT = Operation("sqrt", _ball_sqrt, lambda value, limit: _exact_power(value, fmpq(1, 2), limit), grows=True)
-EXP = Operation("exp", arb.exp, lambda value: None if value else fmpq(1))
-LOG = Operation("log", _ball_log, _exact_log)
-SIN = Operation("sin", arb.sin, lambda value: None if value else fmpq(0))
-COS = Operation("cos", arb.cos, lambda value: None if value else fmpq(1))
-MAXIMUM = Operation("maximum", arb.max, max)
-MINIMUM = Operation("minimum", arb.min, min)
+ABS = Operation("abs", abs, abs, nonnegative=True)
+INTEGER_POWER = Operation("integer_power", _ball_integer_power, _exact_integer_power, grows=True, monotone=True)
+POWER = Operation("power", _ball_power, exact_power, grows=True, monotone=True)
+MAXIMUM = Operation("maximum", arb.max, max, monotone=True)
+MINIMUM = Operation("minimum", arb.min, min, monotone=True)

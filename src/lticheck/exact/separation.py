@@ -4,12 +4,8 @@ Liouville's inequality: a non-zero algebraic number of degree at most D and Weil
 least 2^(-D h). Heights add under products, and add with one more bit under sums.
 """
 
-from typing import TYPE_CHECKING
-
+from lticheck.exact.node import Node
 from lticheck.exact.precision import LAST
-
-if TYPE_CHECKING:
-    from lticheck.exact.real import Real
 
 _DEEPEST = 40
 
@@ -18,17 +14,17 @@ class _NotCheaplyAlgebraic(Exception):
     pass
 
 
-def separation_bits(left: "Real", right: "Real") -> int | None:
+def separation_bits(left: Node, right: Node) -> int | None:
     """A number b such that the two are equal if they differ by less than 2^-b, or None if no small one is known."""
     degrees: dict[int, int] = {}
     heights: dict[int, float] = {}
 
-    def height(node: "Real") -> float:
+    def height(node: Node) -> float:
         if id(node) not in heights:
             heights[id(node)] = first_height(node)
         return heights[id(node)]
 
-    def first_height(node: "Real") -> float:
+    def first_height(node: Node) -> float:
         if (exact := node.rational()) is not None:
             return float(exact.height_bits())
         if size := node.algebraic_size():
@@ -51,7 +47,7 @@ def separation_bits(left: "Real", right: "Real") -> int | None:
                 return height(base) * abs(float(power))
         raise _NotCheaplyAlgebraic
 
-    if max(left.depth, right.depth) > _DEEPEST or left.stand_in or right.stand_in:
+    if max(left.depth, right.depth) > _DEEPEST:
         return None
     try:
         bits = height(left) + height(right) + 2  # One bit for the difference, one for the rounding of these floats.

@@ -1,21 +1,19 @@
 """Singular values and eigenvalues as lazy reals."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 
 from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
-from lticheck.exact.node import Operation, TooWide
+from lticheck.exact.node import Node, Operation, TooWide
 from lticheck.exact.polynomials import mahler_bits, minimal_polynomial, sign_in_balls, sign_of_radius_against
-from lticheck.exact.precision import COMPUTED, FOURTH, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.precision import FOURTH, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real
 
-if TYPE_CHECKING:
-    from lticheck.exact.matrix import Matrix
-
-NORM, SIGMA_MIN, EIG_MIN, SPECTRAL_RADIUS = map(Operation, ("norm", "sigma_min", "eig_min", "spectral_radius"))
+NORM, SIGMA_MIN, SPECTRAL_RADIUS = (Operation(x, nonnegative=True) for x in ("norm", "sigma_min", "spectral_radius"))
+EIG_MIN = Operation("eig_min")
 _LARGEST_ALGEBRAIC = 16
 _FLOAT_ACCURACY = 40
 SQUARE = fmpq_poly([0, 0, 1])
@@ -61,7 +59,7 @@ class MatrixRoot(Root):
         return super().compute_exact(limit) if scaled.rad() < 1 and scaled.contains_integer() else None
 
 
-def cheap_exact(matrix: "Matrix") -> fmpq_mat | None:
+def cheap_exact(matrix: Node) -> fmpq_mat | None:
     if min(matrix.shape) > _LARGEST_ALGEBRAIC:
         return None
     exact = matrix.rational(LAST)
@@ -69,7 +67,7 @@ def cheap_exact(matrix: "Matrix") -> fmpq_mat | None:
 
 
 def _floats_suffice(ball: arb_mat, bits: int) -> bool:
-    return bits <= (COMPUTED if min(ball.nrows(), ball.ncols()) > LARGEST_PRECISE else REFINED)
+    return bits <= (THIRD if min(ball.nrows(), ball.ncols()) > LARGEST_PRECISE else REFINED)
 
 
 def _root(square: arb) -> arb:
@@ -107,7 +105,7 @@ class SingularValue(MatrixRoot):
     __slots__ = ()
 
     @classmethod
-    def largest(cls, matrix: "Matrix") -> "SingularValue":
+    def largest(cls, matrix: Node) -> "SingularValue":
         return cls(NORM, matrix)
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:

@@ -2,19 +2,16 @@
 
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lticheck.errors import Undecided
-
-if TYPE_CHECKING:
-    from lticheck.exact.comparison import Comparison
 
 _MOST_LENIENT_DECISIONS = 100
 
 
 @dataclass(slots=True)
 class Decision:
-    comparison: "Comparison"
+    comparison: Any
     truth: bool
     role: str
     """"premise" (in `assume`), "branch" (any other `bool`) or "count" (a rank or an index)."""
@@ -26,16 +23,23 @@ class Trace:
     lenient: bool = False
     """Let the claim run on past a false premise, so that an optimiser sees both sides of the boundary."""
     broke_premise: bool = False
-    made_floats: bool = False
-    """Whether an exact value left as a float."""
-    rounded: bool = False
-    """Whether such a float may have been rounded, or computed with beyond one operation."""
+    in_body: bool = False
+    """False while the strategies draw."""
+    numerical: str = ""
+    """Where a float first entered, if one did."""
+    unsure: str = ""
+    """Why a step on the way may have been the wrong one. The example can then hold, but not refute."""
+    stateful: bool = False
+    """Whether the body stored something, which a later example might read."""
+    names: dict[int, tuple[Any, str]] | None = None
+    """In a run that is to be shown: the variable that held each value. Integers are then traced as well."""
+    caches: dict[Any, Any] = field(default_factory=dict)
 
 
 current_trace: ContextVar[Trace | None] = ContextVar("lticheck_trace", default=None)
 
 
-def note_decision(comparison: "Comparison", truth: bool, role: str) -> bool:
+def note_decision(comparison: Any, truth: bool, role: str) -> bool:
     """Returns the truth that the claim is to act on."""
     trace = current_trace.get()
     if trace is None:
@@ -49,13 +53,10 @@ def note_decision(comparison: "Comparison", truth: bool, role: str) -> bool:
     return truth
 
 
-def note_float_entries(rows: list[Any]) -> None:
-    """Floats that return in a matrix are taken as exact, though the claim may have computed them."""
-    if (trace := current_trace.get()) and trace.made_floats:
-        trace.rounded |= any(isinstance(entry, float) for row in rows for entry in row)
-
-
-def note_floats(*, rounded: bool) -> None:
+def note_float(source: str) -> None:
     if trace := current_trace.get():
-        trace.made_floats = True
-        trace.rounded |= rounded
+        trace.numerical = trace.numerical or source
+
+
+def is_numerical() -> bool:
+    return bool((trace := current_trace.get()) and trace.numerical)

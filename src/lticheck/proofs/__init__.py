@@ -1,70 +1,33 @@
-"""Derivations that a small kernel checks for all values of their variables. sympy loads when the first one runs."""
+"""Proofs that a small kernel checks for all values of their variables. sympy loads when the first one runs."""
 
-from lticheck.proofs.derivations import derivation, family
-from lticheck.proofs.facts import fact
+from lticheck.errors import Unproved
+from lticheck.proofs.claims import claim
+from lticheck.proofs.derivations import derivation
+from lticheck.proofs.facts import Function, fact
+from lticheck.proofs.families import family
 from lticheck.proofs.kernel import Theorem
-from lticheck.proofs.language import (
-    PI,
-    E,
+from lticheck.proofs.matrices import SymbolicMatrix, diagonal, from_one, identity, shift, side_by_side, unit
+from lticheck.proofs.proof import Proof
+from lticheck.quantities import PI, E, binomial, cos, exp, log, maximum, minimum, sin, sqrt
+from lticheck.terms.language import (
     all_of,
-    binomial,
-    cos,
     every,
-    exp,
+    every_entry,
     for_all,
     function_variables,
     implies,
     indicator,
     integer_variables,
-    log,
-    maximum,
-    minimum,
     number,
     real_variables,
-    sin,
-    sqrt,
     tends,
     total,
 )
-from lticheck.proofs.matrices import SymbolicMatrix, diagonal, identity, shift, side_by_side, unit
-from lticheck.proofs.proof import Proof
-from lticheck.proofs.terms import Formula, Function, Term, Unproved
+from lticheck.terms.syntax import Formula, Term
 
 __all__ = [
-    "PI",
-    "E",
-    "Formula",
-    "Function",
-    "Proof",
-    "SymbolicMatrix",
-    "Term",
-    "Theorem",
-    "Unproved",
-    "all_of",
-    "binomial",
-    "cos",
-    "derivation",
-    "diagonal",
-    "every",
-    "exp",
-    "fact",
-    "family",
-    "for_all",
-    "function_variables",
-    "identity",
-    "implies",
-    "indicator",
-    "integer_variables",
-    "log",
-    "maximum",
-    "minimum",
-    "number",
-    "real_variables",
-    "shift",
-    "side_by_side",
-    "sin",
-    "sqrt",
-    "tends",
-    "total",
-    "unit",
-]
+    "PI", "E", "Formula", "Function", "Proof", "SymbolicMatrix", "Term", "Theorem", "Unproved", "all_of", "binomial",
+    "claim", "cos", "derivation", "diagonal", "every", "every_entry", "exp", "fact", "family", "for_all", "from_one",
+    "function_variables", "identity", "implies", "indicator", "integer_variables", "log", "maximum", "minimum",
+    "number", "real_variables", "shift", "side_by_side", "sin", "sqrt", "tends", "total", "unit",
+]  # fmt: skip

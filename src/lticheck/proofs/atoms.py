@@ -8,10 +8,11 @@ from typing import Any
 
 from flint import fmpz
 
+from lticheck.errors import Unproved
 from lticheck.proofs.ratios import MAX_ATOMS, ONE, RING, ZERO, Poly, Ratio, atoms_of, factorise, fraction, powers
 from lticheck.proofs.signs import Signs
 from lticheck.proofs.subdivision import constant_bounds
-from lticheck.proofs.terms import Term, Unproved
+from lticheck.terms.syntax import Term
 
 MAX_EXPONENT = 2000
 
@@ -67,7 +68,7 @@ class Atoms:
             self.signs.add(ONE + atom, ">=")
             if other := self._by_key.get(("cos" if kind == "sin" else "sin", None, parts[0].key())):
                 self.signs.add(atom * atom + other * other - ONE, "==")
-        if kind in ("pi", "e", "log") and all(part.constant() is not None for part in parts):
+        if kind in ("PI", "E", "log") and all(part.constant() is not None for part in parts):
             lower, upper = constant_bounds(kind, *(part.constant() for part in parts))
             self.signs.add(atom - Ratio.of(lower), ">=")
             self.signs.add(Ratio.of(upper) - atom, ">=")
@@ -138,7 +139,7 @@ class Atoms:
         if exponent.constant() == 1:
             return base
         outer, inner = self._as_atom(base), self._as_atom(exponent)
-        if outer and inner and (outer.kind, inner.kind) == ("e", "log"):
+        if outer and inner and (outer.kind, inner.kind) == ("E", "log"):
             return inner.parts[0]
         return self.atom("power", base, exponent)
 
@@ -157,7 +158,7 @@ class Atoms:
             if inner and inner.kind == "power":
                 base, weight = inner.parts[0], weight * inner.parts[1]
                 inner = self._as_atom(base)
-            result += weight if inner and inner.kind == "e" else weight * self.atom("log", base)
+            result += weight if inner and inner.kind == "E" else weight * self.atom("log", base)
         return result
 
     def square_root(self, ratio: Ratio) -> Ratio:

@@ -1,70 +1,74 @@
 """Whether a statement means anything: no division by zero, no negative root, no entry outside its matrix."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from lticheck.proofs.entailment import follows
-from lticheck.proofs.language import DIVERGES, TENDS
-from lticheck.proofs.limits import EVENTUALLY
-from lticheck.proofs.terms import ENTRY, Formula, Node, Term, Unproved, opened, sort_of, subtrees
-
-
-def require_defined(known: Sequence[Formula], item: Node) -> None:
-    """Raise Unproved unless every quotient, power, root, logarithm and matrix entry is within its domain."""
-    op, args = item.op, item.args
-    if op in ("implies", "and"):
-        require_defined(known, args[0])
-        return require_defined([*known, args[0]], args[1])
-    if op == "lambda":
-        return require_defined(known, opened(item)[1])  # type: ignore[arg-type]
-    if _is_entry(item):
-        i, j, rows, columns = args[3:]
-        if not follows(known, (i >= 1) & (i <= rows) & (j >= 1) & (j <= columns)):
-            raise Unproved(f"[{i}, {j}] may lie outside a {rows} x {columns} matrix, whose indices start at 1")
-    for inside, part in _parts(item):
-        if _is_partial(part):
-            require_defined([*known, *inside], part)
-    if isinstance(item, Term) and (conditions := _domain(item)) and not any(follows(known, c) for c in conditions):
-        raise Unproved(f"{item} may be undefined: could not show {conditions[0]}")
+from lticheck.errors import Unproved
+from lticheck.proofs.kernel import follows
+from lticheck.terms.binding import opened
+from lticheck.terms.language import DIVERGES, EVENTUALLY, TENDS
+from lticheck.terms.syntax import Formula, formula
+from lticheck.terms.tree import Node, conjuncts, record_of, subtrees
 
 
-def _parts(item: Node) -> list[tuple[list[Formula], Node]]:
-    """Each child, with what is known of the indices that it binds."""
-    op, args = item.op, item.args
-    if op == "sum":
-        index, body = opened(args[0])
-        return [([], args[1]), ([], args[2]), ([args[1] <= index, index <= args[2]], body)]
-    if op == "*" and args[0].op == "indicator":
-        return [([], args[0]), ([args[0].args[0]], args[1])]
-    if op == "matrix":
-        i, row = opened(args[2].args[2] if args[2].op == "named" else args[2])
-        j, entry = opened(row)
-        return [([i >= 1, i <= args[0], j >= 1, j <= args[1]], entry)]
-    if op == "call" and args[0] in (TENDS, DIVERGES):
-        index, body = opened(args[1])
-        return [([index >= EVENTUALLY], body), *(([], arg) for arg in args[2:])]
-    return [([], arg) for arg in args if isinstance(arg, Node)]
+def require_defined(known: Sequence[Formula], root: Node) -> None:
+    """Raise Unproved unless every function is within its domain."""
+    seen, waiting = set(), [(tuple(known), root)]
+    while waiting:
+        if (pair := waiting.pop()) not in seen:
+            seen.add(pair)
+            context, item = pair
+            waiting += [((*context, *inside), part) for inside, part in _parts(item)]
+            for condition in conditions(item):
+                if not _is_met(context, condition):
+                    what = "may lie outside its matrix" if item.op in ("element", "entry") else "may be undefined"
+                    raise Unproved(f"{item} {what}: could not show {condition}")
 
 
-def _is_entry(item: Node) -> bool:
-    return item.op == "named" and item.args[0] == ENTRY
+def conditions(item: Node) -> list[Formula]:
+    """What the outermost operation needs."""
+    record, operands = record_of(item)
+    needs = record.domain(*operands) if record and record.domain else True
+    return [] if needs is True else list(conjuncts(formula(needs)))
 
 
-@lru_cache(maxsize=4096)
-def _is_partial(item: Node) -> bool:
-    return any(
-        part.op in ("/", "**", "log", "sqrt") or _is_entry(part) or (part.op == "call" and part.args[0].domain)
-        for part in subtrees(item)
+def _is_met(known: Sequence[Formula], condition: Formula) -> bool:
+    if condition.op == "or" and any(_is_met(known, part) for part in condition.args):
+        return True
+    # Most conditions need only the simple facts, and the others are slow to read.
+    simple = [
+        fact
+        for part in known
+        for fact in conjuncts(part)
+        if not any(x.op == "lambda" or hasattr(x, "rows") for x in subtrees(fact))
+    ]
+    return (
+        condition in (fact for part in known for fact in conjuncts(part))
+        or follows(simple, condition)
+        or follows(known, condition)
     )
 
 
-def _domain(item: Term) -> list[Formula]:
-    """Conditions, any one of which makes the outermost operation meaningful."""
+def _parts(item: Any) -> Iterator[tuple[list[Formula], Node]]:
+    """Each child, with what is known where it is used."""
     op, args = item.op, item.args
-    if op == "**" and sort_of(args[1]) == "integer":
-        return [] if args[1].op == "number" and args[1].args[0] >= 0 else [args[0] != 0, args[1] >= 0]
-    if op in ("**", "log"):
-        return [args[0] > 0]
-    if op == "call" and args[0].domain:
-        return [args[0].domain(*args[1:])]
-    return [args[1] != 0] if op == "/" else [args[0] >= 0] if op == "sqrt" else []
+    guarded: dict[int, tuple[list[Formula], Node]] = {}
+    if op in ("implies", "and") or (op == "*" and args[0].op == "indicator"):
+        guarded[1] = [args[0].args[0] if op == "*" else args[0]], args[1]
+    elif op == "or" and not any(part.op == "forall" for part in subtrees(args[0])):
+        guarded[1] = [~args[0]], args[1]
+    elif op == "cases":
+        guarded = {1: ([args[0]], args[1]), 2: ([~args[0]], args[2])}
+    elif op in ("sum", "matrix_sum", "least", "greatest"):
+        index, body = opened(args[0])
+        guarded[0] = [args[1] <= index, index <= args[2]], body
+    elif op == "entries":
+        i, row = opened(args[2])
+        j, entry = opened(row)
+        guarded[2] = [i >= 1, i <= args[0], j >= 1, j <= args[1]], entry
+    elif op == "call" and args[0] in (TENDS, DIVERGES):
+        index, body = opened(args[1])
+        guarded[1] = [index >= EVENTUALLY], body
+    elif op == "lambda":
+        guarded[1] = [], opened(item)[1]
+    return (guarded.get(place, ([], arg)) for place, arg in enumerate(args) if isinstance(arg, Node))

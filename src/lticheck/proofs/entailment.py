@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from lticheck.errors import Unproved
+from lticheck.proofs.expansion import expanded
 from lticheck.proofs.normal_form import Context, Split, is_polynomial
-from lticheck.proofs.terms import RELATIONS, Formula, Unproved, conjuncts, instance, node, opened, subtrees, term
+from lticheck.terms.binding import instance, opened
+from lticheck.terms.syntax import Formula, term
+from lticheck.terms.tree import RELATIONS, conjuncts, subtrees
 
 MAX_CASES = 1500
 FALSE = term(0) < 0
@@ -17,12 +21,15 @@ class _OutOfCases(Exception):
 
 def require(known: Sequence[Formula], goal: Formula) -> None:
     """Raise Unproved, with the reason, unless the goal follows."""
-    if reason := _obstacle(tuple(known), goal):
-        raise Unproved(reason)
+    facts = tuple(map(expanded, known))
+    if reason := _obstacle(facts, expanded(goal)):
+        # In the author's words, not in those of the expansion.
+        part = next((part for part in conjuncts(goal) if _obstacle(facts, expanded(part))), goal)
+        raise Unproved(f"could not show {part}" if reason.startswith("could not show") else reason)
 
 
 def follows(known: Sequence[Formula], goal: Formula) -> bool:
-    return not _obstacle(tuple(known), goal)
+    return not _obstacle(tuple(map(expanded, known)), expanded(goal))
 
 
 @lru_cache(maxsize=4096)
@@ -38,16 +45,6 @@ def _obstacle(known: Known, goal: Formula) -> str:
 
 def _with(known: Known, *more: Formula) -> Known:
     return tuple(dict.fromkeys([*known, *(part for statement in more for part in conjuncts(statement))]))
-
-
-def negation(statement: Formula) -> Formula:
-    """Of a formula without quantifiers."""
-    op, (left, right) = statement.op, statement.args
-    if op in RELATIONS:
-        return node({"<=": "<", "<": "<=", "==": "!=", "!=": "=="}[op], right, left)
-    if op == "and":
-        return negation(left) | negation(right)
-    return (left if op == "implies" else negation(left)) & negation(right)
 
 
 def _quantified(statement: Formula) -> bool:
@@ -78,7 +75,7 @@ class _Search:
             self.prove(_with(rest, *again, *instances), body)
         elif goal.op == "or":
             first, second = goal.args
-            self.prove(known if _quantified(first) else _with(known, negation(first)), second)
+            self.prove(known if _quantified(first) else _with(known, ~first), second)
         else:
             self._compare(known, goal)
 
@@ -112,7 +109,7 @@ class _Search:
                 raise
             first, second = choice.args
             rest = tuple(fact for fact in known if fact is not choice)
-            for case in (first, second) if choice.op == "or" else (negation(first), first & second):
+            for case in (first, second) if choice.op == "or" else (~first, first & second):
                 self.prove(_with(rest, case), goal)
 
     def _by_variables_alone(self, known: Known, goal: Formula) -> bool:
@@ -139,5 +136,5 @@ class _Search:
             for case in split.cases:
                 self._by_algebra((*comparisons, case), goal, quick)
             return
-        if goal.op != "!=" or not self._proves((*comparisons, negation(goal)), FALSE):
+        if goal.op != "!=" or not self._proves((*comparisons, ~goal), FALSE):
             raise Unproved(f"could not show {goal}")

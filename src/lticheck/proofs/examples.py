@@ -6,9 +6,11 @@ from itertools import islice, pairwise
 from typing import Any
 
 from lticheck.errors import Undecided
-from lticheck.proofs.entailment import follows
-from lticheck.proofs.evaluation import evaluate, is_evaluable
-from lticheck.proofs.terms import Formula, Node, Term, rewrite, scalar, sort_of, substitute, subtrees
+from lticheck.proofs.kernel import follows
+from lticheck.terms.binding import rewrite, substitute
+from lticheck.terms.evaluation import evaluate, is_evaluable
+from lticheck.terms.syntax import Formula, Term, scalar, sort_of
+from lticheck.terms.tree import Node, subtrees
 
 MAX_ATTEMPTS = 4000
 _USUAL = tuple(

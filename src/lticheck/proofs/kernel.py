@@ -6,25 +6,13 @@ Three rules call a decision procedure: `deduce`, `limit` and `subdivide`.
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NoReturn, final
+from typing import Any, NoReturn, final
 
-from lticheck.errors import InputError
-from lticheck.proofs.language import all_of, implies, quantify
-from lticheck.proofs.terms import (
-    Formula,
-    Term,
-    Unproved,
-    conjuncts,
-    formula,
-    instance,
-    node,
-    of_sort,
-    scalar,
-    substitute,
-)
-
-if TYPE_CHECKING:
-    from lticheck.proofs.facts import Fact
+from lticheck.errors import InputError, Unproved
+from lticheck.terms.binding import instance, substitute
+from lticheck.terms.language import DIVERGES, all_of, implies, is_limit, quantify
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, node, of_sort, scalar
+from lticheck.terms.tree import RECORDS, conjuncts
 
 
 @final
@@ -32,7 +20,7 @@ class Theorem:
     __slots__ = ("assumptions", "facts", "statement")
     assumptions: tuple[Formula, ...]
     statement: Formula
-    facts: frozenset["Fact"]
+    facts: frozenset[Any]
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         raise InputError("only a step of a proof can make a theorem")
@@ -60,16 +48,15 @@ class Theorem:
             raise InputError(f"{min(unknown)} is not a variable of {self.statement}")
         return instantiate(self, {name: values[name.args[0]] for name in free if name.args[0] in values})
 
-    def scaled_by(self, weight: Any) -> "Theorem":
+    def __mul__(self, weight: Any) -> "Theorem":
         """Both sides times a weight, whose sign becomes an assumption."""
         return scale(self, weight)
 
-    __mul__ = __rmul__ = scaled_by
+    __rmul__ = __mul__
+    operand_level = 2
 
 
-def _theorem(
-    assumptions: Iterable[Formula], statement: Formula, *parents: Theorem, fact: "Fact | None" = None
-) -> Theorem:
+def _theorem(assumptions: Iterable[Formula], statement: Formula, *parents: Theorem, fact: Any = None) -> Theorem:
     made = object.__new__(Theorem)
     flat = (part for assumption in assumptions for part in conjuncts(formula(assumption)))
     facts = frozenset([fact] if fact else []).union(*(genuine(parent).facts for parent in parents))
@@ -93,7 +80,7 @@ def assume(statement: Formula) -> Theorem:
     return _theorem([statement], statement)
 
 
-def cite(fact: "Fact", *arguments: Any, **keywords: Any) -> Theorem:
+def cite(fact: Any, *arguments: Any, **keywords: Any) -> Theorem:
     """An instance of a fact. Every theorem derived from it names the fact."""
     return _theorem([], fact.statement_at(*arguments, **keywords), fact=fact)
 
@@ -129,17 +116,32 @@ def generalise(theorem: Theorem, name: Term) -> Theorem:
 
 def specialise(theorem: Theorem, value: Any) -> Theorem:
     """From G |- for all x: P(x) to G |- P(value)."""
-    if theorem.statement.op != "forall":
-        raise InputError(f"{theorem.statement} does not begin with `for all`; .at(name=value) sets a variable")
-    return _theorem(theorem.assumptions, instance(theorem.statement.args[0], value), theorem)
+    statement = theorem.statement
+    if statement.op == "matrix_equal":
+        statement = RECORDS[statement.op].definition(*statement.args)  # type: ignore[misc]
+    if statement.op != "forall":
+        raise InputError(f"{statement} does not begin with `for all`; .at(name=value) sets a variable")
+    return _theorem(theorem.assumptions, instance(statement.args[0], value), theorem)
 
 
 def instantiate(theorem: Theorem, values: Mapping[Term, Any]) -> Theorem:
     """From G(x) |- P(x) to G(value) |- P(value)."""
+    assumptions, statement = at_member(theorem.assumptions, theorem.statement, values)
+    return _theorem([] if assumptions is formula(True) else [assumptions], statement, theorem)
+
+
+def at_member(premises: Sequence[Formula], conclusion: Formula, values: Mapping[Any, Any]) -> tuple[Formula, Formula]:
+    """The premises and the conclusion at these values. That each matrix has its variable's shape is a premise too."""
     if any(name.op != "variable" for name in values):
         raise InputError("only variables can be given values")
-    assumptions = [substitute(assumption, values) for assumption in theorem.assumptions]
-    return _theorem(assumptions, substitute(theorem.statement, values), theorem)
+    matrices = [(name, of_sort(X, "matrix")) for name, X in values.items() if isinstance(name, MatrixTerm)]
+    sizes = [
+        (substitute(mine, values), its)
+        for name, X in matrices
+        for mine, its in ((name.rows, X.rows), (name.columns, X.columns))
+    ]
+    fits = [mine == its for mine, its in sizes if mine is not its]
+    return all_of(*fits, *(substitute(premise, values) for premise in premises)), substitute(conclusion, values)
 
 
 def scale(theorem: Theorem, weight: Any) -> Theorem:
@@ -157,6 +159,12 @@ def _known(assumptions: Sequence[Formula], reasons: Sequence[Theorem]) -> list[F
     flat = [part for assumption in assumptions for part in conjuncts(assumption)]
     extra = [[premise for premise in genuine(reason).assumptions if premise not in flat] for reason in reasons]
     return [*flat, *(discharge(reason, premises).statement for reason, premises in zip(reasons, extra, strict=True))]
+
+
+def follows(known: Sequence[Formula], statement: Formula) -> bool:
+    from lticheck.proofs import entailment
+
+    return entailment.follows(known, statement)
 
 
 def deduce(assumptions: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
@@ -198,3 +206,28 @@ def induct(statement: Formula, k: Term, start: Term, base: Theorem, step: Theore
     if any(k in assumption.free for assumption in assumptions):
         raise Unproved(f"{k} is not arbitrary: an assumption mentions it")
     return _theorem([*assumptions, k >= start], statement, base, step)
+
+
+def refute(
+    premises: Sequence[Formula],
+    conclusion: Formula,
+    constants: Sequence[Term],
+    member: Mapping[Any, Any],
+    m: Term,
+    start: Term,
+    bounded: Theorem,
+    diverges: Theorem,
+) -> frozenset[Any]:
+    """No positive constants make the premises imply the conclusion. Returns the facts that this rests on.
+
+    It takes c > 0, m >= start |- P(member) and (Q(member) => g(m) <= 1), and c > 0 |- g(m) tends to infinity.
+    """
+    limit, positive = genuine(diverges).statement, {constant > 0 for constant in constants}
+    if not is_limit(limit) or limit.args[0].args[0] is not DIVERGES or not positive.issuperset(diverges.assumptions):
+        raise Unproved(f"{limit} is not a divergence for all constants")
+    inside, claimed = at_member(premises, conclusion, member)
+    wanted = inside & implies(claimed, instance(limit.args[0].args[1], m) <= 1)
+    arbitrary = m.op == "variable" and m not in limit.free and not start.free and set(member).isdisjoint(constants)
+    if not arbitrary or genuine(bounded).statement is not wanted or set(bounded.assumptions) - positive - {m >= start}:
+        raise Unproved("these steps do not show that the family breaks the statement")
+    return bounded.facts | diverges.facts

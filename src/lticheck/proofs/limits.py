@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lticheck.proofs.language import DIVERGES, is_limit
+from lticheck.errors import Unproved
+from lticheck.proofs.expansion import expanded
 from lticheck.proofs.normal_form import Context, Split
 from lticheck.proofs.ratios import ONE, RING, ZERO, Poly, Ratio, powers
-from lticheck.proofs.terms import RELATIONS, Formula, Term, Unproved, conjuncts, opened
-
-EVENTUALLY = 1000
-"""A sequence needs to be defined from this index on."""
+from lticheck.terms.binding import opened
+from lticheck.terms.language import DIVERGES, EVENTUALLY, is_limit
+from lticheck.terms.syntax import Formula, Term
+from lticheck.terms.tree import RELATIONS, conjuncts
 
 
 @dataclass
@@ -22,9 +23,9 @@ class _Growth:
 def require_limit(known: Sequence[Formula], statement: Formula) -> None:
     if not is_limit(statement) or statement is not (statement.args[0] == 1):
         raise Unproved(f"{statement} is not of the form tends(sequence, limit)")
-    kind, entry, *limit = statement.args[0].args
+    kind, entry, *limit = expanded(statement).args[0].args
     k, body = opened(entry)
-    comparisons = [part for fact in known for part in conjuncts(fact) if part.op in RELATIONS]
+    comparisons = [part for fact in known for part in conjuncts(expanded(fact)) if part.op in RELATIONS]
     try:
         context = Context([*comparisons, k >= EVENTUALLY])
         ratio = context.value(body - limit[0] if limit else body)

@@ -9,11 +9,14 @@ from typing import Any
 
 import sympy
 
+from lticheck.errors import Unproved
 from lticheck.proofs.atoms import Atoms
-from lticheck.proofs.language import BINOMIAL, PI, choose
 from lticheck.proofs.ratios import ONE, RING, ZERO, Ratio, atoms_of, fraction
 from lticheck.proofs.support import support
-from lticheck.proofs.terms import Formula, Node, Term, Unproved, instance, sort_of, subtrees
+from lticheck.quantities.elementary import PI, binomial
+from lticheck.terms.binding import instance
+from lticheck.terms.syntax import Formula, Term, sort_of
+from lticheck.terms.tree import Node, subtrees
 
 KINDS = {"<=": ">=", "<": ">", "==": "==", "!=": "!="}
 MAX_UNROLLED = 200
@@ -114,10 +117,8 @@ class Context:
                 return Ratio.of(args[0])
             case "variable":
                 return self.atoms.atom(args[1], label=item, variables=item.free)
-            case "pi" | "e":
+            case "PI" | "E":
                 return self.atoms.atom(op)
-            case "named":
-                return value(args[2])
             case "negative":
                 return -value(args[0])
             case "+":
@@ -148,10 +149,10 @@ class Context:
                 return ONE if self.decide(args[0]) else ZERO
             case "sum":
                 return self._sum(*args)
-        if args[0] is BINOMIAL:
-            top, bottom = (value(arg).constant() for arg in args[1:])
+        if op == "binomial":
+            top, bottom = (value(arg).constant() for arg in args)
             if top is not None and bottom is not None and 0 <= top <= 10_000 and top % 1 == bottom % 1 == 0:
-                return Ratio.of(choose(top, bottom))
+                return Ratio.of(binomial(int(top), int(bottom)))
         return self.atoms.atom("opaque", label=(op, *map(self._key, args)), variables=self._variables(item))
 
     def _variables(self, item: Node) -> frozenset[Term]:
@@ -164,11 +165,9 @@ class Context:
         if not isinstance(item, Node):
             return item
         if item not in self._keys:
-            if item.op == "named":
-                key = self._key(item.args[2])
-            elif item.op == "variable" and sort_of(item) == "function":  # type: ignore[arg-type]
-                key = ("function", id(item))
-            elif isinstance(item, Term) and not item.loose and item.op not in ("lambda", "matrix"):
+            if item.op == "variable" and sort_of(item) in ("function", "matrix"):
+                key: Any = ("variable", id(item))
+            elif isinstance(item, Term) and not item.loose and item.op != "lambda":
                 key = ("value", self.value(item).key())
             else:
                 key = (item.op, *map(self._key, item.args))

@@ -6,13 +6,18 @@ from contextlib import contextmanager
 from typing import Any
 
 from lticheck.claims.results import StepRecord
-from lticheck.errors import InputError
+from lticheck.errors import InputError, Unproved
+from lticheck.exact.matrix import Matrix
 from lticheck.proofs import kernel
+from lticheck.proofs.domains import require_defined
 from lticheck.proofs.kernel import Theorem, genuine
-from lticheck.proofs.language import all_of, implies, is_limit, quantify
-from lticheck.proofs.matrices import SymbolicMatrix, named
-from lticheck.proofs.printing import latex, text
-from lticheck.proofs.terms import Formula, Term, Unproved, conjuncts, formula, of_sort, scalar, substitute, variable
+from lticheck.proofs.matrices import named
+from lticheck.reading.typesetting import abbreviations
+from lticheck.terms.binding import substitute
+from lticheck.terms.language import all_of, implies, is_limit, quantify
+from lticheck.terms.printing import Printer
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, matrix_term, of_sort, scalar, variable
+from lticheck.terms.tree import conjuncts
 
 Reasons = Theorem | Sequence[Theorem]
 
@@ -27,30 +32,56 @@ class Proof:
         self.records: list[StepRecord] = []
         self._scope: list[Formula] = []
         self._definitions: dict[str, Formula] = {}
+        self._names: dict[Any, str] = {}
+
+    def state(self, assumptions: Sequence[Formula], goal: Formula, names: dict[Any, str]) -> None:
+        """Begin from a claim's own premises and conclusion."""
+        self._names = abbreviations(names)
+        self.given(*assumptions)
+        self.goal(goal)
+
+    def finish(self, last: Any) -> Theorem:
+        """Raises Unproved unless the last step is the goal, from the given assumptions, under which it is defined."""
+        if self.target is None:
+            raise InputError("a derivation states what it proves, with goal(...)")
+        if not isinstance(last, Theorem):
+            raise Unproved("no step was returned: end with `return d.qed(by=[...])`")
+        if last.statement is not self.target:
+            raise Unproved(f"the last step shows {last.statement}, which is not the goal")
+        require_defined([], all_of(*self.assumptions, self.target))
+        try:
+            return kernel.deduce(self.assumptions, self.target, [last])
+        except Unproved:
+            extra = all_of(*(assumption for assumption in last.assumptions if assumption not in self.assumptions))
+            raise Unproved(f"the goal was reached only under the further assumption {extra}") from None
 
     def given(self, *assumptions: Formula) -> None:
         """State the assumptions, before the goal."""
         if self.target is not None:
-            raise InputError("given() comes before goal(); use `with suppose(...)` for a passing assumption")
+            raise InputError(
+                "given() comes before goal(); a claim's proof has the claim's own. Use `with suppose(...)`"
+            )
         parts = _flat(assumptions)
         self.assumptions += parts
         self._scope += parts
-        self._record("given", all_of(*parts))
+        if parts:
+            self._record("given", all_of(*parts))
 
     def goal(self, *statements: Formula, example: dict[str, Any] | None = None) -> Formula:
         """State what is to be proved. `example` suggests values that meet the assumptions."""
-        if self.target is not None or not statements:
-            raise InputError("a derivation states one goal, as in goal(x <= 1, y <= 1)")
+        if self.target is not None or not statements or any(isinstance(statement, bool) for statement in statements):
+            raise InputError(
+                "a derivation states one goal of terms, as in goal(x <= 1); a claim's proof has the claim's"
+            )
         self.target, self.example = all_of(*statements), example or {}
         self._record("goal", self.target)
         return self.target
 
     def let(self, name: str, value: Any) -> Any:
         """Name a term, a matrix or a function of integers. The name matters only in print."""
-        if isinstance(value, SymbolicMatrix):
-            i, j = variable("i", "integer"), variable("j", "integer")
-            result: Any = value.called(name)
-            definition = result[i, j] == value.entry(i, j)
+        if isinstance(value, MatrixTerm | Matrix):
+            result: Any = named(name, matrix_term(value))
+            definition = result == value
         elif callable(value) and not isinstance(value, Term):
 
             def result(*indices: Any) -> Term:  # type: ignore[no-redef]
@@ -200,13 +231,14 @@ class Proof:
         try:
             theorem = rule(formula(statement))
         except Unproved:
-            self._record(kind, shown(statement), note, checked=False)
+            self._record(kind, shown(formula(statement)), note, checked=False)
             raise
-        self._record(kind, shown(statement), note)
+        self._record(kind, shown(formula(statement)), note)
         return theorem
 
     def _record(self, kind: str, statement: Formula, note: str = "", checked: bool = True) -> None:
-        self.records.append(StepRecord(kind, text(statement) + (note and f"  ({note})"), latex(statement), checked))
+        text, latex = (Printer(latex=latex, names=self._names).show(statement) for latex in (False, True))
+        self.records.append(StepRecord(kind, text + (note and f"  ({note})"), latex, checked))
 
 
 def _flat(statements: Sequence[Formula]) -> list[Formula]:

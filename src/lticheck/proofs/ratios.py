@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 from sympy.polys.domains import QQ
 from sympy.polys.rings import PolyElement, PolyRing
 
-from lticheck.proofs.terms import Unproved
+from lticheck.errors import Unproved
 
 MAX_ATOMS = 48
 MAX_PRODUCT = 200_000

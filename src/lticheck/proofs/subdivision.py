@@ -2,13 +2,17 @@
 
 import operator
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from lticheck.proofs.terms import Formula, Term, Unproved
+from lticheck.errors import Undecided, Unproved
+from lticheck.proofs.expansion import expanded
+from lticheck.terms.syntax import Formula, Term
+from lticheck.terms.tree import RECORDS
 
 MAX_CELLS = 50_000
 MAX_DEPTH = 100
@@ -22,13 +26,13 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     "negative": operator.neg,
     "**": lambda base, exponent: (exponent * base.log()).exp(),
-    "pi": arb.pi,
-    "e": arb.const_e,
-    "sqrt": arb.sqrt,
-    "log": arb.log,
-    "sin": arb.sin,
-    "cos": arb.cos,
+    "PI": arb.pi,
+    "E": arb.const_e,
 }
+
+
+def _operation(op: str) -> Any:
+    return _OPERATIONS.get(op) or (op in RECORDS and RECORDS[op].on_balls)
 
 
 def _ball(value: Fraction) -> Any:
@@ -39,7 +43,7 @@ def _ball(value: Fraction) -> Any:
 def constant_bounds(op: str, *arguments: Fraction) -> tuple[Fraction, Fraction]:
     """Rational bounds on pi, e or the logarithm of a positive rational."""
     with ctx.workprec(BITS):
-        scaled = _OPERATIONS[op](*map(_ball, arguments)) * 2**50
+        scaled = _operation(op)(*map(_ball, arguments)) * 2**50
         lower, upper = scaled.lower().floor().unique_fmpz(), scaled.upper().ceil().unique_fmpz()
     return Fraction(int(lower), 2**50), Fraction(int(upper), 2**50)
 
@@ -50,16 +54,16 @@ def _enclose(item: Term, balls: dict[Term, Any]) -> Any:
         op, args = item.op, item.args
         if op == "number":
             ball = _ball(args[0])
-        elif op == "named":
-            ball = _enclose(args[2], balls)
         elif op == "**" and args[1].op == "number" and args[1].args[0].denominator == 1:
             ball = _whole_power(_enclose(args[0], balls), int(args[1].args[0]))
         elif op == "indicator" and args[0].op in ("<", "<="):
             gap = _enclose(args[0].args[1] - args[0].args[0], balls)
             ball = arb(1) if gap > 0 else arb(0) if gap < 0 else arb(0).union(arb(1)) if gap.is_finite() else gap
-        elif op in _OPERATIONS:
+        elif _operation(op):
             parts = [_enclose(arg, balls) for arg in args]
-            ball = _OPERATIONS[op](*parts) if all(part.is_finite() for part in parts) else arb.nan()
+            ball = arb.nan()
+            with suppress(Undecided):
+                ball = _operation(op)(*parts) if all(part.is_finite() for part in parts) else ball
         else:
             raise Unproved(f"subdivision needs a range for {item}" if op == "variable" else f"cannot enclose {item}")
         balls[item] = ball
@@ -80,7 +84,7 @@ def certify(inequality: Formula, box: Mapping[Term, tuple[Fraction, Fraction]]) 
     """Raise Unproved unless the right side exceeds the left on the whole box."""
     if inequality.op not in ("<=", "<"):
         raise Unproved(f"subdivision shows one inequality; got {inequality}")
-    gap = inequality.args[1] - inequality.args[0]
+    gap = expanded(inequality.args[1] - inequality.args[0])
     cells: list[tuple[Cell, int]] = [(dict(box), 0)]
     with ctx.workprec(BITS):
         for _ in range(MAX_CELLS):

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from lticheck.proofs.terms import Term, opened, sort_of, substitute, term
+from lticheck.terms.binding import opened, substitute
+from lticheck.terms.syntax import Term, sort_of, term
 
 
 @lru_cache(maxsize=4096)
@@ -14,8 +15,8 @@ def support(entry: Term) -> tuple[Term, ...] | None:
         op, args = item.op, item.args
         if op == "number" and not args[0]:
             return ()
-        if op in ("named", "negative", "/") or (op == "**" and args[1] is term(2)):
-            return visit(args[2] if op == "named" else args[0])
+        if op in ("negative", "/") or (op == "**" and args[1] is term(2)):
+            return visit(args[0])
         if op in ("+", "-", "*"):
             found = [points for points in map(visit, args) if points is not None]
             return min(found, key=len, default=None) if op == "*" else found[0] + found[1] if len(found) == 2 else None

@@ -4,16 +4,16 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import wraps
 from typing import Any
 
 from lticheck.claims.model import Claim, Settings
 from lticheck.claims.results import Verdict
-from lticheck.exact.comparison import Comparison, Junction, Relation, as_comparison
+from lticheck.exact.comparison import Comparison, Junction, Relation
 from lticheck.exact.real import Real, real
 from lticheck.search.constants import best_constant
+from lticheck.search.judging import Status
 from lticheck.search.sampled import SampledClaim
-from lticheck.search.trials import Crash, Status
+from lticheck.search.trials import Crash, Subject
 
 JUST_PAST = Fraction(999, 1000)
 
@@ -63,16 +63,14 @@ def _factors(claim: SampledClaim, settings: Settings) -> Mapping[str, Any]:
 def _probe(claim: SampledClaim, name: str, factor: Any, settings: Settings) -> Probe:
     needs = list(inspect.signature(factor).parameters) if callable(factor) else []
 
-    @wraps(claim.body)
-    def tightened(**arguments: Any) -> Comparison:
-        conclusion = as_comparison(claim.body(**arguments))
+    def tightened(conclusion: Comparison, arguments: dict[str, Any]) -> Comparison:
         value = factor(**{need: arguments[need] for need in needs}) if callable(factor) else factor
         return _scaled(conclusion, JUST_PAST * real(value))
 
-    stronger = SampledClaim(claim.id, tightened, claim.details, claim.sources, examples=claim.examples)
-    ledger = stronger.ledger(settings)
+    ledger = claim.ledger(settings)
+    ledger.subject = Subject(claim.subject.body, claim.sources, claim.subject.statement, tightened)
     try:
-        stronger.search(ledger)
+        claim.search(ledger)
     except Crash as crash:
         return Probe(name, False, ledger.decided, claim.describe_crash(crash))
     return Probe(name, Status.VIOLATED in ledger.first, ledger.decided)

@@ -10,13 +10,14 @@ from lticheck.exact.precision import THIRD
 from lticheck.search.chart import MOST_AXES, Chart
 from lticheck.search.evolution import Evolution
 from lticheck.search.genes import Genome
+from lticheck.search.judging import Status
 from lticheck.search.ledger import Ledger
 from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import Mover
 from lticheck.search.places import grid_at, map_grids, places, shape_of, with_entry
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, has_slope, premise_slacks, structure
 from lticheck.search.transforms import in_schur_basis
-from lticheck.search.trials import Status, Trial
+from lticheck.search.trials import Trial
 from lticheck.strategies.grids import ZERO, floats, from_floats
 
 _INSIDE = 2e-6
@@ -37,7 +38,9 @@ class TooDear(Exception):
 def _was_dear(trial: Trial) -> bool:
     relations = [] if trial.conclusion is None else trial.conclusion.relations()
     if any(relation.left.rough or relation.right.rough for relation in relations):
-        return trial.status in (Status.TIED, Status.UNDECIDED) or any(r.bits >= THIRD for r in relations)
+        return trial.status in (Status.TIED, Status.UNDECIDED, Status.DOUBTFUL) or any(
+            r.bits >= THIRD for r in relations
+        )
     return any(relation.bits > THIRD for relation in relations)
 
 

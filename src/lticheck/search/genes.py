@@ -15,7 +15,6 @@ from hypothesis.errors import StopTest, UnsatisfiedAssumption
 from hypothesis.internal.conjecture.data import ConjectureData
 from hypothesis.internal.conjecture.providers import HypothesisProvider
 from hypothesis.strategies import SearchStrategy
-from hypothesis.strategies._internal.lazy import unwrap_strategies
 
 from lticheck.exact.rationals import rational
 from lticheck.exact.trace import current_trace
@@ -175,9 +174,3 @@ class Drawing:
     @property
     def genome(self) -> Genome:
         return tuple(self._replay.drawn)
-
-
-def is_plain_number(strategy: SearchStrategy[Any]) -> bool:
-    """Whether the strategy is `st.integers` or `st.floats` with nothing but bounds."""
-    kind = type(unwrap_strategies(strategy)).__name__
-    return kind in ("IntegersStrategy", "FloatStrategy")

@@ -5,19 +5,22 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
-from lticheck.control.uncontrollability import time_spent_compiling
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import SECOND
+from lticheck.quantities.uncontrollability import time_spent_compiling
+from lticheck.search.arguments import leaves
 from lticheck.search.genes import Gene, Genome, fingerprint
+from lticheck.search.judging import Status
 from lticheck.search.steering import gap, log_ratio, steering_comparison, tightest
-from lticheck.search.trials import Status, Subject, Trial, leaves
+from lticheck.search.trials import Subject, Trial
 from lticheck.strategies.regions import regions
 
 _PATIENT_TIES = 3
+_AUDITED = 3
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
 
@@ -50,7 +53,9 @@ class Ledger:
     ) -> None:
         self.subject, self.random, self.budget = subject, random, budget
         self.stop_on_violation = stop_on_violation
-        self.attempts = 0
+        self.attempts = self.numerical = 0
+        self.floats = ""
+        """What made the first numerical example so."""
         self.counts: Counter[Status] = Counter()
         """Of distinct examples."""
         self.coverage: Counter[str] = Counter()
@@ -69,7 +74,12 @@ class Ledger:
 
     @property
     def decided(self) -> int:
-        return self.counts[Status.HELD] + self.counts[Status.TIED] + self.counts[Status.VIOLATED]
+        return sum(self.counts[status] for status in (Status.HELD, Status.TIED, Status.VIOLATED, Status.SUSPECT))
+
+    def extend(self, attempts: int) -> None:
+        """Allow so many attempts in all, and a moment more if the time has run out."""
+        self.budget = replace(self.budget, attempts=max(self.budget.attempts, attempts))
+        self._deadline = max(self._deadline, self._clock() + min(self.budget.seconds / 4, 2))
 
     def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False, lenient: bool = False) -> Trial:
         """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
@@ -91,11 +101,16 @@ class Ledger:
         # Most ties of a claim are alike, so only some are followed to the last precision.
         patient = self._close_calls < _PATIENT_TIES or self._close_calls % 32 == 0
         trial = self.subject.run(genes, self.random, patient=patient, lenient=lenient, admit=admit)
+        stops = trial.status is Status.VIOLATED and self.stop_on_violation
+        if stops or (new and self.counts[trial.status] < (_AUDITED if trial.decided else 1)):
+            trial = self.subject.audited(trial, self.random)
         relations = [] if trial.conclusion is None else trial.conclusion.relations()
         self._close_calls += any(relation.bits >= SECOND for relation in relations)
         if new and trial.status is not Status.SKIPPED:
             self._enter(trial)
-        if trial.status is Status.VIOLATED and self.stop_on_violation:
+        # Where some examples are exact, one of those may yet refute.
+        only_floats = trial.status is Status.SUSPECT and self.numerical == self.decided
+        if self.stop_on_violation and (trial.status is Status.VIOLATED or only_floats):
             raise Found(trial)
         return trial
 
@@ -104,8 +119,10 @@ class Ledger:
         self.first.setdefault(trial.status, trial)
         if not trial.decided:
             return
+        self.numerical, self.floats = self.numerical + bool(trial.trace.numerical), self.floats or trial.trace.numerical
         with suppress(TooWide, Undecided):
-            self._measure(trial)
+            if not trial.trace.numerical:
+                self._measure(trial)
             inspected = self.coverage["inspected"]
             if inspected < _MOST_INSPECTED and self.decided > inspected * (8 + inspected // 2):
                 self.coverage.update(["inspected", *regions(leaves(trial.arguments.values()))])

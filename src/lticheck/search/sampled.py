@@ -10,32 +10,37 @@ from typing import Any
 
 import numpy as np
 
+from lticheck.certificates import certificate
+from lticheck.claims.example import Example
 from lticheck.claims.model import Claim, Details, Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
-from lticheck.control.system import System
-from lticheck.errors import InputError
 from lticheck.exact.matrix import matrix
+from lticheck.quantities.system import System
+from lticheck.reading.source import remember
+from lticheck.reading.statement import Source, Statement, read
+from lticheck.reading.typesetting import typeset
 from lticheck.search import store
-from lticheck.search.counterexample import confirmed_example, violated_relation
+from lticheck.search.counterexample import confirmed_example, doubt, path_formula, violated_relation
 from lticheck.search.explore import Explorer
 from lticheck.search.genes import Gene, Genome
+from lticheck.search.judging import Status
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
 from lticheck.search.shrinking import Shrinker
+from lticheck.search.simplifying import Simplifier
 from lticheck.search.tightness import certified_tightness
-from lticheck.search.trials import Crash, Source, Status, Subject, Trial
+from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.search.witness import describe, python_source
 from lticheck.strategies.grids import grid_of
+from lticheck.terms.evaluation import is_evaluable
 
 DEFAULT_EXAMPLES = 4000
 DEFAULT_SECONDS = 10.0
 """A default search also ends after this long for every DEFAULT_EXAMPLES examples, should they be slow."""
 ENOUGH_EXAMPLES = 20
-
-_ROUNDED = (
-    "an example fails, but only through floats that the claim computed, which certify nothing; "
-    "use lticheck's norm, sqrt, log, ... and real(k) / 3 in place of float(), math, NumPy and k / 3, "
-    "and leave floats that only choose an example to its strategy"
-)
+_DECIDED_FOR_EACH_OPEN = 19
+_SECONDS_TO_SIMPLIFY = 1.0
+_SHOWN_DIMENSION = 2
+_ADVERSE = {Status.VIOLATED: Verdict.REFUTED, Status.SUSPECT: Verdict.SUSPECT, Status.DOUBTFUL: Verdict.UNDECIDED}
 
 
 class SampledClaim(Claim):
@@ -54,32 +59,41 @@ class SampledClaim(Claim):
     ) -> None:
         super().__init__(id, body, details)
         self.sources, self.examples, self.known, self.sharp = sources, examples, known, sharp
+        remember(body)
 
     @property
     def searchable(self) -> "SampledClaim":
         return self
 
     @cached_property
+    def reading(self) -> Statement | str:
+        """The general formula, or why the body has none."""
+        try:
+            return read(self.body, self.sources)
+        except (Exception, SystemExit) as error:
+            return describe_error(error, self.body.__code__.co_filename)
+
+    @cached_property
     def subject(self) -> Subject:
-        return Subject(self.body, self.sources)
+        if isinstance(statement := self.reading, str):
+            return Subject(self.body, self.sources)
+        return Subject(self.body if is_evaluable(statement.conclusion) else None, self.sources, statement)
 
     def decide(self, settings: Settings) -> Result:
         ledger = self.ledger(settings)
         try:
             guesses = [] if settings.fresh else [*map(_genome_of, self.known), *store.load(self._store_key)]
             guess = self.search(ledger, guesses)
-            if settings.seconds is None and Status.VIOLATED not in ledger.first:
+            if settings.seconds is None or ledger.decided >= ENOUGH_EXAMPLES:
                 _sample_until_enough(ledger)
+            trial = next((ledger.first[status] for status in _ADVERSE if status in ledger.first), None)
+            if trial is None:
+                return self._without_fault(ledger)
+            if not guess:
+                trial = self._simplest(trial, ledger.random)
         except Crash as crash:
             return replace(self._tally(ledger, Verdict.ERROR), message=self.describe_crash(crash))
-        if Status.VIOLATED not in ledger.first:
-            verdict, message = _verdict_without_counterexample(ledger)
-            return replace(self._tally(ledger, verdict), message=message, tightness=certified_tightness(ledger))
-        trial = ledger.first[Status.VIOLATED]
-        if not guess:
-            trial = Shrinker(self.subject, ledger.random, trial).run()
-            store.save(self._store_key, trial.genome)
-        return self._refutation(ledger, trial, settings)
+        return self._at_fault(ledger, self.subject.shown(trial), settings)
 
     def ledger(self, settings: Settings, *, stop_on_violation: bool = True) -> Ledger:
         default = Budget(self.examples, DEFAULT_SECONDS * max(1, self.examples / DEFAULT_EXAMPLES), time.process_time)
@@ -101,56 +115,95 @@ class SampledClaim(Claim):
     def describe_crash(self, crash: Crash) -> str:
         assert crash.__cause__ is not None
         cause = describe_error(crash.__cause__, self.body.__code__.co_filename)
-        example = "; ".join(line for line in python_source(crash.trial.arguments).splitlines() if " = " in line)
-        return f"{cause}, with {example}" if 0 < len(example) <= 240 else cause
+        return _with_example(cause, crash.trial)
 
     @property
     def _store_key(self) -> str:
         return f"{self.body.__code__.co_filename} {self.id}"
 
-    def _tally(self, ledger: Ledger, verdict: Verdict) -> Result:
+    def _simplest(self, trial: Trial, random: Random) -> Trial:
+        if trial.status is Status.DOUBTFUL:
+            alike = Simplifier(self.subject, random, trial, keeps=_is_doubtful, seconds=_SECONDS_TO_SIMPLIFY)
+            return alike.run()
+        simplest = self.subject.audited(Shrinker(self.subject, random, trial).run(), random)
+        trial = simplest if simplest.status is trial.status else trial
+        store.save(self._store_key, trial.genome)
+        return trial
+
+    def _tally(self, ledger: Ledger, verdict: Verdict, shown: Trial | None = None) -> Result:
+        statement, counts = self.subject.statement, ledger.counts
         return Result(
             id=self.id,
             verdict=verdict,
-            evidence=self.evidence,
+            evidence=Evidence.NUMERICAL if ledger.numerical and verdict is not Verdict.REFUTED else Evidence.CERTIFIED,
             examples=ledger.decided,
-            undecided=ledger.counts[Status.UNDECIDED] + ledger.counts[Status.ROUNDED],
-            ties=ledger.counts[Status.TIED],
-            discarded=ledger.counts[Status.DISCARDED],
+            undecided=counts[Status.UNDECIDED] + counts[Status.DOUBTFUL],
+            ties=counts[Status.TIED],
+            discarded=counts[Status.DISCARDED] + counts[Status.FAILED],
+            numerical=ledger.numerical,
+            library_errors=counts[Status.FAILED],
+            formula=typeset(statement) if statement else path_formula(shown) if shown else (),
             coverage=dict(ledger.coverage),
         )
 
-    def _refutation(self, ledger: Ledger, trial: Trial, settings: Settings) -> Result:
-        example = confirmed_example(self.id, self.statement, trial)
-        result = replace(self._tally(ledger, Verdict.REFUTED), counterexample=describe(trial, violated_relation(trial)))
-        if not settings.certificates:
-            return result
-        from lticheck.certificates import certificate
+    def _without_fault(self, ledger: Ledger) -> Result:
+        obstacle, typical = _obstacle(ledger), None
+        if self.subject.statement and not is_evaluable(self.subject.statement.conclusion):
+            obstacle = obstacle or "no example can decide the whole conclusion, so it needs a proof"
+        if not self.subject.statement and (held := ledger.first.get(Status.HELD)):
+            typical = self.subject.shown(ledger.best_ratios.get(_SHOWN_DIMENSION, (0, held))[1])
+        result = self._tally(ledger, Verdict.UNDECIDED if obstacle else Verdict.PASSED, typical)
+        message = obstacle or (ledger.floats and f"{ledger.floats} computes in floats")
+        return replace(result, message=message, tightness=certified_tightness(ledger))
 
-        return replace(result, certificate=certificate(example))
+    def _at_fault(self, ledger: Ledger, trial: Trial, settings: Settings) -> Result:
+        result = self._tally(ledger, _ADVERSE[trial.status], trial)
+        result = replace(result, counterexample=describe(trial, violated_relation(trial)))
+        if trial.status is Status.DOUBTFUL:
+            return replace(result, message=_with_example(doubt(trial), trial), tightness=certified_tightness(ledger))
+        if trial.status is Status.SUSPECT:
+            cause = f"an example fails by a clear margin, but {trial.trace.numerical} computes in floats, which certify nothing"
+            return replace(result, evidence=Evidence.NUMERICAL, message=_with_example(cause, trial))
+        example = confirmed_example(self.id, self.statement, trial)
+        return certified(result, example, settings, general=self.subject.statement is not None)
+
+
+def certified(result: Result, example: Example, settings: Settings, *, general: bool = True) -> Result:
+    if general:  # The formula holds every premise, so no strategy hides one.
+        example = replace(example, opaque={}, formula=tuple(f"{line.label}: {line.text}" for line in result.formula))
+    return replace(result, certificate=certificate(example) if settings.certificates else None)
+
+
+def _is_doubtful(trial: Trial) -> bool:
+    return trial.status is Status.DOUBTFUL
+
+
+def _with_example(cause: str, trial: Trial) -> str:
+    example = "; ".join(line for line in python_source(trial.arguments).splitlines() if " = " in line)
+    return f"{cause}, with {example}" if 0 < len(example) <= 240 else cause
 
 
 def _sample_until_enough(ledger: Ledger) -> None:
-    """A short search may spend itself on one climb outside the premises. That is no reason for `undecided`."""
-    ledger.budget = replace(ledger.budget, attempts=max(ledger.budget.attempts, DEFAULT_EXAMPLES))
+    """A search may spend itself on one climb outside the premises, or among ties. That is no reason for `undecided`."""
+    ledger.extend(DEFAULT_EXAMPLES)
     with suppress(Found, Spent):
-        while _verdict_without_counterexample(ledger)[0] is Verdict.UNDECIDED:
+        while _obstacle(ledger) and not ledger.first.keys() & _ADVERSE:
             ledger.attempt()
 
 
-def _verdict_without_counterexample(ledger: Ledger) -> tuple[Verdict, str]:
-    counts, decided = ledger.counts, ledger.decided
-    if counts[Status.ROUNDED]:
-        return Verdict.ERROR, _ROUNDED
-    tried = counts.total()
+def _obstacle(ledger: Ledger) -> str:
+    """Why a search that found no fault does not pass."""
+    counts, decided, tried = ledger.counts, ledger.decided, ledger.counts.total()
+    if _DECIDED_FOR_EACH_OPEN * counts[Status.UNDECIDED] > decided:
+        reason = ledger.first[Status.UNDECIDED].failure or "the two sides could not be told apart"
+        return f"{counts[Status.UNDECIDED]} of {tried} examples could not be decided: {reason}"
     # A claim with few possible examples passes when the search has run out of new ones.
     exhausted = tried < ledger.attempts / 4 and 4 * decided >= tried
-    if decided and (decided >= ENOUGH_EXAMPLES or exhausted) and 4 * decided >= counts[Status.UNDECIDED]:
-        return Verdict.PASSED, ""
-    if counts[Status.UNDECIDED] > decided:
-        reason = ledger.first[Status.UNDECIDED].reason or "the two sides could not be told apart"
-        return Verdict.UNDECIDED, f"{counts[Status.UNDECIDED]} of {tried} examples could not be decided: {reason}"
-    return Verdict.UNDECIDED, f"only {decided} of {tried} examples met the premises and were decided"
+    if decided >= ENOUGH_EXAMPLES or (decided and exhausted):
+        return ""
+    failure = ledger.first[Status.FAILED].failure if counts[Status.FAILED] else None
+    raised = f"; {counts[Status.FAILED]} ended in {type(failure).__name__}: {failure}" if failure else ""
+    return f"only {decided} of {tried} examples met the premises and were decided{raised}"
 
 
 def _genome_of(arguments: Mapping[str, Any]) -> Genome:
@@ -163,23 +216,3 @@ def _genome_of(arguments: Mapping[str, Any]) -> Genome:
         grids = tuple(map(grid_of, parts))
         genes += [Gene(name, "member", grids), Gene(name, "float", grids)]
     return tuple(genes)
-
-
-def claim(
-    id: str,
-    *,
-    examples: int = DEFAULT_EXAMPLES,
-    known: Sequence[Mapping[str, Any]] = (),
-    sharp: Any = None,
-    **keywords: Any,
-) -> Callable[[Callable[..., Any]], SampledClaim]:
-    """Declare that the decorated function's comparison holds for all arguments that the strategies can draw.
-
-    `examples` is the size of a default search, `known` lists arguments to try first, and `sharp` is the known supremum
-    of left / right, for the power audit. Keywords that name a field of `Details` describe the claim; the others are
-    strategies, or functions of earlier arguments that return one.
-    """
-    if callable(id):
-        raise InputError('a claim needs an id, as in @claim("my-bound", ...)')
-    details = Details.take_from(keywords)
-    return lambda body: SampledClaim(id, body, details, keywords, examples=examples, known=known, sharp=sharp)

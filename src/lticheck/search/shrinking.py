@@ -15,7 +15,7 @@ from lticheck.search.places import grid_at, places, with_entry
 from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, entry_count, is_plain
 from lticheck.search.steering import Compass
 from lticheck.search.transforms import smaller_shapes
-from lticheck.search.trials import Crash, Status, Subject, Trial
+from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.strategies.grids import ONE, ZERO
 
 _MOST_SECONDS = 8.0
@@ -28,7 +28,11 @@ _LARGEST_ANNEALED = 100
 class Shrinker(Simplifier):
     def __init__(self, subject: Subject, random: Random, counterexample: Trial) -> None:
         super().__init__(
-            subject, random, counterexample, keeps=lambda trial: trial.status is Status.VIOLATED, seconds=_MOST_SECONDS
+            subject,
+            random,
+            counterexample,
+            keeps=lambda trial: trial.status is counterexample.status,
+            seconds=_MOST_SECONDS,
         )
 
     def run(self) -> Trial:
@@ -73,8 +77,9 @@ class Shrinker(Simplifier):
                 return False  # The strategies allow no such size.
             explorer.run()
         except Found as found:
-            self._adopt(found.trial)
-            return True
+            if alike := found.trial.status is self.best.status:
+                self._adopt(found.trial)
+            return alike
         except (Spent, Crash):
             return False
 
@@ -86,7 +91,7 @@ class Shrinker(Simplifier):
         with suppress(Spent, Crash, TooDear):
             climber.wander(Mover(self.random, keep_shape=True), patience=60)
             climber.optimise(effort=15)
-        if climber.best.status is Status.VIOLATED:
+        if climber.best.status is self.best.status:
             with self._detour():
                 self._adopt(climber.best)
                 self._simplify()

@@ -10,9 +10,9 @@ from random import Random
 import numpy as np
 from flint import fmpq
 
-from lticheck.control.staircase_form import staircase
-from lticheck.control.system import System
 from lticheck.errors import Undecided
+from lticheck.quantities.staircase_form import staircase
+from lticheck.quantities.system import System
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Spent
 from lticheck.search.matrix_moves import snapped_grid

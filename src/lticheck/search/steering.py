@@ -15,7 +15,8 @@ from lticheck.exact.float_spectra import midpoint
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import REFINED, SECOND, STEERING, THIRD
 from lticheck.exact.real import Real
-from lticheck.search.trials import Status, Trial
+from lticheck.search.judging import Status
+from lticheck.search.trials import Trial
 
 WORST = -1e4
 INFEASIBLE = -100.0
@@ -47,14 +48,14 @@ class Compass:
 
     def ignoring_premises(self, trial: Trial) -> float:
         try:
-            if trial.conclusion is None or (trial.status is Status.UNDECIDED and trial.reason):
+            if trial.conclusion is None or trial.failure:
                 return WORST
             score = self._score(steering_comparison(trial))
         except (TooWide, Undecided):
             return WORST
-        if trial.status is Status.UNDECIDED and score > -1e-6:
+        if trial.status in (Status.UNDECIDED, Status.DOUBTFUL) and score > -1e-6:
             return WORST
-        if trial.status is not Status.DISCARDED:
+        if trial.status is not Status.DISCARDED and not trial.trace.numerical:
             score = max(score, 0.0) if trial.status is Status.VIOLATED else min(score, 0.0)
         return math.copysign(min(math.log1p(abs(score)), 50.0), score)
 
@@ -173,7 +174,7 @@ def balance(relation: Relation, term: int | None = None) -> float:
 
 
 def _is_literal_zero(term: Real) -> bool:
-    return term.op.name in ("constant", "float") and not (term.args[0] if term.args else term._exact)
+    return term.op.name == "constant" and not term._exact
 
 
 def _terms(value: Real, sign: int, reach: int) -> Iterator[tuple[int, Real]]:

@@ -1,49 +1,31 @@
 """Running a claim on one example."""
 
-import copy
 import inspect
-import math
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
-from decimal import Decimal
-from enum import Enum
-from fractions import Fraction
-from functools import cached_property
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-import numpy as np
-from hypothesis.strategies import DataObject, SearchStrategy
+from hypothesis.strategies import SearchStrategy
 
-from lticheck.control.system import System
 from lticheck.errors import InputError, Undecided
-from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation, Truth, as_comparison
-from lticheck.exact.matrix import Matrix, matrix
-from lticheck.exact.node import Node
-from lticheck.exact.precision import CANCELLED, COMPUTED
-from lticheck.exact.rationals import rational
-from lticheck.exact.real import constant
+from lticheck.exact.comparison import Comparison, as_comparison
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import Undefined
 from lticheck.exact.trace import Trace, current_trace
-from lticheck.search.float_code import computes_floats
+from lticheck.quantities.system import System
+from lticheck.reading.calls import watching
+from lticheck.reading.hooks import callee
+from lticheck.reading.logic import concrete
+from lticheck.reading.statement import Source, Statement, needs
+from lticheck.search.arguments import leaves, made_exact, mapped, traced
 from lticheck.search.genes import REJECTIONS, Drawing, Gene, Genome, OutsideSpace
+from lticheck.search.judging import Status, judged
+from lticheck.strategies.plain_numbers import number_range
+from lticheck.strategies.space import Space
 
-Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
-
-
-class Status(Enum):
-    HELD = "held"
-    TIED = "tied"
-    VIOLATED = "violated"
-    UNDECIDED = "undecided"
-    DISCARDED = "discarded"
-    """A premise was false."""
-    ROUNDED = "rounded"
-    """False, but through floats that the claim's own code rounded."""
-    SKIPPED = "skipped"
-    """Not run: outside a strategy, or seen before."""
-
-
-_STATUS = dict(zip(Outcome, (Status.VIOLATED, Status.UNDECIDED, Status.TIED, Status.HELD), strict=True))
+_HOLDING = (Status.HELD, Status.TIED)
 
 
 @dataclass(slots=True)
@@ -54,11 +36,12 @@ class Trial:
     strategies: dict[str, SearchStrategy[Any]] = field(default_factory=dict)
     trace: Trace = field(default_factory=Trace)
     conclusion: Comparison | None = None
-    reason: str = ""
+    failure: BaseException | None = None
+    """What ended the body, or left its conclusion open."""
 
     @property
     def decided(self) -> bool:
-        return self.status in (Status.HELD, Status.TIED, Status.VIOLATED)
+        return self.status in (*_HOLDING, Status.VIOLATED, Status.SUSPECT)
 
     @property
     def n(self) -> int | None:
@@ -67,7 +50,7 @@ class Trial:
         sizes = [value.n for value in values if isinstance(value, System)]
         sizes += [self.arguments["n"]] if isinstance(self.arguments.get("n"), int) else []
         sizes += [value.shape[0] for value in values if isinstance(value, Matrix)]
-        return sizes[0] if sizes else None
+        return int(sizes[0]) if sizes else None
 
 
 class Crash(Exception):
@@ -77,172 +60,165 @@ class Crash(Exception):
         self.trial = trial
 
 
-def leaves(values: Iterable[Any]) -> Iterable[Any]:
-    for value in values:
-        if isinstance(value, list | tuple | dict):
-            yield from leaves(value.values() if isinstance(value, dict) else value)
-        else:
-            yield value
-
-
-def made_exact(value: Any) -> Any:
-    """A drawn number or array as an exact value, so that the claim's arithmetic on it cannot round."""
-    if isinstance(value, (Node, System, int)) or (isinstance(value, float) and math.isinf(value)):
-        return value
-    if isinstance(value, float | Fraction | Decimal | np.floating):
-        return constant(rational(value))
-    if isinstance(value, np.integer):
-        return int(value)
-    if isinstance(value, np.ndarray) and value.dtype.kind in "fiuO" and value.ndim in (1, 2) and value.size:
-        return matrix(value)
-    if isinstance(value, np.ndarray) and value.dtype.kind in "fiuO" and value.size:
-        return made_exact(list(value) if value.ndim else value.item())
-    if isinstance(value, list | tuple):
-        items = [made_exact(item) for item in value]
-        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)
-    if is_dataclass(value) and not isinstance(value, type):
-        value = copy.copy(value)
-        for part in fields(value):
-            object.__setattr__(value, part.name, made_exact(getattr(value, part.name, None)))
-    if isinstance(value, DataObject):
-        raise InputError("st.data() hides draws from the search; write a dependent strategy, as in D=lambda S: ...")
-    return {key: made_exact(item) for key, item in value.items()} if type(value) is dict else value
-
-
 class Subject:
-    """A claim's body with its strategies."""
+    """What a search runs: the general formula if there is one, and else the body, which builds the formula of one path.
 
-    def __init__(self, body: Callable[..., Any], sources: Mapping[str, Source]) -> None:
-        self.body = body
-        self.sources = dict(sources)
-        self._needs: dict[str, list[str]] = {}
-        for position, (name, source) in enumerate(sources.items()):
-            if not isinstance(source, SearchStrategy):
-                self._needs[name] = _earlier_arguments(name, source, list(sources)[:position])
+    The body has the last word. Should it ever disagree with the general formula, that is dropped.
+    """
+
+    def __init__(
+        self,
+        body: Callable[..., Any] | None,
+        sources: Mapping[str, Source],
+        statement: Statement | None = None,
+        adjust: Callable[[Comparison, dict[str, Any]], Comparison] | None = None,
+    ) -> None:
+        self.body, self.sources, self.statement, self._adjust = body, dict(sources), statement, adjust
+        self._formula = statement and statement.evaluator()
+        self._needs = {
+            name: _needs(name, source, list(sources)[:i]) for i, (name, source) in enumerate(sources.items())
+        }
+        self._as_written: set[str] = set()
+        """The dependent strategies that are left to compute in floats."""
+        self._floats_unseen = self._floats_stored = ""
         try:
-            inspect.signature(body).bind(**sources)
+            body is None or inspect.signature(body).bind(**sources)
         except TypeError as error:
             raise InputError(f"the claim's parameters and its strategies do not match: {error}") from None
 
-    def run(
+    def run(self, genes: Iterable[Gene], random: Random, **options: Any) -> Trial:
+        try:
+            return self._run(self._formula or callee(self.body), genes := tuple(genes), random, **options)
+        except Crash as crash:
+            if not (self.statement and self.body):
+                raise
+            self.statement = self._formula = None
+            return self.run(crash.trial.genome or genes, random, **options | {"admit": None})
+
+    def audited(self, trial: Trial, random: Random) -> Trial:
+        """The trial, once the body itself has been watched on its example."""
+        if self.body is None or trial.status is Status.SKIPPED:
+            return trial
+        direct = self._run(callee(self.body), trial.genome, random, watched=True)
+        if self.statement is None:
+            self._floats_unseen = self._floats_unseen or ("" if trial.trace.numerical else direct.trace.numerical)
+        elif _disagree(trial, direct):
+            self.statement = self._formula = None
+            return self.audited(self.run(trial.genome, random), random)
+        return direct if self.statement is None and direct.trace.numerical else trial
+
+    def shown(self, trial: Trial) -> Trial:
+        """The trial again with its integers and variables named, for a certificate or a typeset formula."""
+        with suppress(Crash):
+            again = self._run(self._formula or callee(self.body), trial.genome, Random(0), named=True)
+            if again.status is trial.status or {again.status, trial.status} <= set(_HOLDING):
+                return again
+        return trial
+
+    def _run(
         self,
+        body: Callable[..., Any],
         genes: Iterable[Gene],
         random: Random,
         *,
         patient: bool = True,
         lenient: bool = False,
         admit: Callable[[Genome], bool] | None = None,
+        watched: bool = False,
+        named: bool = False,
     ) -> Trial:
-        trial, drawing = Trial(), Drawing(genes, random, self.body)
-        token = current_trace.set(trial.trace)
+        trial, drawing = Trial(), Drawing(genes, random, self.body or body)
+        trace, token = trial.trace, current_trace.set(trial.trace)
         try:
             with drawing.context:
                 self._draw(drawing, trial)
+                if named:
+                    trial.arguments, trace.names = mapped(trial.arguments, traced), {}
                 if admit is None or admit(trial.genome):
-                    trial.trace.lenient = lenient
-                    self._conclude(trial, patient)
-        except Undecided as reason:
-            trial.status, trial.reason = Status.UNDECIDED, str(reason)
-        except REJECTIONS as rejection:
-            trial.status = Status.SKIPPED if isinstance(rejection, OutsideSpace) else Status.DISCARDED
-        except (Exception, SystemExit) as error:
-            if not trial.trace.broke_premise:
+                    trace.lenient, trace.in_body, trace.numerical = lenient, True, self._floats_unseen
+                    with watching() if watched else nullcontext():
+                        # Copies of the containers, so that a body that edits a list cannot change the witness.
+                        result = concrete(body(**mapped(trial.arguments, lambda value: value)))
+                    self._conclude(trial, result, patient)
+        except (Exception, SystemExit, *REJECTIONS) as error:
+            trial.status, trial.failure = _status_after(error, trace), error
+            if trial.status is None and not trace.broke_premise:
                 raise Crash(trial) from error
         finally:
             trial.genome = trial.genome or drawing.genome
             current_trace.reset(token)
-        if trial.trace.broke_premise:
+        if trace.broke_premise:
             trial.status = Status.DISCARDED
         return trial
 
     def _draw(self, drawing: Drawing, trial: Trial) -> None:
         for name, source in self.sources.items():
             if not isinstance(source, SearchStrategy):
-                source = source(**{need: trial.arguments[need] for need in self._needs[name]})
-                if not isinstance(source, SearchStrategy):
-                    raise InputError(
-                        f"the function given for {name} must return a strategy, not {type(source).__name__}"
-                    )
+                source = self._dependent(name, source, {need: trial.arguments[need] for need in self._needs[name]})
             trial.strategies[name] = source
-            trial.arguments[name] = made_exact(drawing.draw(name, source))
+            trial.arguments[name] = made_exact(drawing.draw(name, source), drawing.genome)
+            trial.trace.numerical = ""  # Floats may steer a strategy: what it draws is exact.
         trial.genome = drawing.genome
-        trial.trace.made_floats = trial.trace.rounded = False  # Floats may steer a strategy: its result is exact.
 
-    def _conclude(self, trial: Trial, patient: bool) -> None:
-        # Copies of the containers, so that a body that edits a list cannot change the witness.
-        result = self.body(**made_exact(trial.arguments))
+    def _dependent(self, name: str, function: Callable[..., Any], earlier: dict[str, Any]) -> SearchStrategy[Any]:
+        """The bounds of a strategy that lticheck knows mean what was typed. Any other may want Python's floats."""
+        if name not in self._as_written:
+            with suppress(TypeError):
+                if isinstance(made := callee(function)(**earlier), Space) or _has_known_bounds(made):
+                    return made  # type: ignore[no-any-return]
+            self._as_written.add(name)
+        if not isinstance(made := function(**earlier), SearchStrategy):
+            raise InputError(f"the function given for {name} must return a strategy, not {type(made).__name__}")
+        return made
+
+    def _conclude(self, trial: Trial, result: Any, patient: bool) -> None:
         if result is None:
             raise InputError("the claim returned nothing; return a comparison, and state premises with assume(...)")
-        trial.conclusion = conclusion = as_comparison(result)
-        if trial.trace.broke_premise:
-            return
-        trial.status = _STATUS[conclusion.outcome(patient=patient)]
-        if trial.status is Status.UNDECIDED:
-            trial.reason = next((relation.undefined for relation in conclusion.relations() if relation.undefined), "")
-        if trial.status is Status.VIOLATED:
-            trial.trace.made_floats |= any(map(_holds_floats, leaves(trial.arguments.values())))
-            trial.status = self._status_of_violation(trial.trace, conclusion)
-
-    def _status_of_violation(self, trace: Trace, conclusion: Comparison) -> Status:
-        """Rounding in the claim's own code must never refute it."""
-        on_the_way = [relation for decision in trace.decisions for relation in decision.comparison.relations()]
-        if any(relation.hangs_on_last_digits() for relation in on_the_way):
-            return Status.UNDECIDED
-        if (outcome := _wary_outcome(conclusion)) is not Outcome.FALSE:
-            return _STATUS[outcome]
-        if trace.rounded or _may_be_cancellation(on_the_way, conclusion, trace.made_floats):
-            return Status.ROUNDED
-        certified = any(decision.role == "branch" for decision in trace.decisions)
-        if _has_false_bool(conclusion) and (trace.made_floats or (self._computes_floats and not certified)):
-            return Status.ROUNDED
-        return Status.VIOLATED
-
-    @cached_property
-    def _computes_floats(self) -> bool:
-        return computes_floats(self.body)
+        trace, trial.conclusion = trial.trace, as_comparison(result)
+        if trace.stateful:  # What one example stored in floats, another may have read.
+            self._floats_stored = trace.numerical = trace.numerical or self._floats_stored
+        if self._adjust:
+            trial.conclusion = self._adjust(trial.conclusion, trial.arguments)
+        if not trace.broke_premise:
+            trace.in_body = False
+            trial.status, trial.conclusion = judged(trial.conclusion, trace, leaves(trial.arguments.values()), patient)
+            if trial.status in (Status.UNDECIDED, Status.DOUBTFUL) and not trace.unsure:
+                trial.failure = next((r.failure for r in trial.conclusion.relations() if r.failure), None)
 
 
-def _may_be_cancellation(on_the_way: list[Relation], conclusion: Comparison, made_floats: bool) -> bool:
-    """A float such as math.exp(x) - 1 can be wrong in every digit."""
-    doubt = COMPUTED if made_floats else CANCELLED
-
-    def firmly_false(part: Comparison) -> bool:
-        if isinstance(part, Junction):
-            return (any if part.kind == "and" else all)(map(firmly_false, part.parts))
-        if part.outcome(patient=False) is not Outcome.FALSE:
-            return False
-        return not any(r.hangs_on_last_digits(doubt) or (made_floats and r.is_close()) for r in part.relations())
-
-    return any(relation.hangs_on_last_digits(doubt) for relation in on_the_way) or not firmly_false(conclusion)
-
-
-def _holds_floats(argument: Any) -> bool:
-    """Whether it reached the claim inexact, having no exact counterpart."""
-    if isinstance(argument, set | frozenset):
-        return any(isinstance(item, float | complex) for item in argument)
-    return isinstance(argument, complex) or (isinstance(argument, np.ndarray) and argument.dtype.kind == "c")
+def _status_after(error: BaseException, trace: Trace) -> Any:
+    """None if the error is a crash."""
+    not_a_number = isinstance(error, ArithmeticError) or "is not a real number" in str(error)
+    if trace.in_body and (
+        hasattr(error, "library") or (trace.numerical and (not_a_number or isinstance(error, Undefined)))
+    ):
+        return Status.FAILED
+    if isinstance(error, Undecided):
+        return Status.DOUBTFUL if trace.in_body and isinstance(error, Undefined) else Status.UNDECIDED
+    if isinstance(error, REJECTIONS):
+        return Status.SKIPPED if isinstance(error, OutsideSpace) else Status.DISCARDED
+    return None
 
 
-def _wary_outcome(comparison: Comparison) -> Outcome:
-    if isinstance(comparison, Junction):
-        return (min if comparison.kind == "and" else max)(map(_wary_outcome, comparison.parts))
-    outcome = comparison.outcome(patient=False)
-    if outcome is Outcome.FALSE and isinstance(comparison, Relation) and comparison.hangs_on_last_digits():
-        return Outcome.TIE if comparison.symbol in ("<=", "==") else Outcome.UNDECIDED
-    return outcome
+def _has_known_bounds(strategy: Any) -> bool:
+    named = isinstance(strategy, SearchStrategy) and repr(strategy).startswith(
+        ("lists(", "tuples(", "fractions(", "just(")
+    )
+    return named or (isinstance(strategy, SearchStrategy) and number_range(strategy) is not None)
 
 
-def _has_false_bool(comparison: Comparison) -> bool:
-    if isinstance(comparison, Junction):
-        return any(map(_has_false_bool, comparison.parts))
-    return isinstance(comparison, Truth) and not comparison.value
+def _disagree(by_formula: Trial, direct: Trial) -> bool:
+    """The formula knows all premises before it computes anything, so only the body may meet an undefined value."""
+    mine, theirs = by_formula.status, Status.VIOLATED if direct.status is Status.SUSPECT else direct.status
+    if mine is theirs or Status.UNDECIDED in (mine, theirs) or {mine, theirs} <= set(_HOLDING):
+        return False
+    too_close = direct.trace.numerical and theirs in (Status.TIED, Status.FAILED)
+    return not too_close and not (theirs is Status.DOUBTFUL and mine in (Status.DISCARDED, *_HOLDING))
 
 
-def _earlier_arguments(name: str, source: Any, earlier: list[str]) -> list[str]:
-    if not callable(source):
+def _needs(name: str, source: Any, earlier: list[str]) -> list[str]:
+    if not isinstance(source, SearchStrategy) and not callable(source):
         raise InputError(f"{name}={source!r} is not a strategy; for a fixed value write st.just(...)")
-    parameters = inspect.signature(source).parameters.values()
-    required = [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
-    if unknown := [parameter for parameter in required if parameter not in earlier]:
+    if unknown := [parameter for parameter in needs(source) if parameter not in earlier]:
         raise InputError(f"the strategy for {name} needs {unknown[0]}, which is not an earlier argument")
-    return required
+    return needs(source)

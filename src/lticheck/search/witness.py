@@ -7,35 +7,22 @@ from typing import Any
 
 from flint import fmpq
 
+from lticheck import quantities
 from lticheck.claims.results import Witness
-from lticheck.control.system import System
 from lticheck.exact import latex
 from lticheck.exact.comparison import Relation
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node
 from lticheck.exact.precision import REFINED, SECOND, working_precision
-from lticheck.exact.rationals import decimal_bounds
-from lticheck.exact.real import Real
+from lticheck.exact.rationals import decimal_bounds, rational
+from lticheck.exact.real import Real, TracedInt
+from lticheck.quantities.system import System
 from lticheck.search.trials import Trial
+from lticheck.terms.printing import Printer, latex_name
+from lticheck.terms.syntax import lift
+from lticheck.terms.tree import ATOM
 
 _LONGEST_DECIMAL_BITS = 13_000
-_INFIX = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "power": "**", "integer_power": "**"}
-_INFIX |= {"matrix_add": "+", "matrix_subtract": "-", "scale": "*", "matmul": "@", "matrix_power": "**"}
-_FORMS = {
-    "E": "E",
-    "PI": "PI",
-    "float": "real({0})",
-    "negate": "(-{0})",
-    "transpose": "{0}.T",
-    "select": "{0}[{1}, {2}]",
-    "entry": "{0}[{1}, {2}]",
-    "symmetric_part": "(({0} + {0}.T) / 2)",
-    "infinite_gramian": 'gramian({0}, {1}, float("inf"))',
-    "distance": "distance_to_uncontrollability({0}, {1})",
-    "coupling": "staircase({0}, {1}).couplings[{2}]",
-    "staircase_basis": "staircase({0}, {1}).basis",
-}
-_GREEK = {"alpha", "beta", "gamma", "delta", "epsilon", "kappa", "mu", "rho", "sigma", "tau", "theta", "Delta"}
 
 
 def describe(trial: Trial, relation: Relation | None = None) -> Witness:
@@ -43,7 +30,7 @@ def describe(trial: Trial, relation: Relation | None = None) -> Witness:
     left, right = (None, None) if relation is None else _sides(relation)
     return Witness(
         python=python_source(trial.arguments),
-        latex=r",\quad ".join(f"{_latex_name(name)} = {_latex(value)}" for name, value in parts),
+        latex=r",\quad ".join(f"{latex_name(name)} = {_latex(value)}" for name, value in parts),
         matlab="\n".join(f"{name} = {_matlab(value)};" for name, value in parts),
         n=trial.n,
         relation="" if relation is None else relation.symbol,
@@ -65,10 +52,8 @@ def _sides(relation: Relation) -> list[tuple[str, str]]:
 
 
 def python_source(arguments: dict[str, Any]) -> str:
-    import lticheck
-
     lines = "\n".join(f"{name} = {_python(value)}" for name, value in arguments.items())
-    used = sorted(set(re.findall(r"(?<![\w.])(\w+(?=\()|E\b(?! =)|PI\b)", lines)) & set(lticheck.__all__))
+    used = sorted(set(re.findall(r"(?<![\w.])(\w+(?=\()|E\b(?! =)|PI\b)", lines)) & set(dir(quantities)))
     return f"from lticheck import {', '.join(used)}\n{lines}" if used else lines
 
 
@@ -77,6 +62,8 @@ def _python(value: Any) -> str:
         return f"System({', '.join(f'{name}={_python(X)}' for name, X in value.matrices().items())})"
     if isinstance(value, Node):
         return _python_node(value)
+    if isinstance(value, quantities.Complex):
+        return f"Complex({_python(value.real)}, {_python(value.imag)})"
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key!r}: {_python(item)}" for key, item in value.items()) + "}"
     if type(value) in (list, tuple):
@@ -84,26 +71,22 @@ def _python(value: Any) -> str:
         return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
     if isinstance(value, float) and math.isinf(value):
         return f'float("{value}")'
-    return _python_number(fmpq(value)) if type(value) is int else repr(value)
+    return _python_number(fmpq(value)) if type(value) in (int, TracedInt) else repr(value)
 
 
 def _python_node(node: Node) -> str:
-    exact, name = node.rational(), node.op.name
-    if exact is not None:
-        if isinstance(node, Real):
-            return f"real({_python_number(exact)})"
-        return f"matrix([{', '.join('[' + ', '.join(map(_python_number, row)) + ']' for row in exact.tolist())}])"
-    operands = [_python(arg) for arg in node.args]
-    if name in _INFIX:
-        return f"({operands[0]} {_INFIX[name]} {operands[1]})"
-    if name == "assemble":
-        rows = (operands[i : i + node.args[1]] for i in range(2, len(operands), node.args[1]))
-        return f"matrix([{', '.join('[' + ', '.join(row) + ']' for row in rows)}])"
-    if name in ("hstack", "vstack"):
-        return f"block([[{('], [' if name == 'vstack' else ', ').join(operands)}]])"
-    if name == "unit_columns":
-        return "staircase({}, {}).U".format(*map(_python, node.args[0].args[:2]))
-    return _FORMS[name].format(*operands) if name in _FORMS else f"{name}({', '.join(operands)})"
+    if (exact := node.rational()) is None:
+        return _Code(latex=False).show(lift(node))
+    if isinstance(node, Real):
+        return f"real({_python_number(exact)})"
+    return f"matrix([{', '.join('[' + ', '.join(map(_python_number, row)) + ']' for row in exact.tolist())}])"
+
+
+class _Code(Printer):
+    """Python's own 1/3 would be a float."""
+
+    def number(self, value: Any) -> tuple[int, str]:
+        return super().number(value) if value.denominator == 1 else (ATOM, f"real({_python_number(rational(value))})")
 
 
 def _python_number(x: fmpq) -> str:
@@ -130,15 +113,13 @@ def _entries(value: Node) -> list[list[fmpq | float]]:
     return [[float(value.ball(REFINED)) if exact is None else exact]]
 
 
-def _latex_name(name: str) -> str:
-    head, _, tail = name.partition("_")
-    head = f"\\{head}" if head in _GREEK else head if len(head) == 1 else rf"\mathrm{{{head}}}"
-    return rf"{head}_{{\mathrm{{{tail.replace('_', ',')}}}}}" if tail else head
-
-
 def _latex(value: Any) -> str:
     if not isinstance(value, Node):
-        return str(value) if type(value) is int else rf"\text{{{re.sub(r'[^A-Za-z0-9 .,:+=()-]', ' ', repr(value))}}}"
+        return (
+            str(value)
+            if type(value) in (int, TracedInt)
+            else rf"\text{{{re.sub(r'[^A-Za-z0-9 .,:+=()-]', ' ', repr(value))}}}"
+        )
     rows = [[latex.number(x) for x in row] for row in _entries(value)]
     return latex.bmatrix(rows) if isinstance(value, Matrix) else rows[0][0]
 

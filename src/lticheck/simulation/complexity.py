@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from lticheck.control.system import System
 from lticheck.errors import InputError
+from lticheck.quantities.system import System
 from lticheck.simulation.criteria import FailureRate, MeanError
 from lticheck.simulation.experiment import LANES, BeyondReach, Experiment
 from lticheck.simulation.monte_carlo import measure

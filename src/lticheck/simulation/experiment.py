@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from flint import arb_mat, fmpq_mat
 
-from lticheck.control.system import System
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.precision import FOURTH
 from lticheck.exact.rationals import dyadic, rational
+from lticheck.quantities.system import System
 from lticheck.simulation.options import finite, whole
 
 LANES = 64

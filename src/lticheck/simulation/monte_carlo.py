@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.control.system import System
 from lticheck.errors import InputError
 from lticheck.executors import WorkerLost, run_tasks
+from lticheck.quantities.system import System
 from lticheck.simulation import doubles, precise
 from lticheck.simulation.experiment import LANES, BeyondReach, Experiment, blocks
 from lticheck.simulation.options import RIDGE, whole

@@ -10,10 +10,10 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
-from lticheck.control.system import System
 from lticheck.errors import InputError
 from lticheck.executors import WorkerLost, run_tasks
 from lticheck.files import write_whole
+from lticheck.quantities.system import System
 from lticheck.simulation.complexity import SampleComplexity, search
 from lticheck.simulation.criteria import MeanError
 from lticheck.simulation.experiment import Experiment

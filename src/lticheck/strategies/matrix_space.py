@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from lticheck.control.system import System
-from lticheck.control.uncontrollability import Distance
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Outcome
-from lticheck.exact.linalg import RANK, eye, norm, psd_leq
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.real import Real
+from lticheck.quantities.elementary import minimum, real
+from lticheck.quantities.linalg import norm, psd_leq, rank
+from lticheck.quantities.matrices import eye
+from lticheck.quantities.system import System
+from lticheck.quantities.uncontrollability import Distance
 from lticheck.strategies import entries
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import (
@@ -35,20 +36,25 @@ from lticheck.strategies.space import (
     Space,
     all_true,
     clamp,
-    norm_at_most,
+    is_bound,
+    meant,
     optional_bound,
     pick_size,
     sizes,
     within_norm,
 )
+from lticheck.terms.language import every_entry, implies
+from lticheck.terms.syntax import is_symbolic
 
 _MOST_SMALL_ENTRIES = 4
 
 
 class MatrixSpace(Space[Matrix]):
+    name = "matrices"
+
     def __init__(
         self,
-        rows: Size,
+        rows: Size | None,
         columns: Size | None,
         max_norm: Any = None,
         triangular: bool | str = False,
@@ -58,7 +64,8 @@ class MatrixSpace(Space[Matrix]):
         full_rank: bool = False,
     ) -> None:
         super().__init__()
-        self._options = {name: value for name, value in locals().items() if name not in ("self", "__class__")}
+        self.options = {name: value for name, value in locals().items() if name not in ("self", "__class__")}
+        rows = (1, 5) if rows is None else rows
         self._symmetric = symmetric or semidefinite
         self._semidefinite, self._orthogonal, self._full_rank = semidefinite, orthogonal, full_rank
         self._triangle = "upper" if triangular is True else triangular
@@ -127,30 +134,12 @@ class MatrixSpace(Space[Matrix]):
         member = to_matrix(
             X * ZERO if self._max_norm == 0 else within_norm(X, self._max_norm, clip=not self._symmetric)
         )
-        return member if all_true(self._limits(member)) else None
-
-    def _limits(self, X: Matrix) -> Premises:
-        """The premises that building does not guarantee."""
-        if self._max_norm is not None:
-            yield "its norm bound", norm_at_most(X, self._max_norm)
-        if self._semidefinite:
-            yield "positive semidefinite", psd_leq(0, X)
-        if self._full_rank:
-            yield "full rank", has_rank(X, min(X.shape))
+        # The premises that building does not guarantee.
+        limits = _limits(member, self._max_norm, self._semidefinite, self._full_rank)
+        return member if all_true(limits) else None
 
     def premises(self, member: Matrix) -> Premises:
-        rows, columns = member.shape
-        if self._symmetric:
-            yield "symmetric", member == member.T
-        if self._orthogonal:
-            yield (
-                "orthonormal",
-                (member.T @ member if rows >= columns else member @ member.T) == eye(min(rows, columns)),
-            )
-        upper = member.T if self._triangle == "lower" else member
-        for i in range(1, len(upper) if self._triangle else 0):
-            yield f"{self._triangle} triangular", norm(upper[i, :i]) == 0
-        yield from self._limits(member)
+        return matrix_premises(member, **self.options | {"max_norm": self._max_norm})
 
     def small_cases(self) -> list[Grids]:
         shapes = itertools.product(self._rows[:2], self._columns[:2])
@@ -161,12 +150,30 @@ class MatrixSpace(Space[Matrix]):
             for X in ternary_grids(rows, columns)
         ]
 
-    def __repr__(self) -> str:
-        return self._call_text("matrices", self._options)
+
+def matrix_premises(X: Any, **options: Any) -> Premises:
+    """Of a value or a symbol, for the options of `matrices`."""
+    (rows, columns), triangle = X.shape, "upper" if options.get("triangular") is True else options.get("triangular")
+    if options.get("symmetric") or options.get("semidefinite"):
+        yield "symmetric", X == X.T
+    if options.get("orthogonal"):
+        tall, wide = X.T @ X == eye(columns), X @ X.T == eye(rows)
+        yield "orthonormal", tall if rows is columns else tall | wide
+    upper = X.T if triangle == "lower" else X
+    if triangle and is_symbolic(X):
+        yield f"{triangle} triangular", every_entry(upper, lambda i, j: implies(j < i, upper.entry(i, j) == 0))
+    elif triangle:
+        yield from ((f"{triangle} triangular", norm(upper[i, :i]) == 0) for i in range(1, len(upper)))
+    yield from _limits(X, *map(options.get, ("max_norm", "semidefinite", "full_rank")))
 
 
-def has_rank(X: Matrix, rank: int) -> Any:
-    return Real(RANK, X, exact=fmpq(X.exact().rank())) == rank
+def _limits(X: Any, max_norm: Any, semidefinite: Any, full_rank: Any) -> Premises:
+    if is_bound(max_norm):
+        yield "its norm bound", norm(X) <= meant(max_norm)
+    if semidefinite:
+        yield "positive semidefinite", psd_leq(0, X)
+    if full_rank:
+        yield "full rank", real(rank(X)) == (X.shape[0] if X.shape[0] is X.shape[1] else minimum(X.shape))
 
 
 def ternary_grids(rows: int, columns: int) -> list[Grid]:
@@ -193,7 +200,7 @@ class PerturbationSpace(MatrixSpace):
 
 
 def matrices(
-    rows: Size = (1, 5),
+    rows: Size | None = None,
     columns: Size | None = None,
     *,
     max_norm: Any = None,
@@ -203,7 +210,10 @@ def matrices(
     orthogonal: bool = False,
     full_rank: bool = False,
 ) -> MatrixSpace:
-    """Exact real matrices. A size is an `int` or a `(low, high)` pair; without `columns` the matrix is square."""
+    """Exact real matrices. A size is an `int` or a `(low, high)` pair; without `columns` the matrix is square.
+
+    Without `rows` it has any size, and a search draws 1 to 5.
+    """
     return MatrixSpace(rows, columns, max_norm, triangular, symmetric, semidefinite, orthogonal, full_rank)
 
 

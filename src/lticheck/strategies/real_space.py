@@ -10,15 +10,20 @@ from lticheck.exact.real import Real, constant
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.entries import FRACTIONS, any_scale, small_factor
 from lticheck.strategies.grids import ONE, ZERO, Grids, exactly, grid, simplest_between
-from lticheck.strategies.space import Premises, Space, optional_bound
+from lticheck.strategies.space import Premises, Space, is_bound, meant, optional_bound
 
 _OPEN_MARGIN = fmpq(1, 2**100)
 
 
 class RealSpace(Space[Real]):
-    def __init__(self, low: fmpq | None, high: fmpq | None, exclude_low: bool, exclude_high: bool) -> None:
+    name = "reals"
+
+    def __init__(self, low: Any, high: Any, exclude_low: bool, exclude_high: bool) -> None:
         super().__init__()
-        self.low, self.high = low, high
+        self.options = {"low": low, "high": high, "exclude_low": exclude_low, "exclude_high": exclude_high}
+        if isinstance(low, float) and isinstance(high, float) and low == high and math.isfinite(low):
+            low = high = meant(low).rational()
+        self.low, self.high = low, high = optional_bound(low, upper=False), optional_bound(high, upper=True)
         self._open = exclude_low, exclude_high
         if low is not None and high is not None and (low > high or (low == high and any(self._open))):
             raise InputError(f"no real number lies in {self!r}")
@@ -67,22 +72,23 @@ class RealSpace(Space[Real]):
         return constant(self.clip(grids[0][0, 0]))
 
     def premises(self, member: Real) -> Premises:
-        if self.low is not None:
-            yield "its lower bound", member > self.low if self._open[0] else member >= self.low
-        if self.high is not None:
-            yield "its upper bound", member < self.high if self._open[1] else member <= self.high
+        return number_premises(member, self.low, self.high, *self._open)
 
     def small_cases(self) -> list[Grids]:
         values = [self._simplest(), ZERO, ONE, -ONE, fmpq(1, 2), self.low, self.high]
         return [(grid([x], 1, 1),) for x in dict.fromkeys(self.clip(x) for x in values if x is not None)]
 
-    def __repr__(self) -> str:
-        options = {"low": self.low, "high": self.high, "exclude_low": self._open[0], "exclude_high": self._open[1]}
-        return self._call_text("reals", options)
+
+def number_premises(
+    x: Any, low: Any = None, high: Any = None, exclude_low: bool = False, exclude_high: bool = False
+) -> Premises:
+    """Of a value or a symbol."""
+    if is_bound(low):
+        yield "its lower bound", x > meant(low) if exclude_low else x >= meant(low)
+    if is_bound(high):
+        yield "its upper bound", x < meant(high) if exclude_high else x <= meant(high)
 
 
 def reals(low: Any = None, high: Any = None, *, exclude_low: bool = False, exclude_high: bool = False) -> RealSpace:
     """Exact rationals between two bounds. A bound may be a lazy real, or None for no bound."""
-    if isinstance(low, float) and isinstance(high, float) and low == high and math.isfinite(low):
-        low = high = fmpq(*low.as_integer_ratio())
-    return RealSpace(optional_bound(low, upper=False), optional_bound(high, upper=True), exclude_low, exclude_high)
+    return RealSpace(low, high, exclude_low, exclude_high)

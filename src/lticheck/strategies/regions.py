@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.control.staircase_form import staircase
-from lticheck.control.system import System
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.polynomials import sign_of_radius_against
+from lticheck.quantities.staircase_form import staircase
+from lticheck.quantities.system import System
 from lticheck.strategies.grids import ONE
 
 _LARGEST = 10

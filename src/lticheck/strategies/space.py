@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -9,21 +10,27 @@ from flint import fmpq
 from hypothesis.strategies import SearchStrategy
 
 from lticheck.errors import InputError
-from lticheck.exact.comparison import Comparison, Outcome
-from lticheck.exact.linalg import norm
-from lticheck.exact.matrix import Matrix, is_short
-from lticheck.exact.rationals import endpoints, rational
+from lticheck.exact.comparison import Comparison, Outcome, as_comparison
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.rationals import endpoints
 from lticheck.exact.real import constant, real
+from lticheck.quantities.linalg import norm
+from lticheck.quantities.widening import widened
 from lticheck.strategies.dice import Dice, HypothesisDice
 from lticheck.strategies.grids import Grid, Grids, exactly, floats, from_floats, simplest_between, to_matrix
 
 Member = TypeVar("Member")
-Premises = Iterator[tuple[str, Comparison]]
+Premises = Iterator[tuple[str, Any]]
 Size = int | tuple[int, int]
 LARGEST_DIMENSION = 200
+_LARGEST_TYPED_DENOMINATOR = 10_000
 
 
 class Space(SearchStrategy[Member], Generic[Member]):
+    name: str
+    options: dict[str, Any]
+    """The call that made it."""
+
     def sample(self, dice: Dice) -> Member:
         """A member, built rather than filtered for."""
         raise NotImplementedError
@@ -54,13 +61,13 @@ class Space(SearchStrategy[Member], Generic[Member]):
         replay = getattr(data.provider, "draw_member", None)
         return replay(self) if replay else self.sample(HypothesisDice(data))  # type: ignore[no-any-return]
 
-    def _call_text(self, name: str, options: dict[str, Any]) -> str:
-        given = (f"{key}={value!r}" for key, value in options.items() if value is not None and value is not False)
-        return f"{name}({', '.join(given)})"
+    def __repr__(self) -> str:
+        given = (f"{key}={value!r}" for key, value in self.options.items() if value is not None and value is not False)
+        return f"{self.name}({', '.join(given)})"
 
 
-def all_true(premises: Iterable[tuple[str, Comparison]]) -> bool:
-    return all(premise.outcome() is Outcome.TRUE for _, premise in premises)
+def all_true(premises: Iterable[tuple[str, Any]]) -> bool:
+    return all(as_comparison(premise).outcome() is Outcome.TRUE for _, premise in premises)
 
 
 def sizes(name: str, size: Size) -> range:
@@ -83,19 +90,27 @@ def clamp(size: int, allowed: range) -> int:
     return min(max(size, allowed[0]), allowed[-1])
 
 
-def optional_bound(value: Any, *, upper: bool) -> fmpq | None:
+def is_bound(value: Any) -> bool:
     """None and infinity are no bound."""
-    absent = value is None or (isinstance(value, float) and value == (np.inf if upper else -np.inf))
-    return None if absent else safe_bound(value, upper=upper)
+    return value is not None and not (isinstance(value, float) and np.isinf(value))
 
 
-def safe_bound(value: Any, *, upper: bool) -> fmpq:
-    """A rational on the safe side of a bound. A float such as 0.1 may have been rounded to the wrong side."""
-    if isinstance(value, float) and is_short(rational(value)):
-        return rational(value)
-    bound = real(value)
+def meant(bound: Any) -> Any:
+    """A bound as it was typed. A strategy is built outside the body, where Python has already rounded 1 / 3."""
+    if not isinstance(bound, float) or not (typed := real(bound)).has_float:
+        return typed if isinstance(bound, float) else bound
+    simple = Fraction(bound).limit_denominator(_LARGEST_TYPED_DENOMINATOR)
+    return real(simple) if float(simple) == bound and abs(bound) < _LARGEST_TYPED_DENOMINATOR else typed
+
+
+def optional_bound(value: Any, *, upper: bool) -> fmpq | None:
+    """A rational on the safe side of a bound, which may be irrational or a rounded float."""
+    if value is None or (isinstance(value, float) and value == (np.inf if upper else -np.inf)):
+        return None
+    bound = widened(real(meant(value)))
     exact = bound.rational()
-    return endpoints(bound.refined(1e-6 if bound.rough else 1e-18))[0 if upper else 1] if exact is None else exact
+    rtol = 1e-6 if bound.rough else 1e-14 if bound.has_float else 1e-18
+    return endpoints(bound.refined(rtol))[0 if upper else 1] if exact is None else exact
 
 
 def within_norm(X: Grid, bound: fmpq | None, *, clip: bool = True) -> Grid:

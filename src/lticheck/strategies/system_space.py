@@ -9,16 +9,15 @@ import numpy as np
 from flint import fmpq
 
 from lticheck.control.krylov import krylov_pivots
-from lticheck.control.staircase_form import INDEX, staircase
-from lticheck.control.system import System
-from lticheck.control.uncontrollability import distance_to_uncontrollability
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison, Outcome
-from lticheck.exact.functions import PI, sin
-from lticheck.exact.linalg import norm, spectral_radius
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.node import Operation
-from lticheck.exact.real import Real, constant
+from lticheck.exact.real import constant
+from lticheck.quantities.elementary import PI, minimum, real, sin
+from lticheck.quantities.linalg import norm, rank, spectral_radius
+from lticheck.quantities.staircase_form import controllability_index, controllable_dimension, staircase
+from lticheck.quantities.system import System
+from lticheck.quantities.uncontrollability import distance_to_uncontrollability
 from lticheck.strategies import entries
 from lticheck.strategies import system_recipes as recipes
 from lticheck.strategies.dice import Dice, SimplestDice
@@ -34,7 +33,7 @@ from lticheck.strategies.grids import (
     resized,
     to_matrix,
 )
-from lticheck.strategies.matrix_space import has_rank, ternary_grids
+from lticheck.strategies.matrix_space import ternary_grids
 from lticheck.strategies.space import (
     LARGEST_DIMENSION,
     Premises,
@@ -43,23 +42,25 @@ from lticheck.strategies.space import (
     all_true,
     clamp,
     factor_below,
-    norm_at_most,
+    is_bound,
+    meant,
     optional_bound,
     pick_size,
     sizes,
     within_norm,
 )
 
-CONTROLLABLE_DIMENSION = Operation("controllable_dimension")
 _JUST_INSIDE = 1 - fmpq(1, 2**20)
 _ATTEMPTS = 4
 
 
 class SystemSpace(Space[System]):
+    name = "systems"
+
     def __init__(self, options: dict[str, Any]) -> None:
         super().__init__()
-        self._options = options
-        self._n = sizes("n", options["n"])
+        self.options = options
+        self._n = sizes("n", _or(options["n"], (1, 6)))
         self._r, self._index = (sizes(name, _or(options[name], (1, LARGEST_DIMENSION))) for name in ("r", "index"))
         self._staircase, self._stable = options["staircase"], options["stable"]
         self._max_norm = self._bound("max_norm", upper=True)
@@ -72,6 +73,8 @@ class SystemSpace(Space[System]):
             raise InputError(
                 f"{self!r} is impossible: the distance and the couplings are positive and at most max_norm"
             )
+        self._bounds = {"max_norm": self._max_norm, "max_radius": self._radius, "min_distance": self._distance}
+        self._bounds = options | self._bounds | {"min_coupling": self._coupling}
         self._longest = self._longest_chain()
         self._states = [n for n in self._n if any(self._indices(n, r) for r in self._r[:n])]
         if not self._states:
@@ -79,7 +82,7 @@ class SystemSpace(Space[System]):
             raise InputError(f"{self!r} cannot be built: r is at most n, the index is from n/r to n - r + 1{limit}")
 
     def _bound(self, name: str, *, upper: bool) -> fmpq | None:
-        return optional_bound(self._options[name], upper=upper)
+        return optional_bound(self.options[name], upper=upper)
 
     def _longest_chain(self) -> int:
         """The largest index at which plain chains still have the distance asked for."""
@@ -101,7 +104,7 @@ class SystemSpace(Space[System]):
         dice = dice.for_entries(n * (n + r))
         indices = self._indices(n, r)
         blocks = recipes.block_sizes(dice, n, r, dice.pick(indices) if dice.chance(0.5) else indices[0])
-        recipe = 0 if self._staircase or self._options["index"] else dice.pick([0, 0, 1, 1, 2])
+        recipe = 0 if self._staircase or self.options["index"] else dice.pick([0, 0, 1, 1, 2])
         Q = entries.orthogonal(dice, n) if not self._staircase and dice.chance(0.2) else None
         for A, H in self._candidates(dice, blocks, recipe):
             # Fitted first, while its zeros make that cheap and keep its eigenvalues on the circle.
@@ -144,7 +147,7 @@ class SystemSpace(Space[System]):
         if A is None:
             return None
         member = System(A, to_matrix(within_norm(resized(grids[1], n, r), self._max_norm)))
-        return member if all_true(self._other_premises(member)) else None
+        return member if all_true(_other_premises(member, self._bounds)) else None
 
     def _non_explosive(self, A: Grid) -> Matrix | None:
         if self._radius_holds(candidate := to_matrix(A)).outcome() is Outcome.TRUE:
@@ -162,32 +165,10 @@ class SystemSpace(Space[System]):
         return None
 
     def _radius_holds(self, A: Matrix) -> Comparison:
-        strict = self._stable and self._radius == 1
-        return spectral_radius(A) < 1 if strict else spectral_radius(A) <= constant(self._radius)
+        return _not_explosive(A, self._bounds)  # type: ignore[no-any-return]
 
     def premises(self, member: System) -> Premises:
-        yield "stable" if self._stable else "not explosive", self._radius_holds(member.A)
-        yield from self._other_premises(member)
-
-    def _other_premises(self, S: System) -> Premises:
-        blocks = [len(columns) for columns in krylov_pivots(S.A.exact(), S.H.exact())]
-        yield "controllable", Real(CONTROLLABLE_DIMENSION, S.A, S.H, exact=fmpq(sum(blocks))) == S.n
-        yield "H has full column rank", has_rank(S.H, S.r)
-        if self._options["index"]:
-            index = Real(INDEX, S.A, S.H, exact=fmpq(len(blocks)))
-            yield "its index", (index >= self._index[0]) & (index <= self._index[-1])
-        if self._max_norm is not None:
-            yield "its norm bound", norm_at_most(S.A, self._max_norm) & norm_at_most(S.H, self._max_norm)
-        if self._staircase:
-            starts = [0, *accumulate(blocks)]
-            yield "staircase form", norm(S.H[S.r :, :]) == 0
-            for start, below in pairwise(starts[1:-1]):
-                yield "staircase form", norm(S.A[below:, :start]) == 0
-        if self._coupling is not None:
-            for coupling in staircase(S.A, S.H).couplings:
-                yield "its least coupling", coupling >= constant(self._coupling)
-        if self._distance is not None:
-            yield "robustly controllable", distance_to_uncontrollability(S.A, S.H) >= constant(self._distance)
+        return system_premises(member, **self._bounds)
 
     def small_cases(self) -> list[Grids]:
         shapes = [(n, r) for n in self._states[:2] for r in self._r[:n][:2] if self._indices(n, r)]
@@ -198,8 +179,37 @@ class SystemSpace(Space[System]):
             (A, H) for n, r in shapes if n * r <= 2 for A in ternary_grids(n, n) for H in ternary_grids(n, r)
         ]
 
-    def __repr__(self) -> str:
-        return self._call_text("systems", self._options)
+
+def system_premises(S: Any, **options: Any) -> Premises:
+    """Of a value or a symbol, for the options of `systems`."""
+    yield "stable" if options.get("stable") else "not explosive", _not_explosive(S.A, options)
+    yield from _other_premises(S, options)
+
+
+def _not_explosive(A: Any, options: dict[str, Any]) -> Any:
+    radius = meant(_or(options.get("max_radius"), 1))
+    return spectral_radius(A) < 1 if options.get("stable") and radius == 1 else spectral_radius(A) <= radius
+
+
+def _other_premises(S: Any, options: dict[str, Any]) -> Premises:
+    yield "controllable", real(controllable_dimension(S.A, S.H)) == S.n
+    yield "H has full column rank", real(rank(S.H)) == S.r
+    if (index := options.get("index")) is not None:
+        kappa, (low, high) = (
+            real(controllability_index(S.A, S.H)),
+            index if isinstance(index, tuple | list) else [index] * 2,
+        )
+        yield "its index", (kappa >= low) & (kappa <= high)
+    if is_bound(bound := options.get("max_norm")):
+        yield "its norm bound", (norm(S.A) <= meant(bound)) & (norm(S.H) <= meant(bound))
+    if options.get("staircase"):
+        starts = [0, *accumulate(staircase(S.A, S.H).blocks)]
+        yield "staircase form", norm(S.H[S.r :, :]) == 0
+        yield from (("staircase form", norm(S.A[below:, :start]) == 0) for start, below in pairwise(starts[1:-1]))
+    if is_bound(bound := options.get("min_coupling")):
+        yield "its least coupling", minimum(staircase(S.A, S.H).couplings) >= meant(bound)
+    if is_bound(bound := options.get("min_distance")):
+        yield "robustly controllable", distance_to_uncontrollability(S.A, S.H) >= meant(bound)
 
 
 def _or(value: Any, default: Any) -> Any:
@@ -216,7 +226,7 @@ def _pattern_blocks(A: Grid, H: Grid) -> list[int]:
 
 
 def systems(
-    n: Size = (1, 6),
+    n: Size | None = None,
     r: Size | None = None,
     *,
     max_norm: Any = None,
@@ -229,6 +239,7 @@ def systems(
 ) -> SystemSpace:
     """Controllable systems with spectral radius at most 1 and H of full column rank.
 
-    `n`, `r` and `index` take an `int` or a `(low, high)` pair. `max_norm` bounds both A and H.
+    `n`, `r` and `index` take an `int` or a `(low, high)` pair. `max_norm` bounds both A and H. Without `n` there
+    are any number of states, and a search draws 1 to 6.
     """
     return SystemSpace(dict(locals()))

@@ -8,18 +8,21 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from hypothesis.internal.conjecture import junkdrawer
 
 from lticheck.control.krylov import is_controllable
-from lticheck.control.system import pair
-from lticheck.exact.linalg import norm
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.precision import FIRST, REFINED, SECOND, STEERING, working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.real import Real
+from lticheck.quantities.linalg import norm
+from lticheck.quantities.records import quantity
+from lticheck.quantities.system import is_pair, pair
 
 if TYPE_CHECKING:
     from lticheck.control.distance import DistanceSolver
 
-DISTANCE = Operation("distance")
+__all__ = ["distance_to_uncontrollability"]
+
+DISTANCE = Operation("distance", nonnegative=True)
 _EFFORT = {FIRST: (0.25, 300), REFINED: (1e-3, 2000), SECOND: (1e-6, 4000)}
 """For each precision, the relative width asked for and the cells that may be spent on it."""
 _MOST_EFFORT = 1e-10, 80_000
@@ -110,6 +113,7 @@ class Distance(Real):
         return 1 if value < 0 else int(is_controllable(*(X.exact() for X in self.args)))
 
 
+@quantity("M", "d({0}, {1})", name=DISTANCE.name, text="distance_to_uncontrollability({0}, {1})", domain=is_pair)
 def distance_to_uncontrollability(A: Any, H: Any) -> Real:
     """The least norm of a complex perturbation of [A H] that makes the pair uncontrollable."""
     return Distance(*pair(A, H))

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import accumulate
+from types import SimpleNamespace
 from typing import Any
 
 from flint import arb, arb_mat, fmpq_mat, fmpq_poly
@@ -9,21 +10,39 @@ from flint import arb, arb_mat, fmpq_mat, fmpq_poly
 from lticheck.control.escalation import Escalation
 from lticheck.control.krylov import krylov_pivots
 from lticheck.control.orthonormal import krylov_ball, orthonormal_rows
-from lticheck.control.system import pair
 from lticheck.errors import InputError
-from lticheck.exact.linalg import counted, sigma_min, unscaled
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import identity, select, side_by_side
 from lticheck.exact.node import Operation, TooWide, Undefined
-from lticheck.exact.real import Real
+from lticheck.exact.precision import MOST_BITS
+from lticheck.exact.real import Real, real
 from lticheck.exact.spectral_values import SQUARE, Root, cheap_exact
+from lticheck.exact.trace import current_trace
+from lticheck.quantities.gramians import controllability_matrix
+from lticheck.quantities.linalg import sigma_min, unscaled
+from lticheck.quantities.operators import shape_of
+from lticheck.quantities.records import counted, quantity, record
+from lticheck.quantities.system import is_pair, pair
+from lticheck.terms.sequences import Sequence
+from lticheck.terms.syntax import is_symbolic
+
+__all__ = ["controllability_index", "controllable_dimension", "staircase"]
 
 _LARGEST_PLAIN = 10
 """Up to this many states, balls survive the plain recurrence."""
 
 
 class Uncontrollable(Undefined, InputError):
-    """Bad input in a direct call; a discarded example inside a claim."""
+    """Bad input in a direct call; a doubtful example inside a claim."""
+
+
+def _pivots(A: Matrix, H: Matrix) -> list[list[int]]:
+    """A pair that is not rational is decided only if its first n Krylov columns are independent."""
+    n, r = H.shape
+    if r and any(X.rational(MOST_BITS) is None for X in (A, H)):
+        if sigma_min(controllability_matrix(A, H, -(-n // r))[:, :n]).refined(0.5) > 0:
+            return [list(range(min(r, n - first))) for first in range(0, n, r)]
+    return krylov_pivots(A.exact(), H.exact())
 
 
 def _orthogonal_basis(A: Any, H: Any, pivots: tuple[tuple[int, ...], ...]) -> Any:
@@ -68,7 +87,8 @@ def _unit_columns(basis: arb_mat) -> arb_mat:
 
 BASIS = Operation("staircase_basis", _orthogonal_basis, _orthogonal_basis)
 UNIT_COLUMNS = Operation("unit_columns", _unit_columns)
-COUPLING, INDEX, BLOCK_SIZE = map(Operation, ("coupling", "controllability_index", "block_size"))
+COUPLING = Operation("coupling", nonnegative=True)
+INDEX, DIMENSION, BLOCK_SIZE = map(Operation, ("controllability_index", "controllable_dimension", "block_size"))
 
 
 class _LargeUnitBasis(Matrix):
@@ -110,7 +130,7 @@ class Staircase:
     def __init__(self, A: Matrix, H: Matrix, pivots: list[list[int]] | None = None) -> None:
         """A caller that has proved the Krylov pivots passes them. The pair then need not be rational."""
         self._pair = A, H
-        self._pivots = tuple(map(tuple, krylov_pivots(A.exact(), H.exact()) if pivots is None else pivots))
+        self._pivots = tuple(map(tuple, _pivots(A, H) if pivots is None else pivots))
         sizes = [len(columns) for columns in self._pivots]
         self.blocks = [counted(BLOCK_SIZE, size, A, H, i) for i, size in enumerate(sizes)]
         """The exact block sizes. They sum to the controllable dimension."""
@@ -134,7 +154,7 @@ class Staircase:
     @cached_property
     def _reachable(self) -> _LargeUnitBasis | None:
         n, reached = self._pair[0].shape[0], self._starts[-1]
-        if n <= _LARGEST_PLAIN or not reached or self.basis.rough or self.basis.stand_in:
+        if n <= _LARGEST_PLAIN or not reached or self.basis.rough:
             return None
         return _LargeUnitBasis(self.basis if reached == n else self.basis[:, :reached])
 
@@ -209,13 +229,58 @@ class _Coupling(Root):
 
 
 def staircase(A: Any, H: Any) -> Staircase:
-    return Staircase(*pair(A, H))
+    """On symbols, it has the block sizes and the couplings alone."""
+    if not is_symbolic([A, H]):
+        return Staircase(*pair(A, H))
+    places = Sequence.between(0, controllability_index(A, H))
+    blocks, couplings = places.map(lambda i: block_size(A, H, i)), places.map(lambda i: coupling(A, H, i))
+    return SimpleNamespace(blocks=blocks, couplings=couplings)  # type: ignore[return-value]
 
 
+def _block_sizes(A: Matrix, H: Matrix) -> list[int]:
+    return [len(columns) for columns in _pivots(A, H)]
+
+
+@quantity("M", r"\operatorname{{rank}} C({0}, {1})", domain=is_pair, gives="integer")
+def controllable_dimension(A: Any, H: Any) -> int:
+    """The rank of the controllability matrix."""
+    A, H = map(unscaled, pair(A, H))
+    return counted(DIMENSION, sum(_block_sizes(A, H)), A, H)
+
+
+def is_controllable(A: Any, H: Any, *_: Any) -> Any:
+    return is_pair(A, H) & (controllable_dimension(A, H) == A.shape[0])
+
+
+@quantity("M", r"\kappa({0}, {1})", domain=is_controllable, gives="integer")
 def controllability_index(A: Any, H: Any) -> int:
     """The least k for which [H, A H, ..., A^(k-1) H] has full row rank."""
     A, H = map(unscaled, pair(A, H))
-    pivots = krylov_pivots(A.exact(), H.exact())
-    if (reached := sum(map(len, pivots))) < A.shape[0]:
-        raise Uncontrollable(f"the pair is not controllable (rank {reached} of {A.shape[0]}), so it has no index")
-    return counted(INDEX, len(pivots), A, H)
+    if (reached := sum(sizes := _block_sizes(A, H))) < (n := A.shape[0]):
+        needs = real(controllable_dimension(A, H)) == n
+        raise Uncontrollable(f"the pair is not controllable (rank {reached} of {n}), so it has no index", needs)
+    return counted(INDEX, len(sizes), A, H)
+
+
+@quantity("MMZ", "r_{{{2}}}({0}, {1})", domain=is_pair, gives="integer")
+def block_size(A: Matrix, H: Matrix, i: int) -> int:
+    return counted(BLOCK_SIZE, sum(_block_sizes(A, H)[i : i + 1]), A, H, i)
+
+
+@quantity("MMZ", "c_{{{2}}}({0}, {1})", text="staircase({0}, {1}).couplings[{2}]",
+          domain=lambda A, H, i: is_controllable(A, H) & (i >= 0) & (i < controllability_index(A, H)))  # fmt: skip
+def coupling(A: Matrix, H: Matrix, i: int) -> Real:
+    return _form_of(A, H).couplings[i]
+
+
+def _form_of(A: Matrix, H: Matrix) -> Staircase:
+    """One form serves all the couplings of an example."""
+    trace = current_trace.get()
+    forms = trace.caches if trace else {}
+    return forms.get(key := (Staircase, id(A), id(H))) or forms.setdefault(key, Staircase(A, H))  # type: ignore
+
+
+record(
+    BASIS.name, "Q({0}, {1})", lambda A, H, _: Staircase(A, H).basis, text="staircase({0}, {1}).basis", gives=shape_of
+)
+record(UNIT_COLUMNS.name, "", lambda X: Matrix(X.shape, UNIT_COLUMNS, X), gives=shape_of)

@@ -1,7 +1,6 @@
 """Controllability matrices and Gramians."""
 
 import math
-import numbers
 from collections.abc import Callable
 from itertools import product
 from typing import Any
@@ -11,13 +10,19 @@ from flint import arb, arb_mat, ctx, fmpq_mat
 from lticheck.control.escalation import Escalation, frobenius
 from lticheck.control.krylov import krylov_pivots
 from lticheck.control.orthonormal import inverse_gram, krylov_ball
-from lticheck.control.system import pair
 from lticheck.errors import InputError
-from lticheck.exact.linalg import spectral_radius
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix
 from lticheck.exact.matrix_operations import side_by_side, within
 from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
 from lticheck.exact.rationals import longest_entry
+from lticheck.exact.real import integer_or_none
+from lticheck.quantities.linalg import spectral_radius
+from lticheck.quantities.matrices import matrix
+from lticheck.quantities.operators import shape_of
+from lticheck.quantities.records import quantity
+from lticheck.quantities.system import is_pair, pair
+
+__all__ = ["controllability_matrix", "gramian"]
 
 _LARGEST_AUTOREGRESSION = 64
 _LARGEST_PLAIN = 16
@@ -26,7 +31,7 @@ _WIDEST_FACTOR = 6
 
 
 class Unstable(Undefined, InputError):
-    """Bad input in a direct call; a discarded example inside a claim."""
+    """Bad input in a direct call; a doubtful example inside a claim."""
 
 
 def _krylov(A: Any, H: Any, k: int, limit: int | None = None) -> Any:
@@ -169,16 +174,26 @@ class _LargeGramian(Matrix):
 
 def _gramian(op: Operation, A: Matrix, H: Matrix, *k: int) -> Matrix:
     # More precision does not narrow a distance or a float's ball.
-    if A.shape[0] <= _LARGEST_PLAIN or A.rough or H.rough or A.stand_in or H.stand_in:
+    if A.shape[0] <= _LARGEST_PLAIN or any(X.rough or (X.has_float and X.rational() is None) for X in (A, H)):
         return Matrix(A.shape, op, A, H, *k)
     return _LargeGramian(op, A, H, *k)
 
 
+def _has_horizon(A: Any, H: Any, k: Any) -> Any:
+    return is_pair(A, H) & (k >= 0)
+
+
 def controllability_matrix(A: Any, H: Any, k: int | None = None) -> Matrix:
     """[H, A H, ..., A^(k-1) H]. The horizon k defaults to the number of states."""
+    return _controllability_matrix(A, H, matrix(A).shape[0] if k is None else k)
+
+
+@quantity(
+    "MMZ", "C_{{{2}}}({0}, {1})", name=KRYLOV.name, domain=_has_horizon, gives=lambda A, H, k: (A.rows, k * H.columns)
+)
+def _controllability_matrix(A: Any, H: Any, k: int) -> Matrix:
     A, H = pair(A, H)
-    n, r = H.shape
-    k = _horizon(n if k is None else k)
+    (n, r), k = H.shape, _horizon(k)
     if n * r * k > MOST_ENTRIES:
         raise InputError(f"a {n}x{r * k} controllability matrix is beyond the limit of {MOST_ENTRIES:,} entries")
     return Matrix((n, r * k), KRYLOV, A, H, k)
@@ -186,15 +201,24 @@ def controllability_matrix(A: Any, H: Any, k: int | None = None) -> Matrix:
 
 def gramian(A: Any, H: Any, k: float) -> Matrix:
     """The sum of A^i H H' A'^i over 0 <= i < k. For a stable A, k may be `math.inf`."""
+    return infinite_gramian(A, H) if isinstance(k, float) and k == math.inf else _gramian_at(A, H, k)
+
+
+@quantity("MMZ", r"\Gamma_{{{2}}}({0}, {1})", name=GRAMIAN.name, domain=_has_horizon, gives=shape_of)
+def _gramian_at(A: Any, H: Any, k: Any) -> Matrix:
+    return _gramian(GRAMIAN, *pair(A, H), _horizon(k))
+
+
+@quantity("M", r"\Gamma_\infty({0}, {1})", text='gramian({0}, {1}, float("inf"))', gives=shape_of,
+          domain=lambda A, H: is_pair(A, H) & (spectral_radius(A) < 1))  # fmt: skip
+def infinite_gramian(A: Any, H: Any) -> Matrix:
     A, H = pair(A, H)
-    if not (isinstance(k, float) and k == math.inf):
-        return _gramian(GRAMIAN, A, H, _horizon(k))
-    if not spectral_radius(A) < 1:
-        raise Unstable("the infinite Gramian needs a stable A, with spectral radius below 1")
+    if not (stable := spectral_radius(A) < 1):
+        raise Unstable("the infinite Gramian needs a stable A, with spectral radius below 1", stable)
     return _gramian(INFINITE_GRAMIAN, A, H)
 
 
 def _horizon(k: Any) -> int:
-    if not isinstance(k, numbers.Integral) or k < 0:
+    if (horizon := integer_or_none(k)) is None or horizon < 0:
         raise InputError(f"the horizon k must be an integer of at least 0, not {k!r}")
-    return int(k)
+    return horizon

@@ -8,16 +8,18 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, ctx
 
-from lticheck.control.gramians import controllability_matrix
 from lticheck.control.krylov import is_controllable
 from lticheck.errors import InputError
-from lticheck.exact.linalg import eig_min
-from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.matrix import Matrix, matrix, stored_matrix
 from lticheck.exact.matrix_operations import identity, within
 from lticheck.exact.node import Operation
 from lticheck.exact.precision import working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.real import Real
+from lticheck.quantities.gramians import controllability_matrix
+from lticheck.quantities.linalg import eig_min
+from lticheck.quantities.operators import shape_of
+from lticheck.quantities.records import quantity
 
 MOST_STATES_DOUBLED = 80
 MOST_STATES = 400
@@ -62,6 +64,7 @@ def _energy(A: Any, G: Any, steps: int, limit: int | None = None) -> Any:
 _ENERGY = Operation("accumulated_gramian", _energy, _energy, grows=True)
 
 
+@quantity("MMZ", r"\sum_{{k<{2}}} \Gamma_k({0}, {1})", gives=shape_of, binding=(4,))
 def accumulated_gramian(A: Matrix, G: Matrix, steps: int) -> Matrix:
     """The sum of the Gramians Γ_k(A, G) over k < steps."""
     return Matrix(A.shape, _ENERGY, A, G, steps)
@@ -155,9 +158,9 @@ def _rayleigh(X: arb_mat, v: arb_mat) -> arb:
 def _by_steady_state(A: Matrix, G: Matrix, allowance: Real) -> tuple[int, Matrix]:
     """If X ⪰ 0 and X ⪰ A X A' + G G', then X bounds every Gramian, and N steps hold at most (N − 1) X."""
     for guess in _steady_states(A.floats(), G.floats()):
-        X = matrix(guess)
+        X = stored_matrix(guess)
         if eig_min(X).ball() > 0 and eig_min(X - A @ X @ A.T - G @ G.T).ball() > 0:
-            v = matrix(np.linalg.eigh(guess).eigenvectors[:, 0])
+            v = stored_matrix(np.linalg.eigh(guess).eigenvectors[:, 0])
             steps = allowance * (v.T @ v)[0, 0] / (v.T @ (X @ v))[0, 0]
             return min(max(1, math.ceil(steps.enclose(1e-6)[0])), _MOST_STEPS), v
     raise InputError(f"above {MOST_STATES_DOUBLED} states, a two-point bound needs an A that is clearly stable")

@@ -10,14 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.control.excitation import accumulated_gramian, longest_quiet_run
-from lticheck.control.gramians import controllability_matrix
-from lticheck.control.system import System
 from lticheck.errors import InputError
-from lticheck.exact.functions import log, sqrt
-from lticheck.exact.linalg import block, det, eye, inv, pinv, rank, trace, zeros
-from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.matrix import Matrix, stored_matrix
 from lticheck.exact.real import Real, real
+from lticheck.quantities.elementary import log, sqrt
+from lticheck.quantities.excitation import accumulated_gramian, longest_quiet_run
+from lticheck.quantities.gramians import controllability_matrix
+from lticheck.quantities.linalg import det, inv, pinv, rank, trace
+from lticheck.quantities.matrices import block, eye, zeros
+from lticheck.quantities.system import System
+
+__all__ = ["kl_divergence", "two_point_bound"]
 
 _ROUNDING_ROOM = 10**-10
 
@@ -43,7 +46,7 @@ def kl_divergence(S1: System, S2: System, samples: int, *, input_std: Any = 1) -
 
 
 def _input_std(value: Any) -> Real:
-    std = matrix(value)[0, 0] if isinstance(value, float) else real(value)  # As stored, since ranks depend on it.
+    std = real(value)
     if std < 0:
         raise InputError(f"input_std must be at least 0; got {value}")
     return std
@@ -111,7 +114,7 @@ def _loudest(H: Matrix) -> Matrix:
     rounded = H.floats()
     if not rounded.any() or not np.isfinite(rounded).all():
         raise InputError("a two-point bound needs noise: H is zero, or beyond the range of floats")
-    return matrix(np.linalg.svd(rounded, full_matrices=False).Vh[0])
+    return stored_matrix(np.linalg.svd(rounded, full_matrices=False).Vh[0])
 
 
 def _length(v: Matrix) -> Real:

@@ -4,11 +4,23 @@ from dataclasses import dataclass
 from typing import Any
 
 from lticheck.errors import InputError
-from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.matrix import Matrix
+from lticheck.quantities.matrices import matrix
+from lticheck.quantities.operators import agree
+from lticheck.terms.syntax import is_symbolic, matrix_term
+
+__all__ = ["System"]
+
+
+def is_pair(A: Any, H: Any, *_: Any) -> Any:
+    return agree(A.shape, (A.shape[0], H.shape[0]))
 
 
 def pair(A: Any, H: Any, name: str = "H") -> tuple[Matrix, Matrix]:
     """A state matrix and an input matrix whose shapes fit."""
+    if is_symbolic([A, H]):
+        is_pair(A := matrix_term(A), H := matrix_term(H))
+        return A, H
     A, H = matrix(A).require_square("the state matrix A"), matrix(H)
     if not A.shape[0]:
         raise InputError("a system needs at least one state")

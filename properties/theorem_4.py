@@ -1,0 +1,67 @@
+"""Theorem 4: a bounded controllability index makes learning easy. And the last step of its proof."""
+
+from hypothesis import assume
+from lticheck.properties.learning import learnable
+from lticheck.properties.notation import admissible
+
+from lticheck import E, claim, controllability_index, controllable_dimension, family, log
+from lticheck.proofs import implies
+from lticheck.strategies import integers, matrices, reals, systems
+
+POSITIVE = reals(0, exclude_low=True)
+
+
+@family(
+    "theorem-4",
+    where="Theorem 4 and Appendix F",
+    latex=r"N \ge \mathrm{poly}^\kappa(n, M)\, \mathrm{poly}(\epsilon^{-1}, \log 1/\delta)",
+    finding="false statement",
+    repair=["theorem-4:coupled"],
+    uses=[
+        "theorem-5",
+        "lemma-1",
+        "corollary-C.1",
+        "lemma-F.1",
+        "theorem-4:small-ball",
+        "theorem-4:markov",
+        "theorem-4:logarithm",
+    ],
+    note="The formula asks less than the theorem: two systems at a time, and a polynomial that may depend on 1/μ too. "
+    "The family is W(n): A = J_n(1)/4 and H = diag(1, t, ..., t, 1/4) with t = 4^-n. A trace of noise on every "
+    "state makes the index 1 and leaves the chain of Theorem 3 as hard as it was, so by Lemma 2 any algorithm "
+    "needs 9^(n-1) log(3)/(2ε²) samples at δ = 1/9. The theorem is right if the least coupling, not the "
+    "distance, is at least 1/poly(n).",
+    S=systems(),
+    A2=lambda S: matrices(S.n),
+    M=reals(1),
+    mu=POSITIVE,
+    kappa=integers(1, search_to=6),
+    N=integers(0, search_to=10**6),
+    epsilon=reals(0, 1, exclude_low=True),
+    delta=reals(0, 1 / 3, exclude_low=True),
+)
+def small_index_is_easy(S, A2, M, mu, kappa, N, epsilon, delta, c, p):
+    """Robustly controllable systems with a bounded controllability index can be learned from polynomially many
+    samples.
+    """
+    for A in (S.A, A2):
+        assume(admissible(A, S.H, M, mu) and controllable_dimension(A, S.H) == S.n)
+        assume(controllability_index(A, S.H) <= kappa)
+    enough = (c * (S.n * M / mu) ** p) ** kappa * (log(1 / delta) / epsilon) ** p
+    return implies(N >= enough, learnable(S.A, A2, S.H, N, epsilon, delta))
+
+
+@claim(
+    "theorem-4:logarithm",
+    where="Appendix F, the last display",
+    latex=r"N \ge 2c \log 2c \implies N \ge c \log N",
+    expect="proved",
+    sharp=1,
+    examples=400,
+    c=POSITIVE,
+    N=POSITIVE,
+)
+def logarithm_step(c, N):
+    """For positive c and N, N ≥ 2c log 2c implies N ≥ c log N, with a factor of (1 + 1/e)/2 to spare."""
+    assume(2 * c * log(2 * c) <= N)
+    return c * log(N) <= (1 + 1 / E) / 2 * N <= N

@@ -1,0 +1,88 @@
+"""A claim, and the proof that may be attached to it."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from lticheck.claims.model import Details, Settings
+from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.errors import InputError, Unproved
+from lticheck.proofs import kernel
+from lticheck.proofs.proof import Proof
+from lticheck.proofs.verdicts import Attempt
+from lticheck.reading.hooks import on_symbols
+from lticheck.reading.source import remember
+from lticheck.reading.statement import Statement
+from lticheck.search.sampled import DEFAULT_EXAMPLES, SampledClaim
+
+Steps = Callable[..., Any]
+
+
+class Proposition(SampledClaim):
+    """Always searched. With a proof, also proved."""
+
+    steps: Steps | None = None
+    _proved: tuple[Proof, kernel.Theorem] | None = None
+
+    def proof(self, steps: Steps) -> "Proposition":
+        """Attach a derivation. It takes a Proof, then any of the claim's arguments as symbols."""
+        if unknown := set(list(inspect.signature(steps).parameters)[1:]) - self.sources.keys():
+            raise InputError(f"the proof of {self.id} takes {min(unknown)}, which is not an argument of the claim")
+        remember(steps)
+        self.steps, self.evidence, self._proved = steps, Evidence.SYMBOLIC, None
+        return self
+
+    def at(self, **arguments: Any) -> kernel.Theorem:
+        """The proved claim at these terms, for another proof to cite."""
+        if arguments.keys() != self.sources.keys():
+            raise InputError(f"{self.id} takes {', '.join(self.sources)}")
+        return kernel.instantiate(self._theorem(Proof()), self._general().values(arguments))
+
+    def _general(self) -> Statement:
+        if isinstance(self.reading, str):
+            raise Unproved(f"a proof needs one formula for all arguments, but {self.reading}")
+        return self.reading
+
+    def _theorem(self, proof: Proof) -> kernel.Theorem:
+        if self.steps is None:
+            raise Unproved(f"{self.id} has no proof")
+        if self._proved is None:
+            statement = self._general()
+            proof.state(statement.assumptions, statement.conclusion, statement.names)
+            wanted = list(inspect.signature(self.steps).parameters)[1:]
+            last = on_symbols(self.steps, proof, **{name: statement.symbols[name] for name in wanted})
+            self._proved = proof, proof.finish(last)
+        proof.records = self._proved[0].records
+        return self._proved[1]
+
+    def decide(self, settings: Settings) -> Result:
+        searched = super().decide(settings)
+        if self.steps is None:
+            return searched
+        attempt = Attempt.of(proof := Proof(), lambda: self._theorem(proof).facts, self.steps, settings)
+        if not attempt.obstacle and self.subject.statement is None and searched.verdict is not Verdict.ERROR:
+            attempt = replace(attempt, obstacle="on an example, the body does not do what it does on symbols")
+        if not attempt.obstacle and not searched.examples:
+            attempt = replace(attempt, obstacle=f"the steps hold, but perhaps of nothing: {searched.message}")
+        return attempt.beside(searched)
+
+
+def claim(
+    id: str,
+    *,
+    examples: int = DEFAULT_EXAMPLES,
+    known: Sequence[Mapping[str, Any]] = (),
+    sharp: Any = None,
+    **keywords: Any,
+) -> Callable[[Callable[..., Any]], Proposition]:
+    """Declare that the decorated function's comparison holds for all arguments that the strategies can draw.
+
+    `examples` is the size of a default search, `known` lists arguments to try first, and `sharp` is the known supremum
+    of left / right, for the power audit. Keywords that name a field of `Details` describe the claim; the others are
+    strategies, or functions of earlier arguments that return one.
+    """
+    if callable(id):
+        raise InputError('a claim needs an id, as in @claim("my-bound", ...)')
+    details = Details.take_from(keywords)
+    return lambda body: Proposition(id, body, details, keywords, examples=examples, known=known, sharp=sharp)

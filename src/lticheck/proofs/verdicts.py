@@ -1,0 +1,61 @@
+"""What a proof and a search say together."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lticheck.claims.model import Settings, describe_error
+from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.errors import InputError, Unproved
+from lticheck.proofs.proof import Proof
+
+
+@dataclass(frozen=True)
+class Attempt:
+    proof: Proof
+    facts: list[Any]
+    obstacle: str
+
+    @classmethod
+    def of(
+        cls, proof: Proof, prove: Callable[[], Iterable[Any]], steps: Callable[..., Any], settings: Settings
+    ) -> "Attempt":
+        """`prove` runs the function `steps`, and returns the facts that they rest on."""
+        try:
+            facts = sorted(prove(), key=lambda fact: fact.id)
+        except Unproved as error:
+            return cls(
+                proof,
+                [],
+                describe_error(InputError(str(error)).with_traceback(error.__traceback__), steps.__code__.co_filename),
+            )
+        faults = (f"it rests on {fact.id}, but {fault}" for fact in facts if (fault := fact.fault(settings)))
+        return cls(proof, facts, next(faults, ""))
+
+    @property
+    def is_unconditional(self) -> bool:
+        return all(fact.is_shipped for fact in self.facts)
+
+    def recorded(self, result: Result) -> Result:
+        facts, given = {fact.id: fact.statement for fact in self.facts}, (f.id for f in self.facts if f.is_given)
+        return replace(result, steps=tuple(self.proof.records), facts=facts, given=tuple(given))
+
+    def beside(self, searched: Result) -> Result:
+        """The verdict of a claim that was both searched and argued for."""
+        if searched.verdict is Verdict.REFUTED and not self.obstacle and self.is_unconditional:
+            return self.contradicted(searched, "a certified counterexample")
+        if searched.verdict in (Verdict.REFUTED, Verdict.ERROR) or (
+            searched.verdict is Verdict.SUSPECT and self.obstacle
+        ):
+            return replace(self.recorded(searched), given=())
+        result = replace(self.recorded(searched), evidence=Evidence.SYMBOLIC)
+        if self.obstacle:
+            return replace(result, verdict=Verdict.UNDECIDED, message=self.obstacle)
+        if searched.message.startswith("the conclusion is undefined"):
+            return result
+        verdict = Verdict.PROVED if self.is_unconditional else Verdict.CONDITIONAL
+        return replace(result, verdict=verdict, message="", counterexample=None)
+
+    def contradicted(self, result: Result, by: str) -> Result:
+        message = f"the proof holds, but {by} contradicts it; this is a fault in lticheck or in an axiom"
+        return replace(self.recorded(result), verdict=Verdict.ERROR, message=message)

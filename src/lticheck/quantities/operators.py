@@ -1,0 +1,171 @@
+"""The records of the operators, of logic, and of sums."""
+
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from flint import fmpq_mat
+
+from lticheck.errors import InputError, Undecided
+from lticheck.exact import scalar_operations
+from lticheck.exact.arithmetic import divide, power
+from lticheck.exact.matrix import from_exact, matrix
+from lticheck.exact.node import Undefined
+from lticheck.exact.rationals import rational
+from lticheck.exact.real import Real, real
+from lticheck.quantities.records import record
+from lticheck.terms.binding import instance
+from lticheck.terms.evaluation import indices
+from lticheck.terms.language import all_of, every_entry, indicator, total
+from lticheck.terms.syntax import Formula, Term, sort_of
+from lticheck.terms.tree import ATOM, RELATIONS
+
+
+def _infix(name: str, latex: str, binding: tuple[int, ...], evaluate: Any = None, text: str = "", **more: Any) -> None:
+    record(name, f"{{0}} {latex} {{1}}", evaluate, text=f"{{0}} {text or name} {{1}}", binding=binding, **more)
+
+
+def _power_domain(base: Any, exponent: Any) -> Any:
+    if sort_of(exponent) == "integer":
+        return (exponent.op == "number" and exponent.args[0] >= 0) or (base != 0) | (exponent >= 0)
+    return (base > 0) | ((base >= 0) & (exponent > 0))
+
+
+def _indicator_of_parts(condition: Formula) -> Term | None:
+    if condition.op in RELATIONS:
+        return None
+    if condition.op not in ("and", "or"):
+        raise InputError(f"a proof cannot split on {condition}")
+    p, q = map(indicator, condition.args)
+    return p * q if condition.op == "and" else p + q - p * q
+
+
+def _stored(value: float, ulp: float) -> Real:
+    made = Real(scalar_operations.FLOAT, value, ulp, exact=rational(value))
+    made.has_float = True
+    return made
+
+
+def _extreme(op: Any) -> Callable[..., Real]:
+    def evaluate(entry: Callable[[int], Any], first: int, last: int) -> Real:
+        if last < first:
+            raise Undefined(f"the {op.name} of no values", real(first) <= last)
+        return reduce(lambda x, y: Real(op, x, y), (real(entry(k)) for k in indices(first, last)))
+
+    return evaluate
+
+
+_infix("implies", r"\implies", (0, 1, 0), text="=>", gives="formula")
+_infix("or", r"\;\lor\;", (1, 1, 1), gives="formula")
+_infix("and", r"\;\land\;", (2, 2, 2), gives="formula")
+record("forall", gives="formula")
+for _symbol, _latex in zip(RELATIONS, (r"\le", "<", "=", r"\ne"), strict=True):
+    _infix(_symbol, _latex, (3, 4, 4), gives="formula")
+_infix("+", "+", (4, 4, 4), operator.add, gives="closed")
+_infix("-", "-", (4, 4, 5), operator.sub, gives="closed")
+_infix("*", r"\,", (5, 5, 5), operator.mul, gives="closed")
+record("negative", "-{0}", operator.neg, text="-{0}", binding=(4, 5), gives="closed")
+record("/", r"\frac{{{0}}}{{{1}}}", divide, lambda x, y: y != 0, text="{0} / {1}", binding=(5, 5, 6))
+record("**", "{{{0}}}^{{{1}}}", power, _power_domain, text="{0}**{1}", binding=(6, 7, 7))
+record("abs", r"\left|{0}\right|", abs, gives="closed", definition=lambda x: x * (1 - 2 * indicator(x < 0)))
+record("float", "", _stored, definition=lambda value, ulp: Fraction(value))
+record(
+    "indicator",
+    r"\left[{0}\right]",
+    lambda p: int(bool(p)),
+    text="int({0})",
+    gives="integer",
+    definition=_indicator_of_parts,
+)
+record(
+    "cases",
+    r"\begin{{cases}} {1} & {0} \\ {2} & \text{{otherwise}} \end{{cases}}",
+    text="({1} if {0} else {2})",
+    gives="closed",
+    definition=lambda p, x, y: indicator(p) * x + indicator(~p) * y,
+)
+record("sum", "", lambda entry, first, last: sum(map(entry, indices(first, last))))
+record("least", "", _extreme(scalar_operations.MINIMUM), lambda entry, first, last: first <= last)
+record("greatest", "", _extreme(scalar_operations.MAXIMUM), lambda entry, first, last: first <= last)
+
+
+def shape_of(X: Any, *_: Any) -> tuple[Any, Any]:
+    return X.shape  # type: ignore[no-any-return]
+
+
+def agree(*pairs: tuple[Any, Any]) -> Any:
+    """The condition that sizes are equal. Two numbers that differ are an error at once."""
+    for mine, other in pairs:
+        if isinstance(mine, int) and isinstance(other, int) and mine != other:
+            raise InputError(f"mismatched shapes: a size of {mine} meets one of {other}")
+    return reduce(operator.and_, (x == y for x, y in pairs if x is not y), True)
+
+
+def is_square(X: Any, *_: Any) -> Any:
+    return agree(X.shape)
+
+
+def same_shape(X: Any, Y: Any) -> Any:
+    return agree(*zip(X.shape, Y.shape, strict=True))
+
+
+def _inside(X: Any, i: Any, j: Any) -> Any:
+    return all_of(1 <= i, i <= X.shape[0], 1 <= j, j <= X.shape[1])
+
+
+def _element(X: Any, i: int, j: int) -> Real:
+    if not (1 <= i <= X.shape[0] and 1 <= j <= X.shape[1]):
+        raise Undefined(f"[{i}, {j}] lies outside a {X.size_text} matrix, whose indices start at 1")
+    return X[i - 1, j - 1]  # type: ignore[no-any-return]
+
+
+def _product_element(i: Term, j: Term, X: Any, Y: Any) -> Term:
+    if isinstance(X.shape[1], int) and X.shape[1] == 1:
+        return X.entry(i, 1) * Y.entry(1, j)  # type: ignore[no-any-return]
+    return total(lambda l: X.entry(i, l) * Y.entry(l, j), 1, X.columns)  # type: ignore[no-any-return]
+
+
+def _listed_element(i: Term, j: Term, rows: int, columns: int, *entries: Term) -> Any:
+    places = ((*divmod(k, columns), x) for k, x in enumerate(entries) if x.op != "number" or x.args[0])
+    return sum(indicator(i == row + 1) * (indicator(j == column + 1) * x) for row, column, x in places)
+
+
+def _tabulate(rows: int, columns: int, entry: Any) -> Any:
+    if min(rows, columns) < 1:
+        raise Undecided("a matrix needs a row and a column")
+    return matrix([list(map(entry(i), indices(1, columns))) for i in indices(1, rows)])
+
+
+_infix("matrix_add", "+", (4, 4, 4), operator.add, "+", domain=same_shape, gives=shape_of,
+       element=lambda i, j, X, Y: X.entry(i, j) + Y.entry(i, j))  # fmt: skip
+_infix("matrix_subtract", "-", (4, 4, 5), operator.sub, "-", domain=same_shape, gives=shape_of,
+       element=lambda i, j, X, Y: X.entry(i, j) - Y.entry(i, j))  # fmt: skip
+_infix("matmul", "", (5, 5, 5), operator.matmul, "@", domain=lambda X, Y: agree((X.shape[1], Y.shape[0])),
+       gives=lambda X, Y: (X.rows, Y.columns), element=_product_element)  # fmt: skip
+_infix("matrix_equal", "=", (3, 4, 4), operator.eq, "==", domain=same_shape, gives="formula",
+       definition=lambda X, Y: every_entry(X, lambda i, j: X.entry(i, j) == Y.entry(i, j)))  # fmt: skip
+record("scale", r"{1} \, {0}", operator.mul, text="{1} * {0}", binding=(5, 5, 5), gives=shape_of,
+       element=lambda i, j, X, c: c * X.entry(i, j))  # fmt: skip
+record("transpose", r"{{{0}}}^\top", lambda X: X.T, text="{0}.T", binding=(7, ATOM), gives=lambda X: X.shape[::-1],
+       element=lambda i, j, X: X.entry(j, i))  # fmt: skip
+record("matrix_power", "{{{0}}}^{{{1}}}", operator.pow, lambda X, k: is_square(X) & (k >= 0), text="{0}**{1}",
+       binding=(6, 7, 7), gives=shape_of)  # fmt: skip
+record("element", "{{{0}}}_{{{1},{2}}}", _element, _inside, text="{0}[{1}, {2}]", binding=(ATOM, ATOM))
+record("entry", "{0}[{1}, {2}]", lambda X, i, j: X[i, j], lambda X, i, j: _inside(X, i + 1, j + 1),
+       text="{0}[{1}, {2}]", binding=(ATOM, ATOM), definition=lambda X, i, j: X.entry(i + 1, j + 1))  # fmt: skip
+record("slice", "{0}[{1}:{2},\\, {3}:{4}]", lambda X, a, b, c, d: X[a:b, c:d],
+       lambda X, a, b, c, d: all_of(a >= 0, a <= b, b <= X.rows, c >= 0, c <= d, d <= X.columns),
+       text="{0}[{1}:{2}, {3}:{4}]", binding=(ATOM, ATOM), gives=lambda X, a, b, c, d: (b - a, d - c),
+       element=lambda i, j, X, a, b, c, d: X.entry(i + a, j + c))  # fmt: skip
+record("select", "{0}[{1}, {2}]", lambda X, rows, columns: X[rows, columns], text="{0}[{1}, {2}]",
+       binding=(ATOM, ATOM), gives=lambda X, rows, columns: (len(rows), len(columns)))  # fmt: skip
+record("from_one", "", lambda X: X, gives=shape_of, definition=lambda X: X)
+record("entries", "", _tabulate, gives=lambda *sizes: sizes[:2],
+       element=lambda i, j, rows, columns, entry: instance(instance(entry, i), j))  # fmt: skip
+record("assemble", "", lambda rows, columns, *x: matrix([x[k : k + columns] for k in range(0, len(x), columns)]),
+       gives=lambda *sizes: sizes[:2], element=_listed_element)  # fmt: skip
+record("matrix_sum", "", lambda entry, a, b, *shape: sum(map(entry, indices(a, b)), from_exact(fmpq_mat(*shape))),
+       gives=lambda entry, a, b, *shape: shape,
+       element=lambda i, j, entry, a, b, *_: total(lambda k: instance(entry, k).entry(i, j), a, b))  # fmt: skip

@@ -1,0 +1,1 @@
+"""From Python source and strategies to a formula with premises."""

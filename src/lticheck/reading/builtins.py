@@ -1,0 +1,97 @@
+"""What Python's own functions mean inside a claim."""
+
+import math
+import operator
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial, reduce
+from typing import Any
+
+import hypothesis
+
+from lticheck.exact.arithmetic import divide
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.rationals import fraction
+from lticheck.exact.real import Real, TracedInt, real
+from lticheck.quantities.complex import Complex
+from lticheck.quantities.elementary import binomial, maximum, minimum
+from lticheck.reading import logic
+from lticheck.reading.numbers import OPERATORS, arithmetic, exact, noticed
+from lticheck.terms.sequences import Sequence
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, is_symbolic, of_sort
+
+
+def _fold(name: str, items: Iterable[Any], start: Any) -> Any:
+    return reduce(partial(arithmetic, name), items, start)
+
+
+def _sum(items: Iterable[Any], start: Any = 0) -> Any:
+    if not isinstance(items, Sequence):
+        return _fold("add", items, start)
+    return items.map(exact).sum() if isinstance(start, int) and start == 0 else start + items.map(exact).sum()
+
+
+def _extreme(native: Callable[..., Any], ours: Callable[..., Any], *values: Any, **options: Any) -> Any:
+    items = values[0] if len(values) == 1 else values
+    if isinstance(items, Sequence) and not options:
+        return ours(items)
+    numbers = list(items) if options else list(map(exact, items))
+    if options or not any(isinstance(x, Real | Term) for x in numbers):
+        return native(numbers, **options)
+    if not any(isinstance(x, float) and math.isinf(x) for x in numbers):
+        return ours(numbers)
+    return native(numbers)
+
+
+def _range(*ends: Any) -> Any:
+    return Sequence.between(*(0, *ends)[-len(ends) - (len(ends) == 1) :]) if is_symbolic(ends) else range(*ends)
+
+
+def _length(value: Any) -> Any:
+    return value.shape[0] if type(value) in (Matrix, MatrixTerm) else len(value)
+
+
+def _integer(value: Any = 0, *base: Any) -> Any:
+    value = exact(value)
+    return of_sort(value, "integer") if is_symbolic(value) else value if type(value) is TracedInt else int(value, *base)
+
+
+def _fraction(*parts: Any) -> Any:
+    numbers = [exact(x, even_now=True) for x in parts]
+    if any(
+        is_symbolic(x) or type(x) is TracedInt or (isinstance(x, Real) and x.op.name != "constant") for x in numbers
+    ):
+        return reduce(divide, numbers)
+    return Fraction(*(fraction(x.rational()) if isinstance(x, Real) else x for x in numbers))
+
+
+def _on_exact_operands(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *operands: noticed(function(*map(exact, operands)), function.__name__)
+
+
+MEANINGS: dict[Any, Callable[..., Any]] = {
+    sum: _sum,
+    math.fsum: _sum,
+    math.prod: lambda items, *, start=1: _fold("mul", items, start),
+    max: partial(_extreme, max, maximum),
+    min: partial(_extreme, min, minimum),
+    all: partial(logic.quantified, "and"),
+    any: partial(logic.quantified, "or"),
+    range: _range,
+    len: _length,
+    int: _integer,
+    bool: lambda value=False: value if isinstance(value, Formula) and value.free else bool(value),
+    complex: lambda x=0, y=0: Complex.of(exact(x)) + Complex(0, 1) * exact(y),
+    Fraction: _fraction,
+    Decimal: lambda value: real(exact(value)),
+    pow: lambda x, y, *modulus: pow(x, y, *modulus) if modulus else arithmetic("pow", x, y),
+    divmod: lambda x, y: (arithmetic("floordiv", x, y), arithmetic("mod", x, y)),
+    math.comb: binomial,
+    hypothesis.assume: logic.assume,
+    operator.not_: logic.negation,
+    **{function: _on_exact_operands(function) for function in (abs, round, math.trunc)},
+    **{getattr(operator, name): partial(arithmetic, name) for name in OPERATORS},
+    **{getattr(operator, f"i{name}"): partial(arithmetic, name) for name in OPERATORS},
+    **{function: partial(logic.compare, name) for name, function in logic.ORDER.items()},
+}

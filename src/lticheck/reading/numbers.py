@@ -1,0 +1,149 @@
+"""What Python's operators mean inside a claim: exact where that is possible, and noticed where it is not."""
+
+import math
+import operator
+from collections.abc import Callable
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from lticheck.errors import InputError
+from lticheck.exact.arithmetic import divide, power
+from lticheck.exact.comparison import Comparison
+from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.node import Node, level
+from lticheck.exact.real import Real, TracedInt, real
+from lticheck.exact.trace import is_numerical, note_float
+from lticheck.quantities.complex import Complex
+from lticheck.quantities.elementary import floor
+from lticheck.terms.language import indicator
+from lticheck.terms.syntax import Formula, MatrixTerm, Term
+
+EXACT = frozenset({int, Real, Matrix, Term, MatrixTerm, Fraction, TracedInt, list, tuple, str})
+_ROUNDED = float | complex | np.generic | np.ndarray | Decimal
+
+
+@dataclass
+class Reading:
+    """A run on symbols."""
+
+    of_claim: bool
+    """A claim's formula must do all that its body does. A proof only has to hand the kernel steps that hold."""
+    premises: list[Formula] = field(default_factory=list)
+    names: dict[Any, str] = field(default_factory=dict)
+    caches: dict[Any, Any] = field(default_factory=dict)
+    unread: bool = False
+    """Whether code ran whose source is not available."""
+
+
+current_reading: ContextVar[Reading | None] = ContextVar("lticheck_reading", default=None)
+
+
+def notice(source: str) -> None:
+    """A float has been computed. That makes an example numerical, and has no place in a formula."""
+    if current_reading.get():
+        raise InputError(f"{source} computes in floats, which a formula cannot hold")
+    note_float(source)
+
+
+def noticed(result: Any, source: str) -> Any:
+    if isinstance(result, _ROUNDED) and not (isinstance(result, float) and math.isinf(result)):
+        notice(source)
+    return result
+
+
+def exact(value: Any, *, even_now: bool = False) -> Any:
+    """An operand as an exact value. Until the example is numerical, a float can only have been made outside it."""
+    if isinstance(value, Comparison | Formula):
+        return indicator(value) if isinstance(value, Formula) else int(bool(value))
+    if not isinstance(value, _ROUNDED) or isinstance(value, np.ndarray) or (is_numerical() and not even_now):
+        return value
+    if isinstance(value, np.integer | np.bool_):
+        return int(value)
+    if isinstance(value, complex | np.complexfloating):
+        return Complex.of(complex(value))
+    return (
+        value
+        if (isinstance(value, np.generic) and not isinstance(value, np.floating)) or math.isinf(value)
+        else real(value)
+    )
+
+
+def rounded(value: Any) -> Any:
+    """A value as a library expects it."""
+    if isinstance(value, Real | Fraction):
+        return float(value)
+    if isinstance(value, Matrix | Comparison):
+        return np.asarray(value) if isinstance(value, Matrix) else bool(value)
+    if isinstance(value, Complex):
+        return rounded(value.real) + 1j * rounded(value.imag)
+    if type(value) in (list, tuple):
+        items = list(map(rounded, value))
+        return value if all(map(operator.is_, items, value)) else type(value)(items)
+    return value
+
+
+def _floor_divide(top: Any, bottom: Any) -> Any:
+    if isinstance(top, int) and isinstance(bottom, int) and TracedInt not in (type(top), type(bottom)) and bottom:
+        return top // bottom
+    return floor(divide(top, bottom))
+
+
+def _remainder(top: Any, bottom: Any) -> Any:
+    return top % bottom if isinstance(top, str | bytes) else top - bottom * _floor_divide(top, bottom)
+
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    name: getattr(operator, name) for name in ("add", "sub", "mul", "matmul")
+}
+OPERATORS |= {"truediv": divide, "pow": power, "floordiv": _floor_divide, "mod": _remainder}
+
+
+def arithmetic(name: str, left: Any, right: Any) -> Any:
+    if type(left) in EXACT and type(right) in EXACT:
+        return OPERATORS[name](left, right)
+    left, right = exact(left), exact(right)
+    array = next((x for x in (left, right) if is_array(x)), None)
+    if array is None and not isinstance(left, _ROUNDED) and not isinstance(right, _ROUNDED):
+        result = OPERATORS[name](left, right)
+        return result if type(result) in EXACT or is_ours(result) else _from_library(result)
+    other = right if array is left else left
+    if array is not None and (isinstance(other, Matrix | MatrixTerm) or _scales(name, array, other, array is left)):
+        return OPERATORS[name](*(matrix(x) if x is array else x for x in (left, right)))
+    if array is None and (isinstance(left, Node) or isinstance(right, Node) or level(left) or level(right)):
+        return OPERATORS[name](exact(left, even_now=True), exact(right, even_now=True))
+    return noticed(getattr(operator, name)(rounded(left), rounded(right)), "an operator")
+
+
+def _scales(name: str, array: Any, factor: Any, array_first: bool) -> bool:
+    """A multiple of a matrix that was made outside the body is exact."""
+    scalar = isinstance(factor, Real | Term) or (isinstance(factor, Complex) and not factor.shape)
+    return scalar and not is_numerical() and array.ndim == 2 and (name == "mul" or (name == "truediv" and array_first))
+
+
+def is_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) or hasattr(value, "toarray")
+
+
+def is_ours(value: Any) -> bool:
+    """Whether its type computes exactly: lticheck's, Python's own, or the user's, whose code is watched."""
+    return not isinstance(value, _ROUNDED) and type(value).__module__.partition(".")[0] not in _NUMERICAL_PACKAGES
+
+
+_NUMERICAL_PACKAGES = {"numpy", "scipy", "sympy", "mpmath", "flint", "control", "pandas", "torch", "jax", "gmpy2"}
+
+
+def _from_library(result: Any) -> Any:
+    notice(type(result).__module__)
+    return result
+
+
+def in_place(name: str, left: Any, right: Any) -> Any:
+    if isinstance(left, np.ndarray):
+        return noticed(getattr(operator, f"i{name}")(left, rounded(right)), "NumPy")
+    changes = isinstance(left, list | set | dict)
+    return getattr(operator, f"i{name}")(left, right) if changes else arithmetic(name, left, right)

@@ -1,0 +1,147 @@
+"""Rewriting a function's syntax tree, so that its numbers, operators and calls go through `reading.hooks`."""
+
+import ast
+import copy
+import math
+from collections.abc import Sequence
+from typing import Any
+
+HOOKS = "_lticheck_"
+_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv"}
+_ARITHMETIC |= {ast.Mod: "mod", ast.Pow: "pow", ast.MatMult: "matmul"}
+_TIED_TO_SCOPE = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Await)
+
+
+def _hook(name: str, *arguments: Any) -> ast.Call:
+    operands = [x if isinstance(x, ast.AST) else ast.Constant(x) for x in arguments]
+    return ast.Call(ast.Attribute(ast.Name(HOOKS, ast.Load()), name, ast.Load()), operands, [])  # type: ignore
+
+
+def _lambda(body: ast.expr, *names: str) -> ast.Lambda:
+    return ast.Lambda(ast.arguments([], [ast.arg(name) for name in names], None, [], [], None, []), body)
+
+
+def _movable(*parts: ast.AST) -> bool:
+    """Whether they mean the same inside a lambda."""
+    nodes = [node for part in parts for node in ast.walk(part)]
+    return not any(isinstance(node, _TIED_TO_SCOPE) or getattr(node, "id", "") == "super" for node in nodes)
+
+
+class Rewriter(ast.NodeTransformer):
+    def __init__(self, lines: Sequence[str]) -> None:
+        self._lines = lines
+
+    def visit(self, node: ast.AST) -> Any:
+        made = super().visit(node)
+        for new in made if isinstance(made, list) else [made]:
+            ast.copy_location(new, node)
+        return made
+
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        if isinstance(node.value, complex) or (isinstance(node.value, float) and math.isfinite(node.value)):
+            typed = self._lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
+            return _hook("literal", typed, node.value)
+        return node
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        name = _ARITHMETIC.get(type(node.op))
+        return _hook("arithmetic", name, node.left, node.right) if name else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if (name := _ARITHMETIC.get(type(node.op))) is None:
+            return self.generic_visit(node)
+        target, before = node.target, []
+        for part in ("value", "slice"):  # Each is evaluated once, as in Python.
+            if hasattr(target, part):
+                before.append(ast.Assign([ast.Name(HOOKS + part, ast.Store())], self.visit(getattr(target, part))))
+                setattr(target, part, ast.Name(HOOKS + part, ast.Load()))
+        old = copy.copy(target)
+        old.ctx = ast.Load()
+        update = ast.Assign([target], _hook("in_place", name, old, self.visit(node.value)))
+        return [*before, *[ast.Expr(_hook("stores"))] * bool(before), update]
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        self.generic_visit(node)
+        target, value = node.targets[0], node.value
+        if isinstance(target, ast.Name):
+            node.value = _hook("named", target.id, value)
+        elif isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple):
+            for i, name in enumerate(target.elts[: len(value.elts)]):
+                if isinstance(name, ast.Name) and not isinstance(value.elts[i], ast.Starred):
+                    value.elts[i] = _hook("named", name.id, value.elts[i])
+        stores = any(isinstance(part, ast.Subscript | ast.Attribute) for t in node.targets for part in ast.walk(t))
+        return [ast.Expr(_hook("stores")), node] if stores else node
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
+        self.generic_visit(node)
+        name = {ast.Not: "negation", ast.Invert: "inversion"}.get(type(node.op))
+        return _hook(name, node.operand) if name else node
+
+    def visit_BoolOp(self, node: ast.BoolOp) -> ast.expr:
+        self.generic_visit(node)
+        if not _movable(*node.values[1:]):
+            return node
+        return _hook("connect", "and" if isinstance(node.op, ast.And) else "or", *self._deferred(node.values))
+
+    def visit_Compare(self, node: ast.Compare) -> ast.expr:
+        self.generic_visit(node)
+        relations = [type(op).__name__ for op in node.ops]
+        if len(relations) == 1:
+            return _hook("compare", relations[0], node.left, node.comparators[0])
+        return _hook("chain", tuple(relations), node.left, *self._deferred(node.comparators))
+
+    def visit_IfExp(self, node: ast.IfExp) -> ast.expr:
+        self.generic_visit(node)
+        movable = _movable(node.body, node.orelse)
+        return _hook("choose", node.test, _lambda(node.body), _lambda(node.orelse)) if movable else node
+
+    @staticmethod
+    def _deferred(parts: list[ast.expr]) -> list[ast.expr]:
+        return [parts[0], *(_lambda(part) if _movable(part) else _hook("ready", part) for part in parts[1:])]
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        self.generic_visit(node)
+        node.func = _hook("callee", node.func)
+        return node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
+        self.generic_visit(node)
+        return _hook("attribute", node.value, node.attr) if isinstance(node.ctx, ast.Load) else node
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        self.generic_visit(node)
+        node.value = _hook("indexed", node.value) if isinstance(node.ctx, ast.Load) else node.value
+        return node
+
+    def visit_Set(self, node: ast.Set) -> ast.expr:
+        self.generic_visit(node)
+        return _hook("distinct", ast.List(node.elts, ast.Load()))
+
+    def _comprehension(self, node: Any) -> Any:
+        plain = not any(isinstance(part, ast.Lambda) for part in ast.walk(node)) and _movable(node)
+        self.generic_visit(node)
+        loop, *others = node.generators
+        if others or loop.ifs or not plain or not isinstance(loop.target, ast.Name):
+            return node
+        return _hook("each", _lambda(node.elt, loop.target.id), loop.iter, isinstance(node, ast.ListComp))
+
+    visit_ListComp = visit_GeneratorExp = _comprehension
+
+    def _opaque(self, node: ast.stmt) -> Any:
+        """A run on symbols would miss what this statement does."""
+        return [ast.Expr(_hook("opaque", type(node).__name__.lower())), self.generic_visit(node)]
+
+    def visit_Global(self, node: Any) -> Any:
+        return [node, ast.Expr(_hook("stores")), ast.Expr(_hook("opaque", "global"))]
+
+    visit_Nonlocal = visit_Global
+    visit_Try = visit_With = visit_Match = _opaque
+
+    def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
+        return _hook("text", node)  # Left as it is: before Python 3.12, the positions inside are not reliable.
+
+    def visit_arg(self, node: ast.AST) -> ast.AST:
+        return node  # Annotations and patterns are not computations.
+
+    visit_MatchValue = visit_MatchMapping = visit_MatchClass = visit_arg

@@ -1,0 +1,154 @@
+"""Finding the source of a user's function, and compiling it again with the hooks, as pytest does for `assert`."""
+
+import __future__
+
+import ast
+import copy
+import dis
+import linecache
+import sys
+import sysconfig
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from types import CellType, CodeType, FunctionType
+from typing import Any
+
+from lticheck.reading.rewriting import HOOKS, Rewriter
+
+_LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), "<frozen")
+_CHECKER = str(Path(__file__).parent.parent)
+_rewritten: dict[int, CodeType] = {}
+_claim_packages: set[str] = set()
+_texts: dict[str, list[str]] = {}
+
+
+def remember(function: Callable[..., Any]) -> None:
+    """Note a claim's file as it is now, and that the code around it is the author's even if it is installed."""
+    if isinstance(function, FunctionType) and not str(function.__module__).startswith("lticheck.proofs"):
+        _claim_packages.add(str(Path(filename := function.__code__.co_filename).parent))
+        is_authored.cache_clear()
+        linecache.checkcache(filename)
+        if (text := "".join(linecache.getlines(filename, function.__globals__))) not in _texts.setdefault(filename, []):
+            _texts[filename].insert(0, text)
+
+
+@cache
+def is_authored(filename: str) -> bool:
+    """Whether the file is the user's own, and not a library's."""
+    if str(Path(filename).parent) in _claim_packages and not filename.startswith("<frozen"):
+        return True
+    return not filename.startswith((*_LIBRARY_FOLDERS, _CHECKER)) and "site-packages" not in filename
+
+
+def is_rewritten(code: CodeType) -> bool:
+    return id(code) in _rewritten
+
+
+def rewritten(function: FunctionType, hooks: Any) -> FunctionType | None:
+    """The same function through the hooks. None if no source is to be found."""
+    code = _rewrite(function.__code__, function.__code__.co_filename)
+    if code is None:
+        return None
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)) | {HOOKS: CellType(hooks)}
+    return _like(function, code, function.__globals__, tuple(cells[name] for name in code.co_freevars))
+
+
+def _like(function: FunctionType, code: CodeType, names: dict[str, Any], cells: Any) -> FunctionType:
+    made = FunctionType(code, names, function.__name__, function.__defaults__, cells)
+    made.__kwdefaults__, made.__annotations__ = function.__kwdefaults__, function.__annotations__
+    return made
+
+
+@lru_cache(maxsize=4096)
+def _rewrite(code: CodeType, filename: str) -> CodeType | None:
+    """A file may have changed since it ran, so a text counts only if it compiles to this very code."""
+    by_pytest = any("@pytest_ar" in part.co_names for part in _nested(code))
+    for text in _sources(code):
+        imports, definitions = _parsed(text)
+        for found in sorted(definitions.get(code.co_name, ()), key=lambda d: abs(d.lineno - code.co_firstlineno)):
+            # Python compiles `module.function()` otherwise when it has seen the import.
+            if by_pytest or any(_outline(_compiled(found, code, seen)) == _outline(code) for seen in (imports, [])):
+                tree = Rewriter(text.split("\n")).visit(copy.deepcopy(found))
+                made = _compiled(tree, code, [])
+                _rewritten.update({id(part): part for part in _nested(made)})
+                return made
+    return None
+
+
+def _sources(code: CodeType) -> Iterator[str]:
+    yield from _texts.get(code.co_filename, ())
+    linecache.checkcache(code.co_filename)
+    yield "".join(linecache.getlines(code.co_filename))
+    yield "".join(getattr(linecache, "_getlines_from_code", lambda _: ())(code))  # The prompt of Python 3.13.
+    if "-c" in sys.orig_argv[:-1]:
+        yield sys.orig_argv[sys.orig_argv.index("-c") + 1]
+    if readline := sys.modules.get("readline"):  # Older prompts keep their input nowhere else.
+        typed = [readline.get_history_item(i + 1) for i in range(readline.get_current_history_length())]
+        for start in (i for i in reversed(range(len(typed))) if typed[i].startswith(f"def {code.co_name}(")):
+            length = next((i for i, line in enumerate(typed[start + 1 :]) if line[:1] not in " \t)"), len(typed))
+            yield "\n".join(typed[start : start + 1 + length])
+
+
+@lru_cache(maxsize=128)
+def _parsed(text: str) -> tuple[list[Any], dict[str, list[Any]]]:
+    """The imports, and the definitions by name, without what is evaluated outside them."""
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError):
+        return [], {}
+    definitions: dict[str, list[Any]] = {}
+    for found in ast.walk(tree):
+        if isinstance(found, ast.FunctionDef | ast.Lambda):
+            bare: Any = copy.copy(found)
+            bare.args, bare.decorator_list, bare.returns = copy.copy(found.args), [], None
+            bare.args.defaults, bare.args.kw_defaults = [], [None] * len(found.args.kw_defaults)
+            definitions.setdefault(getattr(found, "name", "<lambda>"), []).append(bare)
+    imports = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
+    return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions
+
+
+def _compiled(definition: Any, like: CodeType, imports: list[Any]) -> CodeType:
+    """Inside a function that supplies its free variables. Nothing is run."""
+    name = like.co_name if like.co_name.isidentifier() and like.co_name not in like.co_freevars else HOOKS * 2
+    outer: Any = ast.parse(f"def outer({', '.join([*like.co_freevars, HOOKS])}):\n global {name}").body[0]
+    outer.body.append(definition if isinstance(definition, ast.stmt) else ast.Expr(definition))
+    module = ast.fix_missing_locations(ast.Module([*imports, outer], []))
+    flags = like.co_flags & __future__.annotations.compiler_flag
+    return list(_nested(compile(module, like.co_filename, "exec", flags, dont_inherit=True)))[2]
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _nested(inner)
+
+
+def _outline(code: CodeType) -> list[Any]:
+    plain = [[repr(x) for x in part.co_consts if not isinstance(x, CodeType)] for part in _nested(code)]
+    return [plain, *((part.co_code, part.co_names, part.co_varnames) for part in _nested(code))]
+
+
+def without_source(function: FunctionType, route: Callable[[Any], Any]) -> tuple[FunctionType, bool]:
+    """The function with its float constants and outer names passed through `route`, and whether each was as typed."""
+    constants = [step for part in _nested(function.__code__) for step in dis.get_instructions(part)]
+    # Python folds 1 + 1e-17 into 1.0, and only the width of the text shows that it did.
+    as_typed = all(_fits(step) for step in constants if "CONST" in step.opname)
+
+    def replaced(code: CodeType) -> CodeType:
+        constants = (replaced(x) if isinstance(x, CodeType) else route(x) for x in code.co_consts)
+        return code.replace(co_consts=tuple(constants))
+
+    outer = function.__builtins__ | function.__globals__
+    names = {name: route(outer[name]) for part in _nested(function.__code__) for name in part.co_names if name in outer}
+    cells = tuple(CellType(route(cell.cell_contents)) for cell in function.__closure__ or ())
+    return _like(function, replaced(function.__code__), names, cells), as_typed
+
+
+def _fits(step: dis.Instruction) -> bool:
+    value, place = step.argval, step.positions
+    if isinstance(value, tuple | frozenset):
+        return not any(isinstance(x, float | complex | tuple) for x in value)
+    width = (place.end_col_offset or 99) - (place.col_offset or 0) if place else 99
+    return not isinstance(value, float | complex) or width <= len(repr(value)) <= 14

@@ -1,0 +1,139 @@
+"""A claim as one formula: its variables, what its strategies promise, its premises and its conclusion."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from hypothesis import assume
+from hypothesis.strategies import SearchStrategy
+
+from lticheck.errors import InputError
+from lticheck.quantities.system import System
+from lticheck.reading.calls import StrategyCall
+from lticheck.reading.hooks import on_symbols
+from lticheck.reading.numbers import Reading
+from lticheck.strategies.matrix_space import matrix_premises
+from lticheck.strategies.plain_numbers import number_range
+from lticheck.strategies.real_space import number_premises
+from lticheck.strategies.space import Space
+from lticheck.strategies.system_space import system_premises
+from lticheck.terms.evaluation import Evaluator, is_evaluable, joined
+from lticheck.terms.language import all_of
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, variable
+from lticheck.terms.tree import conjuncts, subtrees
+
+Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
+_DEEPEST = 150
+_RENAMED = {"min_value": "low", "max_value": "high", "exclude_min": "exclude_low", "exclude_max": "exclude_high"}
+
+
+@dataclass(frozen=True)
+class Statement:
+    symbols: dict[str, Any]
+    """For each argument, a variable or a system of them."""
+    ranges: list[Formula]
+    """What the strategies promise. Drawing an example guarantees these, so they are not evaluated."""
+    premises: list[Formula]
+    conclusion: Formula
+    names: dict[Any, str] = field(default_factory=dict)
+    """Abbreviations, for print."""
+    constants: tuple[Term, ...] = ()
+    """In an asymptotic statement: positive numbers that may be chosen before the arguments."""
+
+    @property
+    def assumptions(self) -> list[Formula]:
+        return [part for statement in (*self.ranges, *self.premises) for part in conjuncts(statement)]
+
+    @property
+    def testable(self) -> list[Formula]:
+        """The parts of the conclusion that an example can decide."""
+        return list(filter(is_evaluable, conjuncts(self.conclusion))) if all(map(is_evaluable, self.premises)) else []
+
+    def bindings(self, arguments: Mapping[str, Any]) -> Iterator[tuple[Any, Any]]:
+        """Each variable and each size with what the arguments make of it."""
+        for name, symbol in self.symbols.items():
+            value = arguments[name]
+            for mine, given in (
+                ((symbol.A, value.A), (symbol.H, value.H)) if isinstance(symbol, System) else [(symbol, value)]
+            ):
+                yield mine, given
+                if isinstance(mine, MatrixTerm):
+                    yield from zip((mine.rows, mine.columns), given.shape, strict=True)
+
+    def values(self, arguments: Mapping[str, Any]) -> dict[Any, Any]:
+        return dict(reversed([pair for pair in self.bindings(arguments) if pair[0].op == "variable"]))
+
+    def evaluator(self) -> Callable[..., Any]:
+        """A claim's body that evaluates this formula."""
+        whole = is_evaluable(self.conclusion)
+        parts = [self.conclusion] if whole else self.testable
+
+        def evaluate(**arguments: Any) -> Any:
+            evaluator = Evaluator(self.values(arguments))
+            for premise in self.premises:
+                assume(evaluator.value(premise))
+            return joined("and", map(evaluator.value, parts))
+
+        return evaluate
+
+
+def needs(source: Source) -> list[str]:
+    """The earlier arguments that a dependent strategy takes."""
+    parameters = () if isinstance(source, SearchStrategy) else inspect.signature(source).parameters.values()
+    return [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
+
+
+def read(body: Callable[..., Any], sources: Mapping[str, Source], constants: tuple[Term, ...] = ()) -> Statement:
+    """The general formula. Raises if the body loops or branches on its arguments, or a strategy is opaque."""
+    reading, symbols, ranges = Reading(of_claim=True), {}, []
+    for name, source in sources.items():
+        if not isinstance(source, SearchStrategy):
+            source = on_symbols(source, reading=reading, **{need: symbols[need] for need in needs(source)})
+        symbols[name], promised = _symbol(name, source)
+        ranges += [formula(promise) for promise in promised if promise is not True]
+    result = on_symbols(body, reading=reading, **symbols, **{constant.args[0]: constant for constant in constants})
+    statement = Statement(symbols, ranges, reading.premises, formula(result), reading.names, constants)
+    whole = all_of(*statement.premises, statement.conclusion)
+    if strangers := whole.free.difference(statement.values(symbols), constants):
+        raise InputError(f"{min(map(str, strangers))} is not an argument of the claim")
+    if whole.depth > _DEEPEST:
+        raise InputError("the formula is nested too deeply")
+    if reading.unread and any(part.op == "float" for part in subtrees(whole)):
+        raise InputError("code whose source is not available has computed a float")
+    return statement
+
+
+def _symbol(name: str, strategy: Any) -> tuple[Any, list[Any]]:
+    """A symbol for what the strategy draws, and all that is promised of it."""
+    if isinstance(strategy, Space | StrategyCall):
+        kind, options = strategy.name, {_RENAMED.get(key, key): value for key, value in strategy.options.items()}
+    elif found := number_range(strategy):
+        kind, options = {"integer": "integers", "real": "reals"}[found[0]], found[1]
+    else:
+        kind, options = "", {}
+    promised: list[Any] = []
+
+    def size(label: str, allowed: Any) -> Any:
+        if not isinstance(allowed, tuple | list | None):
+            promised.append(allowed >= 1)
+            return allowed
+        made = variable(label, "integer")
+        promised.extend(premise for _, premise in number_premises(made, *(allowed or (1,))))
+        return made
+
+    if kind in ("integers", "reals", "floats"):
+        symbol = variable(name, "integer" if kind == "integers" else "real")
+        premises = number_premises(symbol, **{key: options[key] for key in options.keys() & _RENAMED.values()})
+    elif kind in ("matrices", "perturbations"):
+        rows = size(f"{name}.shape[0]", options["system"].n if "system" in options else options.get("rows"))
+        square = options.get("columns") is None or options.get("symmetric") or options.get("semidefinite")
+        symbol = variable(name, "matrix", rows, rows if square else size(f"{name}.shape[1]", options["columns"]))
+        premises = matrix_premises(symbol, **options)
+    elif kind == "systems":
+        n, r = (size(f"{name}.{part}", options.get(part)) for part in "nr")
+        symbol = System(variable(f"{name}.A", "matrix", n, n), variable(f"{name}.H", "matrix", n, r))
+        premises = system_premises(symbol, **options)
+    else:
+        raise InputError(f"the premises of {name} are hidden in its strategy")
+    return symbol, [*promised, *(premise for _, premise in premises)]

@@ -1,0 +1,64 @@
+"""A statement in print. Everything here comes from the formula that is checked."""
+
+from collections import Counter
+from typing import Any
+
+from lticheck.claims.results import Line
+from lticheck.reading.statement import Statement
+from lticheck.terms.printing import Printer
+from lticheck.terms.syntax import Formula, MatrixTerm, sort_of
+from lticheck.terms.tree import Node, conjuncts, subtrees
+
+_LEAST_NAMED_DEPTH = 3
+_LEAST_SHARED_DEPTH = 7
+_MOST_NODES = 1500
+
+
+def typeset(statement: Statement, path: tuple[Formula, ...] = ()) -> tuple[Line, ...]:
+    """`path` holds the conditions under which the body builds this formula, if it is not the general one."""
+    sections = {
+        "with": list(dict.fromkeys(statement.assumptions)),
+        "in the case": list(dict.fromkeys(part for condition in path for part in conjuncts(condition))),
+        "claim": list(conjuncts(statement.conclusion)),
+    }
+    nodes = {item for parts in sections.values() for part in parts for item in subtrees(part)}
+    if len(nodes) > _MOST_NODES:
+        return ()
+    names = abbreviations(statement.names, nodes)
+    printed = [_printed(statement, sections, Printer(latex=latex, names=names)) for latex in (False, True)]
+    return tuple(Line(label, text, printed[1][label]) for label, text in printed[0].items() if text)
+
+
+def abbreviations(names: dict[Any, str], nodes: Any = ()) -> dict[Any, str]:
+    """The author's names for long terms, and letters for long ones that would be printed again and again."""
+    uses = Counter(arg for item in nodes for arg in item.args if isinstance(arg, Node))
+    shared = sorted((x for x, count in uses.items() if count > 1 and x.depth >= _LEAST_SHARED_DEPTH), key=_order)
+    chosen = {item: f"{'X' if isinstance(item, MatrixTerm) else 'z'}_{k}" for k, item in enumerate(shared, 1)}
+    chosen |= {item: name for item, name in names.items() if item.depth >= _LEAST_NAMED_DEPTH}
+    return {item: name for item, name in chosen.items() if not item.loose and not isinstance(item, Formula)}
+
+
+def _order(item: Node) -> tuple[int, str, list[str]]:
+    return item.depth, item.op, [getattr(arg, "op", "") for arg in item.args]
+
+
+def _printed(statement: Statement, sections: dict[str, list[Formula]], printer: Printer) -> dict[str, str]:
+    def declared(name: Any) -> str:
+        sort, label = sort_of(name), printer.show(name)
+        if sort == "matrix":
+            rows, columns = printer.show(name.rows), printer.show(name.columns)
+            return (
+                rf"{label} \in \mathbb{{R}}^{{{rows} \times {columns}}}"
+                if printer.latex
+                else f"{label} ({rows} x {columns})"
+            )
+        sets = {"integer": r" \in \mathbb{Z}", "real": r" \in \mathbb{R}"}
+        return label + sets.get(sort, "") if printer.latex else f"{label} ({sort})"
+
+    variables = [name for name, _ in statement.bindings(statement.symbols) if name.op == "variable"]
+    sizes_first = sorted(dict.fromkeys(variables), key=lambda name: sort_of(name) != "integer")
+    lines = {"for some": [f"{printer.show(name)} > 0" for name in statement.constants]}
+    lines["for all"] = list(map(declared, sizes_first))
+    lines |= {label: [printer.show(part, len(parts) > 1) for part in parts] for label, parts in sections.items()}
+    lines["where"] = printer.definitions()
+    return {label: (r",\quad " if printer.latex else "; ").join(parts) for label, parts in lines.items()}

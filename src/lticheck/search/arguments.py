@@ -1,0 +1,115 @@
+"""What a claim receives for what its strategies drew."""
+
+import copy
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, is_dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+from hypothesis.strategies import DataObject
+
+from lticheck.errors import InputError
+from lticheck.exact.matrix import Matrix, matrix
+from lticheck.exact.node import Node, Operation
+from lticheck.exact.rationals import rational
+from lticheck.exact.real import Real, TracedInt, constant, real
+from lticheck.exact.scalar_operations import CONSTANT
+from lticheck.quantities.complex import Complex
+from lticheck.quantities.system import System
+from lticheck.search.genes import Gene
+from lticheck.strategies.space import meant
+
+_INPUT = Operation("constant")
+"""Unlike a typed 2.0, a drawn one must not turn into the integer 2, or its name would be lost."""
+_SIZES = Operation("rows"), Operation("columns")
+
+
+def leaves(values: Iterable[Any]) -> Iterable[Any]:
+    for value in values:
+        if isinstance(value, list | tuple | dict):
+            yield from leaves(value.values() if isinstance(value, dict) else value)
+        else:
+            yield value
+
+
+def named_leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, System | dict):
+        for key, item in (value.matrices() if isinstance(value, System) else value).items():
+            yield from named_leaves(f"{name}.{''.join(c if c.isalnum() else '_' for c in str(key)[:20]) or '_'}", item)
+    elif isinstance(value, list | tuple):
+        for i, item in enumerate(value):
+            yield from named_leaves(f"{name}[{i}]", item)
+    else:
+        yield name, value
+
+
+def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
+    """A copy of nested containers, with each thing in them changed."""
+    if isinstance(value, list | tuple | set | frozenset):
+        items = [mapped(item, change) for item in value]
+        return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)  # type: ignore[arg-type]
+    if type(value) is dict:
+        return {key: mapped(item, change) for key, item in value.items()}
+    if isinstance(value, Node | System | int | type) or not is_dataclass(value):
+        return change(value)
+    value = copy.copy(value)
+    for part in fields(value):
+        object.__setattr__(value, part.name, mapped(getattr(value, part.name, None), change))
+    return value
+
+
+def made_exact(drawn: Any, genes: Iterable[Gene]) -> Any:
+    """A drawn float is the rational that it stores. A bound, a listed float or a computed one means what it does
+    anywhere outside a body.
+    """
+    if isinstance(drawn, Node | System | int):
+        return drawn
+    numbers: dict[float, Any] = {}
+    for gene in (gene for gene in genes if gene.kind == "float"):
+        x = float(stored := gene.value[0][0, 0])
+        at_a_bound = any(abs(x - end) <= 4 * math.ulp(x) for end in gene.domain)
+        numbers[x] = meant(x) if x in gene.domain else real(x) if at_a_bound else constant(stored)
+
+    def change(value: Any) -> Any:
+        if isinstance(value, DataObject):
+            raise InputError("st.data() hides draws from the search; write a dependent strategy, as in D=lambda S: ...")
+        if isinstance(value, np.ndarray) and value.dtype.kind in "fiuOc" and value.size:
+            if value.dtype.kind == "c" and value.ndim <= 2:
+                return Complex(change(value.real), change(value.imag))
+            items = mapped(list(value) if value.ndim > 2 else value.tolist(), change)
+            return matrix(mapped(items, _plain)) if value.ndim in (1, 2) else items
+        if isinstance(value, float | np.floating) and math.isfinite(value):
+            return numbers[value] if value in numbers else meant(value) if isinstance(value, float) else real(value)
+        if isinstance(value, complex):
+            return Complex(change(value.real), change(value.imag))
+        return (
+            constant(rational(value))
+            if isinstance(value, Fraction | Decimal)
+            else int(value)
+            if isinstance(value, np.integer)
+            else value
+        )
+
+    return mapped(drawn, change)
+
+
+def _plain(entry: Any) -> Any:
+    return entry.rational() if isinstance(entry, Real) and not entry.has_float else entry
+
+
+def traced(value: Any) -> Any:
+    """The same argument, whose integers and sizes leave their names in whatever is computed from them."""
+    if type(value) is int:
+        return TracedInt(value, constant(fmpq(value)))
+    if isinstance(value, System):
+        return System(**{name: traced(X) for name, X in value.matrices().items()})
+    if not isinstance(value, Matrix):
+        return Real(_INPUT, exact=value.rational()) if isinstance(value, Real) and value.op is CONSTANT else value
+    twin = Matrix(value.shape, value.op, *value.args, exact=value.rational())
+    twin.has_float = value.has_float
+    twin.shape = tuple(TracedInt(n, Real(op, twin, exact=fmpq(n))) for n, op in zip(value.shape, _SIZES, strict=True))
+    return twin

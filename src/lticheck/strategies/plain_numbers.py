@@ -1,0 +1,46 @@
+"""Strategies that draw one number between two bounds, and promise nothing else."""
+
+import math
+from typing import Any
+
+from hypothesis import strategies as st
+from hypothesis.strategies._internal.lazy import unwrap_strategies
+
+from lticheck.exact.rationals import typed_decimal
+
+
+class _Integers(st.SearchStrategy[int]):
+    def __init__(self, low: int, search_to: int) -> None:
+        super().__init__()
+        self.low, self._searched = low, st.integers(low, search_to)
+
+    def do_draw(self, data: Any) -> int:
+        return data.draw(self._searched)  # type: ignore[no-any-return]
+
+    def __repr__(self) -> str:
+        return f"integers({self.low})"
+
+
+def integers(low: int, *, search_to: int) -> st.SearchStrategy[int]:
+    """Every integer from `low` on, as far as the statement and a proof go. A search stops at `search_to`."""
+    return _Integers(low, search_to)
+
+
+def number_range(strategy: st.SearchStrategy[Any]) -> tuple[str, dict[str, Any]] | None:
+    """The sort and the bounds of `integers`, `st.integers` and `st.floats`, named as for `reals`."""
+    inner: Any = unwrap_strategies(strategy)
+    if isinstance(inner, _Integers):
+        return "integer", {"low": inner.low}
+    if type(inner).__name__ == "IntegersStrategy":
+        return "integer", {"low": inner.start, "high": inner.end}
+    if type(inner).__name__ != "FloatStrategy":
+        return None
+    return "real", _float_end("low", inner.min_value, -math.inf) | _float_end("high", inner.max_value, math.inf)
+
+
+def _float_end(name: str, end: float, outward: float) -> dict[str, Any]:
+    """Hypothesis keeps an excluded bound as its neighbour."""
+    beyond = math.nextafter(end, outward)
+    if math.isinf(beyond):
+        return {}
+    return {name: beyond, f"exclude_{name}": True} if end and typed_decimal(beyond) is not None else {name: end}

@@ -1,0 +1,1 @@
+"""The one language in which claims, facts and proofs are stated."""

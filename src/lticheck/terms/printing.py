@@ -1,0 +1,152 @@
+"""Terms and formulas as LaTeX, and as text that reads like Python."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from lticheck.exact.latex import bmatrix, decimal
+from lticheck.terms.tree import ATOM, Node, finite_range, record_of
+
+_GREEK = re.compile(
+    "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|[xX]i|[pP]i|rho|[sS]igma|tau|[pP]hi"
+    "|chi|[pP]si|[oO]mega"
+)
+_TURNED = {"<=": (">=", r"\ge"), "<": (">", ">")}
+_LARGE_OPERATORS = {"sum": r"\sum", "matrix_sum": r"\sum", "least": r"\min", "greatest": r"\max"}
+_LONGEST_BITS = 2000
+Bound = tuple[str, ...]
+
+
+def latex_name(name: str) -> str:
+    """rho becomes \\rho, A2 becomes A_{2}, S.A becomes A, and A.shape[0] becomes n_{A}."""
+    name = re.sub(r"(.*)\.shape\[(.)\]", lambda size: f"{'nm'[int(size[2])]}_{size[1]}", name.removeprefix("S."))
+    name = re.sub(r"[^\w']", "", re.sub(r"(\w+)\.(\w+)", r"\2_\1", name).replace("[", "_"))
+    name = re.sub(r"[^ -~]", lambda letter: _spelled(letter[0]), "lambda" if name == "lam" else name)
+    stem, index, primes = re.fullmatch(r"(.[^_]*?)(_.*?|\d*)('*)", name or "x").groups()  # type: ignore[union-attr]
+    stem = rf"\{stem}" if _GREEK.fullmatch(stem) else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+    index = index.replace("_", "")
+    return rf"\hat{{{stem}}}{primes}" if index == "hat" else f"{stem}_{{{index}}}{primes}" if index else stem + primes
+
+
+def _spelled(letter: str) -> str:
+    """A Greek letter's name, unless it looks like a Latin one. Any other shows its code."""
+    *script, word = unicodedata.name(letter, "?").replace("LAMDA", "LAMBDA").split()
+    word = word.lower() if letter.islower() else word.title()
+    return word if script[:1] == ["GREEK"] and _GREEK.fullmatch(word) else f"u{ord(letter):04X}"
+
+
+class Printer:
+    """`names` abbreviates subterms. No two different things get the same label."""
+
+    def __init__(self, *, latex: bool, names: Mapping[Any, str] | None = None) -> None:
+        self.latex, self._names = latex, names or {}
+        self._labels: dict[Node, str] = {}
+
+    def show(self, item: Any, at_least: int = 0, bound: Bound = ()) -> str:
+        if item.op == "variable" or item in self._names:
+            return self._label(item)
+        strength, shown = self._form(item, bound)
+        if strength >= at_least:
+            return shown
+        return rf"\left({shown}\right)" if self.latex else f"({shown})"
+
+    def definitions(self) -> list[str]:
+        """Of the abbreviations used so far, and of those that they use."""
+        done: dict[Node, str] = {}
+        while waiting := [item for item in self._labels if item.op != "variable" and item not in done]:
+            done |= {item: f"{self._labels[item]} = {self._form(item, ())[1]}" for item in waiting}
+        return [done[item] for item in sorted(done, key=lambda item: item.depth)]
+
+    def _label(self, item: Node) -> str:
+        if item not in self._labels:
+            self._labels[item] = self._unused(item.args[0] if item.op == "variable" else self._names[item], ())
+        return self._labels[item]
+
+    def _unused(self, name: str, bound: Bound) -> str:
+        label = latex_name(name) if self.latex else name.encode("ascii", "backslashreplace").decode()
+        return self._unused(f"{name}'", bound) if label in (*bound, *self._labels.values()) else label
+
+    def _open(self, binder: Node, bound: Bound) -> tuple[Any, Bound]:
+        for name in sorted(binder.free, key=lambda name: name.args[0]):
+            self._label(name)
+        return binder.args[1], (self._unused(binder.hint, bound), *bound)
+
+    def _form(self, item: Node, bound: Bound) -> tuple[int, str]:
+        op, args, latex = item.op, item.args, self.latex
+
+        def show(part: Any, at_least: int = 0, inside: Bound = bound) -> str:
+            return self.show(part, at_least, inside) if isinstance(part, Node) else str(part)
+
+        match op:
+            case "bound":
+                return ATOM, bound[args[0]]
+            case "number":
+                return self.number(args[0])
+            case "float":
+                return 5 if args[0] > 0 else 4, decimal(repr(args[0])) if latex else repr(args[0])
+            case "named":
+                return ATOM, args[latex].format(*map(show, args[3:]))
+            case "from_one":
+                return ATOM, show(args[0], ATOM)
+            case "apply":
+                return ATOM, f"{show(args[0])}({', '.join(map(show, args[1:]))})"
+            case "lambda":
+                body, inside = self._open(item, bound)
+                form = r"\left({} \mapsto {}\right)" if latex else "(lambda {}: {})"
+                return ATOM, form.format(inside[0], show(body, 0, inside))
+            case "forall":
+                body, inside = self._open(args[0], bound)
+                head = inside[0]
+                if found := finite_range(item):
+                    first, last, body = show(found[0], 0, inside), show(found[1], 0, inside), found[2]
+                    head += rf" = {first}, \dots, {last}" if latex else f" = {first}..{last}"
+                return 0, (r"\forall {}:\; {}" if latex else "for all {}: {}").format(head, show(body, 0, inside))
+            case "sum" | "matrix_sum" | "least" | "greatest":
+                (body, inside), first, last = self._open(args[0], bound), show(args[1]), show(args[2])
+                if latex:
+                    return 4, rf"{_LARGE_OPERATORS[op]}_{{{inside[0]}={first}}}^{{{last}}} {show(body, 5, inside)}"
+                return ATOM, f"{_LARGE_OPERATORS[op][1:]}({show(body, 0, inside)} for {inside[0]} = {first}..{last})"
+            case "entries":
+                body, inside = self._open(args[2], bound)
+                body, inside = self._open(body, inside)
+                form = (
+                    r"\left[{0}\right]_{{{1} \le {2},\, {3} \le {4}}}"
+                    if latex
+                    else "[{0} for {1} = 1..{2}, {3} = 1..{4}]"
+                )
+                return ATOM, form.format(show(body, 0, inside), inside[1], show(args[0]), inside[0], show(args[1]))
+            case "assemble":
+                rows = [list(map(show, args[i : i + args[1]])) for i in range(2, len(args), args[1])]
+                return ATOM, bmatrix(rows) if latex else f"matrix([{', '.join(f'''[{', '.join(r)}]''' for r in rows)}])"
+            case "hstack":
+                return ATOM, bmatrix([list(map(show, args))]) if latex else f"block([{', '.join(map(show, args))}])"
+            case "vstack":
+                parts = list(map(show, args))
+                return ATOM, bmatrix([[part] for part in parts]) if latex else f"block([[{'], ['.join(parts)}]])"
+            case "==" if args[0].op == "call" and args[0].args[0].binding[0] == 3:  # A predicate, such as a limit.
+                return self._form(args[0], bound)
+        record, operands = record_of(item)
+        assert record
+        strength, *needs = record.binding
+        if latex and op in ("/", "**", "matrix_power"):
+            strength, needs = (6, [0, 0]) if op == "/" else (strength, [7, 0])
+        if not latex and not record.text:
+            strength, needs = ATOM, []
+        parts = [show(part, need) for part, need in zip(operands, [*needs, *[0] * len(operands)], strict=False)]
+        if op in _TURNED and args[0].op == "number":
+            return strength, f"{parts[1]} {_TURNED[op][latex]} {parts[0]}"
+        if latex and op in ("*", "scale") and re.match(r"(\{|\\frac)*\d", parts[op == "*"]):
+            return strength, r" \cdot ".join(parts if op == "*" else parts[::-1])
+        if template := record.latex if latex else record.text:
+            return strength, template.format(*parts)
+        return ATOM, f"{latex_name(record.name.replace('_', '')) if latex else record.name}({', '.join(parts)})"
+
+    def number(self, value: Any) -> tuple[int, str]:
+        top, bottom = (str(k) if k.bit_length() < _LONGEST_BITS else hex(k) for k in abs(value).as_integer_ratio())
+        shown = top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}" if self.latex else f"{top}/{bottom}"
+        return 4 if value < 0 else ATOM if bottom == "1" else 5, "-" * (value < 0) + shown
+
+
+def text(item: Node) -> str:
+    return Printer(latex=False).show(item)
