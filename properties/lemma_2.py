@@ -4,8 +4,7 @@ from hypothesis import assume
 from lticheck.properties.learning import coin_divergence, divergence, driven_divergence, learnable, learnable_with_input
 
 from lticheck import claim, log, norm
-from lticheck.proofs import SymbolicMatrix, implies
-from lticheck.proofs.facts import imported
+from lticheck.proofs import SymbolicMatrix, implies, imported
 from lticheck.strategies import integers, matrices, reals
 
 CHANCES = reals(0, 1, exclude_low=True, exclude_high=True)

@@ -30,7 +30,7 @@ def test_premises_branches_and_counts_are_all_verified():
     strategy = systems(n=3, r=2, max_norm=2, min_coupling=0.25, min_distance=0.125, index=2, staircase=True)
     status, text = verified(body, S=strategy, x=reals(0, 1))
     assert (status, text.splitlines()[-1]) == (0, "VERIFIED")
-    for statement in ("spectral_radius(S.A) <= 1", "controllable_dimension(S.A, S.H) == 3", "x < norm(S.A)"):
+    for statement in ("spectral_radius(S.A) <= 1", "controllable_dimension(S.A, S.H) == S.A.shape[0]", "x < norm(S.A)"):
         assert statement in text
     for statement in ("1/8 <= distance(S.A, S.H)", "norm(S.H) <= 5", "controllability_index(S.A, S.H) == 2"):
         assert statement in text
@@ -57,7 +57,7 @@ def test_an_opaque_strategy_is_not_simply_verified():
 
 
 def test_a_plain_bool_is_not_checked():
-    status, text = verified(lambda S: controllability_index(S.A, S.H) == 1, S=systems(n=2))
+    status, text = verified(lambda S: str(controllability_index(S.A, S.H)) == "1", S=systems(n=2))
     assert status == 1
     assert "controllability_index(S.A, S.H) == 2" in text
     assert text.splitlines()[-1].startswith("INCOMPLETE")

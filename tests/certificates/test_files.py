@@ -101,7 +101,7 @@ BAD_FILES = {
     "huge": (b" " * (verifier.MOST_BYTES + 1), "longer than"),
     "long integer": (b'{"format": ' + b"9" * 1_000_000 + b"}", "'format'"),
     "not a certificate": ([1, 2], "'format'"),
-    "later format": ({"format": 2}, "format 1 only"),
+    "later format": ({"format": 3}, "formats 1 to 2"),
     "no conclusion": (with_nodes(["E"], conclusion=[]), "no conclusion"),
     "precision": (with_nodes(["E"], digits=10**9), "precision"),
     "cycle": (with_nodes(["negate", 0]), "node 0 has bad operands"),

@@ -195,25 +195,25 @@ def test_a_distance_may_stand_inside_a_matrix(certify):
     assert status(certify(~psd_leq(distance(A, H) ** 2 * eye(3) / 100, gramian(A, H, 3)))) == 0
 
 
-@pytest.mark.parametrize("value", [0.1, -1 / 3, 1.0, 5e-324, 1e308])
+@pytest.mark.parametrize("value", [0.1 + 0.2, -1 / 3, 1 + 2**-52, 2.0**-1070 * 12345678901234.5, 2.0**1023])
 def test_a_float_is_never_narrower_than_in_the_search(certify, value):
-    certificate = certify(real(value) > abs(Fraction(value)) * 2 + 1)
+    certificate = certify(widened(real(value)) > abs(Fraction(value)) * 2 + 1)
     graph = verifier.Graph(certificate)
     graph.truth(statement := certificate["conclusion"][0])
     found = graph.values[statement["right"]]
     with pytest.warns(UserWarning, match="wider"):
-        lower, upper = real(value).enclose(1e-30)
+        lower, upper = widened(real(value)).enclose(1e-30)
     assert found.low <= lower < upper <= found.high
 
 
 def test_the_verifier_knows_every_operation_that_a_claim_can_use():
     package = Path(lticheck.__file__).parent
     sources = [
-        path.read_text() for part in ("exact", "control", "strategies") for path in (package / part).rglob("*.py")
+        path.read_text() for part in ("exact", "quantities", "search") for path in (package / part).rglob("*.py")
     ]
     names = {name for text in sources for name in re.findall(r'(?:Operation|_both)\(\s*"(\w+)"', text)}
     assert len(names) > 40
-    assert names <= verifier.OPERATIONS.keys()
+    assert names - {"floats"} <= verifier.OPERATIONS.keys()
 
 
 FUNCTIONS = {

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from lticheck import InputError, System, kl_divergence, log, matrix, norm, two_point_bound
-from lticheck.control import excitation
+from lticheck.quantities import excitation
 
 EPSILON, DELTA = Fraction(1, 20), Fraction(1, 10)
 NEEDED = (1 - 2 * DELTA) * log((1 - DELTA) / DELTA)

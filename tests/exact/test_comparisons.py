@@ -33,6 +33,7 @@ from lticheck import (
     sqrt,
 )
 from lticheck.exact.comparison import Outcome
+from lticheck.quantities.widening import widened
 
 ROTATION = matrix([["3/5", "-4/5"], ["4/5", "3/5"]])
 TINY = Fraction(1, 10**200)
@@ -59,28 +60,32 @@ def test_tiny_differences_are_not_ties():
 def test_a_tie_is_consistent_with_equality_and_undecided_for_strictness():
     left, right = exp(log(3)), real(3)
     assert [c.outcome() for c in (left <= right, left == right)] == [Outcome.TIE] * 2
-    assert [c.outcome() for c in (left < right, left != right)] == [Outcome.UNDECIDED] * 2
+    assert [c.outcome() for c in (left < right, left != right)] == [Outcome.DOUBTFUL] * 2
     with pytest.raises(Undecided, match="told apart"):
         bool(left <= right)
 
 
 @pytest.mark.parametrize(
-    ("exact", "stand_in"),
-    [(real("1/3"), 1 / 3), (PI, math.pi), (real("1/10"), np.float32(0.1)), (real("1/2") ** 2000, 0.5**2000)],
+    ("exact", "rounded"),
+    [(real("1/3"), 1 / 3), (PI, math.pi), (real("1/3"), np.float32(1 / 3)), (E**700, math.exp(700))],
 )
-def test_the_rounding_of_a_float_scalar_never_refutes(exact, stand_in):
-    assert Outcome.FALSE not in {c.outcome() for c in (exact <= stand_in, exact >= stand_in, exact == stand_in)}
+def test_a_long_float_is_used_as_stored_and_widens_to_hold_what_it_rounds(exact, rounded):
+    assert real(rounded) == Fraction(float(rounded)) != exact
+    for stand_in in (real(rounded), matrix([[rounded, 1]])[0, 0], matrix(np.array([rounded]))[0, 0]):
+        sides = (exact <= stand_in, exact >= stand_in, exact == stand_in)
+        assert Outcome.FALSE not in {widened(comparison).outcome() for comparison in sides}
 
 
-def test_a_float_in_a_matrix_is_the_rational_it_stores():
-    assert matrix([[0.1]])[0, 0] == Fraction(0.1) != real("0.1")
-    assert rank(0.5 * matrix([[1, 2], [2, 4]])) == 1
-    assert (norm(eye(2) * (1 / 3)) >= Fraction(1, 3)).outcome() is Outcome.TIE
+def test_a_short_float_is_its_decimal():
+    assert matrix([[0.1]])[0, 0] == real(0.1) == real(np.float32(0.1)) == Fraction(1, 10)
+    assert real(1.23456789012e-30) == real("1.23456789012e-30")
+    assert real(1.234567890123) != real("1.234567890123")
+    assert rank(0.9 * matrix([[0.1, 0.2], [0.3, 0.6]])) == 1
 
 
 @pytest.mark.parametrize("value", [1 / real(0), log(0), sqrt(-TINY), sqrt(1 - exp(TINY)), norm(inv([[1, 2], [2, 4]]))])
 def test_an_undefined_value_decides_nothing(value):
-    assert {(value <= 0).outcome(), (value > 0).outcome(), (0 * value == 1).outcome()} == {Outcome.UNDECIDED}
+    assert {(value <= 0).outcome(), (value > 0).outcome(), (0 * value == 1).outcome()} == {Outcome.DOUBTFUL}
 
 
 def test_junctions_follow_three_valued_logic():
@@ -89,8 +94,6 @@ def test_junctions_follow_three_valued_logic():
     assert [(tie | false).outcome(), (tie | true).outcome()] == [Outcome.TIE, Outcome.TRUE]
     assert ~(true & false)
     assert not (False & true)
-    with pytest.raises(InputError, match="NumPy boolean"):
-        true & np.True_
 
 
 @pytest.mark.parametrize("n", [2, 3, 6, 10])

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lticheck import E, InputError, System, block, eig_min, exp, eye, matrix, maximum, norm, real, spectral_radius, sqrt
-from lticheck.control import uncontrollability
 from lticheck.control.distance import DistanceSolver
+from lticheck.quantities import uncontrollability
 
 A = matrix([["1/3", 2], [3, 4]])
 

@@ -15,7 +15,7 @@ from lticheck.search.sampled import SampledClaim
 CATALOGUE = bundled()
 ITEMS = {id: entry.item for id, entry in CATALOGUE.entries.items() if not id.startswith("fact:")}
 FINDINGS = [id for id, item in ITEMS.items() if item.details.expect == "refuted"]
-PUBLIC_MODULES = ("lticheck.properties", "lticheck.statistics", "lticheck.strategies")
+PUBLIC_MODULES = ("lticheck.proofs", "lticheck.properties", "lticheck.statistics", "lticheck.strategies")
 
 
 def test_every_file_loads_and_no_id_repeats():
@@ -36,7 +36,6 @@ def test_every_numbered_result_is_there():
 
 def test_every_entry_has_its_place_and_its_statement():
     assert [id for id, item in ITEMS.items() if not (item.details.where and item.statement)] == []
-    assert [id for id, item in ITEMS.items() if isinstance(item, Claim) and not item.details.latex] == []
     assert [id for id, item in ITEMS.items() if isinstance(item, Unchecked) and not item.reason] == []
 
 

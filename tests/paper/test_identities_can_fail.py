@@ -6,8 +6,8 @@ import pytest
 
 from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
+from lticheck.search.judging import Status
 from lticheck.search.sampled import SampledClaim
-from lticheck.search.trials import Status
 
 SLIPS = [
     ("lemma-1:nilpotent", "for power in t)", "for power in t[1:] or t)"),

@@ -21,6 +21,7 @@ from lticheck import (
     real,
     staircase,
 )
+from lticheck.reading.hooks import callee
 
 T = Fraction(1, 1000)
 
@@ -80,7 +81,7 @@ def test_clearing_the_diagonal_raises_the_norm_of_the_listed_matrix():
 
 def test_the_printed_recursion_fails_with_one_input_by_48_to_32():
     claim = theorem_5_proof.printed_recursion
-    second_row = claim.body(**claim.known[0]).relations()[1]
+    second_row = callee(claim.body)(**claim.known[0]).relations()[1]
     assert (second_row.left == 48) & (second_row.right == 32)
 
 

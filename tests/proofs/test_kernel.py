@@ -6,7 +6,6 @@ from fractions import Fraction
 
 import pytest
 import sympy
-from lticheck.proofs.printing import latex, text
 
 from lticheck import InputError
 from lticheck.proofs import (
@@ -24,6 +23,7 @@ from lticheck.proofs import (
     total,
     unit,
 )
+from lticheck.terms.printing import Printer
 
 x, y = real_variables("x y")
 k, n = integer_variables("k n")
@@ -132,4 +132,4 @@ def test_slips_name_their_cause(write, cause):
     ids=str,
 )
 def test_printing_keeps_the_meaning(item, as_text, as_latex):
-    assert (text(item), latex(item)) == (as_text, as_latex)
+    assert tuple(Printer(latex=latex).show(item) for latex in (False, True)) == (as_text, as_latex)

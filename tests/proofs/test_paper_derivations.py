@@ -1,48 +1,54 @@
 """The paper's derivations reach their goals, need every step, and agree with the numerics as stated."""
 
-import importlib
-import pkgutil
+import copy
 import subprocess
 import sys
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from lticheck.proofs.evaluation import evaluate, is_evaluable
-from lticheck.proofs.language import all_of, is_limit
-from lticheck.proofs.terms import conjuncts, node
 
-from lticheck import InputError, symbolic
+from lticheck import InputError
+from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
-from lticheck.exact.comparison import Outcome, as_comparison
 from lticheck.proofs import Proof, Unproved, kernel
-from lticheck.proofs.derivations import Derivation
-from lticheck.proofs.examples import find_example
 from lticheck.proofs.facts import Fact
-from lticheck.search.trials import Status
+from lticheck.proofs.families import Family
+from lticheck.search.judging import Status
+from lticheck.terms.language import all_of, is_limit
+from lticheck.terms.syntax import formula, node, sort_of
 
-MODULES = [
-    importlib.import_module(f"lticheck.symbolic.{module.name}") for module in pkgutil.iter_modules(symbolic.__path__)
-]
-DECLARED = {
-    value.id: value for module in MODULES for value in vars(module).values() if isinstance(value, Derivation | Fact)
-}
-DERIVATIONS = [claim for claim in DECLARED.values() if isinstance(claim, Derivation)]
-each_derivation = pytest.mark.parametrize("derivation", DERIVATIONS, ids=lambda claim: claim.id)
+CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
+PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
+each_derivation = pytest.mark.parametrize("derivation", PROVED, ids=lambda claim: claim.id)
 
 
-class Tampered(Proof):
-    """A proof in which `alter(statement, run)` takes the place of one step."""
+def run_steps(claim, monkeypatch, place=None, alter=None):
+    """Prove the claim with `alter(statement, run)` in the place of one step. Returns the steps, and any failure."""
+    steps, step, proofs = [], Proof._step, []
 
-    def __init__(self, place=None, alter=None):
-        super().__init__()
-        self.place, self.alter, self.steps = place, alter, []
+    def tampered(self, kind, statement, *arguments, **options):
+        def run(changed):
+            return step(self, kind, changed, *arguments, **options)
 
-    def _step(self, kind, statement, *arguments, **options):
-        def run(claim):
-            return Proof._step(self, kind, claim, *arguments, **options)
+        proofs.append(self)
+        steps.append(formula(statement))
+        return alter(steps[-1], run) if len(steps) - 1 == place else run(statement)
 
-        self.steps.append((*self._scope, statement))
-        return self.alter(statement, run) if len(self.steps) - 1 == self.place else run(statement)
+    claim = copy.copy(claim)
+    claim._proved = None
+    with monkeypatch.context() as patch:
+        patch.setattr(Proof, "_step", tampered)
+        try:
+            claim.prove(claim.new_proof())
+        except (Unproved, InputError):
+            return steps, proofs[-1].records[-1]
+    return steps, None
+
+
+def steps_of(claim, monkeypatch):
+    claim.prove(claim.new_proof())  # The claims that it cites are now proved, and take no further steps.
+    return run_steps(claim, monkeypatch)[0]
 
 
 def falsified(statement):
@@ -50,9 +56,11 @@ def falsified(statement):
     op, args = statement.op, statement.args
     if op == "forall":
         return node(op, node("lambda", args[0].args[0], falsified(args[0].args[1]), hint=args[0].hint))
+    if op == "matrix_equal":
+        return args[0] == 2 * args[1]
     if op in ("and", "implies"):
         return node(op, args[0], falsified(args[1]))
-    if is_limit(statement):
+    if is_limit(statement) and args[0].args[0].name in ("tends", "diverges"):
         function, sequence, *limit = args[0].args
         negated = node("lambda", "integer", -sequence.args[1], hint="k")
         return (function(sequence, limit[0] + 1) if limit else function(negated)) == 1
@@ -61,62 +69,40 @@ def falsified(statement):
     )
 
 
-def steps_of(derivation):
-    proof = Tampered()
-    derivation.prove(proof)
-    return proof.steps
-
-
-def fails(derivation, proof):
-    try:
-        derivation.prove(proof)
-    except (Unproved, InputError):
-        return True
-    return False
+@each_derivation
+def test_a_falsified_step_is_itself_rejected(derivation, monkeypatch):
+    for place, step in enumerate(steps_of(derivation, monkeypatch)):
+        steps, last = run_steps(derivation, monkeypatch, place, lambda statement, run: run(falsified(statement)))
+        assert last and not last.checked, step
+        assert len(steps) == place + 1 or last.kind == "induction"
 
 
 @each_derivation
-def test_a_falsified_step_is_itself_rejected(derivation):
-    for place, step in enumerate(steps_of(derivation)):
-        proof = Tampered(place, lambda statement, run: run(falsified(statement)))
-        assert fails(derivation, proof), step[-1]
-        assert not proof.records[-1].checked
-        assert len(proof.steps) == place + 1 or proof.records[-1].kind == "induction"
-
-
-@each_derivation
-def test_no_step_can_be_left_out(derivation):
+def test_no_step_can_be_left_out(derivation, monkeypatch):
     def truism(statement, run):
-        return kernel.deduce([], all_of(*(name == name for name in statement.free if name.args[1] != "function")), [])
+        return kernel.deduce([], all_of(*(x == x for x in statement.free if sort_of(x) in ("real", "integer"))), [])
 
-    idle = [
-        step[-1] for place, step in enumerate(steps_of(derivation)) if not fails(derivation, Tampered(place, truism))
-    ]
-    assert not idle
-
-
-@each_derivation
-def test_the_goal_as_stated_holds_at_an_example(derivation):
-    proof = Proof()
-    derivation.prove(proof)
-    names = derivation.variables_of(proof)
-    sizes = {name: 4 for name in names if name.args[0] in ("n", "k") or name.args == ("N", "integer")}
-    values = find_example(names, proof.assumptions, sizes)
-    parts = [part for part in conjuncts(proof.target) if is_evaluable(part)]
-    assert parts
-    for part in parts:
-        left, right = part.args
-        claim = (left - right) ** 2 <= right**2 / 10**8 if part.op == "==" else part
-        assert as_comparison(evaluate(claim, values)).outcome(patient=False) >= Outcome.TIE, part
+    steps = steps_of(derivation, monkeypatch)
+    assert not [step for place, step in enumerate(steps) if not run_steps(derivation, monkeypatch, place, truism)[1]]
 
 
 def test_every_fact_is_cited():
-    cited = {fact.id for derivation in DERIVATIONS for fact in derivation.prove(Proof()).facts}
-    assert cited == {id for id in DECLARED if id.startswith("fact:")}
+    cited = {fact.id for claim in PROVED for fact in claim.prove(claim.new_proof()) if isinstance(fact, Fact)}
+    assert cited == {id for id in CLAIMS if id.startswith("fact:")}
+
+
+def test_a_result_that_rests_on_an_import_says_so():
+    for id in ("lemma-2", "theorem-2", "theorem-3", "theorem-3:sharper", "theorem-4"):
+        assert "lemma-2:minimax" in {fact.id for fact in CLAIMS[id].prove(CLAIMS[id].new_proof()) if fact.is_given}
+    assert [id for id, claim in CLAIMS.items() if isinstance(claim, Family)] == [
+        "section-3:determinant",
+        "theorem-4",
+        "theorem-5",
+    ]
 
 
 def test_importing_the_derivations_does_not_import_sympy():
-    imports = "; ".join(f"import {module.__name__}" for module in MODULES)
+    imports = "from lticheck.claims.discovery import bundled; bundled()"
     subprocess.run([sys.executable, "-c", f"{imports}; import sys; assert 'sympy' not in sys.modules"], check=True)
 
 
@@ -124,11 +110,15 @@ def test_importing_the_derivations_does_not_import_sympy():
 NOT_EVALUATED = {"fact:distance-at-least", "fact:divergence-from-gain", "fact:hypergeometric-series"}
 
 
-@pytest.mark.parametrize("id", sorted(id for id in DECLARED if id.startswith("fact:") and id not in NOT_EVALUATED))
+@pytest.mark.parametrize("id", sorted(id for id in CLAIMS if id.startswith("fact:") and id not in NOT_EVALUATED))
 def test_a_facts_test_reads_its_statement(id, monkeypatch):
-    fact = DECLARED[id]
-    search, body = fact.searchable, fact.body
-    monkeypatch.setattr(fact, "body", lambda **arguments: falsified(body(**arguments)))
-    monkeypatch.setattr(fact, "_generic", {})
+    original = CLAIMS[id]
+    fact = Fact(id, original.body, original.details, original._options)
+    fact._test, fact.general = (
+        original._test,
+        replace(original.general, conclusion=falsified(original.general.conclusion)),
+    )
+    monkeypatch.setattr(original, "general", fact.general)
+    search = fact.searchable
     search.search(ledger := search.ledger(Settings()))
     assert ledger.counts[Status.VIOLATED]

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 import mpmath
 import pytest
-from lticheck.proofs.terms import term
 
 from lticheck import proofs
 from lticheck.proofs import Proof, Unproved, integer_variables, real_variables
 from lticheck.proofs.ratios import RING, Ratio
 from lticheck.proofs.signs import Signs
+from lticheck.terms.syntax import term
 
 SYMBOLS = (*real_variables("x y"), integer_variables("n"))
 REALS = [Fraction(quarters, 4) for quarters in (-8, -4, -1, 0, 1, 2, 4, 8, 12)]

@@ -132,8 +132,8 @@ FALSE = [
     total(lambda k: indicator(k == n / 2), 0, 2 * n**2) == 1,
     total(lambda k: indicator(k + k == n), -(n**2), n**2) == 1,
     total(lambda k: total(lambda j: indicator(k == j), 1, n), 1, n) == 1,
-    g(SymbolicMatrix(n, n, lambda i, j: i).term) == g(SymbolicMatrix(n, n, lambda i, j: j).term),
-    g(identity(n).called("A").term) == g(shift(n).called("A").term),
+    g(SymbolicMatrix(n, n, lambda i, j: i)) == g(SymbolicMatrix(n, n, lambda i, j: j)),
+    g(identity(n)) == g(shift(n)),
     for_all(lambda x: x == real_variables("x")),
 ]
 

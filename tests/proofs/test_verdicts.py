@@ -1,14 +1,11 @@
 """What users' derivations, facts and families come out as."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 
 import pytest
-from hypothesis import strategies as st
 
-import lticheck
-from lticheck import InputError, derivation, fact, family
+from lticheck import InputError, derivation, fact
 from lticheck.claims.model import Settings
 from lticheck.proofs import (
     Proof,
@@ -23,7 +20,6 @@ from lticheck.proofs import (
     shift,
     sin,
     sqrt,
-    tends,
     textbook,
     total,
     unit,
@@ -145,14 +141,17 @@ def test_a_false_goal_is_refuted_by_an_example():
     assert not result.steps[-1].checked
 
 
-def test_a_float_is_an_error_with_its_line():
-    def rounded(d, x):
-        d.goal(3 * (x * (1 / 3)) == x)
+def test_a_number_in_a_derivation_means_what_was_typed():
+    def thirds(d, x):
+        d.goal(3 * (x * (1 / 3)) == x, 0.1 * x + 0.2 * x == 0.3 * x)
+        return d.qed()
 
-    result = check(rounded)
-    assert result.verdict == "error"
-    assert "not exact" in result.message
-    assert "test_verdicts.py, line" in result.message
+    def rounded(d, x):
+        d.goal(x * float(sqrt(2)) == x * sqrt(2))
+
+    assert check(thirds).verdict == "proved"
+    assert check(rounded).verdict == "error"
+    assert "test_verdicts.py, line" in check(rounded).message
 
 
 def test_a_proof_names_its_facts_and_falls_with_them():
@@ -173,7 +172,8 @@ def test_a_proof_names_its_facts_and_falls_with_them():
 
         return check(body)
 
-    assert (citing(sine).verdict, citing(sine).facts) == ("proved", {"fact:sine": "The sine is below its tangent."})
+    assert (citing(sine).verdict, citing(sine).given) == ("conditional", ("fact:sine",))
+    assert citing(sine).facts == {"fact:sine": "The sine is below its tangent."}
     assert overreach.check().verdict == "refuted"
     assert citing(overreach).verdict == "undecided"
     assert "fact:overreach" in citing(overreach).message
@@ -211,31 +211,11 @@ def test_a_fact_about_integers_is_not_cited_at_a_real():
         squares(Fraction(1, 2))
 
 
-def test_a_refuted_instance_overrules_the_steps():
+def test_a_failing_instance_undoes_the_proof_but_refutes_nothing():
     claim = derivation("mine")(geometric)
     claim.instances(x=reals(0, 1))(lambda x: x <= x**2)
-    assert claim.check().verdict == "refuted"
+    assert claim.check().verdict == "undecided"
     assert claim.searchable.id == "mine"
-
-
-def doubling(d, p):
-    return d.limit(d.goal(tends(lambda n: 2**n / n**p, math.inf)))
-
-
-def halving(d, p):
-    return d.limit(d.goal(tends(lambda n: 2**-n / n**p, math.inf)))
-
-
-@pytest.mark.parametrize(
-    ("body", "largest", "verdict"),
-    [(doubling, 40, "refuted"), (doubling, 9, "undecided"), (halving, 40, "undecided"), (geometric, 40, "undecided")],
-)
-def test_a_family_needs_a_proved_divergence_and_an_instance(body, largest, verdict):
-    claim = family("mine")(body)
-    claim.instances(n=st.integers(2, largest))(lambda n: lticheck.real(2) ** n <= n**3)
-    result = claim.check(Settings(certificates=True))
-    assert result.verdict == verdict
-    assert bool(result.counterexample) == bool(result.certificate) == (verdict == "refuted")
 
 
 @pytest.mark.parametrize("sign", [-1, 1])
@@ -265,4 +245,4 @@ def test_a_goal_cannot_speak_of_an_entry_outside_its_matrix(statement, verdict):
         return d.qed()
 
     result = check(body)
-    assert (result.verdict, "indices start at 1" in result.message) == (verdict, verdict != "proved")
+    assert (result.verdict, "indices start at 1" in result.message) == (verdict, verdict != "proved"), result.message

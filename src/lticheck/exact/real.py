@@ -302,10 +302,10 @@ def integer_or_none(value: Any) -> int | None:
     return int(value._exact.p) if whole else None
 
 
-def long_float(value: Any) -> Real:
+def long_float(value: Any, meant: fmpq | None = None) -> Real:
     """A float as stored, marked so that a refutation has to survive its widening."""
     ulp = math.ulp(value) if isinstance(value, float) else max(math.ulp(value), float(np.spacing(abs(value))))
-    node = Real(ops.FLOAT, float(value), ulp, exact=rational(value))
+    node = Real(ops.FLOAT, float(value), ulp, exact=rational(value) if meant is None else meant)
     node.has_float = True
     return node
 

@@ -37,12 +37,19 @@ class Proposition(SampledClaim):
         """The proved claim at these terms, for another proof to cite."""
         if arguments.keys() != self.sources.keys():
             raise InputError(f"{self.id} takes {', '.join(self.sources)}")
-        return kernel.instantiate(self._theorem(Proof()), self._general().values(arguments))
+        return kernel.instantiate(self._theorem(self.new_proof()), self._general().values(arguments))
 
     def _general(self) -> Statement:
         if isinstance(self.reading, str):
             raise Unproved(f"a proof needs one formula for all arguments, but {self.reading}")
         return self.reading
+
+    def new_proof(self) -> Proof:
+        return Proof()
+
+    def prove(self, proof: Proof) -> frozenset[Any]:
+        """Run the steps, and return the facts that they rest on. Raises Unproved unless they reach the goal."""
+        return self._theorem(proof).facts
 
     def _theorem(self, proof: Proof) -> kernel.Theorem:
         if self.steps is None:
@@ -60,7 +67,7 @@ class Proposition(SampledClaim):
         searched = super().decide(settings)
         if self.steps is None:
             return searched
-        attempt = Attempt.of(proof := Proof(), lambda: self._theorem(proof).facts, self.steps, settings)
+        attempt = Attempt.of(self, self.steps, settings)
         if not attempt.obstacle and self.subject.statement is None and searched.verdict is not Verdict.ERROR:
             attempt = replace(attempt, obstacle="on an example, the body does not do what it does on symbols")
         if not attempt.obstacle and not searched.examples:

@@ -9,7 +9,7 @@ from lticheck.claims.model import Claim, Details, Settings
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs.examples import find_example
-from lticheck.proofs.kernel import Theorem, follows
+from lticheck.proofs.kernel import follows
 from lticheck.proofs.proof import Proof
 from lticheck.proofs.sampling import any_value, sampled
 from lticheck.proofs.verdicts import Attempt
@@ -47,7 +47,10 @@ class Derivation(Claim):
     def searchable(self) -> Claim | None:
         return sampled(self, *self._instances) if self._instances else None
 
-    def prove(self, proof: Proof) -> Theorem:
+    def new_proof(self) -> Proof:
+        return Proof()
+
+    def prove(self, proof: Proof) -> frozenset[Any]:
         """Run the steps. Raises Unproved unless they reach the goal from assumptions that can hold."""
         theorem = proof.finish(on_symbols(self.body, proof, *self.variables))
         names = self._variables_of(proof)
@@ -59,7 +62,7 @@ class Derivation(Claim):
         for part in conjuncts(theorem.statement):
             if part.op == "implies" and follows([*proof.assumptions, part.args[0]], formula(False)):
                 raise Unproved(f"the premise {part.args[0]} never holds")
-        return theorem
+        return theorem.facts
 
     def _variables_of(self, proof: Proof) -> list[Term]:
         """Those of the assumptions and the goal, the parameters first."""
@@ -68,8 +71,8 @@ class Derivation(Claim):
         return [name for name in self.variables if name in used] + others
 
     def decide(self, settings: Settings) -> Result:
-        attempt = Attempt.of(proof := Proof(), lambda: self.prove(proof).facts, self.body, settings)
-        result = self._searched(proof, settings)
+        attempt = Attempt.of(self, self.body, settings)
+        result = self._searched(attempt.proof, settings)
         if self.searchable and result.verdict not in (Verdict.REFUTED, Verdict.ERROR):
             tested = self.searchable.decide(replace(settings, certificates=False))
             if not tested.verdict.holds:

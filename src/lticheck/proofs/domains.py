@@ -10,6 +10,8 @@ from lticheck.terms.language import DIVERGES, EVENTUALLY, TENDS
 from lticheck.terms.syntax import Formula, formula
 from lticheck.terms.tree import Node, conjuncts, record_of, subtrees
 
+_OUTSIDE = {"element": "may lie outside its matrix, whose indices start at 1", "entry": "may lie outside its matrix"}
+
 
 def require_defined(known: Sequence[Formula], root: Node) -> None:
     """Raise Unproved unless every function is within its domain."""
@@ -21,7 +23,7 @@ def require_defined(known: Sequence[Formula], root: Node) -> None:
             waiting += [((*context, *inside), part) for inside, part in _parts(item)]
             for condition in conditions(item):
                 if not _is_met(context, condition):
-                    what = "may lie outside its matrix" if item.op in ("element", "entry") else "may be undefined"
+                    what = _OUTSIDE.get(item.op, "may be undefined")
                     raise Unproved(f"{item} {what}: could not show {condition}")
 
 

@@ -4,6 +4,7 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from types import FunctionType
 from typing import Any
@@ -12,14 +13,13 @@ from hypothesis import strategies as st
 
 from lticheck.claims.model import Claim, Details, Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
-from lticheck.errors import InputError, Unproved
+from lticheck.errors import Unproved
 from lticheck.exact.comparison import Outcome, as_comparison
 from lticheck.proofs import kernel
 from lticheck.proofs.domains import require_defined
 from lticheck.proofs.proof import Proof, Reasons
 from lticheck.proofs.verdicts import Attempt
-from lticheck.quantities.elementary import real
-from lticheck.quantities.system import System
+from lticheck.quantities import System, matrix, real
 from lticheck.reading.hooks import on_symbols
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement, read
@@ -27,17 +27,17 @@ from lticheck.reading.typesetting import typeset
 from lticheck.search.counterexample import confirmed_example, violated_relation
 from lticheck.search.judging import Status
 from lticheck.search.sampled import certified
-from lticheck.search.trials import Subject
+from lticheck.search.trials import Subject, Trial
 from lticheck.search.witness import describe
 from lticheck.terms.binding import substitute
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.language import all_of, implies, tends
-from lticheck.terms.syntax import Formula, Term, of_sort, scalar, sort_of, variable
+from lticheck.terms.syntax import Term, of_sort, scalar, sort_of, variable
 
 Body = Callable[..., Any]
 _USUAL_CONSTANT = 2
 _MOST_STATES = 16
-_FURTHEST = 10**6
+_STEPS = (*range(64), *(2**k for k in range(6, 21)))
 
 
 class FamilyProof(Proof):
@@ -45,8 +45,8 @@ class FamilyProof(Proof):
 
     def __init__(self, statement: Statement, member: dict[Any, Any], index: Term, start: int) -> None:
         super().__init__()
-        self._facts = statement.assumptions, statement.conclusion, statement.constants, member, index, scalar(start)
-        self._index, self._constants = index, [constant > 0 for constant in statement.constants]
+        self.statement, self.member, self.index, self._start = statement, member, index, scalar(start)
+        self._constants = [constant > 0 for constant in statement.constants]
         inside, self.claimed = kernel.at_member(statement.assumptions, statement.conclusion, member)
         names = {substitute(item, member): name for item, name in statement.names.items() if item.free <= {*member}}
         self.state(
@@ -56,13 +56,14 @@ class FamilyProof(Proof):
         self.rests_on: frozenset[Any] | None = None
 
     def outgrows(self, excess: Any, by: Reasons = (), limit: Reasons = ()) -> None:
-        """The last step. By `by`, the goal holds, and the claimed bound would keep `excess` at most 1. Yet it diverges."""
+        """The last step: the goal holds, and the claimed bound would keep `excess` at most 1. Yet that diverges."""
         self.excess = excess = scalar(excess)
         require_defined(self.assumptions, all_of(self.target, self.claimed, excess <= 1))
         bounded = self.have(all_of(self.target, implies(self.claimed, excess <= 1)), by)
         with self.lemma(*self._constants):
-            diverges = self.limit(tends(lambda m: substitute(excess, {self._index: m}), math.inf), limit)
-        self.rests_on = kernel.refute(*self._facts, bounded, diverges)
+            diverges = self.limit(tends(lambda m: substitute(excess, {self.index: m}), math.inf), limit)
+        refuted = self.statement.assumptions, self.statement.conclusion, self.statement.constants
+        self.rests_on = kernel.refute(*refuted, self.member, self.index, self._start, bounded, diverges)
 
 
 class Family(Claim):
@@ -90,98 +91,86 @@ class Family(Claim):
 
         return attach
 
-    def _general(self) -> Statement:
+    @cached_property
+    def reading(self) -> Statement | str:
         constants = [name for name in inspect.signature(self.body).parameters if name not in self.sources]
+        if not self.sources:
+            return "it names no class; give it strategies, and return a comparison with free constants"
         try:
-            if not self.sources:
-                raise InputError("it names no class; give it strategies, and return a comparison with free constants")
             return read(self.body, self.sources, tuple(variable(name, "real") for name in constants))
         except Exception as error:
-            cause = describe_error(error, self.body.__code__.co_filename)
-            raise Unproved(f"a family refutes a formula, and this is not one: {cause}") from None
+            return describe_error(error, self.body.__code__.co_filename)
 
-    def decide(self, settings: Settings) -> Result:
-        result = Result(id=self.id, verdict=Verdict.UNDECIDED, evidence=self.evidence)
-        try:
-            result = replace(result, formula=typeset(statement := self._general()))
-        except Unproved as error:
-            return replace(result, message=str(error))
-        if self.steps is None or self._member.keys() != self.sources.keys():
-            return replace(result, message=f"it needs a family: @name.instances({'=..., '.join(self.sources)}=...)")
+    def new_proof(self) -> FamilyProof:
+        assert isinstance(self.reading, Statement) and self.steps
         index = variable(list(inspect.signature(self.steps).parameters)[1], "integer")
         arguments = {key: on_symbols(x, index) if isinstance(x, FunctionType) else x for key, x in self._member.items()}
-        member = {name: of_sort(value, sort_of(name)) for name, value in statement.values(arguments).items()}
-        proof = FamilyProof(statement, member, index, self._start)
-        attempt = Attempt.of(proof, lambda: self._prove(proof, index, statement), self.steps, settings)
-        if attempt.obstacle:
-            return replace(attempt.recorded(result), message=attempt.obstacle)
-        if not attempt.is_unconditional:
-            return replace(
-                attempt.recorded(result),
-                verdict=Verdict.SUSPECT,
-                message="a family breaks it, given facts that are only tested",
-            )
-        confirmed = self._instance(
-            replace(result, verdict=Verdict.REFUTED), statement, member, index, proof.excess, settings
-        )
-        return attempt.recorded(confirmed) if confirmed else attempt.contradicted(result, "a member of the family")
+        member = {name: of_sort(value, sort_of(name)) for name, value in self.reading.values(arguments).items()}
+        return FamilyProof(self.reading, member, index, self._start)
 
-    def _prove(self, proof: FamilyProof, index: Term, statement: Statement) -> frozenset[Any]:
-        constants = {constant.args[0]: constant for constant in statement.constants}
-        wanted = list(inspect.signature(self.steps).parameters)[2:]
-        on_symbols(self.steps, proof, index, **{name: constants[name] for name in wanted if name in constants})
+    def prove(self, proof: FamilyProof) -> frozenset[Any]:
+        assert self.steps
+        wanted = inspect.signature(self.steps).parameters
+        constants = {x.args[0]: x for x in proof.statement.constants if x.args[0] in wanted}
+        on_symbols(self.steps, proof, proof.index, **constants)
         if proof.rests_on is None:
             raise Unproved("the proof of a family ends with d.outgrows(excess, by=[...])")
         return proof.rests_on
 
-    def _instance(
-        self, result: Result, statement: Statement, member: dict[Any, Any], index: Term, excess: Any, settings: Settings
-    ) -> Result | None:
-        """The first member that breaks the statement with concrete constants. None if it does not, against the proof."""
-        values = {c: real(self._example.get(c.args[0], _USUAL_CONSTANT)) for c in statement.constants}
-        places = (self._start + (k if k < 64 else 2 ** (k - 58)) for k in range(58 + _FURTHEST.bit_length()))
-        broken = (
-            m for m in places if as_comparison(evaluate(excess > 1, values | {index: m})).outcome() is Outcome.TRUE
-        )
-        if (
-            not is_evaluable(excess)
-            or (m := next(broken, None)) is None
-            or not all(map(is_evaluable, statement.assumptions))
-        ):
+    def decide(self, settings: Settings) -> Result:
+        result = Result(id=self.id, verdict=Verdict.UNDECIDED, evidence=self.evidence)
+        if isinstance(self.reading, str):
+            return replace(result, message=f"a family refutes a formula, and this is not one: {self.reading}")
+        result = replace(result, formula=typeset(self.reading))
+        if self.steps is None or self._member.keys() != self.sources.keys():
+            return replace(result, message=f"it needs a family: @name.instances({'=..., '.join(self.sources)}=...)")
+        attempt = Attempt.of(self, self.steps, settings)
+        if attempt.obstacle:
+            return replace(attempt.recorded(result), message=attempt.obstacle)
+        if not attempt.is_unconditional:
+            message = "a family breaks it, given facts that are only tested"
+            return replace(attempt.recorded(result), verdict=Verdict.SUSPECT, message=message)
+        result, trial = replace(attempt.recorded(result), verdict=Verdict.REFUTED), self._instance(attempt.proof)
+        if trial and trial.status in (Status.HELD, Status.DISCARDED):
+            return attempt.contradicted(result, "a member of the family")
+        if not trial or trial.status is not Status.VIOLATED:
             return result
-        values[index] = m
-        if any(evaluate(X.rows, values) > _MOST_STATES for X in member.values() if sort_of(X) == "matrix"):
-            return result
-        symbols = {x.args[0]: x for x in statement.constants} | statement.symbols
-        conclusion: Formula = statement.conclusion
-        if not is_evaluable(conclusion):  # The proof shows that the conclusion would imply this.
-            conclusion, symbols = (
-                substitute(excess <= 1, {index: (place := variable("member", "integer"))}),
-                symbols | {"member": place},
-            )
-            values[place] = m
-        values |= {name: evaluate(value, values) for name, value in member.items()}
-        arguments = {name: _value(symbol, values) for name, symbol in symbols.items()}
-        instance = Statement(symbols, [], statement.assumptions, conclusion)
-        subject = Subject(None, {name: st.just(value) for name, value in arguments.items()}, instance)
-        trial = subject.shown(subject.run((), Random(0)))
-        if trial.status is not Status.VIOLATED:
-            return None if trial.status in (Status.HELD, Status.DISCARDED) else result
         result = replace(result, examples=1, counterexample=describe(trial, violated_relation(trial)))
         return certified(result, replace(confirmed_example(self.id, self.statement, trial), of_family=True), settings)
 
+    def _instance(self, proof: Any) -> Trial | None:
+        """The first member at which the proof says that concrete constants fail, if it is within reach."""
+        statement, index, fails = proof.statement, proof.index, proof.excess > 1
+        if not all(map(is_evaluable, [fails, *statement.assumptions])):
+            return None
+        values = {c: real(self._example.get(c.args[0], _USUAL_CONSTANT)) for c in statement.constants}
+        places = (values | {index: self._start + step} for step in _STEPS)
+        values = next((at for at in places if as_comparison(evaluate(fails, at)).outcome() is Outcome.TRUE), {})
+        sizes = (X.rows for X in proof.member.values() if sort_of(X) == "matrix")
+        if not values or any(evaluate(size, values) > _MOST_STATES for size in sizes):
+            return None
+        symbols, conclusion = {c.args[0]: c for c in statement.constants} | statement.symbols, statement.conclusion
+        if not is_evaluable(conclusion):  # The proof shows that the conclusion would imply this.
+            symbols["member"] = place = variable("member", "integer")
+            values[place], conclusion = values[index], substitute(proof.excess <= 1, {index: place})
+        values |= {name: evaluate(value, values) for name, value in proof.member.items()}
+        sources = {name: st.just(_value(symbol, values)) for name, symbol in symbols.items()}
+        subject = Subject(None, sources, Statement(symbols, [], statement.assumptions, conclusion))
+        return subject.shown(subject.run((), Random(0)))
+
 
 def _value(symbol: Any, values: dict[Any, Any]) -> Any:
+    """As a plain constant where it is rational, so that a certificate lists it as an input."""
     if isinstance(symbol, System):
         return System(_value(symbol.A, values), _value(symbol.H, values))
-    value = real(values[symbol]) if sort_of(symbol) == "real" else values[symbol]
-    if sort_of(symbol) != "integer":
-        value.rational()
-    return value
+    if sort_of(symbol) == "integer":
+        return values[symbol]
+    kind = matrix if sort_of(symbol) == "matrix" else real
+    return kind(values[symbol] if (exact := kind(values[symbol]).rational()) is None else exact)
 
 
 def family(id: str, **keywords: Any) -> Callable[[Body], Family]:
-    """Declare an asymptotic statement. Strategies give its class; any other parameter is a constant that it may choose."""
+    """Declare an asymptotic statement. Strategies give its class, and any other parameter is a constant."""
     keywords = {"expect": "refuted", **keywords}
     details = Details.take_from(keywords)
     return lambda body: Family(id, body, details, keywords)

@@ -1,6 +1,6 @@
 """What a proof and a search say together."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,12 +17,11 @@ class Attempt:
     obstacle: str
 
     @classmethod
-    def of(
-        cls, proof: Proof, prove: Callable[[], Iterable[Any]], steps: Callable[..., Any], settings: Settings
-    ) -> "Attempt":
-        """`prove` runs the function `steps`, and returns the facts that they rest on."""
+    def of(cls, claim: Any, steps: Callable[..., Any], settings: Settings) -> "Attempt":
+        """`claim.prove` runs the function `steps`."""
+        proof = claim.new_proof()
         try:
-            facts = sorted(prove(), key=lambda fact: fact.id)
+            facts = sorted(claim.prove(proof), key=lambda fact: fact.id)
         except Unproved as error:
             return cls(
                 proof,

@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-import math
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,13 +14,14 @@ import numpy as np
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.arithmetic import divide
 from lticheck.exact.rationals import fraction
-from lticheck.exact.real import UFUNCS, Real, real
+from lticheck.exact.real import UFUNCS, Real
 from lticheck.exact.trace import current_trace, is_numerical, note_float
 from lticheck.quantities.system import System
 from lticheck.reading import source
 from lticheck.reading.builtins import MEANINGS
 from lticheck.reading.logic import refuse_symbols
 from lticheck.reading.numbers import EXACT, current_reading, exact, notice, noticed, rounded
+from lticheck.reading.sourceless import patched
 from lticheck.terms.syntax import Term, is_symbolic
 
 _OURS = tuple(f"lticheck.{name}" for name in ("exact", "terms", "quantities", "proofs", "reading", "errors"))
@@ -70,7 +70,7 @@ def _resolve(function: Any) -> Any:
     if not callable(function) or any(function is f for f in _USES_ITS_FRAME):
         return function
     if isinstance(function, FunctionType) and _is_users(function):
-        return source.rewritten(function, hooks) or _unread(function)
+        return source.rewritten(function, hooks) or patched(function, callee)
     if hasattr(function, "cache_info") and hasattr(function, "__wrapped__"):
         return functools.partial(_cached_for_one_run, function)
     owner = getattr(function, "__self__", None)
@@ -203,45 +203,15 @@ def _cached_for_one_run(function: Any, *arguments: Any, **keywords: Any) -> Any:
     return caches[function](*arguments, **keywords)
 
 
-class _RoutedModule:
-    def __init__(self, module: ModuleType) -> None:
-        self._module = module
-
-    def __getattr__(self, name: str) -> Any:
-        return _routed(getattr(self._module, name))
-
-
-def _routed(value: Any) -> Any:
-    if isinstance(value, ModuleType):
-        return _RoutedModule(value)
-    if isinstance(value, float):
-        return real(value) if math.isfinite(value) else value
-    exception = isinstance(value, type) and issubclass(value, BaseException)
-    return (lambda *x, **more: callee(value)(*x, **more)) if callable(value) and not exception else value
-
-
-def _unread(function: FunctionType) -> Callable[..., Any]:
-    """Without source, operators cannot be watched. They stay exact on symbols, and on nothing else."""
-
-    @functools.wraps(function)
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        routed, as_typed = source.without_source(function, _routed)
-        if (reading := current_reading.get()) and as_typed:
-            reading.unread = True
-            return routed(*arguments, **keywords)
-        notice(f"{function.__name__}, whose source is not available,")
-        return function(*arguments, **keywords)
-
-    return call
-
-
 @contextmanager
 def watching() -> Iterator[None]:
     """Notices any of the user's code that runs without the hooks, such as an operator of their own class."""
 
-    def watch(frame: FrameType, event: str, _: Any) -> None:
+    def watch(frame: FrameType, event: str, called: Any) -> None:
         code = frame.f_code
-        if event == "call" and not is_numerical() and not source.is_rewritten(code):
+        if event == "c_call" and source.is_rewritten(code) and isinstance(getattr(called, "__self__", 0), np.ndarray):
+            note_float("NumPy")
+        elif event == "call" and not is_numerical() and not source.is_rewritten(code):
             called_directly = frame.f_back is not None and source.is_rewritten(frame.f_back.f_code)
             package = str(frame.f_globals.get("__name__")).lstrip("_").partition(".")[0]
             foreign = called_directly and package not in (*_EXACT_MODULES, "lticheck", "frozen_importlib", "importlib")

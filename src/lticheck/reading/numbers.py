@@ -36,8 +36,6 @@ class Reading:
     premises: list[Formula] = field(default_factory=list)
     names: dict[Any, str] = field(default_factory=dict)
     caches: dict[Any, Any] = field(default_factory=dict)
-    unread: bool = False
-    """Whether code ran whose source is not available."""
 
 
 current_reading: ContextVar[Reading | None] = ContextVar("lticheck_reading", default=None)

@@ -4,7 +4,6 @@ import __future__
 
 import ast
 import copy
-import dis
 import linecache
 import sys
 import sysconfig
@@ -45,16 +44,21 @@ def is_rewritten(code: CodeType) -> bool:
     return id(code) in _rewritten
 
 
+def register(code: CodeType) -> CodeType:
+    _rewritten.update({id(part): part for part in _nested(code)})
+    return code
+
+
 def rewritten(function: FunctionType, hooks: Any) -> FunctionType | None:
     """The same function through the hooks. None if no source is to be found."""
     code = _rewrite(function.__code__, function.__code__.co_filename)
     if code is None:
         return None
     cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)) | {HOOKS: CellType(hooks)}
-    return _like(function, code, function.__globals__, tuple(cells[name] for name in code.co_freevars))
+    return like(function, code, function.__globals__, tuple(cells[name] for name in code.co_freevars))
 
 
-def _like(function: FunctionType, code: CodeType, names: dict[str, Any], cells: Any) -> FunctionType:
+def like(function: FunctionType, code: CodeType, names: dict[str, Any], cells: Any) -> FunctionType:
     made = FunctionType(code, names, function.__name__, function.__defaults__, cells)
     made.__kwdefaults__, made.__annotations__ = function.__kwdefaults__, function.__annotations__
     return made
@@ -70,9 +74,7 @@ def _rewrite(code: CodeType, filename: str) -> CodeType | None:
             # Python compiles `module.function()` otherwise when it has seen the import.
             if by_pytest or any(_outline(_compiled(found, code, seen)) == _outline(code) for seen in (imports, [])):
                 tree = Rewriter(text.split("\n")).visit(copy.deepcopy(found))
-                made = _compiled(tree, code, [])
-                _rewritten.update({id(part): part for part in _nested(made)})
-                return made
+                return register(_compiled(tree, code, []))
     return None
 
 
@@ -108,14 +110,14 @@ def _parsed(text: str) -> tuple[list[Any], dict[str, list[Any]]]:
     return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions
 
 
-def _compiled(definition: Any, like: CodeType, imports: list[Any]) -> CodeType:
+def _compiled(definition: Any, model: CodeType, imports: list[Any]) -> CodeType:
     """Inside a function that supplies its free variables. Nothing is run."""
-    name = like.co_name if like.co_name.isidentifier() and like.co_name not in like.co_freevars else HOOKS * 2
-    outer: Any = ast.parse(f"def outer({', '.join([*like.co_freevars, HOOKS])}):\n global {name}").body[0]
+    name = model.co_name if model.co_name.isidentifier() and model.co_name not in model.co_freevars else HOOKS * 2
+    outer: Any = ast.parse(f"def outer({', '.join([*model.co_freevars, HOOKS])}):\n global {name}").body[0]
     outer.body.append(definition if isinstance(definition, ast.stmt) else ast.Expr(definition))
     module = ast.fix_missing_locations(ast.Module([*imports, outer], []))
-    flags = like.co_flags & __future__.annotations.compiler_flag
-    return list(_nested(compile(module, like.co_filename, "exec", flags, dont_inherit=True)))[2]
+    flags = model.co_flags & __future__.annotations.compiler_flag
+    return list(_nested(compile(module, model.co_filename, "exec", flags, dont_inherit=True)))[2]
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:
@@ -128,27 +130,3 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 def _outline(code: CodeType) -> list[Any]:
     plain = [[repr(x) for x in part.co_consts if not isinstance(x, CodeType)] for part in _nested(code)]
     return [plain, *((part.co_code, part.co_names, part.co_varnames) for part in _nested(code))]
-
-
-def without_source(function: FunctionType, route: Callable[[Any], Any]) -> tuple[FunctionType, bool]:
-    """The function with its float constants and outer names passed through `route`, and whether each was as typed."""
-    constants = [step for part in _nested(function.__code__) for step in dis.get_instructions(part)]
-    # Python folds 1 + 1e-17 into 1.0, and only the width of the text shows that it did.
-    as_typed = all(_fits(step) for step in constants if "CONST" in step.opname)
-
-    def replaced(code: CodeType) -> CodeType:
-        constants = (replaced(x) if isinstance(x, CodeType) else route(x) for x in code.co_consts)
-        return code.replace(co_consts=tuple(constants))
-
-    outer = function.__builtins__ | function.__globals__
-    names = {name: route(outer[name]) for part in _nested(function.__code__) for name in part.co_names if name in outer}
-    cells = tuple(CellType(route(cell.cell_contents)) for cell in function.__closure__ or ())
-    return _like(function, replaced(function.__code__), names, cells), as_typed
-
-
-def _fits(step: dis.Instruction) -> bool:
-    value, place = step.argval, step.positions
-    if isinstance(value, tuple | frozenset):
-        return not any(isinstance(x, float | complex | tuple) for x in value)
-    width = (place.end_col_offset or 99) - (place.col_offset or 0) if place else 99
-    return not isinstance(value, float | complex) or width <= len(repr(value)) <= 14

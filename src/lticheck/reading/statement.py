@@ -21,7 +21,7 @@ from lticheck.strategies.system_space import system_premises
 from lticheck.terms.evaluation import Evaluator, is_evaluable, joined
 from lticheck.terms.language import all_of
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, variable
-from lticheck.terms.tree import conjuncts, subtrees
+from lticheck.terms.tree import conjuncts
 
 Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
 _DEEPEST = 150
@@ -99,8 +99,6 @@ def read(body: Callable[..., Any], sources: Mapping[str, Source], constants: tup
         raise InputError(f"{min(map(str, strangers))} is not an argument of the claim")
     if whole.depth > _DEEPEST:
         raise InputError("the formula is nested too deeply")
-    if reading.unread and any(part.op == "float" for part in subtrees(whole)):
-        raise InputError("code whose source is not available has computed a float")
     return statement
 
 

@@ -52,8 +52,8 @@ def _operator(op: str, reflected: bool = False) -> Callable[[Any, Any], Any]:
     def apply(self: Any, other: Any) -> Any:
         if lazy.level(other) > 1:
             return NotImplemented
-        if op == "*" and isinstance(other, Matrix | MatrixTerm):
-            return matrix_term(other) * self
+        if isinstance(other, Matrix | MatrixTerm) and (op == "*" or (reflected and op in ("/", "**"))):
+            return getattr(matrix_term(other), {"*": "__mul__", "/": "__truediv__", "**": "__pow__"}[op])(self)
         return node(op, scalar(other), scalar(self)) if reflected else node(op, scalar(self), scalar(other))
 
     return apply

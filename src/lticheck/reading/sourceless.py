@@ -1,0 +1,127 @@
+"""Putting the hooks into a function whose source is gone: one from `exec`, or from a prompt that keeps no history.
+
+Its arithmetic and calls are read as usual. `and`, `or` and comprehensions stay Python's own, so they branch and loop.
+"""
+
+import dis
+import math
+from collections.abc import Callable
+from functools import partial
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+from bytecode import Bytecode, Instr
+
+from lticheck.exact.real import long_float, real
+from lticheck.reading import source
+from lticheck.reading.logic import compare
+from lticheck.reading.numbers import OPERATORS, arithmetic, in_place, notice
+from lticheck.strategies.space import meant
+
+_OPERATIONS = {"ADD": "add", "SUBTRACT": "sub", "MULTIPLY": "mul", "MATRIX_MULTIPLY": "matmul", "POWER": "pow"}
+_OPERATIONS |= {"TRUE_DIVIDE": "truediv", "FLOOR_DIVIDE": "floordiv", "REMAINDER": "mod"}
+_RELATIONS = {"LT": "Lt", "LE": "LtE", "EQ": "Eq", "NE": "NotEq", "GT": "Gt", "GE": "GtE"}
+
+
+class _Hook:
+    """Applied by a subscript, which unlike a call is compiled alike by every Python."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self._function = function
+
+    def __getitem__(self, operands: tuple[Any, ...]) -> Any:
+        return self._function(*operands)
+
+
+class _Routed:
+    """A module or a callable whose calls go through the hooks."""
+
+    def __init__(self, target: Any, callee: Callable[[Any], Any]) -> None:
+        self._target, self._callee = target, callee
+
+    def __getattr__(self, name: str) -> Any:
+        return _routed(getattr(self._target, name), self._callee)
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        def plain(value: Any) -> Any:
+            return (
+                value._target
+                if isinstance(value, _Routed)
+                else tuple(map(plain, value))
+                if type(value) is tuple
+                else value
+            )
+
+        return self._callee(self._target)(*map(plain, arguments), **{key: plain(x) for key, x in keywords.items()})
+
+
+def _routed(value: Any, callee: Callable[[Any], Any]) -> Any:
+    is_error = isinstance(value, type) and issubclass(value, BaseException)
+    plain = is_error or value is super or hasattr(type(value), "operand_level")
+    return _Routed(value, callee) if (callable(value) or isinstance(value, ModuleType)) and not plain else value
+
+
+def patched(function: FunctionType, callee: Callable[[Any], Any]) -> FunctionType:
+    class Names(dict[str, Any]):
+        def __missing__(self, name: str) -> Any:
+            return _routed(
+                (function.__globals__ if name in function.__globals__ else function.__builtins__)[name], callee
+            )
+
+    cells = (
+        CellType(_routed(x, callee)) if callable(x := cell.cell_contents) else cell
+        for cell in function.__closure__ or ()
+    )
+    code = source.register(_patched(function.__code__))
+    return source.like(function, code, Names(__name__=function.__module__), tuple(cells))
+
+
+def _patched(code: CodeType) -> CodeType:
+    steps = Bytecode.from_code(code)
+    steps[:] = [new for step in list(steps) for new in (_replaced(step) if isinstance(step, Instr) else [step])]
+    return steps.to_code()
+
+
+def _replaced(step: Instr) -> list[Instr]:
+    kind = getattr(step.arg, "name", "") if step.name in ("BINARY_OP", "COMPARE_OP") else ""
+    if step.name == "BINARY_OP" and isinstance(step.arg, int):
+        kind = dis._nb_ops[step.arg][0].removeprefix("NB_")  # type: ignore[attr-defined]
+    if (name := _OPERATIONS.get(kind.removeprefix("INPLACE_"))) in OPERATORS:
+        return _applied(partial(in_place if kind.startswith("INPLACE_") else arithmetic, name), 2, step)
+    if relation := _RELATIONS.get(kind.removesuffix("_CAST")):
+        return _applied(partial(compare, relation), 2, step) + [Instr(x) for x in ["TO_BOOL"] if kind.endswith("_CAST")]
+    if step.name not in ("LOAD_CONST", "RETURN_CONST"):
+        return [step]
+    if isinstance(step.arg, CodeType):
+        step.arg = _patched(step.arg)
+    place = step.location
+    width = (place.end_col_offset or math.inf) - (place.col_offset or 0) if place else math.inf
+    if not _has_floats(step.arg):
+        return [step]
+    return _applied(partial(_constant, step.arg, width), 0, step) + [Instr("RETURN_VALUE")] * (
+        step.name == "RETURN_CONST"
+    )
+
+
+def _applied(function: Callable[..., Any], operands: int, step: Instr) -> list[Instr]:
+    subscript = ("BINARY_SUBSCR",) if "BINARY_SUBSCR" in dis.opmap else ("BINARY_OP", 26)
+    parts: list[Any] = [("BUILD_TUPLE", operands), ("LOAD_CONST", _Hook(function)), ("SWAP", 2), subscript]
+    return [Instr(*part, location=step.location) for part in parts]
+
+
+def _has_floats(value: Any) -> bool:
+    return any(map(_has_floats, value)) if isinstance(value, tuple) else isinstance(value, float | complex)
+
+
+def _constant(value: Any, width: float) -> Any:
+    """Python has already folded 1 / 3 and 1 + 1e-17. Only the width of the text shows that it did."""
+    if isinstance(value, tuple):
+        return tuple(_constant(part, math.inf) for part in value)
+    if not isinstance(value, float) or not math.isfinite(value):
+        return value
+    if width <= len(repr(value)) and not (typed := real(value)).has_float:
+        return typed
+    if (guess := real(repr(value)) if float(f"{value:.14g}") == value else meant(value)).has_float:
+        notice("a constant that Python folded, in code whose source is not available,")
+        return value
+    return long_float(value, guess.rational())
