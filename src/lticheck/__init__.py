@@ -13,7 +13,7 @@ _EXPORTS = {
     "exact.linalg": "block det diag eig_max eig_min eye inv norm pinv psd_leq rank sigma_min spectral_radius"
     " trace zeros",
     "control.system": "System",
-    "properties.plant": "analyze",
+    "report.analysis": "analyze",
     "control.gramians": "controllability_matrix gramian",
     "control.staircase_form": "controllability_index staircase",
     "control.uncontrollability": "distance_to_uncontrollability",

@@ -12,10 +12,10 @@ import pytest
 import scipy.signal
 from click.testing import CliRunner
 from lticheck.properties.families import X2, integrator
-from lticheck.properties.repaired_bounds import coupled_bound, horizon_bound
 
 import lticheck
 from lticheck import InputError
+from lticheck.analysis.theory import coupled_bound, horizon_bound
 from lticheck.analysis.worker import Stopped, Worker
 from lticheck.cli import main
 

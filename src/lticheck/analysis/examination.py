@@ -11,7 +11,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from lticheck.analysis import parts
+from lticheck.analysis import parts, stability, theory
 from lticheck.analysis.facts import Facts, Samples
 from lticheck.analysis.model import Model
 from lticheck.analysis.plant import Choices, Plant, read_plant
@@ -24,9 +24,6 @@ _LEAST_SECONDS_TO_READ = 60.0
 _LEAST_SECONDS_TO_COMPILE = 120.0
 _OVERRUN_SECONDS = 5.0
 """The distance and the simulation end by themselves. They are stopped only this long after their time."""
-
-Review = Callable[[Facts], Iterator[tuple[str, Task]]]
-"""Names further parts for a plant in discrete time. Each is asked for once those before it have run."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,13 +60,13 @@ class Options:
         return Choices(dict(self.names or {}), self.discrete, step)
 
 
-def examine(source: Any, options: Options, review: Review, announce: Callable[[str], None]) -> Facts:
+def examine(source: Any, options: Options, announce: Callable[[str], None]) -> Facts:
     """`announce` is told the name of each part as it starts."""
     with closing(Worker()) as worker:
         announce("reading")
         plant = _read(source, options, worker)
         facts, model = _as_read(source, plant, options), Model(plant)
-        for name, task, seconds in _parts(facts, options, review):
+        for name, task, seconds in _parts(facts, options):
             announce(name)
             started = time.monotonic()
             try:
@@ -118,7 +115,7 @@ def _as_read(source: Any, plant: Plant, options: Options) -> Facts:
     )
 
 
-def _parts(facts: Facts, options: Options, review: Review) -> Iterator[tuple[str, Task, float]]:
+def _parts(facts: Facts, options: Options) -> Iterator[tuple[str, Task, float]]:
     """Reads `facts` between the parts, since what one finds decides which others are needed."""
     seconds = options.seconds
     yield "model", parts.pair, max(seconds, _LEAST_SECONDS_TO_READ)
@@ -131,20 +128,24 @@ def _parts(facts: Facts, options: Options, review: Review) -> Iterator[tuple[str
         yield "solver set-up", parts.prepare_solver, max(seconds, _LEAST_SECONDS_TO_COMPILE)
         yield "distance", partial(parts.distance, rtol=options.rtol, seconds=seconds), seconds + _OVERRUN_SECONDS
         yield "rounding level", parts.rounding_level, seconds
+    if facts.controllable:
+        facts.stabilizable = True
+    else:
+        yield "stabilisability", stability.stabilizability, seconds
+    if "C" in facts.variables:
+        yield "observability", stability.observability, seconds
     if facts.time == "continuous":
         return
     if facts.controllable or facts.couplings is not None:
         yield "Gramian", partial(parts.gramians, horizons=sorted({facts.index or facts.n, facts.n})), seconds
-    for name, task in review(facts):
-        yield name, task, seconds
+    yield "assumptions", partial(theory.conditions, facts=facts), seconds
+    if facts.controllable:
+        yield "repaired bounds", partial(theory.estimates, facts=facts), seconds
     facts.samples = Samples(float(options.epsilon), float(options.delta))
     if facts.controllable is False:  # No data show how A acts on a direction that is never excited.
         facts.samples = replace(facts.samples, at_least=math.inf)
     else:
         yield "sample bound", partial(parts.sample_bound, samples=facts.samples), seconds
     if options.simulate:
-        yield (
-            "simulation",
-            partial(parts.simulation, samples=facts.samples, seconds=seconds),
-            seconds + _OVERRUN_SECONDS,
-        )
+        simulation = partial(parts.simulation, samples=facts.samples, seconds=seconds)
+        yield "simulation", simulation, seconds + _OVERRUN_SECONDS

@@ -1,9 +1,10 @@
 """What an analysis found, as plain data. A field stays None if it does not apply, or if its part did not finish."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb
@@ -13,6 +14,13 @@ from lticheck.exact.real import Real
 
 RELATIVE_WIDTH = 1e-7
 """What is asked of every enclosure but the distance's. Most come out far narrower."""
+Findings = Iterator[dict[str, Any]]
+"""A part of an analysis yields fields of `Facts` as it finds them, so that one cut short keeps what it has."""
+
+
+def rounded(value: Decimal, rounding: str, digits: int = 8) -> str:
+    short = Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX).normalize(value)
+    return f"{short:f}" if -4 <= short.adjusted() < digits else f"{short:e}"
 
 
 class Bounds(NamedTuple):
@@ -29,6 +37,10 @@ class Bounds(NamedTuple):
 
     def at_most(self, other: "Bounds") -> bool | None:
         return True if self.upper <= other.lower else False if self.lower > other.upper else None
+
+    def text(self, digits: int = 8) -> str:
+        lower, upper = rounded(self.lower, ROUND_FLOOR, digits), rounded(self.upper, ROUND_CEILING, digits)
+        return lower if lower == upper else f"[{lower}, {upper}]"
 
 
 @dataclass(frozen=True)
@@ -96,6 +108,9 @@ class Facts:
     rank: int | None = None
     blocks: list[int] | None = None
     index: int | None = None
+    stabilizable: bool | None = None
+    observable_rank: int | None = None
+    detectable: bool | None = None
     rounding_level: Bounds | None = None
     """The size of a rounding error in the largest entries: 2⁻⁵³ ‖[A G]‖."""
     couplings: list[Bounds] | None = None

@@ -1,17 +1,15 @@
-"""The parts of an analysis. Each yields fields of `Facts` as it finds them, so that one cut short keeps what it has."""
+"""The parts of an analysis that measure controllability."""
 
 import math
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 from flint import acb, acb_mat, arb, arb_mat, fmpq, fmpq_mat
 
-from lticheck.analysis.facts import Bounds, Gramian, Nearest, Samples
+from lticheck.analysis.facts import Bounds, Findings, Gramian, Nearest, Samples
 from lticheck.analysis.model import Model
 from lticheck.control.escalation import frobenius
 from lticheck.control.gramians import gramian
@@ -23,7 +21,6 @@ from lticheck.exact.node import TooWide
 from lticheck.exact.precision import LADDER, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import dyadic
 
-Findings = Iterator[dict[str, Any]]
 ZERO = Bounds(Decimal(0), Decimal(0))
 _FIXED_POINT_BITS = 200
 _LEAST_EXPONENT = -1400

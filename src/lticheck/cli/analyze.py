@@ -31,7 +31,7 @@ def command(file: Path, json_file: Path | None, plot: Path | None, **options: An
     import io
 
     from lticheck.files import write_whole
-    from lticheck.properties.plant import analyze
+    from lticheck.report.analysis import analyze
     from lticheck.report.console import progress
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):

@@ -1,9 +1,10 @@
-"""The result of `analyze`, as text, as a notebook table and as JSON."""
+"""`analyze`, and its result as text, as a notebook table and as JSON."""
 
 import json
 import math
 import re
 import textwrap
+from collections.abc import Callable
 from dataclasses import asdict, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from lticheck.analysis.examination import Options, examine
 from lticheck.analysis.facts import Facts
 from lticheck.report.analysis_text import sections
 from lticheck.report.console import plain
@@ -25,7 +27,7 @@ _MOST_STATES_WRITTEN = 100
 _KEYS = (
     "source variables time sample_time assumed n inputs rank controllable blocks index couplings least_coupling "
     "distance rounding_level below_rounding_level hidden_modes nearest gramians conditions estimates samples "
-    "unfinished seconds"
+    "stabilizable observable_rank detectable unfinished seconds"
 )
 
 
@@ -67,6 +69,16 @@ class Analysis(Facts):
         from lticheck.report.analysis_plot import landscape
 
         return landscape(self)
+
+
+def analyze(
+    source: Any, H: Any = None, *, announce: Callable[[str], None] = lambda part: None, **options: Any
+) -> Analysis:
+    """Certified facts about a plant: files, a state-space object, a System, a dict of matrices, or the pair A, H.
+
+    The options are `names`, `discrete`, `sample_time`, `rtol`, `seconds`, `epsilon`, `delta` and `simulate`.
+    """
+    return Analysis(**vars(examine(source if H is None else {"A": source, "H": H}, Options(**options), announce)))
 
 
 def _jsonable(value: Any) -> Any:

@@ -10,7 +10,6 @@ from matplotlib.ticker import MaxNLocator
 
 from lticheck.analysis.facts import Facts
 from lticheck.errors import InputError
-from lticheck.report.analysis_text import interval
 
 MOST_STATES = 500
 _LARGEST_ENTRY = 1e300
@@ -35,7 +34,7 @@ def landscape(facts: Facts) -> Figure:
     for axes in panels:
         _mark(axes, poles, mode, facts.time == "continuous")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
-    distance = f"; its minimum is d = {interval(facts.distance, 6)}" if facts.distance else ""
+    distance = f"; its minimum is d = {facts.distance.text(6)}" if facts.distance else ""
     figure.suptitle(f"σ(s), the least singular value of [A − sI, G]{distance}")
     return figure
 

@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from itertools import groupby
 
 import numpy as np
 
-from lticheck.analysis.facts import Bounds, Facts
+from lticheck.analysis.facts import Facts, rounded
 
 Lines = Iterator[tuple[str, str]]
-_DIGITS = 8
 _MOST_LISTED = 6
-_VERDICTS = {True: "holds", False: "fails", None: "undecided"}
+_VERDICTS = {True: "holds:", False: "fails: it requires that", None: "undecided: it requires that"}
 
 
 def sections(facts: Facts) -> dict[str, list[tuple[str, str]]]:
@@ -27,22 +26,6 @@ def sections(facts: Facts) -> dict[str, list[tuple[str, str]]]:
         "Not finished": _unfinished(facts),
     }
     return {title: listed for title, lines in found.items() if (listed := list(lines))}
-
-
-def _rounded(value: Decimal, rounding: str, digits: int = _DIGITS) -> str:
-    context = Context(prec=digits, rounding=rounding, Emin=MIN_EMIN, Emax=MAX_EMAX)
-    short = context.normalize(value)
-    return f"{short:f}" if -4 <= short.adjusted() < digits else f"{short:e}"
-
-
-def interval(bounds: Bounds, digits: int = _DIGITS) -> str:
-    """Rounded outward."""
-    lower, upper = _rounded(bounds.lower, ROUND_FLOOR, digits), _rounded(bounds.upper, ROUND_CEILING, digits)
-    return lower if lower == upper else f"[{lower}, {upper}]"
-
-
-def at_least(bounds: Bounds) -> str:
-    return _rounded(bounds.lower, ROUND_FLOOR)
 
 
 def _about(value: complex) -> str:
@@ -79,27 +62,36 @@ def _structure(facts: Facts) -> Lines:
         yield "blocks", ", ".join(words) or "none"
         yield "index κ", str(facts.index or "none")
     if facts.couplings and facts.least_coupling:
-        yield "couplings", "about " + _shortened([_rounded(c.upper, ROUND_HALF_EVEN, 5) for c in facts.couplings])
+        yield "couplings", "about " + _shortened([rounded(c.upper, ROUND_HALF_EVEN, 5) for c in facts.couplings])
         weakest = min(range(len(facts.couplings)), key=[c.upper for c in facts.couplings].__getitem__)
-        yield "least coupling c", f"{interval(facts.least_coupling)}, into block {weakest + 1}"
+        yield "least coupling c", f"{facts.least_coupling.text()}, into block {weakest + 1}"
+    if facts.stabilizable is not None:
+        yield "stabilisable", "yes" if facts.stabilizable else "no: a mode that no input reaches does not decay"
+    if (seen := facts.observable_rank) is not None:
+        yield (
+            "observable rank",
+            f"{seen} of {facts.n} from {facts.variables['C']}: {'not ' * (seen < facts.n)}observable",
+        )
+    if facts.detectable is not None:
+        yield "detectable", "yes" if facts.detectable else "no: a mode that no output shows does not decay"
 
 
 def _distance(facts: Facts) -> Lines:
     if facts.controllable is False:
         yield "distance d", "exactly 0: the nearest uncontrollable system is the plant itself"
     elif facts.distance:
-        yield "distance d", interval(facts.distance)
+        yield "distance d", facts.distance.text()
     if facts.hidden_modes:
         yield "hidden modes", f"about {_shortened(list(map(_about, facts.hidden_modes)))} (least stable first)"
     if facts.nearest:
         yield "weakest mode", f"s = {_about(facts.nearest.mode)}"
         yield (
             "nearest system",
-            f"a change of norm at most {_rounded(facts.nearest.size, ROUND_CEILING)} hides this mode",
+            f"a change of norm at most {rounded(facts.nearest.size, ROUND_CEILING)} hides this mode",
         )
         yield "along", _direction(facts.nearest.direction)
     if facts.rounding_level and facts.distance:
-        level = f"{_rounded(facts.rounding_level.upper, ROUND_CEILING, 2)} (2⁻⁵³ times the norm of the pair). "
+        level = f"{rounded(facts.rounding_level.upper, ROUND_CEILING, 2)} (2⁻⁵³ times the norm of the pair). "
         verdicts = {
             True: "d is below the rounding level of the data: to double precision, the plant is uncontrollable.",
             False: "d is above it.",
@@ -110,7 +102,7 @@ def _distance(facts: Facts) -> Lines:
 
 def _gramians(facts: Facts) -> Lines:
     for gramian in facts.gramians:
-        yield f"σ_min(Γ_{gramian.horizon})", interval(gramian.sigma_min)
+        yield f"σ_min(Γ_{gramian.horizon})", gramian.sigma_min.text()
         if gramian.hardest_direction is not None:
             yield "hardest direction", _direction(gramian.hardest_direction)
 
@@ -119,13 +111,13 @@ def _conditions(facts: Facts) -> Lines:
     if facts.time == "continuous":
         yield "not applied", "The Gramian and the paper's results are for discrete time. Add --sample-time T for them."
     for condition in facts.conditions:
-        yield condition.name, f"{_VERDICTS[condition.holds]}: {condition.statement}. {condition.detail}".rstrip()
+        yield condition.name, f"{_VERDICTS[condition.holds]} {condition.statement}. {condition.detail}".rstrip()
 
 
 def _estimates(facts: Facts) -> Lines:
     for estimate in facts.estimates:
-        true = f"{estimate.quantity} = {interval(estimate.true_value, 6)}" if estimate.true_value else estimate.quantity
-        bound = f"; the bound is {interval(estimate.bound, 6)}" if estimate.bound else "; no bound"
+        true = f"{estimate.quantity} = {estimate.true_value.text(6)}" if estimate.true_value else estimate.quantity
+        bound = f"; the bound is {estimate.bound.text(6)}" if estimate.bound else "; no bound"
         yield estimate.name, f"{true}{bound}. {estimate.detail}".rstrip()
 
 
@@ -136,7 +128,7 @@ def _samples(facts: Facts) -> Lines:
     yield "target", f"an error below {samples.epsilon:g}, with probability {1 - samples.delta:.10g}"
     if samples.at_least is not None:
         count = samples.at_least
-        shown = f"{count:,}" if count < 10**12 or count == math.inf else _rounded(Decimal(count), ROUND_FLOOR, 4)
+        shown = f"{count:,}" if count < 10**12 or count == math.inf else rounded(Decimal(count), ROUND_FLOOR, 4)
         needs = "no number of samples is enough" if count == math.inf else f"at least {shown}"
         yield "any algorithm", f"{needs}, on this plant or on one {2 * samples.epsilon:g} away (certified)"
     if samples.simulated is not None:

@@ -1,51 +1,41 @@
-"""What the paper, once repaired, says about one plant."""
+"""The usual assumptions of system identification, and two bounds on the Gramian, for one plant."""
 
 from collections.abc import Callable, Iterator
-from decimal import Decimal
-from functools import partial
+from decimal import ROUND_FLOOR, Decimal
+from math import comb
 from typing import Any
 
-from lticheck.properties.repaired_bounds import coupled_bound, horizon_bound
-
-from lticheck import Real, Undecided, eye, inv, maximum, norm, rank, real, spectral_radius
-from lticheck.analysis.examination import Options, examine
-from lticheck.analysis.facts import Bounds, Condition, Estimate, Facts
+from lticheck.analysis.facts import Bounds, Condition, Estimate, Facts, Findings, rounded
 from lticheck.analysis.model import Model
-from lticheck.analysis.parts import Findings
-from lticheck.analysis.worker import Task
-from lticheck.report.analysis import Analysis
-from lticheck.report.analysis_text import at_least, interval
-
-
-def analyze(
-    source: Any, H: Any = None, *, announce: Callable[[str], None] = lambda part: None, **options: Any
-) -> Analysis:
-    """Certified facts about a plant: a file, a state-space object, a System, a dict of matrices, or the pair A, H.
-
-    The options are `names`, `discrete`, `sample_time`, `rtol`, `seconds`, `epsilon`, `delta` and `simulate`.
-    """
-    source = source if H is None else {"A": source, "H": H}
-    return Analysis(**vars(examine(source, Options(**options), _review, announce)))
-
-
-def _review(facts: Facts) -> Iterator[tuple[str, Task]]:
-    yield "assumptions", partial(_conditions, facts=facts)
-    if facts.controllable:
-        yield "repaired bounds", partial(_estimates, facts=facts)
-
+from lticheck.analysis.stability import growth
+from lticheck.errors import Undecided
+from lticheck.exact.functions import maximum, sqrt
+from lticheck.exact.linalg import norm, rank
+from lticheck.exact.real import Real, real
 
 NON_EXPLOSIVE = "the spectral radius of A is at most 1"
 
 
-def _conditions(model: Model, facts: Facts) -> Findings:
+def coupled_bound(M: Any, c: Any, kappa: int) -> Real:
+    """Bounds ‖C_κ†‖, for ‖A‖ ≤ M, least coupling c and controllability index κ."""
+    M, c = real(M), real(c)
+    return sqrt((1 + ((1 + M) / c) ** 2) ** (kappa - 1)) / c
+
+
+def horizon_bound(d: Any, n: int) -> Real:
+    """Bounds 1/σ_min(Γ_n), for spectral radius at most 1 and distance to uncontrollability d."""
+    d = real(d)
+    return sum((comb(2 * j, j) * d ** (-2 * j - 2) for j in range(1, n)), d**-2)
+
+
+def conditions(model: Model, facts: Facts) -> Findings:
     """The dearest come last, in case the time ends."""
     later = list(_controllability_conditions(facts))
     yield {"conditions": later}
     norms = {name: Bounds.of(norm(X).ball()) for name, X in ({"A": model.pair[0]} | model.inputs).items()}
     M = Bounds(*map(max, zip(*norms.values(), strict=True)))
-    first = [
-        Condition("Assumption 1", f"the norms of {' and '.join(norms)} are at most M", True, f"M = {interval(M, 6)}.")
-    ]
+    bounded = f"the norms of {' and '.join(norms)} are at most M"
+    first = [Condition("Assumption 1", bounded, True, f"M = {M.text(6)}.")]
     for name, X in model.given_inputs.items():  # Sampling multiplies them by an invertible matrix.
         found, width = rank(X), X.shape[1]
         detail = "" if found == width else f"Its {width} columns have rank {found}; the repaired bounds allow that."
@@ -56,11 +46,10 @@ def _conditions(model: Model, facts: Facts) -> Findings:
 
 def _controllability_conditions(facts: Facts) -> Iterator[Condition]:
     c, d = facts.least_coupling, facts.distance
-    margin = f"μ = {at_least(d)} will do." if d and d.lower else ""
+    margin = f"μ = {rounded(d.lower, ROUND_FLOOR)} will do." if d and d.lower else ""
     yield Condition("Assumption 2", "d ≥ μ for some μ > 0", facts.controllable, margin)
     if facts.blocks is not None:
-        direct = facts.index == 1
-        yield Condition("Theorem 1's premise", "every state is excited directly", direct)
+        yield Condition("Theorem 1's premise", "every state is excited directly", facts.index == 1)
     if facts.controllable and c and d:
         holds = d.at_most(c)
         if holds is None and facts.blocks == [1] * facts.n:
@@ -70,22 +59,17 @@ def _controllability_conditions(facts: Facts) -> Iterator[Condition]:
 
 
 def _non_explosive(model: Model) -> Condition:
-    A, step = model.given[0], model.plant.sample_time
-    if step is None:
-        radius = spectral_radius(A)
-        detail = f"It is {interval(Bounds.of(radius.ball()), 6)}."
-    else:
-        # exp(A T) is irrational. The bilinear transform is not, and has its eigenvalues on the same side of the circle.
-        behind, ahead = (eye(len(A)) + A * (sign * step / 2) for sign in (-1, 1))
-        radius = real(2) if rank(behind) < len(A) else spectral_radius(inv(behind) @ ahead)
-        detail = "Decided from the real parts of the continuous-time eigenvalues."
+    radius = growth(model.given[0], model.plant.discrete)
+    detail = "Decided from the real parts of the continuous-time eigenvalues."
+    if model.plant.discrete:
+        detail = f"The radius is {Bounds.of(radius.ball()).text(6)}."
     try:
         return Condition("Assumption 1", NON_EXPLOSIVE, bool(radius <= 1), detail)
     except Undecided:
         return Condition("Assumption 1", NON_EXPLOSIVE, None, detail)
 
 
-def _estimates(model: Model, facts: Facts) -> Findings:
+def estimates(model: Model, facts: Facts) -> Findings:
     true = {gramian.horizon: _decreasing(lambda x: 1 / x, gramian.sigma_min) for gramian in facts.gramians}
     found, c, d, kappa, n = [], facts.least_coupling, facts.distance, facts.index, facts.n
     if c and kappa:
