@@ -1,6 +1,8 @@
 import json
 import math
 import os
+import subprocess
+import sys
 import time
 from contextlib import closing
 from decimal import Decimal
@@ -139,7 +141,7 @@ def test_a_descriptor_matrix_is_applied_exactly_or_refused():
 
 
 @pytest.mark.parametrize(
-    "option", [{"rtol": 0}, {"seconds": math.nan}, {"delta": 0.5}, {"sample_time": "-1"}, {"names": {"C": "x"}}]
+    "option", [{"rtol": 0}, {"seconds": math.nan}, {"delta": 0.5}, {"sample_time": "-1"}, {"names": {"D": "x"}}]
 )
 def test_bad_options(option):
     with pytest.raises(InputError, match="must"):
@@ -201,3 +203,40 @@ def test_the_command_refuses_bad_input_and_keeps_the_plant(tmp_path):
         assert run.exit_code == 2
         assert message in run.output
     assert plant.read_text() == '{"A": 1}'
+
+
+def test_a_failed_assumption_is_worded_as_a_requirement():
+    text = " ".join(repr(analyze([[2]], [1])).split())
+    assert "fails: it requires that the spectral radius of A is at most 1. The radius is 2." in text
+
+
+@pytest.mark.parametrize(("stopped", "status"), [(["structure"], 0), (["distance"], 0), (["structure", "distance"], 1)])
+def test_the_exit_status_says_whether_anything_was_found(tmp_path, monkeypatch, stopped, status):
+    def too_slow(model, **options):
+        raise Stopped("its time ran out")
+
+    for part in stopped:
+        monkeypatch.setattr(f"lticheck.analysis.parts.{part}", too_slow)
+    (plant := tmp_path / "p.json").write_text('{"A": [[0, 1], [0, 0]], "B": [0, 1], "dt": 0}')
+    run = CliRunner().invoke(main, ["analyze", str(plant), "--time", "inf", "--json", str(tmp_path / "out.json")])
+    assert run.exit_code == status
+    assert list(json.loads((tmp_path / "out.json").read_text())["unfinished"]) == stopped
+
+
+def test_a_stiff_sampled_plant_keeps_the_digits_of_its_distance():
+    # The sampled A is diag(a, b) and the sampled B is about (1/400, 1/600), so d is about |a - b| sin(2θ) / 2.
+    result = analyze({"A": [[-400, 0], [0, -600]], "B": [1, 1]}, sample_time=1)
+    assert result.unfinished == {}
+    assert holds(result.distance, math.exp(-400) * 6 / 13)
+
+
+def test_an_analysis_loads_nothing_of_the_paper(tmp_path):
+    (plant := tmp_path / "p.json").write_text('{"A": [[0.5]], "H": [1]}')
+    script = (
+        "import sys, lticheck.cli; lticheck.analyze; "
+        "lticheck.cli.main(['analyze', sys.argv[1], '--time', 'inf'], standalone_mode=False); "
+        "print([name for name in sys.modules if name.startswith(('lticheck.properties', 'lticheck.symbolic'))])"
+    )
+    output = subprocess.run([sys.executable, "-c", script, plant], capture_output=True, check=True).stdout
+    assert b"theorem-5:coupled" in output
+    assert output.splitlines()[-1] == b"[]"

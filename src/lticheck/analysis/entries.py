@@ -1,6 +1,7 @@
 """A variable's entries, checked and kept exact: as a NumPy array of floats, integers, decimal texts or fractions."""
 
 import math
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -8,81 +9,60 @@ from typing import Any
 import numpy as np
 from flint import fmpq, fmpq_mat
 
-from lticheck.analysis.variables import decoding
+from lticheck.analysis.variables import LONGEST_SIDE, decoding, unloaded
 from lticheck.errors import InputError
-from lticheck.exact.matrix import Matrix
 from lticheck.exact.rationals import fraction, rational
 
 _LONGEST_TEXT = 1000
 _SMALLEST = fmpq(1, 10**400)
 
 
+def shape_of(value: Any) -> tuple[int, ...]:
+    if isinstance(value, list | tuple):
+        return (
+            (len(value), len(value[0])) if value and isinstance(value[0], list | tuple | np.ndarray) else (len(value),)
+        )
+    return tuple(getattr(value, "shape", ()))
+
+
 def checked_entries(value: Any, name: str) -> np.ndarray:
     """A two-dimensional array of finite real numbers. A flat list is a column."""
+    if isinstance(value, InputError):
+        raise value
+    if len(shape := shape_of(value)) > 2:
+        raise InputError(f"{name} has {len(shape)} dimensions, not 2; save one matrix")
+    if unloaded(shape) is not None:
+        raise InputError(f"{name} has {max(shape):,} rows or columns, past the limit of {LONGEST_SIDE:,}")
     if hasattr(value, "toarray"):
         with decoding("a valid sparse matrix"):
             value = value.tocsc()
             value.check_format(full_check=True)  # SciPy trusts the indices, and crashes on bad ones.
             value = value.toarray()
-    if isinstance(value, Matrix):
-        value = np.array(value, dtype=object)
-    array = np.asarray(value) if isinstance(value, np.ndarray) else _from_lists(value, name)
-    if array.ndim > 2:
-        raise InputError(f"{name} has {array.ndim} dimensions, not 2; save one matrix")
-    array = array if array.ndim == 2 else array.reshape(-1, 1)
-    if array.dtype.kind == "O":
-        return _checked_objects(array, name)
-    if array.dtype.kind not in "biufc":
-        raise InputError(f"{name} does not hold numbers; save it as a numeric matrix")
-    if not np.isfinite(array).all():
-        i, j = np.argwhere(~np.isfinite(array))[0]
-        raise _bad_entry(name, i, j, "NaN" if np.isnan(array[i, j]) else "infinite")
-    if np.iscomplexobj(array) and array.imag.any():
-        raise InputError(f"{name} is complex; give a real model, such as [[Re, -Im], [Im, Re]] of twice the size")
-    return array.real
-
-
-def _from_lists(value: Any, name: str) -> np.ndarray:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biufc" and np.isfinite(value).all():
+        if value.imag.any():
+            raise InputError(f"{name} is complex; give a real model, such as [[Re, -Im], [Im, Re]] of twice the size")
+        return np.asarray(value.real).reshape(*(*shape, 1, 1)[:2])
     value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, dict):
-        raise InputError(f"{name} is not a numeric matrix; give it as a list of rows, or a plain array")
     rows = value if isinstance(value, list | tuple) else [value]
     rows = [row if isinstance(row, list | tuple | np.ndarray) else [row] for row in rows]
-    array = np.empty((len(rows), len(rows[0])), dtype=object)
-    for i, row in enumerate(rows):
+    for i, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
-            raise InputError(f"row {i + 1} of {name} has {len(row)} entries, but row 1 has {len(rows[0])}; fill it in")
-        array[i] = np.fromiter(row, dtype=object)
-    return array
+            raise InputError(f"row {i} of {name} has {len(row)} entries, but row 1 has {len(rows[0])}; fill it in")
+    return np.array([[_checked(x, name, i, j) for j, x in enumerate(row, 1)] for i, row in enumerate(rows, 1)], object)
 
 
-def _checked_objects(array: np.ndarray, name: str) -> np.ndarray:
-    entries = array.ravel().tolist()
-    for place, entry in enumerate(entries):
-        try:
-            entries[place] = _checked_entry(entry)
-        except (InputError, OverflowError) as error:
-            shown = "null" if entry is None else "a list" if isinstance(entry, list | np.ndarray) else repr(entry)[:40]
-            what = "beyond the range of floats" if isinstance(error, OverflowError) else shown.replace("nan", "NaN")
-            raise _bad_entry(name, place // array.shape[1], place % array.shape[1], what) from None
-    return np.array(entries, dtype=object).reshape(array.shape)
-
-
-def _checked_entry(entry: Any) -> int | str | Fraction:
+def _checked(entry: Any, name: str, i: int, j: int) -> int | str | Fraction:
     if isinstance(entry, str) and len(entry) < _LONGEST_TEXT:
-        try:
+        with suppress(ValueError):  # Perhaps a fraction.
             if entry == "0.0" or 0 < abs(float(entry)) < math.inf:
                 return entry
-        except ValueError:
-            pass  # Perhaps a fraction.
-    exact = rational(entry)
-    if not math.isfinite(float(fraction(exact))) or 0 < abs(exact) < _SMALLEST:
-        raise OverflowError
-    return int(exact) if exact.q == 1 else fraction(exact)
-
-
-def _bad_entry(name: str, i: int, j: int, what: str) -> InputError:
-    return InputError(f"{name} in row {i + 1}, column {j + 1} is {what}; replace it with a finite real number")
+    with suppress(InputError, OverflowError):
+        exact = rational(entry)
+        if math.isfinite(float(fraction(exact))) and not 0 < abs(exact) < _SMALLEST:
+            return int(exact) if exact.q == 1 else fraction(exact)
+    shown = "null" if entry is None else "a list" if isinstance(entry, list | np.ndarray) else repr(entry)[:40]
+    fix = "replace it with a real number in the range of floats, such as -1.5e3"
+    raise InputError(f"{name} in row {i}, column {j} is {shown.replace('nan', 'NaN')}; {fix}")
 
 
 def exact_matrix(array: np.ndarray) -> fmpq_mat:

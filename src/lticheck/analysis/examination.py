@@ -2,11 +2,10 @@
 
 import math
 import numbers
-import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -14,7 +13,7 @@ from typing import Any
 from lticheck.analysis import parts, stability, theory
 from lticheck.analysis.facts import Facts, Samples
 from lticheck.analysis.model import Model
-from lticheck.analysis.plant import Choices, Plant, read_plant
+from lticheck.analysis.plant import ROLES, Choices, Plant, paths_of, read_plant
 from lticheck.analysis.worker import Stopped, Task, Worker
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.node import TooWide
@@ -27,11 +26,7 @@ _OVERRUN_SECONDS = 5.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    names: Mapping[str, str] | None = None
-    """The variables to use for "A", "H", "B" and "E", where they have other names. "none" leaves one out."""
-    discrete: bool | None = None
-    sample_time: Any = None
+class Options(Choices):
     rtol: float = 1e-6
     seconds: float = 25.0
     """The time for each part. With `math.inf`, no second process is started."""
@@ -46,18 +41,13 @@ class Options:
             if not (isinstance(value, numbers.Real) and low < float(value) and (high is None or value < high)):
                 below = f" and below {high}" if high and high < math.inf else ""
                 raise InputError(f"{name} must be a number above {low}{below}, not {value!r}")
-        if any(
-            role not in ("A", "H", "B", "E") or not isinstance(name, str) for role, name in (self.names or {}).items()
-        ):
-            raise InputError(f"names must map some of 'A', 'H', 'B' and 'E' to variables' names, not {self.names!r}")
-
-    def choices(self) -> Choices:
-        step = self.sample_time
-        if step is not None:
+        if any(role not in ROLES or not isinstance(name, str) for role, name in (self.names or {}).items()):
+            raise InputError(f"names must map some of {ROLES} to variables' names, not {self.names!r}")
+        if (step := self.sample_time) is not None:
             step = fraction(rational(str(step) if isinstance(step, float) else step))  # 0.1 means a tenth.
             if not Fraction(1, 10**100) <= step <= 10**100:
                 raise InputError(f"the sample time must be positive (1e-100 to 1e100), not {self.sample_time}")
-        return Choices(dict(self.names or {}), self.discrete, step)
+            object.__setattr__(self, "sample_time", step)
 
 
 def examine(source: Any, options: Options, announce: Callable[[str], None]) -> Facts:
@@ -82,10 +72,10 @@ def examine(source: Any, options: Options, announce: Callable[[str], None]) -> F
 
 def _read(source: Any, options: Options, worker: Worker) -> Plant:
     """A file is read in the worker, where a damaged one can neither hang nor crash the caller."""
-    if not isinstance(source, str | os.PathLike):
-        return read_plant(source, options.choices())
+    if not paths_of(source):
+        return read_plant(source, options)
     try:
-        (plant,) = worker.run(_read_file, (source, options.choices()), max(options.seconds, _LEAST_SECONDS_TO_READ))
+        (plant,) = worker.run(_read_file, (source, options), max(options.seconds, _LEAST_SECONDS_TO_READ))
     except Stopped as reason:
         raise InputError(f"{source}: reading stopped, as {reason}. If the file is damaged, save it again") from None
     return plant  # type: ignore[no-any-return]
@@ -104,7 +94,7 @@ def _as_read(source: Any, plant: Plant, options: Options) -> Facts:
     if (plant.discrete or plant.sample_time) and "H" not in roles:
         assumed.append("There is no noise matrix H. For the sample counts, unit white noise enters through B.")
     return Facts(
-        source=os.fspath(source) if isinstance(source, str | os.PathLike) else "",
+        source=", ".join(paths_of(source)),
         n=len(roles["A"]),
         inputs=sum(roles[role].shape[1] for role in "HB" if role in roles),
         variables=plant.names,
@@ -128,9 +118,7 @@ def _parts(facts: Facts, options: Options) -> Iterator[tuple[str, Task, float]]:
         yield "solver set-up", parts.prepare_solver, max(seconds, _LEAST_SECONDS_TO_COMPILE)
         yield "distance", partial(parts.distance, rtol=options.rtol, seconds=seconds), seconds + _OVERRUN_SECONDS
         yield "rounding level", parts.rounding_level, seconds
-    if facts.controllable:
-        facts.stabilizable = True
-    else:
+    if not facts.controllable:
         yield "stabilisability", stability.stabilizability, seconds
     if "C" in facts.variables:
         yield "observability", stability.observability, seconds
@@ -141,10 +129,9 @@ def _parts(facts: Facts, options: Options) -> Iterator[tuple[str, Task, float]]:
     yield "assumptions", partial(theory.conditions, facts=facts), seconds
     if facts.controllable:
         yield "repaired bounds", partial(theory.estimates, facts=facts), seconds
-    facts.samples = Samples(float(options.epsilon), float(options.delta))
-    if facts.controllable is False:  # No data show how A acts on a direction that is never excited.
-        facts.samples = replace(facts.samples, at_least=math.inf)
-    else:
+    endless = facts.controllable is False  # No data show how A acts on a direction that is never excited.
+    facts.samples = Samples(float(options.epsilon), float(options.delta), math.inf if endless else None)
+    if not endless:
         yield "sample bound", partial(parts.sample_bound, samples=facts.samples), seconds
     if options.simulate:
         simulation = partial(parts.simulation, samples=facts.samples, seconds=seconds)

@@ -23,6 +23,10 @@ def rounded(value: Decimal, rounding: str, digits: int = 8) -> str:
     return f"{short:f}" if -4 <= short.adjusted() < digits else f"{short:e}"
 
 
+def shortened(items: list[str], most: int = 6) -> str:
+    return ", ".join(item[:60] for item in items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
+
+
 class Bounds(NamedTuple):
     """An enclosure, rounded outward. Decimals reach exponents that floats do not."""
 

@@ -26,20 +26,16 @@ class Model:
     @cached_property
     def given(self) -> tuple[Matrix, Matrix]:
         """(A, [H B]) before sampling, solved for E."""
-        exact = {role: exact_matrix(entries) for role, entries in self.plant.matrices.items()}
+        exact = {role: exact_matrix(entries) for role, entries in self.plant.matrices.items() if role != "C"}
         pair = exact["A"], side_by_side(*(exact[role] for role in "HB" if role in exact))
-        if "E" in exact and exact["E"] != identity(fmpq_mat, exact["A"].nrows()):
-            self._require_invertible(exact["E"])
-            pair = exact["E"].solve(pair[0]), exact["E"].solve(pair[1])
+        if (E := exact.get("E")) is not None and identity(fmpq_mat, E.nrows()) != E:
+            if not any(nmod_mat(E.numer_denom()[0], prime).det() for prime in islice(primes(), 3)):
+                raise InputError(
+                    f"{self.plant.names['E']} is singular, so E x' = A x + B u has algebraic constraints. Eliminate "
+                    "them first (in MATLAB: ss(sys, 'explicit')), or if it is no descriptor matrix, add --e none"
+                )
+            pair = E.solve(pair[0]), E.solve(pair[1])
         return from_exact(pair[0]), from_exact(pair[1])
-
-    def _require_invertible(self, E: fmpq_mat) -> None:
-        integers = E.numer_denom()[0]
-        if not any(nmod_mat(integers, prime).det() for prime in islice(primes(), 3)):
-            raise InputError(
-                f"this is a descriptor system, E x' = A x + B u, and {self.plant.names['E']} is singular, so it has "
-                "algebraic constraints. Eliminate them first (in MATLAB: ss(sys, 'explicit')), and save A and B of that"
-            )
 
     @cached_property
     def pair(self) -> tuple[Matrix, Matrix]:
@@ -65,20 +61,12 @@ class Model:
     def staircase(self) -> Staircase:
         return Staircase(*self.pair, self.pivots)
 
-    @cached_property
-    def inputs(self) -> dict[str, Matrix]:
-        """H and B, whichever are there."""
-        return self._split(self.pair[1])
-
-    @cached_property
-    def given_inputs(self) -> dict[str, Matrix]:
-        return self._split(self.given[1])
-
-    def _split(self, G: Matrix) -> dict[str, Matrix]:
+    def inputs(self, G: Matrix) -> dict[str, Matrix]:
+        """The H and B that make up G, whichever are there."""
         split = self.plant.matrices["H"].shape[1] if "H" in self.plant.matrices else 0
         return {role: X for role, X in (("H", G[:, :split]), ("B", G[:, split:])) if X.shape[1]}
 
     @cached_property
     def system(self) -> System:
         """Without an H, the noise enters through B."""
-        return System(self.pair[0], *self.inputs.values())
+        return System(self.pair[0], *self.inputs(self.pair[1]).values())

@@ -18,11 +18,11 @@ from lticheck.exact.float_spectra import midpoint
 from lticheck.exact.linalg import block, inv, norm, sigma_min
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import TooWide
-from lticheck.exact.precision import LADDER, SECOND, THIRD, working_precision
+from lticheck.exact.precision import LADDER, LAST, SECOND, working_precision
 from lticheck.exact.rationals import dyadic
 
 ZERO = Bounds(Decimal(0), Decimal(0))
-_FIXED_POINT_BITS = 200
+_GUARD_BITS = 56
 _LEAST_EXPONENT = -1400
 _STATES_IN_A_REHEARSAL = 12
 """Enough to reach the code that the solver keeps for larger plants."""
@@ -32,7 +32,8 @@ _NEGLIGIBLE = 1e-4
 
 def pair(model: Model) -> Findings:
     if model.plant.sample_time is None and "E" not in model.plant.matrices:
-        yield dict(zip("AG", _rounded_as_read(model), strict=True))
+        read = {role: X.astype(float) for role, X in model.plant.matrices.items()}
+        yield {"A": read["A"], "G": np.hstack([read[role] for role in "HB" if role in read])}
         return
     A, G = (_floats(X.ball(SECOND)) for X in model.pair)
     if not (np.isfinite(A).all() and np.isfinite(G).all()):
@@ -41,18 +42,13 @@ def pair(model: Model) -> Findings:
     yield {"A": A, "G": G}
 
 
-def _rounded_as_read(model: Model) -> tuple[np.ndarray, np.ndarray]:
-    rounded = {role: X.astype(float) for role, X in model.plant.matrices.items()}
-    return rounded["A"], np.hstack([rounded[role] for role in "HB" if role in rounded])
-
-
 def _floats(ball: arb_mat) -> np.ndarray:
     return np.array(list(map(float, ball.entries()))).reshape(ball.nrows(), ball.ncols())
 
 
 def structure(model: Model) -> Findings:
     controllable = model.rank == len(model.pair[0])
-    yield {"rank": model.rank} | ({} if controllable else {"distance": ZERO})
+    yield {"rank": model.rank} | ({"stabilizable": True} if controllable else {"distance": ZERO})
     yield {"blocks": list(map(len, model.pivots)), "index": len(model.pivots) if controllable else None}
 
 
@@ -76,12 +72,12 @@ def prepare_solver(model: Model) -> Findings:
     DistanceSolver(fmpq_mat(np.diag(range(n)).tolist()), fmpq_mat([[1]] * n)).enclose(0.1)
 
 
-def distance(model: Model, *, rtol: float, seconds: float) -> Findings:
+def distance(model: Model, *, rtol: float, seconds: float, bits: int = SECOND) -> Findings:
     """In ever longer turns, so that a stop from outside loses only the last."""
     from lticheck.control.distance import DistanceSolver
 
     deadline, turn = time.monotonic() + seconds, min(seconds, 1.0)
-    (A, slack_A), (G, slack_G) = map(_rational_near, model.pair)
+    (A, slack_A), (G, slack_G) = (_rational_near(X, bits) for X in model.pair)
     solver = DistanceSolver(A, G)
     while True:
         started = time.monotonic()
@@ -96,19 +92,22 @@ def distance(model: Model, *, rtol: float, seconds: float) -> Findings:
         if bounds.upper - bounds.lower <= Decimal(rtol) * bounds.lower:
             return
         turn = min(2 * turn, deadline - time.monotonic())
+        if turn > 0 and bits < LAST and slack > arb(upper) * rtol / 50:  # A sampled pair's own rounding hides d.
+            yield from distance(model, rtol=rtol, seconds=deadline - time.monotonic(), bits=4 * bits)
+            return
         if turn <= 0 or ended_early:
             cause = "its time ran out" if turn <= 0 else "the solver can do no better"
             raise Undecided(f"{cause}; the enclosure holds, but is wider than {rtol:g} relative")
 
 
-def _rational_near(X: Matrix) -> tuple[fmpq_mat, arb]:
+def _rational_near(X: Matrix, bits: int) -> tuple[fmpq_mat, arb]:
     """A rational matrix, and a bound on its distance from X."""
     if (exact := X.rational()) is not None:
         return exact, arb(0)
-    with working_precision(THIRD):
-        ball = X.ball(SECOND)
+    with working_precision(4 * bits):
+        ball = X.ball(bits)
         mantissa, exponent = frobenius(ball).man_exp()
-        unit = fmpq(2) ** int(max(exponent + mantissa.bit_length(), _LEAST_EXPONENT) - _FIXED_POINT_BITS)
+        unit = fmpq(2) ** int(max(exponent + mantissa.bit_length(), _LEAST_EXPONENT) - bits + _GUARD_BITS)
         near = fmpq_mat(*X.shape, [dyadic((entry.mid() / unit).mid().floor()) for entry in ball.entries()]) * unit
         return near, frobenius(ball - arb_mat(near))
 

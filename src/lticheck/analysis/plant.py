@@ -2,45 +2,43 @@
 
 import math
 import os
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import numpy as np
 
-from lticheck.analysis.entries import checked_entries, exact_matrix
-from lticheck.analysis.variables import (
-    Name,
-    Variable,
-    json_variables,
-    nested_variables,
-    npz_variables,
-    object_variables,
-)
+from lticheck.analysis.entries import checked_entries, shape_of
+from lticheck.analysis.facts import shortened
+from lticheck.analysis.formats import file_variables
+from lticheck.analysis.variables import LONGEST_SIDE, Variables, nested_variables, object_variables
 from lticheck.errors import InputError
-from lticheck.exact.rationals import fraction
 
-MOST_STATES = 2000
-MOST_INPUTS = 2000
-_SPELLINGS = {"A": ("A",), "H": ("H",), "B": ("B",), "E": ("E",), "dt": ("dt", "Ts")}
+ROLES = ("A", "H", "B", "E", "C")
+_OF_A_FILTER = re.compile(r"[QRPK](.?|_.*)|z|(?i:.*(meas|kalman|cov).*)")
+_DISCRETE = re.compile(r"(.*[._])?((a|f|phi)_?(d|dt|dis|disc\w*|zoh|sampled)(\d*|_\w*)|phi)", re.IGNORECASE)
+_CONTINUOUS = re.compile(r"(.*[._])?a_?(c|ct|cont\w*)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Choices:
     """What the user says of a source."""
 
-    names: Mapping[str, str]
-    """For the roles A, H, B and E, the variable to use, or "none"."""
+    names: Mapping[str, str] | None = None
+    """The variables to use for some of the roles. "none" leaves one out."""
     discrete: bool | None = None
-    sample_time: Fraction | None = None
+    sample_time: Any = None
 
 
 @dataclass(frozen=True)
 class Plant:
     matrices: dict[str, np.ndarray]
-    """By role: A, at least one of H and B, and perhaps E."""
+    """By role: A, at least one of H and B, and perhaps E and C."""
     names: dict[str, str]
     """By role, the variable that it was read from."""
     discrete: bool
@@ -49,175 +47,188 @@ class Plant:
     assumed: tuple[str, ...]
 
 
+def paths_of(source: Any) -> list[str]:
+    """Empty unless the source is a path or a list of paths."""
+    items = source if isinstance(source, list | tuple) else [source]
+    return list(map(os.fspath, items)) if all(isinstance(item, str | os.PathLike) for item in items) else []
+
+
 def read_plant(source: Any, choices: Choices) -> Plant:
-    """From a path, a mapping of names to matrices, a System, or a python-control or SciPy state-space object."""
-    if isinstance(source, Mapping):
-        return _Selection(nested_variables(source), choices).plant()
-    if not isinstance(source, str | os.PathLike):
-        return _Selection(object_variables(source), choices).plant()
-    path = Path(source)
+    """From files, a mapping of names to matrices, a System, or a python-control or SciPy state-space object."""
+    if paths := list(map(Path, paths_of(source))):
+        variables = file_variables(paths)
+    else:
+        variables = nested_variables(source) if isinstance(source, Mapping) else object_variables(source)
     try:
-        read = _reader(path)
-        with path.open("rb") as file:
-            return _Selection(read(file), choices, rows_may_be_flat=path.suffix.lower() == ".mat").plant()
-    except (InputError, OSError) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
-
-
-def _reader(path: Path) -> Callable[[Any], dict[Name, Variable]]:
-    if not path.is_file():
-        raise InputError("this is not a regular file" if path.exists() else "there is no such file")
-    if not path.stat().st_size:
-        raise InputError("the file is empty; save it again")
-    if path.suffix.lower() == ".mat":
-        from lticheck.analysis.matlab import matlab_variables
-
-        return matlab_variables
-    if path.suffix.lower() not in (".json", ".npz"):
-        raise InputError("lticheck reads .mat, .npz and .json files; save the matrices as one of these")
-    return json_variables if path.suffix.lower() == ".json" else npz_variables
+        return _Selection(variables, choices, [path.stem for path in paths if path.stem in variables]).plant()
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, paths))}: {error}" if paths else str(error)) from None
 
 
 class _Selection:
-    def __init__(self, variables: dict[Name, Variable], choices: Choices, *, rows_may_be_flat: bool = False) -> None:
-        self.variables, self.choices, self.rows_may_be_flat = variables, choices, rows_may_be_flat
+    """Whatever is wrong or left open joins `questions`, so that one message can give it all."""
+
+    def __init__(self, variables: Variables, choices: Choices, files: list[str]) -> None:
+        self.variables, self.choices, self.named, self.files = variables, choices, choices.names or {}, files
+        self.shapes = {name: shape_of(value) for name, value in variables.items()}
+        self.scalars = {name for name, shape in self.shapes.items() if math.prod(shape) == 1}
         self.assumed: list[str] = []
-        self.chosen: dict[str, Name] = {}
+        self.questions: list[str] = []
+        wanted = {role: name for role, name in self.named.items() if name.lower() != "none"}
+        self.A = self._anywhere("A", wanted.pop("A", "A"))
+        self.chosen = {role: self._beside(name) or self._anywhere(role, name) for role, name in wanted.items()}
+        self.chosen["A"], shape = self.A, self.shapes[self.A]
+        self.n = shape[0] if shape else 1
+        if self.A not in self.scalars and (shape != (self.n, self.n) or not self.n):
+            fix = "correct it (a header or an index of numbers counts as data), or name another with --a"
+            raise InputError(f"{self.A} is {_size(shape)}, but must be square; {fix}")
+        if self.n > LONGEST_SIDE:
+            raise InputError(f"{self.A} has {self.n:,} states, past the limit of {LONGEST_SIDE:,}; reduce the model")
 
     def plant(self) -> Plant:
-        self._choose()
-        n = self._states()
-        matrices = {role: X for role in "AHBE" if role in self.chosen and (X := self._matrix(role, n)) is not None}
-        if "H" not in matrices and "B" not in matrices:
-            raise self._missing("input matrix B or H", "--b")
+        for role in ROLES[1:]:
+            self._choose(role)
+        matrices = {role: X for role in ROLES if role in self.chosen and (X := self._matrix(role)) is not None}
         discrete = self._is_discrete("H" in matrices)
-        names = {role: ".".join(self.chosen[role]) for role in matrices}
+        if self.questions:
+            raise InputError(". Also, ".join(self.questions))
+        if "H" not in matrices and "B" not in matrices:
+            raise self._missing("input matrix B or H", "add its file, or name it with --b NAME")
+        self.assumed += [f"The file {name} has no role." for name in self.files if name not in self.chosen.values()]
+        names = {role: self.chosen[role] for role in matrices}
         return Plant(matrices, names, discrete, self.choices.sample_time, tuple(self.assumed))
 
-    def _choose(self) -> None:
-        named = self.choices.names
-        wanted = {role: name for role, name in named.items() if name.lower() != "none"}
-        first = wanted.get("A", "A")
-        if (A := self._anywhere(first, "A")) is None:
-            raise self._missing(f"matrix {first}", "--a")
-        self.chosen["A"] = A
-        for role in "HBE":
-            if role in wanted:
-                if (name := self._beside(A, wanted[role]) or self._anywhere(wanted[role], role)) is None:
-                    raise self._missing(f"matrix {wanted[role]}", f"--{role.lower()}")
-                self.chosen[role] = name
-        for role in ("H", "B", "E", "dt"):
-            found = (self._beside(A, spelling) for spelling in _SPELLINGS[role])
-            if (name := next(filter(None, found), None)) is None or name in self.chosen.values():
-                continue
-            if role not in named:
-                self.chosen[role] = name
-            else:
-                self.assumed.append(f"{'.'.join(name)} is left out, as asked.")
-
-    def _beside(self, A: Name, spelling: str) -> Name | None:
-        """In the struct that holds A, or else in one around it. The exact letter case wins."""
-        for depth in reversed(range(len(A))):
-            matches = [
-                name for name in self.variables if name[:-1] == A[:depth] and name[-1].lower() == spelling.lower()
-            ]
-            if matches:
-                return min(matches, key=lambda name: name[-1] != spelling)
-        return None
-
-    def _anywhere(self, spelling: str, role: str) -> Name | None:
-        def preference(name: Name) -> tuple[int, bool]:
-            return len(name), not ".".join(name).endswith(spelling)
-
-        matches = [name for name in self.variables if f".{'.'.join(name)}".lower().endswith(f".{spelling.lower()}")]
-        best = [name for name in matches if preference(name) == min(map(preference, matches))]
+    def _anywhere(self, role: str, spelling: str) -> str:
+        """The least nested match. An object stands for its matrix. With no A, a pair such as Ad and Bd will do."""
+        sought = re.compile(rf"(.*\.)?{re.escape(spelling)}(\.{role})?", re.IGNORECASE)
+        matches = [name for name in self.variables if sought.fullmatch(name) and f"{name}.{role}" not in self.variables]
+        ranks = {name: (name.count("."), not name.endswith(spelling)) for name in matches}
+        best = [name for name in ranks if ranks[name] == min(ranks.values())]
+        if role not in self.named and self.scalars.issuperset(best):  # A scalar may be only a parameter.
+            best += [x for x in self.variables if x not in self.scalars and (x in ranks or self._twin(x, "B"))]
         if len(best) > 1:
-            raise InputError(f"{role} could be {_listed(best)}; pick one, as in --{role.lower()} {'.'.join(best[0])}")
-        return best[0] if best else None
+            raise InputError(f"{role} could be {shortened(best)}; pick one, as in --{role.lower()} {quote(best[0])}")
+        if not best:
+            raise self._missing(f"matrix {spelling}", f"name it with --{role.lower()} NAME")
+        return best[0]
 
-    def _missing(self, what: str, option: str) -> InputError:
-        if any(variable.matlab_class for variable in self.variables.values()):
-            return InputError(
-                f"there is no {what}, but a MATLAB object (such as ss), which only MATLAB can read. There, run "
-                "[A, B, ~, ~, E, Ts] = dssdata(sys); save('plant.mat', 'A', 'B', 'E', 'Ts')"
-            )
-        return InputError(f"there is no {what}, only {_listed(list(self.variables))}; name it with {option} NAME")
+    def _beside(self, spelling: str) -> str | None:
+        """In the struct that holds A, or else in one around it. The exact letter case wins."""
+        near = [name for name in self.variables if self.A.startswith(_scope(name))]
+        matches = [name for name in near if name.lower() == (_scope(name) + spelling).lower()]
+        return max(matches, key=lambda name: (len(name), name.endswith(spelling)), default=None)
 
-    def _states(self) -> int:
-        name, shape = ".".join(self.chosen["A"]), self.variables[self.chosen["A"]].shape
-        if math.prod(shape) != 1 and (len(shape) != 2 or shape[0] != shape[1] or not shape[0]):
-            raise InputError(f"{name} is {_size(shape)}, but the state matrix must be square; name another with --a")
-        if (n := shape[0] if shape else 1) > MOST_STATES:
-            raise InputError(f"{name} has {n:,} states, more than the limit of {MOST_STATES:,}; reduce the model first")
-        return n
+    def _twin(self, A: str, role: str) -> str | None:
+        """The variable that is named as A is: Bd for Ad, or rig_B for rig_A."""
+        letters = {"A": role, "a": role.lower()} if len(A) > len(_scope(A)) + 1 else {}
+        twins = (A[:i] + letters[x] + A[i + 1 :] for i, x in enumerate(A) if x in letters and "." not in A[i:])
+        return next((name for name in twins if name in self.variables), None)
 
-    def _matrix(self, role: str, n: int) -> np.ndarray | None:
+    def _missing(self, what: str, fix: str) -> InputError:
+        unread = [f". Also, {value}" for value in self.variables.values() if isinstance(value, InputError)]
+        present = shortened(list(self.variables), 12) or "nothing"
+        return InputError(f"there is no {what}, only {present}; {fix}{''.join(unread[:2])}")
+
+    def _choose(self, role: str) -> None:
+        twin, plain = (None if x in self.chosen.values() else x for x in (self._twin(self.A, role), self._beside(role)))
+        if role in self.chosen or not (name := twin or plain):
+            return
+        options = "".join(f"--{role.lower()} {quote(x)}, " for x in (twin, plain) if x) + f"or --{role.lower()} none"
+        of_another = plain and _DISCRETE.fullmatch(self.A) and self._beside("A")  # Beside A and Ad, B is A's.
+        eigenvalues = role == "E" and self.shapes.get(f"{_scope(name)}V") == self.shapes[name]  # [V, E] = eig(A)
+        if role in self.named:
+            self.assumed.append(f"{name} is left out, as asked.")
+        elif role != "C" and (of_another or eigenvalues or (twin and (plain or role != "B"))):
+            self.questions.append(f"{name} may not go with {self.A}; add {options}")
+        elif role == "H" and self._may_be_measured(name):
+            roles = f"add --c {quote(name)} if it is measured. For a noise input, add {options} to leave it out"
+            self.questions.append(f"{name} could be a filter's measurement matrix; {roles}")
+        else:
+            self.chosen[role] = name
+
+    def _may_be_measured(self, H: str) -> bool:
+        """Whether it has a column for each state, and either too few rows for an input or a filter's data beside it."""
+        shape, n = self.shapes[H], self.n
+        free = {x.removeprefix(_scope(H)): size for x, size in self.shapes.items() if x not in self.chosen.values()}
+        squares = [x for x in free if free[x] == (n, n) != (1, 1) and x.upper() not in (*ROLES, "D") and "." not in x]
+        return shape[-1:] == (n,) and (0 < shape[0] != n or any(squares) or any(map(_OF_A_FILTER.fullmatch, free)))
+
+    def _matrix(self, role: str) -> np.ndarray | None:
         """None for an empty or null matrix, which is how tools write that there is none."""
-        name, variable = ".".join(self.chosen[role]), self.variables[self.chosen[role]]
-        if 0 in variable.shape or (role != "A" and not variable.shape and variable.load() is None):
+        name, option = self.chosen[role], f"--{role.lower()}"
+        try:
+            absent = role != "A" and (self.variables[name] is None or 0 in self.shapes[name])
+            return None if absent else self._fitted(role, name)
+        except InputError as error:
+            if role == "C" and role not in self.named and name not in self.files:  # Often a damping matrix.
+                self.assumed.append(f"Observability is left out: {error}.")
+            else:
+                options = f"--h {name} for an input, " * (role == "E") + f"{option} NAME or {option} none"
+                self.questions.append(str(error) + f". If it has another role, add {options}" * (role != "A"))
             return None
-        if math.prod(variable.shape) > MOST_STATES * MOST_INPUTS or max(variable.shape, default=0) > MOST_INPUTS:
-            raise InputError(f"{name} is {_size(variable.shape)}, past the limit of {MOST_INPUTS:,} rows or columns")
-        X = checked_entries(variable.load(), name)
-        if role in "HB" and self.rows_may_be_flat and n > 1 and X.shape == (1, n):
-            self.assumed.append(f"{name} is a row of {n} entries, as SciPy saves a flat array. It is read as a column.")
+
+    def _fitted(self, role: str, name: str) -> np.ndarray:
+        if role == "E" and (*self.shapes[name], 1, 1)[:2] != (self.n, self.n):
+            raise InputError(f"{name} is not {self.n}x{self.n}, as the E of E x' = A x + B u would be")
+        X = checked_entries(self.variables[name], name)
+        (states, others), side = (X.T.shape, "column") if role == "C" else (X.shape, "row")
+        if states == 1 < others == self.n:
+            self.assumed.append(f"{name} is a vector. It is read as a {'row' if role == 'C' else 'column'}.")
             return X.T
-        if role in "AE" and X.shape != (n, n):
-            raise InputError(
-                f"{name} is {_size(X.shape)}, but must be {n}x{n}"
-                + (f" as the E of E x' = A x + B u; if it is an input matrix, add --h {name}" if role == "E" else "")
-                + ("; if it is no part of the model, add --e none" if role == "E" else "")
-            )
-        if X.shape[0] != n:
-            fix = "transpose it" if X.shape[1] == n else "correct it"
-            raise InputError(
-                f"{name} is {_size(X.shape)}, but needs a row for each of the {n} states; {fix}, "
-                f"or pick another with --{role.lower()} NAME, or leave it out with --{role.lower()} none"
-            )
+        if states != self.n:
+            fix = "transpose it" if others == self.n else "correct it"
+            raise InputError(f"{name} is {_size(X.shape)}, but needs a {side} for each of the {self.n} states; {fix}")
         return X
 
     def _is_discrete(self, has_noise: bool) -> bool:
-        stated, asked = self._stated_discrete(), self.choices.discrete
-        if self.choices.sample_time is not None:
-            if asked or (stated and asked is None):
-                raise InputError("the plant is in discrete time already, so it takes no sample time; leave that out")
-            asked = False
-        if asked is not None:
-            if stated not in (None, asked):
-                self.assumed.append(f"{_time(asked).capitalize()}, as asked, though the source says {_time(stated)}.")
-            return asked
-        if stated is None:
-            cause = "it has the noise matrix H" if has_noise else "that is the default of MATLAB and python-control"
-            self.assumed.append(
-                f"The source gives no dt or Ts. {_time(has_noise).capitalize()} is assumed, since {cause}. "
-                f"If that is wrong, add --{'continuous' if has_noise else 'discrete'}."
-            )
-        return has_noise if stated is None else stated
+        asked, sampled = self.choices.discrete, self.choices.sample_time is not None
+        (stated, doubt), by_name = self._stated_discrete(), bool(_DISCRETE.fullmatch(self.A))
+        discrete = (has_noise or by_name) if stated is None else stated
+        doubt = doubt or (self._doubt_of_discrete() if discrete and not by_name else "")
+        if sampled and (asked or (stated and asked is None and not doubt)):
+            raise InputError("the plant is in discrete time already, so it takes no sample time; leave that out")
+        kind, other = ("discrete", "continuous") if discrete else ("continuous", "discrete")
+        if sampled or asked is not None:
+            if stated not in (None, bool(asked)) and not doubt:
+                self.assumed.append(f"{other.capitalize()} time, as asked, though the source says {kind} time.")
+            return bool(asked)
+        if doubt:
+            self.questions.append(f"{doubt}; add --continuous, --sample-time T or --discrete")
+        elif stated is None:
+            cause = f"the name {self.A}" if by_name else "the noise matrix H" if has_noise else "MATLAB's default"
+            assumed = f"{kind.capitalize()} time is assumed, from {cause}"
+            self.assumed.append(f"The source gives no dt or Ts. {assumed}. If that is wrong, add --{other}.")
+        return discrete
 
-    def _stated_discrete(self) -> bool | None:
-        if "dt" not in self.chosen:
-            return None
-        name, variable = ".".join(self.chosen["dt"]), self.variables[self.chosen["dt"]]
-        try:
-            if math.prod(variable.shape) != 1 or (value := variable.load()) is None:
-                return None
-            step = fraction(exact_matrix(checked_entries(value, name))[0, 0])
-        except InputError:
-            step = None
-        if step is not None and (step >= 0 or step == -1):
-            return step != 0
-        if self.choices.discrete is None:
-            raise InputError(f"{name} must be 0 or a sample time; correct it, or add --continuous or --discrete")
-        return None
+    def _stated_discrete(self) -> tuple[bool | None, str]:
+        """What the nearest dt and Ts say, or else why they settle nothing."""
+        names, kinds = [x for x in map(self._beside, ("dt", "Ts")) if x and self.variables[x] is not None], set()
+        for name in [x for x in names if x in self.scalars and len(x) == max(map(len, names))]:
+            self.chosen["dt"], step = name, math.nan
+            with suppress(InputError):
+                step = float(checked_entries(self.variables[name], name).item())
+            if not (step >= 0 or step == -1):
+                return None, f"{name} must be 0 or a sample time"
+            kinds.add(step != 0)
+        return (None, "dt and Ts disagree on the kind of time") if len(kinds) > 1 else (min(kinds, default=None), "")
+
+    def _doubt_of_discrete(self) -> str:
+        """A workspace often keeps a continuous plant beside its sampled form and that form's sample time."""
+        scope = _scope(self.chosen.get("dt", self.A))
+        squares = [x for x in self.shapes if self.shapes[x] == (self.n, self.n) and x not in self.chosen.values()]
+        for x in squares:
+            if x.startswith(scope) and (
+                _DISCRETE.fullmatch(x) or x.removeprefix(_scope(x)) in ("A", "Ak", "Az", "F", "G")
+            ):
+                options = f"--a {quote(x)}" + (f" --b {quote(B)}" if (B := self._twin(x, "B")) else "")
+                return f"{self.A} could be continuous, with {x} as its sampled form (for that one, add {options})"
+        return f"{self.A} is named as if continuous" if _CONTINUOUS.fullmatch(self.A) else ""
 
 
-def _time(discrete: bool) -> str:
-    return "discrete time" if discrete else "continuous time"
+def _scope(name: str) -> str:
+    """The structs that hold a variable, with the dot after them."""
+    return name[: name.rfind(".") + 1]
 
 
 def _size(shape: tuple[int, ...]) -> str:
     return "x".join(map(str, shape)) if len(shape) > 1 else f"a flat list of {math.prod(shape)}"
-
-
-def _listed(names: list[Name]) -> str:
-    return ", ".join(".".join(name)[:40] for name in names[:12]) + ", ..." * (len(names) > 12) or "nothing"

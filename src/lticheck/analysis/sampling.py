@@ -51,17 +51,14 @@ def zero_order_hold(A: Matrix, G: Matrix, step: Fraction) -> tuple[Matrix, Matri
 def sampled_pivots(continuous: tuple[Matrix, Matrix], sampled: tuple[Matrix, Matrix]) -> list[list[int]]:
     """As `krylov_pivots`, for a sampled pair whose entries are irrational. Raises Undecided if there is no proof."""
     labels = _possible_labels(*(X.exact() for X in continuous))
-    # With one input, or with one step, the rank leaves no choice.
+    # With one input, or with one step, the rank leaves no choice. Otherwise the vectors must prove independent.
     if len({k for k, _ in labels}) > 1 and len({j for _, j in labels}) > 1:
-        _prove_independent(*sampled, labels)
+        entries = len(sampled[0]) ** 2
+        try:
+            Escalation(lambda bits: orthonormal_rows(krylov_ball(*sampled, labels, bits)), entries).enclosure(32)
+        except TooWide:
+            raise Undecided("no precision settled the sampled plant's block sizes; its rank is still exact") from None
     return [[j for _, j in level] for _, level in groupby(labels, itemgetter(0))]
-
-
-def _prove_independent(A: Matrix, G: Matrix, labels: list[Label]) -> None:
-    try:
-        Escalation(lambda bits: orthonormal_rows(krylov_ball(A, G, labels, bits)), len(A) ** 2).enclosure(32)
-    except TooWide:
-        raise Undecided("no precision settled the sampled plant's block sizes; its rank is still exact") from None
 
 
 def _possible_labels(A: fmpq_mat, G: fmpq_mat) -> list[Label]:

@@ -32,11 +32,13 @@ def conditions(model: Model, facts: Facts) -> Findings:
     """The dearest come last, in case the time ends."""
     later = list(_controllability_conditions(facts))
     yield {"conditions": later}
-    norms = {name: Bounds.of(norm(X).ball()) for name, X in ({"A": model.pair[0]} | model.inputs).items()}
+    norms = {
+        name: Bounds.of(norm(X).ball()) for name, X in ({"A": model.pair[0]} | model.inputs(model.pair[1])).items()
+    }
     M = Bounds(*map(max, zip(*norms.values(), strict=True)))
     bounded = f"the norms of {' and '.join(norms)} are at most M"
     first = [Condition("Assumption 1", bounded, True, f"M = {M.text(6)}.")]
-    for name, X in model.given_inputs.items():  # Sampling multiplies them by an invertible matrix.
+    for name, X in model.inputs(model.given[1]).items():  # Sampling multiplies them by an invertible matrix.
         found, width = rank(X), X.shape[1]
         detail = "" if found == width else f"Its {width} columns have rank {found}; the repaired bounds allow that."
         first.append(Condition("Assumption 1", f"{name} has full column rank", found == width, detail))

@@ -1,5 +1,6 @@
 """lticheck analyze"""
 
+import io
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,12 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command(epilog="Example: lticheck analyze plant.mat --sample-time 0.01 --json plant.out.json --plot plant.png")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
 @click.option("--a", "-A", "a", metavar="NAME", help="The state matrix's variable, such as model.F.  [default: A]")
 @click.option("--h", "-H", "h", metavar="NAME", help="The noise matrix's variable, or none.  [default: H]")
 @click.option("--b", "-B", "b", metavar="NAME", help="The input matrix's variable, or none.  [default: B]")
 @click.option("--e", "-E", "e", metavar="NAME", help="The descriptor matrix's variable, or none.  [default: E]")
+@click.option("--c", "-C", "c", metavar="NAME", help="The output matrix's variable, or none.  [default: C]")
 @click.option("--discrete/--continuous", default=None, help="The plant's kind of time.  [default: from dt or Ts]")
 @click.option("--sample-time", metavar="T", help="Sample a continuous-time plant with a zero-order hold.")
 @click.option("--rtol", default=1e-6, show_default=True, help="Relative width of the distance's enclosure.")
@@ -23,28 +25,28 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 @click.option("--simulate", is_flag=True, help="Also simulate how many samples least squares needs.")
 @click.option("--json", "json_file", type=_OUTPUT, help="Write the result to this file.")
 @click.option("--plot", type=_OUTPUT, help="Draw σ_min over the complex plane in this .png, .svg or .pdf file.")
-def command(file: Path, json_file: Path | None, plot: Path | None, **options: Any) -> None:
+def command(files: tuple[Path, ...], json_file: Path | None, plot: Path | None, **options: Any) -> None:
     """Certify how controllable your own plant is.
 
-    FILE is a .mat, .npz or .json file with A, and B or H or both. The pair analysed is (A, [H B]).
+    Give a .mat, .npz or .json file, or a .csv, .txt, .npy or .mtx file a matrix. The pair analysed is (A, [H B]).
     """
-    import io
-
     from lticheck.files import write_whole
     from lticheck.report.analysis import analyze
     from lticheck.report.console import progress
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise click.BadParameter("the name must end in .png, .svg or .pdf", param_hint="--plot")
-    if json_file and json_file.exists() and file.exists() and json_file.samefile(file):
+    if json_file and json_file.exists() and any(file.exists() and json_file.samefile(file) for file in files):
         raise click.BadParameter("this would overwrite the plant; choose another name", param_hint="--json")
-    names = {role: name for role in "AHBE" if (name := options.pop(role.lower())) is not None}
+    names = {role: name for role in "AHBEC" if (name := options.pop(role.lower())) is not None}
     with progress() as bar:
         task = bar.add_task("", total=None)
-        result = analyze(file, names=names, announce=lambda part: bar.update(task, description=part), **options)
+        result = analyze(files, names=names, announce=lambda part: bar.update(task, description=part), **options)
     click.echo(result)
     if json_file:
         write_whole(json_file, result.to_json())
     if plot:
         result.plot().savefig(image := io.BytesIO(), format=plot.suffix[1:].lower(), dpi=150)
         write_whole(plot, image.getvalue())
+    if result.rank is None and (result.distance is None or "distance" in result.unfinished):
+        raise click.ClickException("neither the rank nor the distance was found; see the parts not finished")

@@ -5,7 +5,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict, fields, is_dataclass
 from decimal import Decimal
 from fractions import Fraction
 from html import escape
@@ -24,11 +24,8 @@ if TYPE_CHECKING:
 _WIDTH = 100
 _INSIDE_A_NUMBER = re.compile(r"(?<=\d,) (?=[\d.e+-]+\])")
 _MOST_STATES_WRITTEN = 100
-_KEYS = (
-    "source variables time sample_time assumed n inputs rank controllable blocks index couplings least_coupling "
-    "distance rounding_level below_rounding_level hidden_modes nearest gramians conditions estimates samples "
-    "stabilizable observable_rank detectable unfinished seconds"
-)
+_KEYS = [field.name for field in fields(Facts) if field.name not in ("A", "G", "rtol")]
+_KEYS += ["controllable", "least_coupling", "below_rounding_level"]
 
 
 class Analysis(Facts):
@@ -45,20 +42,15 @@ class Analysis(Facts):
         return "\n\n".join("\n".join([title, *(wrapped(*line) for line in lines)]) for title, lines in parts.items())
 
     def _repr_html_(self) -> str:
-        rows = []
+        rows, cell = [], '<td style="text-align:left;vertical-align:top;padding-right:1em">{}</td>'
         for title, lines in sections(self).items():
             rows.append(f'<tr><th colspan="2" style="text-align:left;padding-top:1em">{escape(title)}</th></tr>')
-            for line in lines:
-                cells = (
-                    f'<td style="text-align:left;vertical-align:top;padding-right:1em">{escape(plain(text))}</td>'
-                    for text in line
-                )
-                rows.append(f"<tr>{''.join(cells)}</tr>")
+            rows += [f"<tr>{''.join(cell.format(escape(plain(text))) for text in line)}</tr>" for line in lines]
         return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(rows)}</table>'
 
     def to_json(self) -> str:
         """Enclosures are pairs of decimal strings, rounded outward. A complex number is [real, imaginary]."""
-        document = {"format": 1} | {key: _jsonable(getattr(self, key)) for key in _KEYS.split()}
+        document = {"format": 1} | {key: _jsonable(getattr(self, key)) for key in _KEYS}
         if self.nearest and self.n <= _MOST_STATES_WRITTEN and (system := self.nearest_system()):
             document["nearest"] |= dict(zip("AG", map(_jsonable, system), strict=True))  # type: ignore[operator]
         lines = (f" {json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in document.items())
@@ -87,16 +79,12 @@ def _jsonable(value: Any) -> Any:
     match value:
         case dict():
             return {key: _jsonable(item) for key, item in value.items()}
-        case list() | tuple():
+        case list() | tuple() | np.ndarray():
             return list(map(_jsonable, value))
-        case np.ndarray():
-            return _jsonable(value.tolist())
         case complex():
             return _jsonable([value.real, value.imag])
         case Decimal():
             return f"{value:g}"
-        case Fraction():
-            return str(value)
-        case float() if not math.isfinite(value):
+        case Fraction() | float() if isinstance(value, Fraction) or not math.isfinite(value):
             return str(value)
     return value

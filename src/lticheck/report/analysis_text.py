@@ -1,16 +1,15 @@
 """An analysis in words: titled sections of labelled lines, which the terminal and the notebook both show."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Decimal
 from itertools import groupby
 
 import numpy as np
 
-from lticheck.analysis.facts import Facts, rounded
+from lticheck.analysis.facts import Facts, rounded, shortened
 
 Lines = Iterator[tuple[str, str]]
-_MOST_LISTED = 6
 _VERDICTS = {True: "holds:", False: "fails: it requires that", None: "undecided: it requires that"}
 
 
@@ -32,15 +31,10 @@ def _about(value: complex) -> str:
     return f"{value.real:.6g}" + (f" {'+' if value.imag > 0 else '-'} {abs(value.imag):.6g}i" if value.imag else "")
 
 
-def _shortened(items: Sequence[str]) -> str:
-    more = len(items) - _MOST_LISTED
-    return ", ".join(items[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "")
-
-
 def _direction(u: np.ndarray) -> str:
     """Its largest entries, by state, counted from 1."""
     largest = [i for i in np.argsort(-abs(u), kind="stable") if abs(u[i]) > 1e-3]
-    return _shortened([f"x{i + 1}: {abs(u[i]) if np.iscomplexobj(u) else u[i]:.3f}" for i in largest])
+    return shortened([f"x{i + 1}: {abs(u[i]) if np.iscomplexobj(u) else u[i]:.3f}" for i in largest])
 
 
 def _plant(facts: Facts) -> Lines:
@@ -62,16 +56,14 @@ def _structure(facts: Facts) -> Lines:
         yield "blocks", ", ".join(words) or "none"
         yield "index κ", str(facts.index or "none")
     if facts.couplings and facts.least_coupling:
-        yield "couplings", "about " + _shortened([rounded(c.upper, ROUND_HALF_EVEN, 5) for c in facts.couplings])
+        yield "couplings", "about " + shortened([rounded(c.upper, ROUND_HALF_EVEN, 5) for c in facts.couplings])
         weakest = min(range(len(facts.couplings)), key=[c.upper for c in facts.couplings].__getitem__)
         yield "least coupling c", f"{facts.least_coupling.text()}, into block {weakest + 1}"
     if facts.stabilizable is not None:
         yield "stabilisable", "yes" if facts.stabilizable else "no: a mode that no input reaches does not decay"
     if (seen := facts.observable_rank) is not None:
-        yield (
-            "observable rank",
-            f"{seen} of {facts.n} from {facts.variables['C']}: {'not ' * (seen < facts.n)}observable",
-        )
+        verdict = "observable" if seen == facts.n else "not observable"
+        yield "observable rank", f"{seen} of {facts.n} from {facts.variables['C']}: {verdict}"
     if facts.detectable is not None:
         yield "detectable", "yes" if facts.detectable else "no: a mode that no output shows does not decay"
 
@@ -82,13 +74,10 @@ def _distance(facts: Facts) -> Lines:
     elif facts.distance:
         yield "distance d", facts.distance.text()
     if facts.hidden_modes:
-        yield "hidden modes", f"about {_shortened(list(map(_about, facts.hidden_modes)))} (least stable first)"
+        yield "hidden modes", f"about {shortened(list(map(_about, facts.hidden_modes)))} (least stable first)"
     if facts.nearest:
         yield "weakest mode", f"s = {_about(facts.nearest.mode)}"
-        yield (
-            "nearest system",
-            f"a change of norm at most {rounded(facts.nearest.size, ROUND_CEILING)} hides this mode",
-        )
+        yield "nearest system", f"a change of norm at most {rounded(facts.nearest.size, ROUND_CEILING)} hides this mode"
         yield "along", _direction(facts.nearest.direction)
     if facts.rounding_level and facts.distance:
         level = f"{rounded(facts.rounding_level.upper, ROUND_CEILING, 2)} (2⁻⁵³ times the norm of the pair). "
@@ -126,8 +115,7 @@ def _samples(facts: Facts) -> Lines:
     if samples is None or (samples.at_least is None and samples.simulated is None):
         return
     yield "target", f"an error below {samples.epsilon:g}, with probability {1 - samples.delta:.10g}"
-    if samples.at_least is not None:
-        count = samples.at_least
+    if (count := samples.at_least) is not None:
         shown = f"{count:,}" if count < 10**12 or count == math.inf else rounded(Decimal(count), ROUND_FLOOR, 4)
         needs = "no number of samples is enough" if count == math.inf else f"at least {shown}"
         yield "any algorithm", f"{needs}, on this plant or on one {2 * samples.epsilon:g} away (certified)"
