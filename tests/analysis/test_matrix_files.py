@@ -97,6 +97,7 @@ def test_commas_part_integers_unless_another_file_has_semicolons(read):
         ({"B.csv": "0\n1.5\n".encode("utf-16")}, "not UTF-8 text"),
         ({"C.csv": "#N/A,1\n1,0\n"}, "C in row 1, column 1 is '#N/A'"),
         ({"C.csv": "1,0,0\n"}, "needs a column for each"),
+        ({"H.csv": "1\n" * 10**5}, "past the limit"),
         ({"A.txt": "1"}, "gives A too"),
         ({"H.mtx": f"{MARKET}2 1\n0,5\n1\n"}, "'0,5' is not one real entry"),
         ({"H.mtx": f"{MARKET}2 1\n1.0D+03\n1\n"}, "is not one real entry"),

@@ -121,6 +121,7 @@ def test_a_flat_array_saved_by_scipy_is_a_column(saved):
         ({"A": A, "H": B}, True, True),
         ({"A": A, "B": B}, False, True),
         ({"A": A, "H": B, "dt": 0}, False, False),
+        ({"A": A, "B": B, "dt": "1e-350"}, True, False),
         ({"A": A, "B": B, "ts": -1}, True, False),
     ],
 )

@@ -53,9 +53,11 @@ def checked_entries(value: Any, name: str) -> np.ndarray:
 
 def _checked(entry: Any, name: str, i: int, j: int) -> int | str | Fraction:
     if isinstance(entry, str) and len(entry) < _LONGEST_TEXT:
-        with suppress(ValueError):  # Perhaps a fraction.
+        try:
             if entry == "0.0" or 0 < abs(float(entry)) < math.inf:
                 return entry
+        except ValueError:
+            pass  # Perhaps a fraction.
     with suppress(InputError, OverflowError):
         exact = rational(entry)
         if math.isfinite(float(fraction(exact))) and not 0 < abs(exact) < _SMALLEST:

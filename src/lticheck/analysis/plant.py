@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.analysis.entries import checked_entries, shape_of
+from lticheck.analysis.entries import checked_entries, exact_matrix, shape_of
 from lticheck.analysis.facts import shortened
 from lticheck.analysis.formats import file_variables
 from lticheck.analysis.variables import LONGEST_SIDE, Variables, nested_variables, object_variables
@@ -77,11 +77,11 @@ class _Selection:
         wanted = {role: name for role, name in self.named.items() if name.lower() != "none"}
         self.A = self._anywhere("A", wanted.pop("A", "A"))
         self.chosen = {role: self._beside(name) or self._anywhere(role, name) for role, name in wanted.items()}
-        self.chosen["A"], shape = self.A, self.shapes[self.A]
-        self.n = shape[0] if shape else 1
-        if self.A not in self.scalars and (shape != (self.n, self.n) or not self.n):
+        self.chosen["A"] = self.A
+        self.n, columns = (*self.shapes[self.A], 1, 1)[:2]
+        if self.n != columns or not self.n:
             fix = "correct it (a header or an index of numbers counts as data), or name another with --a"
-            raise InputError(f"{self.A} is {_size(shape)}, but must be square; {fix}")
+            raise InputError(f"{self.A} is {self.n}x{columns}, but must be square; {fix}")
         if self.n > LONGEST_SIDE:
             raise InputError(f"{self.A} has {self.n:,} states, past the limit of {LONGEST_SIDE:,}; reduce the model")
 
@@ -177,7 +177,8 @@ class _Selection:
             return X.T
         if states != self.n:
             fix = "transpose it" if others == self.n else "correct it"
-            raise InputError(f"{name} is {_size(X.shape)}, but needs a {side} for each of the {self.n} states; {fix}")
+            size = "x".join(map(str, X.shape))
+            raise InputError(f"{name} is {size}, but needs a {side} for each of the {self.n} states; {fix}")
         return X
 
     def _is_discrete(self, has_noise: bool) -> bool:
@@ -195,8 +196,8 @@ class _Selection:
         if doubt:
             self.questions.append(f"{doubt}; add --continuous, --sample-time T or --discrete")
         elif stated is None:
-            cause = f"the name {self.A}" if by_name else "the noise matrix H" if has_noise else "MATLAB's default"
-            assumed = f"{kind.capitalize()} time is assumed, from {cause}"
+            cause = "it has the noise matrix H" if has_noise else "that is the default of MATLAB and python-control"
+            assumed = f"{kind.capitalize()} time is assumed, since {f'A is called {self.A}' if by_name else cause}"
             self.assumed.append(f"The source gives no dt or Ts. {assumed}. If that is wrong, add --{other}.")
         return discrete
 
@@ -204,10 +205,10 @@ class _Selection:
         """What the nearest dt and Ts say, or else why they settle nothing."""
         names, kinds = [x for x in map(self._beside, ("dt", "Ts")) if x and self.variables[x] is not None], set()
         for name in [x for x in names if x in self.scalars and len(x) == max(map(len, names))]:
-            self.chosen["dt"], step = name, math.nan
+            self.chosen["dt"], step = name, None
             with suppress(InputError):
-                step = float(checked_entries(self.variables[name], name).item())
-            if not (step >= 0 or step == -1):
+                step = exact_matrix(checked_entries(self.variables[name], name))[0, 0]
+            if step is None or (step < 0 and step != -1):
                 return None, f"{name} must be 0 or a sample time"
             kinds.add(step != 0)
         return (None, "dt and Ts disagree on the kind of time") if len(kinds) > 1 else (min(kinds, default=None), "")
@@ -228,7 +229,3 @@ class _Selection:
 def _scope(name: str) -> str:
     """The structs that hold a variable, with the dot after them."""
     return name[: name.rfind(".") + 1]
-
-
-def _size(shape: tuple[int, ...]) -> str:
-    return "x".join(map(str, shape)) if len(shape) > 1 else f"a flat list of {math.prod(shape)}"

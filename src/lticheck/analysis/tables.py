@@ -3,10 +3,10 @@
 import csv
 import re
 
+from lticheck.analysis.variables import LONGEST_SIDE
 from lticheck.errors import InputError
 
 SEMICOLON_ROWS = re.compile(rb"\d[;\t] *[-+\d][^\s;]*[\s;]*\n[^\n]*\d[;\t] *[-+\d]")
-"""Two rows whose columns are parted by semicolons or tabs, as they are where a comma is the decimal mark."""
 _COMMENT = re.compile(r"\s*(%|//|#(?![A-Z/0]+[!?]|N/A))")  # A spreadsheet's #N/A and #DIV/0! are no comments.
 _NUMBER = re.compile(r"[-+\d.#]|\(\d|nan?$|inf", re.IGNORECASE)
 _ONLY_DECIMAL_COMMAS = re.compile(r"([-+]?\d++(,\d+)?([eE][-+]?\d+)?|[\s;])++")
@@ -15,6 +15,8 @@ _COMMA_NOT_OF_THOUSANDS = re.compile(r"\b0,\d|,(\d{1,2}|\d{4,})(?!\d)")
 
 def table(text: str, commas_may_be_decimal: bool) -> list[list[str]]:
     """The cells, less titles, headers, row labels and empty margins."""
+    if text.count("\n") > 3 * LONGEST_SIDE or max(map(text.count, ",;.\t")) > 2 * LONGEST_SIDE**2:
+        raise InputError(f"it is past the limit of {LONGEST_SIDE:,} rows or columns; reduce the model")
     lines = [line for line in text.replace("−", "-").splitlines() if line.strip(' \t,;"') and not _COMMENT.match(line)]
     body = "\n".join(line for line in lines if re.match(r"[\s;]*[-+\d]", line))
     delimiter = next((mark for mark in ";\t," if mark in "".join(lines[-1:]).strip()), " ")

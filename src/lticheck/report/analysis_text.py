@@ -111,8 +111,7 @@ def _estimates(facts: Facts) -> Lines:
 
 
 def _samples(facts: Facts) -> Lines:
-    samples = facts.samples
-    if samples is None or (samples.at_least is None and samples.simulated is None):
+    if (samples := facts.samples) is None or (samples.at_least is None and samples.simulated is None):
         return
     yield "target", f"an error below {samples.epsilon:g}, with probability {1 - samples.delta:.10g}"
     if (count := samples.at_least) is not None:
