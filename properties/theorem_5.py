@@ -2,7 +2,6 @@
 
 from hypothesis import assume
 from lticheck.properties.notation import admissible, least_coupling, norm_bound
-from lticheck.properties.repaired_bounds import coupled_bound, horizon_bound
 
 from lticheck import (
     claim,
@@ -16,6 +15,7 @@ from lticheck import (
     norm,
     sigma_min,
 )
+from lticheck.quantities.gramian_bounds import coupled_bound, horizon_bound
 from lticheck.strategies import integers, reals, systems
 
 

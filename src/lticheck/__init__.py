@@ -6,7 +6,6 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lticheck.analysis import analyze as analyze
     from lticheck.claims.model import Settings as Settings
     from lticheck.claims.model import unchecked as unchecked
     from lticheck.proofs.claims import claim as claim
@@ -14,6 +13,7 @@ if TYPE_CHECKING:
     from lticheck.proofs.facts import fact as fact
     from lticheck.proofs.families import family as family
     from lticheck.quantities import *
+    from lticheck.report.analysis import analyze as analyze
     from lticheck.search.audit import power_audit as power_audit
     from lticheck.search.constants import best_constant as best_constant
     from lticheck.simulation.complexity import sample_complexity as sample_complexity
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 else:
     # Names load on first use, so that the command line and the pytest plugin start at once.
     _MODULES = {
-        "properties.plant": "analyze",
+        "report.analysis": "analyze",
         "claims.model": "Settings unchecked",
         "proofs": "claim derivation fact family",
         "search.audit": "power_audit",

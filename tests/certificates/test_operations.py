@@ -47,6 +47,7 @@ from lticheck import (
     zeros,
 )
 from lticheck import distance_to_uncontrollability as distance
+from lticheck.quantities.widening import widened
 
 A = matrix([["1/2", 1, 0], ["1/7", "1/3", 2], [0, "-1/9", "1/5"]])
 H = matrix([0, 0, 1])

@@ -2,19 +2,18 @@
 
 import math
 import numbers
-import os
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from lticheck.analysis import parts
+from lticheck.analysis import parts, stability, theory
 from lticheck.analysis.facts import Facts, Samples
 from lticheck.analysis.model import Model
-from lticheck.analysis.plant import Choices, Plant, read_plant
+from lticheck.analysis.plant import ROLES, Choices, Plant, paths_of, read_plant
 from lticheck.analysis.worker import Stopped, Task, Worker
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.node import TooWide
@@ -25,16 +24,9 @@ _LEAST_SECONDS_TO_COMPILE = 120.0
 _OVERRUN_SECONDS = 5.0
 """The distance and the simulation end by themselves. They are stopped only this long after their time."""
 
-Review = Callable[[Facts], Iterator[tuple[str, Task]]]
-"""Names further parts for a plant in discrete time. Each is asked for once those before it have run."""
-
 
 @dataclass(frozen=True, kw_only=True)
-class Options:
-    names: Mapping[str, str] | None = None
-    """The variables to use for "A", "H", "B" and "E", where they have other names. "none" leaves one out."""
-    discrete: bool | None = None
-    sample_time: Any = None
+class Options(Choices):
     rtol: float = 1e-6
     seconds: float = 25.0
     """The time for each part. With `math.inf`, no second process is started."""
@@ -49,27 +41,22 @@ class Options:
             if not (isinstance(value, numbers.Real) and low < float(value) and (high is None or value < high)):
                 below = f" and below {high}" if high and high < math.inf else ""
                 raise InputError(f"{name} must be a number above {low}{below}, not {value!r}")
-        if any(
-            role not in ("A", "H", "B", "E") or not isinstance(name, str) for role, name in (self.names or {}).items()
-        ):
-            raise InputError(f"names must map some of 'A', 'H', 'B' and 'E' to variables' names, not {self.names!r}")
-
-    def choices(self) -> Choices:
-        step = self.sample_time
-        if step is not None:
+        if any(role not in ROLES or not isinstance(name, str) for role, name in (self.names or {}).items()):
+            raise InputError(f"names must map some of {ROLES} to variables' names, not {self.names!r}")
+        if (step := self.sample_time) is not None:
             step = fraction(rational(str(step) if isinstance(step, float) else step))  # 0.1 means a tenth.
             if not Fraction(1, 10**100) <= step <= 10**100:
                 raise InputError(f"the sample time must be positive (1e-100 to 1e100), not {self.sample_time}")
-        return Choices(dict(self.names or {}), self.discrete, step)
+            object.__setattr__(self, "sample_time", step)
 
 
-def examine(source: Any, options: Options, review: Review, announce: Callable[[str], None]) -> Facts:
+def examine(source: Any, options: Options, announce: Callable[[str], None]) -> Facts:
     """`announce` is told the name of each part as it starts."""
     with closing(Worker()) as worker:
         announce("reading")
         plant = _read(source, options, worker)
         facts, model = _as_read(source, plant, options), Model(plant)
-        for name, task, seconds in _parts(facts, options, review):
+        for name, task, seconds in _parts(facts, options):
             announce(name)
             started = time.monotonic()
             try:
@@ -85,10 +72,10 @@ def examine(source: Any, options: Options, review: Review, announce: Callable[[s
 
 def _read(source: Any, options: Options, worker: Worker) -> Plant:
     """A file is read in the worker, where a damaged one can neither hang nor crash the caller."""
-    if not isinstance(source, str | os.PathLike):
-        return read_plant(source, options.choices())
+    if not paths_of(source):
+        return read_plant(source, options)
     try:
-        (plant,) = worker.run(_read_file, (source, options.choices()), max(options.seconds, _LEAST_SECONDS_TO_READ))
+        (plant,) = worker.run(_read_file, (source, options), max(options.seconds, _LEAST_SECONDS_TO_READ))
     except Stopped as reason:
         raise InputError(f"{source}: reading stopped, as {reason}. If the file is damaged, save it again") from None
     return plant  # type: ignore[no-any-return]
@@ -107,7 +94,7 @@ def _as_read(source: Any, plant: Plant, options: Options) -> Facts:
     if (plant.discrete or plant.sample_time) and "H" not in roles:
         assumed.append("There is no noise matrix H. For the sample counts, unit white noise enters through B.")
     return Facts(
-        source=os.fspath(source) if isinstance(source, str | os.PathLike) else "",
+        source=", ".join(paths_of(source)),
         n=len(roles["A"]),
         inputs=sum(roles[role].shape[1] for role in "HB" if role in roles),
         variables=plant.names,
@@ -118,7 +105,7 @@ def _as_read(source: Any, plant: Plant, options: Options) -> Facts:
     )
 
 
-def _parts(facts: Facts, options: Options, review: Review) -> Iterator[tuple[str, Task, float]]:
+def _parts(facts: Facts, options: Options) -> Iterator[tuple[str, Task, float]]:
     """Reads `facts` between the parts, since what one finds decides which others are needed."""
     seconds = options.seconds
     yield "model", parts.pair, max(seconds, _LEAST_SECONDS_TO_READ)
@@ -131,20 +118,21 @@ def _parts(facts: Facts, options: Options, review: Review) -> Iterator[tuple[str
         yield "solver set-up", parts.prepare_solver, max(seconds, _LEAST_SECONDS_TO_COMPILE)
         yield "distance", partial(parts.distance, rtol=options.rtol, seconds=seconds), seconds + _OVERRUN_SECONDS
         yield "rounding level", parts.rounding_level, seconds
+    if not facts.controllable:
+        yield "stabilisability", stability.stabilizability, seconds
+    if "C" in facts.variables:
+        yield "observability", stability.observability, seconds
     if facts.time == "continuous":
         return
     if facts.controllable or facts.couplings is not None:
         yield "Gramian", partial(parts.gramians, horizons=sorted({facts.index or facts.n, facts.n})), seconds
-    for name, task in review(facts):
-        yield name, task, seconds
-    facts.samples = Samples(float(options.epsilon), float(options.delta))
-    if facts.controllable is False:  # No data show how A acts on a direction that is never excited.
-        facts.samples = replace(facts.samples, at_least=math.inf)
-    else:
+    yield "assumptions", partial(theory.conditions, facts=facts), seconds
+    if facts.controllable:
+        yield "repaired bounds", partial(theory.estimates, facts=facts), seconds
+    endless = facts.controllable is False  # No data show how A acts on a direction that is never excited.
+    facts.samples = Samples(float(options.epsilon), float(options.delta), math.inf if endless else None)
+    if not endless:
         yield "sample bound", partial(parts.sample_bound, samples=facts.samples), seconds
     if options.simulate:
-        yield (
-            "simulation",
-            partial(parts.simulation, samples=facts.samples, seconds=seconds),
-            seconds + _OVERRUN_SECONDS,
-        )
+        simulation = partial(parts.simulation, samples=facts.samples, seconds=seconds)
+        yield "simulation", simulation, seconds + _OVERRUN_SECONDS

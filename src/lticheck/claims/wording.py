@@ -48,7 +48,7 @@ def _evidence(result: Result) -> str:
             result.examples
         )
     if result.verdict == "refuted" and result.evidence == "symbolic":
-        return f"A family of counterexamples, proved by {steps} and confirmed on a certified instance.{given}"
+        return f"A family of counterexamples, proved by {steps}{' and confirmed on an instance' * bool(result.examples)}.{given}"
     if result.verdict == "refuted":
         return "A counterexample with exact inputs, certified in exact or ball arithmetic."
     asides = [f"{result.ties:,} of them tied"] * bool(result.ties)
@@ -72,6 +72,12 @@ def _tightness(result: Result) -> str:
         if found and found.gap is not None
         else ""
     )
+
+
+def example_title(result: Result) -> str:
+    if result.verdict != "refuted":
+        return "The example at fault"
+    return "One instance of the family" if result.evidence == "symbolic" else "Counterexample"
 
 
 def sides(witness: Witness) -> list[tuple[str, str]]:

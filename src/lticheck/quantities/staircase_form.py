@@ -39,9 +39,9 @@ class Uncontrollable(Undefined, InputError):
 def _pivots(A: Matrix, H: Matrix) -> list[list[int]]:
     """A pair that is not rational is decided only if its first n Krylov columns are independent."""
     n, r = H.shape
-    if r and any(X.rational(MOST_BITS) is None for X in (A, H)):
-        if sigma_min(controllability_matrix(A, H, -(-n // r))[:, :n]).refined(0.5) > 0:
-            return [list(range(min(r, n - first))) for first in range(0, n, r)]
+    irrational = r and any(X.rational(MOST_BITS) is None for X in (A, H))
+    if irrational and sigma_min(controllability_matrix(A, H, -(-n // r))[:, :n]).refined(0.5) > 0:
+        return [list(range(min(r, n - first))) for first in range(0, n, r)]
     return krylov_pivots(A.exact(), H.exact())
 
 

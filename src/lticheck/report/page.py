@@ -34,13 +34,12 @@ def page_html(run: Run, title: str) -> str:
 
 
 def _look(run: Run, id: str) -> str:
-    """The style of a claim's badge. A pass in simulation must not look like a certified one."""
+    """The style of a claim's badge. A pass in floats must not look like a certified one."""
     result = run.results.get(id)
     if result is None:
         return "unchecked"
-    return (
-        "simulated" if (result.verdict, result.evidence) == (Verdict.PASSED, Evidence.STATISTICAL) else result.verdict
-    )
+    uncertified = result.verdict is Verdict.PASSED and result.evidence in (Evidence.STATISTICAL, Evidence.NUMERICAL)
+    return "simulated" if uncertified else result.verdict
 
 
 def _data_uri(text: str, media_type: str) -> str:

@@ -9,18 +9,19 @@ from rich.table import Table
 from rich.text import Text
 
 from lticheck.claims.model import Unchecked
-from lticheck.claims.results import Evidence, Result, Witness
-from lticheck.claims.wording import counted, sides, summary, tightest
+from lticheck.claims.results import Result, Witness
+from lticheck.claims.wording import counted, example_title, sides, summary, tightest
 from lticheck.report.console import plain
 from lticheck.report.run import Run
 
 _STYLES = {"proved": "bold green", "passed": "cyan", "refuted": "bold red", "undecided": "yellow", "error": "magenta"}
+_STYLES |= {"conditional": "green", "suspect": "red"}
 _LABEL_WIDTH = 16
 _TEXT_WIDTH = 120
 
 
 def print_run(terminal: Console, run: Run) -> None:
-    """The table, then every surprise and every refutation of a user's claim in full, then the totals."""
+    """The table, then every surprise and every example against a user's claim in full, then the totals."""
     if run.results:
         terminal.print(_table(run, terminal.width))
     if run.unchecked:
@@ -30,7 +31,7 @@ def print_run(terminal: Console, run: Run) -> None:
     unexpected = run.unexpected
     for id in run.results:
         own = not run.is_bundled(id)
-        if id in unexpected or (own and run.graph.is_refuted(id)):
+        if id in unexpected or (own and run.results[id].counterexample):
             terminal.print()
             print_claim(terminal, run, id, every_language=own)
             if not all(step.checked for step in run.results[id].steps):
@@ -99,8 +100,7 @@ def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = 
     for label, text in _prose(run, id):
         _print_field(terminal, label, text)
     if result and result.counterexample:
-        title = "One instance of the family" if result.evidence is Evidence.SYMBOLIC else "Counterexample"
-        _print_witness(terminal, title, result.counterexample, every_language)
+        _print_witness(terminal, example_title(result), result.counterexample, every_language)
 
 
 def print_workings(terminal: Console, run: Run, id: str) -> None:
@@ -122,7 +122,9 @@ def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
     item, result = run.items[id], run.results.get(id)
     details = item.details
     yield "Statement", item.statement
-    yield "Formula", details.latex
+    for line in result.formula if result else ():
+        yield line.label.capitalize(), line.text
+    yield "As quoted", details.latex
     yield "Place", run.place(id)
     if isinstance(item, Unchecked):
         yield "Not checked", item.reason
@@ -170,7 +172,7 @@ def _print_steps(terminal: Console, result: Result) -> None:
         _print_block(terminal, "Steps", "\n".join(lines))
     if result.facts:
         facts = "\n".join(f"{name}: {statement}" for name, statement in result.facts.items())
-        _print_block(terminal, "Facts taken on trust, each tested on examples", facts)
+        _print_block(terminal, "Taken on trust", facts)
 
 
 def print_dependencies(terminal: Console, run: Run, id: str) -> None:
