@@ -59,7 +59,7 @@ def _by_the_sharper_bound(d, n, N, epsilon, delta):
         by=[positive, log(1 / (3 * delta)) / epsilon**2 * bases],
     )
     samples = d.use(base_nine.at(n=n, N=N, epsilon=epsilon, delta=delta))
-    constant = d.use(small_delta.at(n=n, epsilon=epsilon, delta=delta))
+    constant = small_delta.at(n=n, epsilon=epsilon, delta=delta)
     with d.suppose(learnable(A, A2, H, N, epsilon, delta)):
         enough = d.have(N >= stated(n, epsilon, delta), by=[samples, weaker, constant])
     return d.qed(by=[show_hard_pair(d, A, A2, H), enough])

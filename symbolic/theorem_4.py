@@ -61,15 +61,13 @@ def _by_a_trace_of_noise(d, n, c, p):
 
     many, enough = 9 ** (n - 1), c * (16 * n**2) ** p * (32 * n * log(9)) ** p
     member = {"N": math.floor(many), "epsilon": 1 / (32 * n)}
-    whole = d.have(
-        0 <= math.floor(many) <= many < math.floor(many) + 1, by=[integer_part(many), ordered.at(x=1, y=9, k=n - 1)]
-    )
-    in_class = [d.use(step.at(**member), by=whole) for step in (pair, independent, *indices)]
+    natural = d.have(math.floor(many) >= 0, by=[integer_part(many), ordered.at(x=1, y=9, k=n - 1)])
+    in_class = [d.use(step.at(**member), by=natural) for step in (pair, independent, *indices)]
     with d.suppose(learnable(A, rival(W(n), 1 / (32 * n)).A, H, math.floor(many), 1 / (32 * n), DELTA)):
-        too_few = d.have(math.floor(many) > many, by=[samples.at(**member), whole])
+        too_few = d.have(math.floor(many) > many, by=[samples.at(**member), natural])
     with d.suppose(d.claimed):
-        bounded = d.have((many - 1) / enough <= 1, by=[too_few, whole])
-    d.outgrows((many - 1) / enough, by=[*in_class, whole, bounded])
+        bounded = d.have((many - 1) / enough <= 1, by=[too_few, integer_part(many)])
+    d.outgrows((many - 1) / enough, by=[*in_class, natural, bounded])
 
 
 @logarithm_step.proof

@@ -20,7 +20,7 @@ def _by_a_fading_input(d, m, c, p):
     # The first input alone keeps the pair robustly controllable.
     P, Q = pencil_parts(d, A, G)
     eigenvalue = toeplitz_eigenvalue(d, P, Q, x**2 + y**2 + 1, sqrt(x**2 + y**2))
-    everywhere = d.have(1 / 4 <= eig_min(Complex(P, Q)), by=[eigenvalue, d.have((sqrt(x**2 + y**2) - 1 / 2) ** 2 >= 0)])
+    everywhere = d.have(1 / 4 <= eig_min(Complex(P, Q)), by=eigenvalue)
     robust = [d.use(distance_at_least(A, G, 1 / 2), by=d.for_all(everywhere, x, y)), d.use(distance_monotone(A, H, G))]
     bounded = [d.use(schur_test(A, 1)), d.use(schur_test(H, 1)), radius_below_norm(A)]
 

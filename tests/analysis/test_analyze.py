@@ -17,7 +17,7 @@ from lticheck.properties.families import X2, integrator
 
 import lticheck
 from lticheck import InputError
-from lticheck.analysis.theory import coupled_bound, horizon_bound
+from lticheck.quantities.gramian_bounds import coupled_bound, horizon_bound
 from lticheck.analysis.worker import Stopped, Worker
 from lticheck.cli import main
 

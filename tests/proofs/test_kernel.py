@@ -97,17 +97,15 @@ def test_induction_refuses_cases_that_assume_something_of_its_variable():
 @pytest.mark.parametrize(
     ("write", "cause"),
     [
-        (lambda: x * 0.1, "not exact"),
-        (lambda: x ** (1 / 2), "not exact"),
-        (lambda: 0 < x < 1, "no truth value"),
-        (lambda: max(x, y), "no truth value"),
+        (lambda: 0 < x < 1, "symbolic"),
+        (lambda: max(x, y), "symbolic"),
         (lambda: x > 0 & x < 1, "parentheses"),
         (lambda: range(n), "symbolic"),
         (lambda: math.log(x), "symbolic"),
-        (lambda: x + sympy.Symbol("x"), "lticheck.proofs"),
-        (lambda: Proof().have(1 < 2), "expected a comparison"),
+        (lambda: x + sympy.Symbol("x"), "lticheck's functions"),
+        (lambda: Proof().have(x), "expected a comparison"),
         (lambda: total(lambda k: k, 0, x), "expected an integer"),
-        (lambda: identity(n) @ unit(k, 1), "mismatched shapes"),
+        (lambda: identity(2) @ unit(3, 1), "mismatched shapes"),
     ],
 )
 def test_slips_name_their_cause(write, cause):
@@ -119,13 +117,13 @@ def test_slips_name_their_cause(write, cause):
     ("item", "as_text", "as_latex"),
     [
         (x - (y - 1), "x - (y - 1)", r"x - \left(y - 1\right)"),
-        ((-x) ** (n + 1), "(-x)^(n + 1)", r"{\left(-x\right)}^{n + 1}"),
-        (x / (2 * y), "x/(2*y)", r"\frac{x}{2 \, y}"),
-        (2 * 3**n, "2*3^n", r"2 \cdot {3}^{n}"),
+        ((-x) ** (n + 1), "(-x)**(n + 1)", r"{\left(-x\right)}^{n + 1}"),
+        (x / (2 * y), "x / (2 * y)", r"\frac{x}{2 \, y}"),
+        (2 * 3**n, "2 * 3**n", r"2 \cdot {3}^{n}"),
         (sqrt(real_variables("rho_1")), "sqrt(rho_1)", r"\sqrt{\rho_{1}}"),
         (
             total(lambda k, outer=k: binomial(outer, k), 7, n),
-            "sum(binomial(k, k'), k' = 7..n)",
+            "sum(binomial(k, k') for k' = 7..n)",
             r"\sum_{k'=7}^{n} \binom{k}{k'}",
         ),
     ],

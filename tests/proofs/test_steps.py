@@ -12,6 +12,7 @@ from lticheck.proofs import (
     Proof,
     SymbolicMatrix,
     Unproved,
+    all_of,
     binomial,
     cos,
     diagonal,
@@ -147,7 +148,7 @@ def test_a_step_needs_its_assumptions(statement, enough, too_weak):
 
 @pytest.mark.parametrize("statement", TRUE, ids=str)
 def test_true_steps(statement):
-    assert step("have", [], statement).statement is statement
+    assert step("have", [], statement).statement is all_of(statement)
 
 
 @pytest.mark.parametrize("statement", FALSE, ids=str)

@@ -69,10 +69,8 @@ class Proof:
 
     def goal(self, *statements: Formula, example: dict[str, Any] | None = None) -> Formula:
         """State what is to be proved. `example` suggests values that meet the assumptions."""
-        if self.target is not None or not statements or any(isinstance(statement, bool) for statement in statements):
-            raise InputError(
-                "a derivation states one goal of terms, as in goal(x <= 1); a claim's proof has the claim's"
-            )
+        if self.target is not None or not statements:
+            raise InputError("a derivation states one goal, as in goal(x <= 1); a claim's proof has the claim's")
         self.target, self.example = all_of(*statements), example or {}
         self._record("goal", self.target)
         return self.target

@@ -70,7 +70,7 @@ def _resolve(function: Any) -> Any:
     if not callable(function) or any(function is f for f in _USES_ITS_FRAME):
         return function
     if isinstance(function, FunctionType) and _is_users(function):
-        return source.rewritten(function, hooks) or patched(function, callee)
+        return source.rewritten(function, hooks) or patched(function, hooks)
     if hasattr(function, "cache_info") and hasattr(function, "__wrapped__"):
         return functools.partial(_cached_for_one_run, function)
     owner = getattr(function, "__self__", None)
@@ -207,11 +207,9 @@ def _cached_for_one_run(function: Any, *arguments: Any, **keywords: Any) -> Any:
 def watching() -> Iterator[None]:
     """Notices any of the user's code that runs without the hooks, such as an operator of their own class."""
 
-    def watch(frame: FrameType, event: str, called: Any) -> None:
+    def watch(frame: FrameType, event: str, _: Any) -> None:
         code = frame.f_code
-        if event == "c_call" and source.is_rewritten(code) and isinstance(getattr(called, "__self__", 0), np.ndarray):
-            note_float("NumPy")
-        elif event == "call" and not is_numerical() and not source.is_rewritten(code):
+        if event == "call" and not is_numerical() and not source.is_rewritten(code):
             called_directly = frame.f_back is not None and source.is_rewritten(frame.f_back.f_code)
             package = str(frame.f_globals.get("__name__")).lstrip("_").partition(".")[0]
             foreign = called_directly and package not in (*_EXACT_MODULES, "lticheck", "frozen_importlib", "importlib")

@@ -7,7 +7,7 @@ import dis
 import math
 from collections.abc import Callable
 from functools import partial
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 from bytecode import Bytecode, Instr
@@ -34,55 +34,58 @@ class _Hook:
 
 
 class _Routed:
-    """A module or a callable whose calls go through the hooks."""
+    """Stands for an object while it is called or has an attribute read."""
 
-    def __init__(self, target: Any, callee: Callable[[Any], Any]) -> None:
-        self._target, self._callee = target, callee
+    def __init__(self, target: Any, hooks: Any) -> None:
+        self._parts = _plain(target), hooks
 
-    def __getattr__(self, name: str) -> Any:
-        return _routed(getattr(self._target, name), self._callee)
+    def __getattribute__(self, name: str) -> Any:
+        target, hooks = _parts(self)
+        return _routed(hooks.attribute(target, name), hooks)
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        def plain(value: Any) -> Any:
-            return (
-                value._target
-                if isinstance(value, _Routed)
-                else tuple(map(plain, value))
-                if type(value) is tuple
-                else value
-            )
-
-        return self._callee(self._target)(*map(plain, arguments), **{key: plain(x) for key, x in keywords.items()})
+        target, hooks = _parts(self)
+        return hooks.callee(target)(*map(_plain, arguments), **{key: _plain(x) for key, x in keywords.items()})
 
 
-def _routed(value: Any, callee: Callable[[Any], Any]) -> Any:
+def _parts(routed: _Routed) -> Any:
+    return object.__getattribute__(routed, "_parts")
+
+
+def _plain(value: Any) -> Any:
+    return _parts(value)[0] if type(value) is _Routed else tuple(map(_plain, value)) if type(value) is tuple else value
+
+
+def _routed(value: Any, hooks: Any) -> Any:
     is_error = isinstance(value, type) and issubclass(value, BaseException)
-    plain = is_error or value is super or hasattr(type(value), "operand_level")
-    return _Routed(value, callee) if (callable(value) or isinstance(value, ModuleType)) and not plain else value
+    is_data = hasattr(type(value), "operand_level")
+    return _Routed(value, hooks) if callable(value) and not (is_error or is_data or value is super) else value
 
 
-def patched(function: FunctionType, callee: Callable[[Any], Any]) -> FunctionType:
+def patched(function: FunctionType, hooks: Any) -> FunctionType:
     class Names(dict[str, Any]):
         def __missing__(self, name: str) -> Any:
             return _routed(
-                (function.__globals__ if name in function.__globals__ else function.__builtins__)[name], callee
+                (function.__globals__ if name in function.__globals__ else function.__builtins__)[name], hooks
             )
 
     cells = (
-        CellType(_routed(x, callee)) if callable(x := cell.cell_contents) else cell
+        CellType(_routed(x, hooks)) if callable(x := cell.cell_contents) else cell
         for cell in function.__closure__ or ()
     )
-    code = source.register(_patched(function.__code__))
+    code = source.register(_patched(function.__code__, hooks))
     return source.like(function, code, Names(__name__=function.__module__), tuple(cells))
 
 
-def _patched(code: CodeType) -> CodeType:
+def _patched(code: CodeType, hooks: Any) -> CodeType:
     steps = Bytecode.from_code(code)
-    steps[:] = [new for step in list(steps) for new in (_replaced(step) if isinstance(step, Instr) else [step])]
+    steps[:] = [new for step in list(steps) for new in (_replaced(step, hooks) if isinstance(step, Instr) else [step])]
     return steps.to_code()
 
 
-def _replaced(step: Instr) -> list[Instr]:
+def _replaced(step: Instr, hooks: Any) -> list[Instr]:
+    if step.name in ("LOAD_ATTR", "LOAD_METHOD"):
+        return [*_applied(partial(_Routed, hooks=hooks), 1, step), step]
     kind = getattr(step.arg, "name", "") if step.name in ("BINARY_OP", "COMPARE_OP") else ""
     if step.name == "BINARY_OP" and isinstance(step.arg, int):
         kind = dis._nb_ops[step.arg][0].removeprefix("NB_")  # type: ignore[attr-defined]
@@ -93,7 +96,7 @@ def _replaced(step: Instr) -> list[Instr]:
     if step.name not in ("LOAD_CONST", "RETURN_CONST"):
         return [step]
     if isinstance(step.arg, CodeType):
-        step.arg = _patched(step.arg)
+        step.arg = _patched(step.arg, hooks)
     place = step.location
     width = (place.end_col_offset or math.inf) - (place.col_offset or 0) if place else math.inf
     if not _has_floats(step.arg):

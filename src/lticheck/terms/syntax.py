@@ -256,6 +256,8 @@ def node(op: str, *args: Any, hint: str = "") -> Any:
         fields["origin"] = FROM_ONE if op == "from_one" else origin or FROM_ZERO
     for name, value in fields.items():
         object.__setattr__(made, name, value)
+    if op in ("matmul", "matrix_add", "matrix_subtract"):
+        RECORDS[op].domain(*args)  # type: ignore[misc]  # Refuses sizes that plainly do not fit.
     _NODES[key] = made
     return made
 
