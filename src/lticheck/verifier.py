@@ -654,6 +654,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "log": ("R R", log),
     "sin": ("R R", sin),
     "cos": ("R R", lambda x: ONE if x == 0 else sin(x + divide(pi(), 2))),
+    "tanh": ("R R", lambda x: subtract(ONE, divide(2, exp(2 * x) + 1))),
     "maximum": ("RR R", maximum),
     "minimum": ("RR R", minimum),
     "floor": ("R R", floor),

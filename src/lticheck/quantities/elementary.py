@@ -20,7 +20,7 @@ from lticheck.quantities.records import elementary, quantity, record, traced
 from lticheck.terms.language import indicator
 from lticheck.terms.sequences import Sequence
 
-__all__ = ["PI", "E", "binomial", "cos", "exp", "log", "maximum", "minimum", "real", "sin", "sqrt"]
+__all__ = ["PI", "E", "binomial", "cos", "exp", "log", "maximum", "minimum", "real", "sin", "sqrt", "tanh"]
 
 E, PI = Real(Operation("E", arb.const_e, nonnegative=True)), Real(Operation("PI", arb.pi, nonnegative=True))
 record("E", "e", lambda: E, text="E")
@@ -64,6 +64,7 @@ exp = elementary(Operation("exp", arb.exp, at_zero(1), nonnegative=True, monoton
 log = elementary(Operation("log", _ball_log, _exact_log, monotone=True), domain=lambda x: x > 0)
 sin = elementary(Operation("sin", arb.sin, at_zero(0)))
 cos = elementary(Operation("cos", arb.cos, at_zero(1)))
+tanh = elementary(Operation("tanh", arb.tanh, at_zero(0), monotone=True))
 
 
 @quantity(
