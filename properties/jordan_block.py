@@ -41,8 +41,8 @@ def quiet_direction(n, lam):
     kappa=POSITIVE,
 )
 def jordan_block_is_hard(n, N, lam, epsilon, delta, g, sigma, M, kappa):
-    """Let 0 < λ < 1 and 2ε < (1 − λ)(1 + λ − λ²)^(n−1)/√n. Then some stable matrix 2ε away from J_n(λ) cannot be learned
-    along with it from fewer than exponentially many samples, whatever input of bounded energy drives the last state.
+    """Let 0 < λ < 1 and 2ε < (1 − λ)(1 + λ − λ²)^(n−1)/√n. Then some stable matrix 2ε away from J_n(λ) cannot be
+    learned along with it from fewer than exponentially many samples, under any input of bounded energy.
     """
     A, v, growth = jordan(n, lam), quiet_direction(n, lam), (1 + lam - lam**2) ** (n - 1)
     assume(4 * epsilon**2 * n < ((1 - lam) * growth) ** 2)

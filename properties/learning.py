@@ -1,4 +1,4 @@
-"""What the paper says of every algorithm, as terms. Data are x[1], ..., x[N], from x[0] = 0 under unit Gaussian noise."""
+"""What the paper says of every algorithm, as terms. Data are x[1], ..., x[N], from x[0] = 0."""
 
 from lticheck import block, det, log, pinv, real, trace, zeros
 from lticheck.proofs import Function

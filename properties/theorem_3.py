@@ -39,7 +39,7 @@ def sharper(n, epsilon, delta):
     latex=r"\mu = 8(n+1)^{-1}: \qquad N \ge \frac{4^{n-3}}{3\epsilon^2} \log\frac{1}{\delta}",
     expect="proved",
     uses=["lemma-2", "lemma-B.2", "lemma-B.3", "lemma-E.1", "theorem-3:margin", "theorem-3:constant"],
-    note="As printed, the margin and the step to the constant are refuted: see theorem-3:margin and theorem-3:constant.",
+    note="As printed, the margin and the step to the constant are refuted: theorem-3:margin, theorem-3:constant.",
     examples=40,
     **PAIRS,
     delta=reals(0, 1 / 9, exclude_low=True),

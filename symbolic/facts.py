@@ -120,7 +120,7 @@ def hypergeometric_series(f: Callable, m: int, a, b, c, x, limit):
 
 @hypergeometric_series.instances(examples=80, a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF)
 def _partial_sums_come_close(a, b, c, x):
-    return abs(hypergeometric.evaluate(a, b, c, x) - sum(_gauss_terms(100, a, b, c, x))) <= real("1e-12")
+    return abs(hypergeometric(a, b, c, x) - sum(_gauss_terms(100, a, b, c, x))) <= 1e-12
 
 
 @axiom("hypergeometric-polynomial", DLMF)

@@ -17,9 +17,9 @@ from lticheck.properties.families import X2, integrator
 
 import lticheck
 from lticheck import InputError
-from lticheck.quantities.gramian_bounds import coupled_bound, horizon_bound
 from lticheck.analysis.worker import Stopped, Worker
 from lticheck.cli import main
+from lticheck.quantities.gramian_bounds import coupled_bound, horizon_bound
 
 analyze = partial(lticheck.analyze, seconds=math.inf)
 HALF = Fraction(1, 2)

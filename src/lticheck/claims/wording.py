@@ -2,10 +2,11 @@
 
 from decimal import ROUND_FLOOR, Context, Decimal
 from html import escape
-from typing import Any
+from typing import Any, TypeAlias
 
 # `results` imports this module to print itself.
-Result = Witness = Any
+Result: TypeAlias = Any
+Witness: TypeAlias = Any
 
 
 def counted(count: int, noun: str) -> str:
@@ -48,7 +49,8 @@ def _evidence(result: Result) -> str:
             result.examples
         )
     if result.verdict == "refuted" and result.evidence == "symbolic":
-        return f"A family of counterexamples, proved by {steps}{' and confirmed on an instance' * bool(result.examples)}.{given}"
+        confirmed = " and confirmed on a certified instance" * bool(result.examples)
+        return f"A family of counterexamples, proved by {steps}{confirmed}.{given}"
     if result.verdict == "refuted":
         return "A counterexample with exact inputs, certified in exact or ball arithmetic."
     asides = [f"{result.ties:,} of them tied"] * bool(result.ties)

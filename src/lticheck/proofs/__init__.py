@@ -28,6 +28,6 @@ from lticheck.terms.syntax import Formula, Term
 __all__ = [
     "PI", "E", "Formula", "Function", "Proof", "SymbolicMatrix", "Term", "Theorem", "Unproved", "all_of", "binomial",
     "claim", "cos", "derivation", "diagonal", "every", "every_entry", "exp", "fact", "family", "for_all", "from_one",
-    "function_variables", "identity", "implies", "imported", "indicator", "integer_variables", "log", "maximum", "minimum",
-    "number", "real_variables", "shift", "side_by_side", "sin", "sqrt", "tends", "total", "unit",
+    "function_variables", "identity", "implies", "imported", "indicator", "integer_variables", "log", "maximum",
+    "minimum", "number", "real_variables", "shift", "side_by_side", "sin", "sqrt", "tends", "total", "unit",
 ]  # fmt: skip

@@ -53,7 +53,7 @@ class Citable:
     def general(self) -> Statement:
         """At variables. Its ranges say that each matrix has a row and a column, and that their shapes fit."""
         symbols = {name: _variable(name, sort) for name, sort in self.sorts.items()}
-        conclusion, premises = self._body_at(symbols), []
+        conclusion, premises = self._body_at(symbols), list[Formula]()
         sizes = [size for X in symbols.values() if hasattr(X, "rows") for size in (X.rows, X.columns)]
         needs = (c for part in sorted(subtrees(conclusion), key=lambda x: x.depth) for c in conditions(part))
         fits = [c for c in needs if c.op == "==" and c.free and c.free.issubset(sizes) and not c.loose]

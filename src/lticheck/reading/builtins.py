@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial, reduce
@@ -29,7 +30,8 @@ def _fold(name: str, items: Iterable[Any], start: Any) -> Any:
 def _sum(items: Iterable[Any], start: Any = 0) -> Any:
     if not isinstance(items, Sequence):
         return _fold("add", items, start)
-    return items.map(exact).sum() if isinstance(start, int) and start == 0 else start + items.map(exact).sum()
+    total = replace(items, item=exact(items.item)).sum()
+    return total if isinstance(start, int) and start == 0 else start + total
 
 
 def _extreme(native: Callable[..., Any], ours: Callable[..., Any], *values: Any, **options: Any) -> Any:

@@ -20,7 +20,7 @@ from lticheck.quantities.system import System
 from lticheck.reading import source
 from lticheck.reading.builtins import MEANINGS
 from lticheck.reading.logic import refuse_symbols
-from lticheck.reading.numbers import EXACT, current_reading, exact, notice, noticed, rounded
+from lticheck.reading.numbers import EXACT, current_reading, exact, loading, notice, noticed, rounded, storing
 from lticheck.reading.sourceless import patched
 from lticheck.terms.syntax import Term, is_symbolic
 
@@ -111,7 +111,7 @@ def _of_authored_class(target: Any) -> Any:
         return target
 
     def construct(*arguments: Any, **keywords: Any) -> Any:
-        made = object.__new__(target)
+        made: Any = object.__new__(target)
         (initialise if _is_generated(initialise.__code__, {}) else callee(initialise))(made, *arguments, **keywords)
         return made
 
@@ -136,8 +136,8 @@ def _exact(function: Any, name: str, *arguments: Any, **keywords: Any) -> Any:
             refuse_symbols([*arguments, *keywords.values()], name)
         if reading.of_claim and (name in _STORING or name in ("print", "next")):
             raise InputError(f"a formula cannot {name}")
-    elif name in _STORING and (trace := current_trace.get()):
-        trace.stateful = True
+    if (owner := getattr(function, "__self__", None)) is not None:
+        (storing if name in _STORING else loading)(owner)
     if name not in ("isinstance", "issubclass", "cast", "callable", "type"):
         arguments, keywords = tuple(map(_passed, arguments)), {key: _passed(x) for key, x in keywords.items()}
     return noticed(function(*arguments, **keywords), name)

@@ -25,13 +25,12 @@ from lticheck.reading.logic import (
     ready,
     refuse_symbols,
 )
-from lticheck.reading.numbers import EXACT, Reading, arithmetic, current_reading, in_place
+from lticheck.reading.numbers import EXACT, Reading, arithmetic, current_reading, in_place, loading, storing
 from lticheck.terms.sequences import Sequence
 from lticheck.terms.syntax import Expression
 
 __all__ = [
     "arithmetic",
-    "callee",
     "chain",
     "choose",
     "compare",
@@ -40,6 +39,7 @@ __all__ = [
     "inversion",
     "negation",
     "ready",
+    "storing",
 ]
 
 calls.hooks = sys.modules[__name__]
@@ -97,6 +97,7 @@ class _Lookup:
 
     def __getitem__(self, key: Any) -> Any:
         refuse_symbols([key], "a dictionary")
+        loading(self._table)
         return self._table[key]
 
 
@@ -107,11 +108,6 @@ def indexed(container: Any) -> Any:
 def distinct(items: list[Any]) -> set[Any]:
     refuse_symbols(items, "a set")
     return set(items)
-
-
-def stores() -> None:
-    if trace := current_trace.get():
-        trace.stateful = True
 
 
 def opaque(statement: str) -> None:

@@ -17,7 +17,7 @@ from lticheck.exact.comparison import Comparison
 from lticheck.exact.matrix import Matrix, matrix
 from lticheck.exact.node import Node, level
 from lticheck.exact.real import Real, TracedInt, real
-from lticheck.exact.trace import is_numerical, note_float
+from lticheck.exact.trace import current_trace, is_numerical, note_float
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.elementary import floor
 from lticheck.terms.language import indicator
@@ -25,6 +25,8 @@ from lticheck.terms.syntax import Formula, MatrixTerm, Term
 
 EXACT = frozenset({int, Real, Matrix, Term, MatrixTerm, Fraction, TracedInt, list, tuple, str})
 _ROUNDED = float | complex | np.generic | np.ndarray | Decimal
+_MOST_REMEMBERED = 1024
+_holding_floats: dict[int, Any] = {}
 
 
 @dataclass
@@ -52,6 +54,22 @@ def noticed(result: Any, source: str) -> Any:
     if isinstance(result, _ROUNDED) and not (isinstance(result, float) and math.isinf(result)):
         notice(source)
     return result
+
+
+def storing(container: Any) -> Any:
+    """What a numerical example leaves behind, as in a cache, makes any example that reads it numerical too."""
+    if trace := current_trace.get():
+        trace.stateful = True
+        if trace.numerical and isinstance(container, dict):
+            _holding_floats[id(container)] = _holding_floats.pop(id(container), container)
+            if len(_holding_floats) > _MOST_REMEMBERED:
+                del _holding_floats[next(iter(_holding_floats))]
+    return container
+
+
+def loading(container: Any) -> None:
+    if id(container) in _holding_floats:
+        notice("a cache that an earlier example filled")
 
 
 def exact(value: Any, *, even_now: bool = False) -> Any:

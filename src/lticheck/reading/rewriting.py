@@ -58,8 +58,8 @@ class Rewriter(ast.NodeTransformer):
                 setattr(target, part, ast.Name(HOOKS + part, ast.Load()))
         old = copy.copy(target)
         old.ctx = ast.Load()
-        update = ast.Assign([target], _hook("in_place", name, old, self.visit(node.value)))
-        return [*before, *[ast.Expr(_hook("stores"))] * bool(before), update]
+        update = _hook("in_place", name, old, self.visit(node.value))
+        return [*before, ast.Assign([self.visit(target)], update)]
 
     def visit_Assign(self, node: ast.Assign) -> Any:
         self.generic_visit(node)
@@ -70,8 +70,7 @@ class Rewriter(ast.NodeTransformer):
             for i, name in enumerate(target.elts[: len(value.elts)]):
                 if isinstance(name, ast.Name) and not isinstance(value.elts[i], ast.Starred):
                     value.elts[i] = _hook("named", name.id, value.elts[i])
-        stores = any(isinstance(part, ast.Subscript | ast.Attribute) for t in node.targets for part in ast.walk(t))
-        return [ast.Expr(_hook("stores")), node] if stores else node
+        return node
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         self.generic_visit(node)
@@ -107,11 +106,14 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         self.generic_visit(node)
-        return _hook("attribute", node.value, node.attr) if isinstance(node.ctx, ast.Load) else node
+        if isinstance(node.ctx, ast.Load):
+            return _hook("attribute", node.value, node.attr)
+        node.value = _hook("storing", node.value)
+        return node
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         self.generic_visit(node)
-        node.value = _hook("indexed", node.value) if isinstance(node.ctx, ast.Load) else node.value
+        node.value = _hook("indexed" if isinstance(node.ctx, ast.Load) else "storing", node.value)
         return node
 
     def visit_Set(self, node: ast.Set) -> ast.expr:
@@ -133,7 +135,7 @@ class Rewriter(ast.NodeTransformer):
         return [ast.Expr(_hook("opaque", type(node).__name__.lower())), self.generic_visit(node)]
 
     def visit_Global(self, node: Any) -> Any:
-        return [node, ast.Expr(_hook("stores")), ast.Expr(_hook("opaque", "global"))]
+        return [node, ast.Expr(_hook("storing", None)), ast.Expr(_hook("opaque", "global"))]
 
     visit_Nonlocal = visit_Global
     visit_Try = visit_With = visit_Match = _opaque

@@ -3,8 +3,10 @@
 Its arithmetic and calls are read as usual. `and`, `or` and comprehensions stay Python's own, so they branch and loop.
 """
 
+import builtins
 import dis
 import math
+from collections import ChainMap
 from collections.abc import Callable
 from functools import partial
 from types import CellType, CodeType, FunctionType
@@ -65,9 +67,7 @@ def _routed(value: Any, hooks: Any) -> Any:
 def patched(function: FunctionType, hooks: Any) -> FunctionType:
     class Names(dict[str, Any]):
         def __missing__(self, name: str) -> Any:
-            return _routed(
-                (function.__globals__ if name in function.__globals__ else function.__builtins__)[name], hooks
-            )
+            return _routed(ChainMap(function.__globals__, vars(builtins))[name], hooks)
 
     cells = (
         CellType(_routed(x, hooks)) if callable(x := cell.cell_contents) else cell

@@ -86,7 +86,8 @@ def needs(source: Source) -> list[str]:
 
 def read(body: Callable[..., Any], sources: Mapping[str, Source], constants: tuple[Term, ...] = ()) -> Statement:
     """The general formula. Raises if the body loops or branches on its arguments, or a strategy is opaque."""
-    reading, symbols, ranges = Reading(of_claim=True), {}, []
+    symbols: dict[str, Any] = {}
+    reading, ranges = Reading(of_claim=True), []
     for name, source in sources.items():
         if not isinstance(source, SearchStrategy):
             source = on_symbols(source, reading=reading, **{need: symbols[need] for need in needs(source)})

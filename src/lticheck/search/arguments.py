@@ -68,7 +68,7 @@ def made_exact(drawn: Any, genes: Iterable[Gene]) -> Any:
     """
     if isinstance(drawn, Node | System | int):
         return drawn
-    numbers: dict[float, Any] = {}
+    numbers: dict[Any, Any] = {}
     for gene in (gene for gene in genes if gene.kind == "float"):
         x = float(stored := gene.value[0][0, 0])
         at_a_bound = any(abs(x - end) <= 4 * math.ulp(x) for end in gene.domain)

@@ -78,9 +78,9 @@ def _variables(trial: Trial) -> tuple[dict[str, Any], dict[int, Any]]:
     """A variable for each input, by name; and what `lift` needs to put them in."""
     symbols, known = {}, {}
 
-    def declare(name: str, value: Any, sort: str, *shape: Any) -> Any:
+    def declare(name: str, value: Any, *kind: Any) -> Any:
         known[-id(value)] = value
-        return known.setdefault(id(value), variable(name, sort, *shape))
+        return known.setdefault(id(value), variable(name, *kind))
 
     for name, value in _inputs(trial):
         if isinstance(value, TracedInt):
@@ -103,7 +103,7 @@ def path_formula(trial: Trial) -> tuple[Line, ...]:
     """The formula that the body built for this example. Nothing, if it is too large to read."""
     symbols, known = _variables(trial)
     decided = [(d.role == "premise", d.comparison if d.truth else ~d.comparison) for d in trial.trace.decisions]
-    parts = [trial.conclusion, *(comparison for _, comparison in decided)]
+    parts: list[Any] = [trial.conclusion, *(comparison for _, comparison in decided)]
     if (
         trial.conclusion is None
         or trial.trace.numerical

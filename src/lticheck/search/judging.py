@@ -73,10 +73,11 @@ def _after_widening(conclusion: Comparison, trace: Trace) -> tuple[Status, Compa
     if not any(relation.left.has_float or relation.right.has_float for relation in relations):
         return Status.VIOLATED, conclusion
     done: dict[int, Any] = {}
+    decisions = list(trace.decisions)
     try:
         wide = widened(conclusion, done)
         if (outcome := _combined(wide, _within_ulps)) is Outcome.FALSE:
-            for decision in list(trace.decisions):
+            for decision in decisions:
                 decision.comparison = widened(decision.comparison, done)
                 if decision.comparison.outcome() is not (Outcome.TRUE if decision.truth else Outcome.FALSE):
                     return Status.UNDECIDED, conclusion

@@ -1,6 +1,7 @@
 """Running a claim on one example."""
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
@@ -26,6 +27,8 @@ from lticheck.strategies.plain_numbers import number_range
 from lticheck.strategies.space import Space
 
 _HOLDING = (Status.HELD, Status.TIED)
+_DEEPEST_CALLS = 4000
+"""The hooks put up to three frames around each call of a recursive helper."""
 
 
 @dataclass(slots=True)
@@ -80,7 +83,9 @@ class Subject:
         }
         self._as_written: set[str] = set()
         """The dependent strategies that are left to compute in floats."""
-        self._floats_unseen = self._floats_stored = ""
+        self._floats_unseen = ""
+        """What makes every example numerical, though the hooks do not see it each time."""
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_CALLS))
         try:
             body is None or inspect.signature(body).bind(**sources)
         except TypeError as error:
@@ -100,12 +105,13 @@ class Subject:
         if self.body is None or trial.status is Status.SKIPPED:
             return trial
         direct = self._run(callee(self.body), trial.genome, random, watched=True)
-        if self.statement is None:
-            self._floats_unseen = self._floats_unseen or ("" if trial.trace.numerical else direct.trace.numerical)
-        elif _disagree(trial, direct):
+        if self.statement is not None and _disagree(trial, direct):
             self.statement = self._formula = None
             return self.audited(self.run(trial.genome, random), random)
-        return direct if self.statement is None and direct.trace.numerical else trial
+        if direct.trace.numerical and not trial.trace.numerical:
+            self._floats_unseen = direct.trace.numerical
+            return direct
+        return trial
 
     def shown(self, trial: Trial) -> Trial:
         """The trial again with its integers and variables named, for a certificate or a typeset formula."""
@@ -147,6 +153,8 @@ class Subject:
         finally:
             trial.genome = trial.genome or drawing.genome
             current_trace.reset(token)
+        if trace.stateful and trace.in_body:  # What this example stored in floats, another may read.
+            self._floats_unseen = self._floats_unseen or trace.numerical
         if trace.broke_premise:
             trial.status = Status.DISCARDED
         return trial
@@ -175,12 +183,9 @@ class Subject:
         if result is None:
             raise InputError("the claim returned nothing; return a comparison, and state premises with assume(...)")
         trace, trial.conclusion = trial.trace, as_comparison(result)
-        if trace.stateful:  # What one example stored in floats, another may have read.
-            self._floats_stored = trace.numerical = trace.numerical or self._floats_stored
         if self._adjust:
             trial.conclusion = self._adjust(trial.conclusion, trial.arguments)
         if not trace.broke_premise:
-            trace.in_body = False
             trial.status, trial.conclusion = judged(trial.conclusion, trace, leaves(trial.arguments.values()), patient)
             if trial.status in (Status.UNDECIDED, Status.DOUBTFUL) and not trace.unsure:
                 trial.failure = next((r.failure for r in trial.conclusion.relations() if r.failure), None)
@@ -209,11 +214,10 @@ def _has_known_bounds(strategy: Any) -> bool:
 
 def _disagree(by_formula: Trial, direct: Trial) -> bool:
     """The formula knows all premises before it computes anything, so only the body may meet an undefined value."""
-    mine, theirs = by_formula.status, Status.VIOLATED if direct.status is Status.SUSPECT else direct.status
-    if mine is theirs or Status.UNDECIDED in (mine, theirs) or {mine, theirs} <= set(_HOLDING):
-        return False
-    too_close = direct.trace.numerical and theirs in (Status.TIED, Status.FAILED)
-    return not too_close and not (theirs is Status.DOUBTFUL and mine in (Status.DISCARDED, *_HOLDING))
+    mine, theirs = by_formula.status, direct.status
+    alike = mine is theirs or Status.UNDECIDED in (mine, theirs) or {mine, theirs} <= set(_HOLDING)
+    excused = theirs is Status.DOUBTFUL and mine in (Status.DISCARDED, *_HOLDING)
+    return not (alike or excused) or bool(direct.trace.numerical) > bool(by_formula.trace.numerical)
 
 
 def _needs(name: str, source: Any, earlier: list[str]) -> list[str]:
