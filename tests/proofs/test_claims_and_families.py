@@ -41,6 +41,17 @@ def test_a_proof_cannot_change_its_claim(steps):
     assert proved(lambda x: sin(x) <= abs(x), steps, x=reals()).check().verdict == "error"
 
 
+def test_a_proof_holds_for_whatever_a_long_float_rounds():
+    third, root = 1 / 3, 2**0.5
+    assert proved(lambda x: 3 * third * x < x, x=reals(1, 2)).check().verdict == "undecided"
+    assert proved(lambda x: x * x > 2, x=reals(root, 2)).check().verdict == "undecided"
+    assert proved(lambda x: third * x < x, x=reals(1, 2)).check().verdict == "proved"
+    assert (
+        refuted(lambda k, c, p: (root * root) ** k <= c * 2**k, lambda m, c, p: (root * root / 2) ** m / c).verdict
+        == "undecided"
+    )
+
+
 def test_the_bound_of_a_search_is_no_premise():
     assert proved(lambda n: n <= 20, n=N).check().verdict == "undecided"
     assert proved(lambda n: n <= 20, n=st.integers(1, 20)).check().verdict == "proved"

@@ -23,7 +23,11 @@ from lticheck.claims.model import Claim
 from lticheck.strategies import matrices, reals
 
 K = st.integers(1, 200)
-TENTH, THIRD = 0.1, 1 / 3
+TENTH, THIRD = 0.1, float(Fraction(1, 3))
+RHO = 0.999
+GAP = 1 - RHO
+GAIN = 1 / GAP
+GAPS = [1 - RHO]
 STOCHASTIC = np.array([[0.9, 0.1], [0.1, 0.9]])
 MEASURED = np.random.default_rng(0).normal(size=(3, 3))
 
@@ -57,6 +61,13 @@ class Leak:
         return 1 / 49 * 49
 
 
+def inverse_or_zero(k):
+    try:
+        return 1 / real(k)
+    except ZeroDivisionError:
+        return 0
+
+
 def accumulated(k):
     parts = [0.0]
     for _ in range(k):
@@ -81,6 +92,10 @@ EXACT = {
     "NumPy on a number": lambda k: np.sqrt(k) ** 2 == k,
     "a short outer float": lambda k: TENTH * k * 10 == k,
     "a long outer float": lambda k: THIRD * 3 * k - k == 0,
+    "a constant of the file": lambda k: sum(RHO**i for i in range(k)) == GAIN * (1 - RHO**k),
+    "a difference in a list": lambda k: GAPS[0] * k * 1000 <= k,
+    "an exception that is caught": lambda k: inverse_or_zero(k - 5) * (k - 5) == (k != 5),
+    "exclusive or": lambda k: (k / 2 > 3) ^ (k <= 6),
     "math.pi": lambda k: sin(k * math.pi) == 0,
     "an outer array": lambda k: norm(matrix(STOCHASTIC) ** k) <= 1,
     "a remainder": lambda k: k * 0.1 % 0.1 == 0,
@@ -108,6 +123,8 @@ NUMERICAL = {
         0, matrix(scipy.linalg.expm(np.array([[0.1, k / 50], [k / 50, 0]])))
     ),
     "an operator of the user's class": lambda k: -Leak(k) >= 1,
+    "a power of a scaled array": lambda k: ((k / 2 * STOCHASTIC) ** 2)[0, 1] == (k / 20) ** 2,
+    "a number through text": lambda k: Fraction(f"{k / 10:.20f}") == k / 10,
     "a callback": lambda k: scipy.integrate.quad(lambda t: 1 / k, 0, k)[0] <= 1,
 }
 
@@ -125,6 +142,8 @@ def test_a_true_claim_in_floats_passes_as_numerical(name, check):
         lambda k: np.linalg.matrix_rank([[1, 0], [0, 10**18 * k]]) == 2,
         lambda k: bool(np.all(np.arange(k) < 5)),
         lambda k: float(k) < 7,
+        lambda k: float(k) != 7,
+        lambda k: np.linalg.norm(STOCHASTIC * 0.5**90) <= 0.1**90 * k,
     ],
 )
 def test_a_failure_through_floats_is_only_suspect(body, check):
@@ -173,6 +192,31 @@ def test_a_librarys_exception_discards_the_example_and_can_be_caught(check):
 def test_a_strategys_bound_is_reached_and_not_passed(strategy, bound, check):
     assert check(lambda k, x: real(x) <= real(bound), k=K, x=strategy).verdict == "passed"
     assert check(lambda k, x: real(x) < real(bound), 2000, k=K, x=strategy).verdict == "refuted"
+
+
+@st.composite
+def shares(draw):
+    a, b = draw(st.floats(0, 1)), draw(st.floats(0, 1))
+    assume(a + b <= 1)
+    return a, b
+
+
+@pytest.mark.parametrize(
+    ("body", "strategies"),
+    [
+        (lambda a, b: a + b <= 1, {"a": st.floats(0, 1), "b": lambda a: st.floats(0, 1 - a)}),
+        (
+            lambda a, b: a * b[0] <= 1,
+            {"a": st.floats(0.1, 1), "b": lambda a: st.lists(st.floats(0, 1 / a), min_size=1)},
+        ),
+        (lambda x: x <= 0.1, {"x": st.floats(0, 1).map(lambda x: min(x, 0.1))}),
+        (lambda p: p[0] ** 2 + p[1] ** 2 <= 1, {"p": st.floats(0, 7).map(lambda t: (math.cos(t), math.sin(t)))}),
+        (lambda p: sum(p) <= 1, {"p": shares()}),
+        (lambda z: abs(z) <= 1, {"z": st.complex_numbers(max_magnitude=1)}),
+    ],
+)
+def test_rounding_inside_a_strategy_does_not_refute(body, strategies, check):
+    assert check(body, 1500, **strategies).verdict == "passed"
 
 
 def test_a_refutation_survives_the_widening_of_measured_data(check):

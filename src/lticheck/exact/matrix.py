@@ -14,7 +14,7 @@ from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.comparison import Comparison
-from lticheck.exact.node import Node, Operation, TooWide, level
+from lticheck.exact.node import Node, Operation, TooWide, Undefined, level
 from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
 from lticheck.exact.rationals import fraction, rational, typed_decimal
 from lticheck.exact.real import Real, integer_or_none, real, scalar_or_none
@@ -136,6 +136,12 @@ class Matrix(Node):
         if isinstance(rows, numbers.Integral) and isinstance(columns, numbers.Integral):
             return Real(ops.ENTRY, self, picked[0][0], picked[1][0])
         return Matrix((len(picked[0]), len(picked[1])), ops.SELECT, self, *picked)
+
+    def entry(self, i: int, j: int) -> Real:
+        """The entry in row i and column j, counted from 1."""
+        if not (1 <= i <= self.shape[0] and 1 <= j <= self.shape[1]):
+            raise Undefined(f"[{i}, {j}] lies outside a {self.size_text} matrix, whose indices start at 1")
+        return self[i - 1, j - 1]  # type: ignore[no-any-return]
 
     def __len__(self) -> int:
         return self.shape[0]

@@ -26,6 +26,7 @@ from lticheck.exact.trace import note_float
 
 UFUNCS: dict[str, Callable[..., Any]] = {}
 """What stands for NumPy's function of each name when an operand is a lazy real. `quantities` fills it."""
+_SHORT_MANTISSA = 20
 _KEEPS_SIGN = {"add", "multiply", "divide", "minimum", "maximum"}
 
 
@@ -160,7 +161,7 @@ class Real(Node):
         return any(min(node.shape, default=0) > LARGEST_PRECISE for node in self.descendants())
 
     def __format__(self, spec: str) -> str:
-        return format(Context().run(float, self), spec) if spec else str(self)  # Text decides nothing: no trace.
+        return format(Context().run(float, self), spec) if spec else str(self)  # Printing makes nothing numerical.
 
     def __repr__(self) -> str:
         if self._exact is not None and self._exact.height_bits() <= 2000:
@@ -304,8 +305,11 @@ def integer_or_none(value: Any) -> int | None:
 
 def long_float(value: Any, meant: fmpq | None = None) -> Real:
     """A float as stored, marked so that a refutation has to survive its widening."""
+    exact = rational(value) if meant is None else meant
     ulp = math.ulp(value) if isinstance(value, float) else max(math.ulp(value), float(np.spacing(abs(value))))
-    node = Real(ops.FLOAT, float(value), ulp, exact=rational(value) if meant is None else meant)
+    if (mantissa := abs(float(value).as_integer_ratio()[0])).bit_length() > _SHORT_MANTISSA and mantissa % 2:
+        ulp = max(ulp, abs(float(value)) / mantissa)  # A difference such as 1 - 0.999 ends in zeros where it lost bits.
+    node = Real(ops.FLOAT, float(value), ulp, exact=exact)
     node.has_float = True
     return node
 

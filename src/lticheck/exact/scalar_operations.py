@@ -8,7 +8,7 @@ from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
 from lticheck.exact.rationals import exact_root
 
 ZERO = arb(0)
-_WIDENING_ULPS = 4
+WIDENING_ULPS = 4
 
 
 def _ball_integer_power(base: arb, exponent: int) -> arb:
@@ -56,7 +56,7 @@ def _bounded_product(left: fmpq, right: fmpq, limit: int) -> fmpq:
 
 
 CONSTANT = Operation("constant")
-FLOAT = Operation("float", lambda value, ulp: arb(value) + arb(0, ulp) * _WIDENING_ULPS)
+FLOAT = Operation("float", lambda value, ulp: arb(value) + arb(0, ulp) * WIDENING_ULPS)
 """A long float. With its exact value set it is used as stored, and without it is a ball a few ulps wide."""
 ADD = Operation("add", operator.add, operator.add)
 SUBTRACT = Operation("subtract", operator.sub, operator.sub)

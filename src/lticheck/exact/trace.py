@@ -31,6 +31,7 @@ class Trace:
     """Why a step on the way may have been the wrong one. The example can then hold, but not refute."""
     stateful: bool = False
     """Whether the body stored something, which a later example might read."""
+    wrote_text: bool = False
     names: dict[int, tuple[Any, str]] | None = None
     """In a run that is to be shown: the variable that held each value. Integers are then traced as well."""
     caches: dict[Any, Any] = field(default_factory=dict)

@@ -18,9 +18,11 @@ from lticheck.exact.real import Real, real
 from lticheck.quantities.records import record
 from lticheck.terms.binding import instance
 from lticheck.terms.evaluation import indices
-from lticheck.terms.language import all_of, every_entry, indicator, total
-from lticheck.terms.syntax import Formula, Term, sort_of
+from lticheck.terms.language import Uninterpreted, all_of, every_entry, indicator, total
+from lticheck.terms.syntax import Formula, Term, node, sort_of
 from lticheck.terms.tree import ATOM, RELATIONS
+
+_OFFSET = Uninterpreted("rounding")
 
 
 def _infix(name: str, latex: str, binding: tuple[int, ...], evaluate: Any = None, text: str = "", **more: Any) -> None:
@@ -48,6 +50,11 @@ def _stored(value: float, ulp: float) -> Real:
     return made
 
 
+def _unknown_nearby(value: float, ulp: float) -> Term:
+    """A proof has to hold for whatever the float may be the rounding of. Any sine lies between -1 and 1."""
+    return Fraction(value) + Fraction(ulp) * scalar_operations.WIDENING_ULPS * node("sin", _OFFSET(Fraction(value)))
+
+
 def _extreme(op: Any) -> Callable[..., Real]:
     def evaluate(entry: Callable[[int], Any], first: int, last: int) -> Real:
         if last < first:
@@ -70,7 +77,7 @@ record("negative", "-{0}", operator.neg, text="-{0}", binding=(4, 5), gives="clo
 record("/", r"\frac{{{0}}}{{{1}}}", divide, lambda x, y: y != 0, text="{0} / {1}", binding=(5, 5, 6))
 record("**", "{{{0}}}^{{{1}}}", power, _power_domain, text="{0}**{1}", binding=(6, 7, 7))
 record("abs", r"\left|{0}\right|", abs, gives="closed", definition=lambda x: x * (1 - 2 * indicator(x < 0)))
-record("float", "", _stored, definition=lambda value, ulp: Fraction(value))
+record("float", "", _stored, definition=_unknown_nearby)
 record(
     "indicator",
     r"\left[{0}\right]",
@@ -115,12 +122,6 @@ def _inside(X: Any, i: Any, j: Any) -> Any:
     return all_of(1 <= i, i <= X.shape[0], 1 <= j, j <= X.shape[1])
 
 
-def _element(X: Any, i: int, j: int) -> Real:
-    if not (1 <= i <= X.shape[0] and 1 <= j <= X.shape[1]):
-        raise Undefined(f"[{i}, {j}] lies outside a {X.size_text} matrix, whose indices start at 1")
-    return X[i - 1, j - 1]  # type: ignore[no-any-return]
-
-
 def _product_element(i: Term, j: Term, X: Any, Y: Any) -> Term:
     if isinstance(X.shape[1], int) and X.shape[1] == 1:
         return X.entry(i, 1) * Y.entry(1, j)  # type: ignore[no-any-return]
@@ -152,7 +153,9 @@ record("transpose", r"{{{0}}}^\top", lambda X: X.T, text="{0}.T", binding=(7, AT
        element=lambda i, j, X: X.entry(j, i))  # fmt: skip
 record("matrix_power", "{{{0}}}^{{{1}}}", operator.pow, lambda X, k: is_square(X) & (k >= 0), text="{0}**{1}",
        binding=(6, 7, 7), gives=shape_of)  # fmt: skip
-record("element", "{{{0}}}_{{{1},{2}}}", _element, _inside, text="{0}[{1}, {2}]", binding=(ATOM, ATOM))
+record(
+    "element", "{{{0}}}_{{{1},{2}}}", lambda X, i, j: X.entry(i, j), _inside, text="{0}[{1}, {2}]", binding=(ATOM, ATOM)
+)
 record("entry", "{0}[{1}, {2}]", lambda X, i, j: X[i, j], lambda X, i, j: _inside(X, i + 1, j + 1),
        text="{0}[{1}, {2}]", binding=(ATOM, ATOM), definition=lambda X, i, j: X.entry(i + 1, j + 1))  # fmt: skip
 record("slice", "{0}[{1}:{2},\\, {3}:{4}]", lambda X, a, b, c, d: X[a:b, c:d],

@@ -36,7 +36,17 @@ class Uncontrollable(Undefined, InputError):
     """Bad input in a direct call; a doubtful example inside a claim."""
 
 
+_last: list[Any] = [(None, None, None)]
+
+
 def _pivots(A: Matrix, H: Matrix) -> list[list[int]]:
+    """An example asks for those of one pair several times: as a premise, for the index and for the form."""
+    if (found := _last[0])[0] is not A or found[1] is not H:
+        found = _last[0] = A, H, _find_pivots(A, H)
+    return found[2]  # type: ignore[no-any-return]
+
+
+def _find_pivots(A: Matrix, H: Matrix) -> list[list[int]]:
     """A pair that is not rational is decided only if its first n Krylov columns are independent."""
     n, r = H.shape
     irrational = r and any(X.rational(MOST_BITS) is None for X in (A, H))
@@ -283,4 +293,4 @@ def _form_of(A: Matrix, H: Matrix) -> Staircase:
 record(
     BASIS.name, "Q({0}, {1})", lambda A, H, _: Staircase(A, H).basis, text="staircase({0}, {1}).basis", gives=shape_of
 )
-record(UNIT_COLUMNS.name, "", lambda X: Matrix(X.shape, UNIT_COLUMNS, X), gives=shape_of)
+record(UNIT_COLUMNS.name, r"\overline{{{0}}}", lambda X: Matrix(X.shape, UNIT_COLUMNS, X), gives=shape_of)

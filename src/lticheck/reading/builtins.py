@@ -14,11 +14,12 @@ import hypothesis
 from lticheck.exact.arithmetic import divide
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.rationals import fraction
-from lticheck.exact.real import Real, TracedInt, real
+from lticheck.exact.real import Real, TracedInt
+from lticheck.exact.trace import current_trace
 from lticheck.quantities.complex import Complex
-from lticheck.quantities.elementary import binomial, maximum, minimum
+from lticheck.quantities.elementary import binomial, maximum, minimum, real
 from lticheck.reading import logic
-from lticheck.reading.numbers import OPERATORS, arithmetic, exact, noticed
+from lticheck.reading.numbers import OPERATORS, arithmetic, doubt, exact, notice, noticed
 from lticheck.terms.sequences import Sequence
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, is_symbolic, of_sort
 
@@ -59,8 +60,22 @@ def _integer(value: Any = 0, *base: Any) -> Any:
     return of_sort(value, "integer") if is_symbolic(value) else value if type(value) is TracedInt else int(value, *base)
 
 
+def _parsed(value: Any) -> Any:
+    """A number that comes back from text may have been rounded on its way there."""
+    if isinstance(value, str) and (trace := current_trace.get()) and trace.wrote_text:
+        notice("a number read back from text")
+    return exact(value, even_now=True)
+
+
+def _set(kind: type, items: Iterable[Any] = ()) -> Any:
+    logic.refuse_symbols(listed := list(map(exact, items)), "a set")
+    if any(isinstance(x, Real) and x.rational() is None for x in listed):
+        doubt("a set cannot tell whether irrational numbers are equal")
+    return kind(listed)
+
+
 def _fraction(*parts: Any) -> Any:
-    numbers = [exact(x, even_now=True) for x in parts]
+    numbers = list(map(_parsed, parts))
     if any(
         is_symbolic(x) or type(x) is TracedInt or (isinstance(x, Real) and x.op.name != "constant") for x in numbers
     ):
@@ -86,7 +101,8 @@ MEANINGS: dict[Any, Callable[..., Any]] = {
     bool: lambda value=False: value if isinstance(value, Formula) and value.free else bool(value),
     complex: lambda x=0, y=0: Complex.of(exact(x)) + Complex(0, 1) * exact(y),
     Fraction: _fraction,
-    Decimal: lambda value: real(exact(value)),
+    **dict.fromkeys((Decimal, real), lambda value: real(_parsed(value))),
+    **{kind: partial(_set, kind) for kind in (set, frozenset)},
     pow: lambda x, y, *modulus: pow(x, y, *modulus) if modulus else arithmetic("pow", x, y),
     divmod: lambda x, y: (arithmetic("floordiv", x, y), arithmetic("mod", x, y)),
     math.comb: binomial,

@@ -10,7 +10,9 @@ from types import FrameType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
+from hypothesis import strategies as st
 
+from lticheck import strategies
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.arithmetic import divide
 from lticheck.exact.rationals import fraction
@@ -28,6 +30,7 @@ _OURS = tuple(f"lticheck.{name}" for name in ("exact", "terms", "quantities", "p
 _EXACT_MODULES = {"builtins", "fractions", "itertools", "functools", "operator", "collections", "copy", "dataclasses"}
 _EXACT_MODULES |= {"typing", "contextlib", "enum", "heapq", "bisect", "hypothesis", "logging"}
 _INTEGER_MATH = {"perm", "factorial", "gcd", "lcm", "isqrt"}
+_MEANT = {function.__name__ for function in MEANINGS}
 _USES_ITS_FRAME = (super, locals, globals, vars)
 _SAFE_ON_SYMBOLS = {"list", "tuple", "zip", "enumerate", "reversed", "map", "iter", "next", "reduce", "partial", "and_"}
 _SAFE_ON_SYMBOLS |= {
@@ -43,6 +46,8 @@ _SAFE_ON_SYMBOLS |= {
 }
 _SAFE_IN_PROOFS = _SAFE_ON_SYMBOLS | {"append", "extend", "insert", "print", "dict"}
 _STORING = {"append", "extend", "insert", "add", "update", "setdefault"}
+_BOUNDED = (st.integers, st.floats, *(getattr(strategies, name) for name in strategies.__all__))
+_RENAMED = {"min_value": "low", "max_value": "high", "exclude_min": "exclude_low", "exclude_max": "exclude_high"}
 hooks: Any = None
 """The module that rewritten code calls. It sets this as it loads."""
 
@@ -78,9 +83,13 @@ def _resolve(function: Any) -> Any:
     module = getattr(holder, "__module__", None) if holder is function or isinstance(holder, type) else None
     module = module or getattr(function, "__objclass__", type(function if owner is None else owner)).__module__
     name, package = getattr(function, "__name__", type(function).__name__), module.lstrip("_").partition(".")[0]
-    if (package in ("builtins", "math", "fractions", "operator", "decimal", "hypothesis")) and function in MEANINGS:
+    if (
+        (package in ("builtins", "math", "fractions", "operator", "decimal", "hypothesis", "lticheck"))
+        and name in _MEANT
+        and function in MEANINGS
+    ):
         return MEANINGS[function]
-    if module.startswith(("lticheck.strategies", "hypothesis.strategies")) and owner is None:
+    if module.startswith(("lticheck.strategies", "hypothesis.strategies", "hypothesis.extra")) and owner is None:
         return functools.partial(_strategy, function)
     if module.startswith(_OURS):
         return functools.partial(_ours, function)
@@ -98,7 +107,9 @@ _remembered = functools.lru_cache(maxsize=4096)(_resolve)
 
 def _is_generated(code: Any, names: dict[str, Any]) -> bool:
     """By `dataclass` or `namedtuple`."""
-    return code.co_qualname.startswith("__create_fn__") or str(names.get("__name__")).startswith("namedtuple_")
+    return code.co_qualname.startswith(("__create_fn__", "<module>")) or str(names.get("__name__")).startswith(
+        "namedtuple_"
+    )
 
 
 def _of_authored_class(target: Any) -> Any:
@@ -136,6 +147,8 @@ def _exact(function: Any, name: str, *arguments: Any, **keywords: Any) -> Any:
             refuse_symbols([*arguments, *keywords.values()], name)
         if reading.of_claim and (name in _STORING or name in ("print", "next")):
             raise InputError(f"a formula cannot {name}")
+    if name in ("format", "str", "repr"):
+        hooks.text("")
     if (owner := getattr(function, "__self__", None)) is not None:
         (storing if name in _STORING else loading)(owner)
     if name not in ("isinstance", "issubclass", "cast", "callable", "type"):
@@ -182,15 +195,18 @@ def _for_library(value: Any) -> Any:
 
 
 def _strategy(function: Any, *arguments: Any, **keywords: Any) -> Any:
-    options = inspect.signature(function).bind(*arguments, **keywords).arguments if current_reading.get() else {}
+    options = dict(inspect.signature(function).bind(*arguments, **keywords).arguments) if function in _BOUNDED else {}
+    options = {_RENAMED.get(key, key): value for key, value in options.items()}
     if is_symbolic([x.A if isinstance(x, System) else x for x in options.values()]):
         return StrategyCall(function.__name__, options)
+    if function is st.floats and any(isinstance(x, Real) for x in options.values()):  # No float is such a bound.
+        return strategies.reals(**{key: options[key] for key in options.keys() & _RENAMED.values()})
 
     def plain(x: Any) -> Any:
-        if function.__module__.startswith("lticheck") or not isinstance(x, Real):
-            return x
-        return float(x) if function.__name__ == "floats" or x.rational() is None else fraction(x.rational())
+        is_fraction = isinstance(x, Real) and not function.__module__.startswith("lticheck") and x.op.name == "constant"
+        return fraction(x.rational()) if is_fraction else x
 
+    refuse_symbols([*arguments, *keywords.values()], function.__name__)
     return function(*map(plain, arguments), **{key: plain(x) for key, x in keywords.items()})
 
 
@@ -216,9 +232,9 @@ def watching() -> Iterator[None]:
             if (source.is_authored(code.co_filename) or foreign) and not _is_generated(code, frame.f_globals):
                 note_float(f"{code.co_qualname}, which lticheck could not read,")
 
-    before = sys.getprofile()
-    sys.setprofile(watch)
+    before = sys.gettrace()
+    sys.settrace(watch)
     try:
         yield
     finally:
-        sys.setprofile(before if callable(before) else None)
+        sys.settrace(before)

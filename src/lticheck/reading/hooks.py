@@ -1,14 +1,16 @@
 """All that rewritten code calls. `callee` and `on_symbols` are the ways in."""
 
 import functools
+import math
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import Context
 from types import FunctionType
 from typing import Any
 
 from lticheck.errors import InputError
 from lticheck.exact.node import Node
-from lticheck.exact.real import real
+from lticheck.exact.real import Real, real
 from lticheck.exact.trace import current_trace, is_numerical
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System
@@ -20,21 +22,24 @@ from lticheck.reading.logic import (
     compare,
     conditionally,
     connect,
+    exclusive,
     inversion,
     negation,
     ready,
     refuse_symbols,
 )
-from lticheck.reading.numbers import EXACT, Reading, arithmetic, current_reading, in_place, loading, storing
+from lticheck.reading.numbers import EXACT, Reading, arithmetic, checked, current_reading, in_place, loading, storing
 from lticheck.terms.sequences import Sequence
 from lticheck.terms.syntax import Expression
 
 __all__ = [
     "arithmetic",
     "chain",
+    "checked",
     "choose",
     "compare",
     "connect",
+    "exclusive",
     "in_place",
     "inversion",
     "negation",
@@ -63,6 +68,18 @@ def literal(typed: str, value: float | complex) -> Any:
     return Complex(0, _typed(typed[:-1])) if isinstance(value, complex) else _typed(typed)
 
 
+def outer(value: Any, definition: Callable[[], Any]) -> Any:
+    """A module's constant, computed again exactly: Python's own 1 - 0.999 is hundreds of ulps from a thousandth."""
+    if type(value) is not float or not math.isfinite(value) or is_numerical():
+        return value
+    try:
+        # In a context of its own, so that a float in the definition only leaves the stored value in force.
+        exact, near = Context().run(lambda: (x := definition(), isinstance(x, Real) and float(x)))
+    except Exception:
+        return value
+    return exact if isinstance(exact, Real) and math.isclose(near, value, rel_tol=1e-6) else value
+
+
 def named(name: str, value: Any) -> Any:
     """A variable's name becomes an abbreviation in the typeset formula."""
     if isinstance(value, System):
@@ -78,11 +95,15 @@ def named(name: str, value: Any) -> Any:
 
 
 def attribute(owner: Any, name: str) -> Any:
-    found = None if type(owner) in EXACT else getattr(type(owner), name, None)
+    getter = _own_property(type(owner), name)
+    return getattr(owner, name) if getter is None else callee(getter)(owner)
+
+
+@functools.lru_cache(maxsize=4096)
+def _own_property(kind: type, name: str) -> FunctionType | None:
+    found = getattr(kind, name, None)
     getter = found.fget if isinstance(found, property) else getattr(found, "func", None)
-    if isinstance(getter, FunctionType) and source.is_authored(getter.__code__.co_filename):
-        return callee(getter)(owner)
-    return getattr(owner, name)
+    return getter if isinstance(getter, FunctionType) and source.is_authored(getter.__code__.co_filename) else None
 
 
 def each(function: Callable[[Any], Any], items: Iterable[Any], as_list: bool) -> Any:
@@ -106,8 +127,7 @@ def indexed(container: Any) -> Any:
 
 
 def distinct(items: list[Any]) -> set[Any]:
-    refuse_symbols(items, "a set")
-    return set(items)
+    return callee(set)(items)  # type: ignore[no-any-return]
 
 
 def opaque(statement: str) -> None:
@@ -117,4 +137,6 @@ def opaque(statement: str) -> None:
 
 def text(value: str) -> str:
     opaque("f-string")
+    if trace := current_trace.get():
+        trace.wrote_text = True
     return value

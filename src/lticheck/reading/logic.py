@@ -117,6 +117,10 @@ def inversion(value: Any) -> Any:
     return negation(value) if isinstance(value, _TRUTHS) else ~value
 
 
+def exclusive(left: Any, right: Any) -> Any:
+    return compare("NotEq", left, right) if isinstance(left, _TRUTHS) and isinstance(right, _TRUTHS) else left ^ right
+
+
 def choose(condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]) -> Any:
     if isinstance(condition := concrete(condition), Formula):
         return cases(condition, conditionally(then), conditionally(otherwise))

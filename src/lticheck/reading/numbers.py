@@ -15,7 +15,8 @@ from lticheck.errors import InputError
 from lticheck.exact.arithmetic import divide, power
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.matrix import Matrix, matrix
-from lticheck.exact.node import Node, level
+from lticheck.exact.node import Node, TooWide, Undefined, level
+from lticheck.exact.precision import LADDER
 from lticheck.exact.real import Real, TracedInt, real
 from lticheck.exact.trace import current_trace, is_numerical, note_float
 from lticheck.quantities.complex import Complex
@@ -128,17 +129,11 @@ def arithmetic(name: str, left: Any, right: Any) -> Any:
         result = OPERATORS[name](left, right)
         return result if type(result) in EXACT or is_ours(result) else _from_library(result)
     other = right if array is left else left
-    if array is not None and (isinstance(other, Matrix | MatrixTerm) or _scales(name, array, other, array is left)):
+    if array is not None and isinstance(other, Matrix | MatrixTerm):
         return OPERATORS[name](*(matrix(x) if x is array else x for x in (left, right)))
     if array is None and (isinstance(left, Node) or isinstance(right, Node) or level(left) or level(right)):
         return OPERATORS[name](exact(left, even_now=True), exact(right, even_now=True))
     return noticed(getattr(operator, name)(rounded(left), rounded(right)), "an operator")
-
-
-def _scales(name: str, array: Any, factor: Any, array_first: bool) -> bool:
-    """A multiple of a matrix that was made outside the body is exact."""
-    scalar = isinstance(factor, Real | Term) or (isinstance(factor, Complex) and not factor.shape)
-    return scalar and not is_numerical() and array.ndim == 2 and (name == "mul" or (name == "truediv" and array_first))
 
 
 def is_array(value: Any) -> bool:
@@ -156,6 +151,29 @@ _NUMERICAL_PACKAGES = {"numpy", "scipy", "sympy", "mpmath", "flint", "control", 
 def _from_library(result: Any) -> Any:
     notice(type(result).__module__)
     return result
+
+
+class Raised(Undefined, ZeroDivisionError, np.linalg.LinAlgError):
+    """Under each name by which Python or NumPy would have raised it, ValueError included."""
+
+
+def checked(value: Any) -> Any:
+    """Inside `try`, a value that does not exist has to raise now, and not when it is first compared."""
+    for bits in LADDER if isinstance(value, Node) else ():
+        try:
+            value.ball(bits)
+            return value
+        except Undefined as error:
+            raise Raised(str(error), error.needs) from None
+        except TooWide:
+            if bits == LADDER[-1]:
+                doubt("a value under `try` may not exist")
+    return value
+
+
+def doubt(reason: str) -> None:
+    if trace := current_trace.get():
+        trace.unsure = reason
 
 
 def in_place(name: str, left: Any, right: Any) -> Any:

@@ -3,7 +3,8 @@
 import ast
 import copy
 import math
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 HOOKS = "_lticheck_"
@@ -28,11 +29,14 @@ def _movable(*parts: ast.AST) -> bool:
 
 
 class Rewriter(ast.NodeTransformer):
-    def __init__(self, lines: Sequence[str]) -> None:
-        self._lines = lines
+    def __init__(self, lines: Sequence[str], constants: Mapping[str, ast.expr]) -> None:
+        """`constants` has the arithmetic that defines outer names."""
+        self._lines, self._constants, self._guarded = lines, dict(constants), False
 
     def visit(self, node: ast.AST) -> Any:
         made = super().visit(node)
+        if self._guarded and isinstance(node, ast.Call | ast.BinOp):
+            made = _hook("checked", made)
         for new in made if isinstance(made, list) else [made]:
             ast.copy_location(new, node)
         return made
@@ -43,8 +47,17 @@ class Rewriter(ast.NodeTransformer):
             return _hook("literal", typed, node.value)
         return node
 
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if not isinstance(node.ctx, ast.Load) or (definition := self._constants.pop(node.id, None)) is None:
+            return node
+        made = _hook("outer", node, _lambda(self.visit(copy.deepcopy(definition))))
+        self._constants[node.id] = definition
+        return made
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
+        if isinstance(node.op, ast.BitXor):
+            return _hook("exclusive", node.left, node.right)
         name = _ARITHMETIC.get(type(node.op))
         return _hook("arithmetic", name, node.left, node.right) if name else node
 
@@ -130,9 +143,11 @@ class Rewriter(ast.NodeTransformer):
 
     visit_ListComp = visit_GeneratorExp = _comprehension
 
-    def _opaque(self, node: ast.stmt) -> Any:
+    def _opaque(self, node: Any) -> Any:
         """A run on symbols would miss what this statement does."""
-        return [ast.Expr(_hook("opaque", type(node).__name__.lower())), self.generic_visit(node)]
+        before, self._guarded = self._guarded, True
+        node, self._guarded = self.generic_visit(node), before
+        return [ast.Expr(_hook("opaque", type(node).__name__.lower())), node]
 
     def visit_Global(self, node: Any) -> Any:
         return [node, ast.Expr(_hook("storing", None)), ast.Expr(_hook("opaque", "global"))]
@@ -141,9 +156,25 @@ class Rewriter(ast.NodeTransformer):
     visit_Try = visit_With = visit_Match = _opaque
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
-        return _hook("text", node)  # Left as it is: before Python 3.12, the positions inside are not reliable.
+        return _hook("text", node)  # As it is: before Python 3.12, the positions inside are not reliable.
 
     def visit_arg(self, node: ast.AST) -> ast.AST:
         return node  # Annotations and patterns are not computations.
 
     visit_MatchValue = visit_MatchMapping = visit_MatchClass = visit_arg
+
+
+def constants_of(module: ast.Module) -> dict[str, ast.expr]:
+    """The names that the module binds once, to arithmetic on numbers and other names, as in GAP = 1 - RHO."""
+    bound = Counter(
+        node.id for node in ast.walk(module) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
+    )
+    found = {}
+    for line in module.body:
+        target, value = getattr(line, "targets", [getattr(line, "target", None)])[0], getattr(line, "value", None)
+        unpacks = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)
+        for name, part in zip(target.elts, value.elts, strict=False) if unpacks else [(target, value)]:  # type: ignore
+            if isinstance(name, ast.Name) and bound[name.id] == 1 and isinstance(part, ast.BinOp | ast.Call):
+                calls = (ast.unparse(node.func) for node in ast.walk(part) if isinstance(node, ast.Call))
+                found |= {name.id: part} if all(call.startswith("math.") for call in calls) else {}
+    return found

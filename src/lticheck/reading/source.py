@@ -13,7 +13,7 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from lticheck.reading.rewriting import HOOKS, Rewriter
+from lticheck.reading.rewriting import HOOKS, Rewriter, constants_of
 
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), "<frozen")
 _CHECKER = str(Path(__file__).parent.parent)
@@ -69,13 +69,19 @@ def _rewrite(code: CodeType, filename: str) -> CodeType | None:
     """A file may have changed since it ran, so a text counts only if it compiles to this very code."""
     by_pytest = any("@pytest_ar" in part.co_names for part in _nested(code))
     for text in _sources(code):
-        imports, definitions = _parsed(text)
+        imports, definitions, constants = _parsed(text)
         for found in sorted(definitions.get(code.co_name, ()), key=lambda d: abs(d.lineno - code.co_firstlineno)):
             # Python compiles `module.function()` otherwise when it has seen the import.
             if by_pytest or any(_outline(_compiled(found, code, seen)) == _outline(code) for seen in (imports, [])):
-                tree = Rewriter(text.split("\n")).visit(copy.deepcopy(found))
+                tree = Rewriter(text.split("\n"), _visible(constants, code)).visit(copy.deepcopy(found))
                 return register(_compiled(tree, code, []))
     return None
+
+
+def _visible(constants: dict[str, Any], code: CodeType) -> dict[str, Any]:
+    """Those that no name of the function's own would hide or change."""
+    own = {name for part in _nested(code) for name in (*part.co_varnames, *part.co_cellvars, *part.co_freevars)}
+    return {k: x for k, x in constants.items() if own.isdisjoint([k, *(getattr(n, "id", "") for n in ast.walk(x))])}
 
 
 def _sources(code: CodeType) -> Iterator[str]:
@@ -93,12 +99,12 @@ def _sources(code: CodeType) -> Iterator[str]:
 
 
 @lru_cache(maxsize=128)
-def _parsed(text: str) -> tuple[list[Any], dict[str, list[Any]]]:
-    """The imports, and the definitions by name, without what is evaluated outside them."""
+def _parsed(text: str) -> tuple[list[Any], dict[str, list[Any]], dict[str, Any]]:
+    """The imports; the functions by name, without what is evaluated outside them; and the constants."""
     try:
         tree = ast.parse(text)
     except (SyntaxError, ValueError):
-        return [], {}
+        return [], {}, {}
     definitions: dict[str, list[Any]] = {}
     for found in ast.walk(tree):
         if isinstance(found, ast.FunctionDef | ast.Lambda):
@@ -107,7 +113,7 @@ def _parsed(text: str) -> tuple[list[Any], dict[str, list[Any]]]:
             bare.args.defaults, bare.args.kw_defaults = [], [None] * len(found.args.kw_defaults)
             definitions.setdefault(getattr(found, "name", "<lambda>"), []).append(bare)
     imports = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
-    return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions
+    return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions, constants_of(tree)
 
 
 def _compiled(definition: Any, model: CodeType, imports: list[Any]) -> CodeType:

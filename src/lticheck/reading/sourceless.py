@@ -80,10 +80,19 @@ def patched(function: FunctionType, hooks: Any) -> FunctionType:
 def _patched(code: CodeType, hooks: Any) -> CodeType:
     steps = Bytecode.from_code(code)
     steps[:] = [new for step in list(steps) for new in (_replaced(step, hooks) if isinstance(step, Instr) else [step])]
+    if "PUSH_EXC_INFO" in (step.opname for step in dis.get_instructions(code)):
+        computed = [isinstance(step, Instr) and step.name in ("CALL", "CALL_KW", "BINARY_SUBSCR") for step in steps]
+        steps[:] = [
+            new
+            for step, ends in zip(list(steps), computed, strict=True)
+            for new in [step, *(_applied(hooks.checked, 1, step) if ends else ())]
+        ]
     return steps.to_code()
 
 
 def _replaced(step: Instr, hooks: Any) -> list[Instr]:
+    if step.name == "UNARY_INVERT":
+        return _applied(hooks.inversion, 1, step)
     if step.name in ("LOAD_ATTR", "LOAD_METHOD"):
         return [*_applied(partial(_Routed, hooks=hooks), 1, step), step]
     kind = getattr(step.arg, "name", "") if step.name in ("BINARY_OP", "COMPARE_OP") else ""
@@ -106,7 +115,7 @@ def _replaced(step: Instr, hooks: Any) -> list[Instr]:
     )
 
 
-def _applied(function: Callable[..., Any], operands: int, step: Instr) -> list[Instr]:
+def _applied(function: Callable[..., Any], operands: int, step: Any) -> list[Instr]:
     subscript = ("BINARY_SUBSCR",) if "BINARY_SUBSCR" in dis.opmap else ("BINARY_OP", 26)
     parts: list[Any] = [("BUILD_TUPLE", operands), ("LOAD_CONST", _Hook(function)), ("SWAP", 2), subscript]
     return [Instr(*part, location=step.location) for part in parts]
@@ -124,7 +133,9 @@ def _constant(value: Any, width: float) -> Any:
         return value
     if width <= len(repr(value)) and not (typed := real(value)).has_float:
         return typed
-    if (guess := real(repr(value)) if float(f"{value:.14g}") == value else meant(value)).has_float:
+    if (
+        guess := real(repr(value)) if float(f"{value:.14g}") == value else meant(value)
+    ).has_float or value.is_integer():
         notice("a constant that Python folded, in code whose source is not available,")
         return value
     return long_float(value, guess.rational())

@@ -25,7 +25,7 @@ from lticheck.terms.tree import conjuncts
 
 Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
 _DEEPEST = 150
-_RENAMED = {"min_value": "low", "max_value": "high", "exclude_min": "exclude_low", "exclude_max": "exclude_high"}
+_BOUNDS = {"low", "high", "exclude_low", "exclude_high"}
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def read(body: Callable[..., Any], sources: Mapping[str, Source], constants: tup
 def _symbol(name: str, strategy: Any) -> tuple[Any, list[Any]]:
     """A symbol for what the strategy draws, and all that is promised of it."""
     if isinstance(strategy, Space | StrategyCall):
-        kind, options = strategy.name, {_RENAMED.get(key, key): value for key, value in strategy.options.items()}
+        kind, options = strategy.name, strategy.options
     elif found := number_range(strategy):
         kind, options = {"integer": "integers", "real": "reals"}[found[0]], found[1]
     else:
@@ -123,7 +123,7 @@ def _symbol(name: str, strategy: Any) -> tuple[Any, list[Any]]:
 
     if kind in ("integers", "reals", "floats"):
         symbol = variable(name, "integer" if kind == "integers" else "real")
-        premises = number_premises(symbol, **{key: options[key] for key in options.keys() & _RENAMED.values()})
+        premises = number_premises(symbol, **{key: options[key] for key in options.keys() & _BOUNDS})
     elif kind in ("matrices", "perturbations"):
         rows = size(f"{name}.shape[0]", options["system"].n if "system" in options else options.get("rows"))
         square = options.get("columns") is None or options.get("symmetric") or options.get("semidefinite")

@@ -16,7 +16,7 @@ from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix, matrix
 from lticheck.exact.node import Node, Operation
 from lticheck.exact.rationals import rational
-from lticheck.exact.real import Real, TracedInt, constant, real
+from lticheck.exact.real import Real, TracedInt, constant, long_float, real
 from lticheck.exact.scalar_operations import CONSTANT
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System
@@ -62,12 +62,11 @@ def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     return value
 
 
-def made_exact(drawn: Any, genes: Iterable[Gene]) -> Any:
-    """A drawn float is the rational that it stores. A bound, a listed float or a computed one means what it does
-    anywhere outside a body.
+def made_exact(drawn: Any, genes: Iterable[Gene], *, computed: bool) -> Any:
+    """A drawn float is the rational that it stores, and a bound or a listed float means what was typed.
+
+    Where the strategy's own code may have `computed` with floats, a refutation has to survive their widening.
     """
-    if isinstance(drawn, Node | System | int):
-        return drawn
     numbers: dict[Any, Any] = {}
     for gene in (gene for gene in genes if gene.kind == "float"):
         x = float(stored := gene.value[0][0, 0])
@@ -83,7 +82,8 @@ def made_exact(drawn: Any, genes: Iterable[Gene]) -> Any:
             items = mapped(list(value) if value.ndim > 2 else value.tolist(), change)
             return matrix(mapped(items, _plain)) if value.ndim in (1, 2) else items
         if isinstance(value, float | np.floating) and math.isfinite(value):
-            return numbers[value] if value in numbers else meant(value) if isinstance(value, float) else real(value)
+            exact = numbers[value] if value in numbers else meant(value) if isinstance(value, float) else real(value)
+            return long_float(value, exact.rational()) if computed and value else exact
         if isinstance(value, complex):
             return Complex(change(value.real), change(value.imag))
         return (

@@ -80,7 +80,7 @@ class Replay(HypothesisProvider):
         self.drawn.append(Gene(self.owner, kind, value, domain, member))
 
     def draw_member(self, space: Space[Any]) -> Any:
-        gene = self._next("member")
+        gene = self._next("member") or self._next("float")
         if gene is not None and gene.member is not None and gene.domain is space:
             self.drawn.append(gene)
             return gene.member

@@ -19,8 +19,7 @@ from lticheck.terms.syntax import lift
 from lticheck.terms.tree import conjuncts, record_of
 
 CLEAR_MARGIN = 1e-6
-"""A numerical example fails only by more than this share of the terms that were compared."""
-_NOISE = 1e-12
+"""A numerical example fails only by more than this share of the terms compared, or by equality under < or !=."""
 _CANCELLING = {"add", "subtract", "negate", "abs", "norm", "eig_min", "symmetric_part", "matrix_add", "matrix_subtract"}
 
 
@@ -104,8 +103,8 @@ def _with_margin(relation: Relation, arguments: Iterable[Any]) -> Outcome:
         gap, size = abs(left - right), _size(relation.left).max(_size(relation.right))
     except (TooWide, Undecided):
         return Outcome.DOUBTFUL
-    if not gap > size * CLEAR_MARGIN + _NOISE:
-        return Outcome.TIE
+    if not gap > size * CLEAR_MARGIN:
+        return Outcome.FALSE if relation.symbol in ("<", "!=") and relation.sign(patient=False) == 0 else Outcome.TIE
     if (outcome := relation.outcome(patient=False)) is Outcome.FALSE and (left.is_zero() or right.is_zero()):
         # What a library cancelled is not to be seen, but it is no larger than a product of two inputs.
         parts = [

@@ -66,11 +66,19 @@ class Ledger:
         self._admit = admit
         self._close_calls = 0
         self._seen: set[int] = set()
-        self._deadline = self._clock() + budget.seconds
+        self._deadline, self._next_look = self._clock() + budget.seconds, 0.0
 
     def _clock(self) -> float:
         """A first run's compilation is not search time, and a busy machine must not cut a counted search short."""
         return self.budget.clock() - time_spent_compiling()
+
+    def _is_late(self) -> bool:
+        """Reading the CPU's clock is dear, and a search's CPU time passes no faster than the wall's."""
+        if time.perf_counter() < self._next_look:
+            return False
+        left = self._deadline - self._clock()
+        self._next_look = time.perf_counter() + left
+        return left < 0
 
     @property
     def decided(self) -> int:
@@ -83,7 +91,7 @@ class Ledger:
 
     def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False, lenient: bool = False) -> Trial:
         """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
-        if self.attempts >= self.budget.attempts or (self.attempts and self._clock() > self._deadline):
+        if self.attempts >= self.budget.attempts or (self.attempts and self._is_late()):
             raise Spent
         self.attempts += 1
         new = True
@@ -99,7 +107,7 @@ class Ledger:
             return new or again
 
         # Most ties of a claim are alike, so only some are followed to the last precision.
-        patient = self._close_calls < _PATIENT_TIES or self._close_calls % 32 == 0
+        patient = self._close_calls < min(_PATIENT_TIES, self.budget.attempts / 100) or self._close_calls % 32 == 0
         trial = self.subject.run(genes, self.random, patient=patient, lenient=lenient, admit=admit)
         stops = trial.status is Status.VIOLATED and self.stop_on_violation
         if stops or (new and self.counts[trial.status] < (_AUDITED if trial.decided else 1)):

@@ -162,7 +162,7 @@ class SampledClaim(Claim):
         if trial.status is Status.DOUBTFUL:
             return replace(result, message=_with_example(doubt(trial), trial), tightness=certified_tightness(ledger))
         if trial.status is Status.SUSPECT:
-            cause = f"an example fails by a clear margin, but {trial.trace.numerical} computes in floats"
+            cause = f"an example fails, but {trial.trace.numerical} computes in floats"
             return replace(result, evidence=Evidence.NUMERICAL, message=_with_example(cause, trial))
         example = confirmed_example(self.id, self.statement, trial)
         return certified(result, example, settings, general=self.subject.statement is not None)

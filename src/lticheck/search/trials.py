@@ -13,7 +13,7 @@ from hypothesis.strategies import SearchStrategy
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.comparison import Comparison, as_comparison
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.node import Undefined
+from lticheck.exact.node import Node, Undefined
 from lticheck.exact.trace import Trace, current_trace
 from lticheck.quantities.system import System
 from lticheck.reading.calls import watching
@@ -23,7 +23,7 @@ from lticheck.reading.statement import Source, Statement, needs
 from lticheck.search.arguments import leaves, made_exact, mapped, traced
 from lticheck.search.genes import REJECTIONS, Drawing, Gene, Genome, OutsideSpace
 from lticheck.search.judging import Status, judged
-from lticheck.strategies.plain_numbers import number_range
+from lticheck.strategies.plain_numbers import computes_nothing, number_range
 from lticheck.strategies.space import Space
 
 _HOLDING = (Status.HELD, Status.TIED)
@@ -104,7 +104,7 @@ class Subject:
         """The trial, once the body itself has been watched on its example."""
         if self.body is None or trial.status is Status.SKIPPED:
             return trial
-        direct = self._run(callee(self.body), trial.genome, random, watched=True)
+        direct = self._run(callee(self.body), trial.genome, random, patient=False, watched=True)
         if self.statement is not None and _disagree(trial, direct):
             self.statement = self._formula = None
             return self.audited(self.run(trial.genome, random), random)
@@ -164,15 +164,17 @@ class Subject:
             if not isinstance(source, SearchStrategy):
                 source = self._dependent(name, source, {need: trial.arguments[need] for need in self._needs[name]})
             trial.strategies[name] = source
-            trial.arguments[name] = made_exact(drawing.draw(name, source), drawing.genome)
+            if not isinstance(drawn := drawing.draw(name, source), Node | System | int):
+                drawn = made_exact(drawn, drawing.genome, computed=name in self._as_written or not _is_exact(source))
+            trial.arguments[name] = drawn
             trial.trace.numerical = ""  # Floats may steer a strategy: what it draws is exact.
         trial.genome = drawing.genome
 
     def _dependent(self, name: str, function: Callable[..., Any], earlier: dict[str, Any]) -> SearchStrategy[Any]:
         """The bounds of a strategy that lticheck knows mean what was typed. Any other may want Python's floats."""
         if name not in self._as_written:
-            with suppress(TypeError):
-                if isinstance(made := callee(function)(**earlier), Space) or _has_known_bounds(made):
+            with suppress(Exception):
+                if isinstance(made := callee(function)(**earlier), Space) or _is_exact(made):
                     return made  # type: ignore[no-any-return]
             self._as_written.add(name)
         if not isinstance(made := function(**earlier), SearchStrategy):
@@ -205,11 +207,8 @@ def _status_after(error: BaseException, trace: Trace) -> Any:
     return None
 
 
-def _has_known_bounds(strategy: Any) -> bool:
-    named = isinstance(strategy, SearchStrategy) and repr(strategy).startswith(
-        ("lists(", "tuples(", "fractions(", "just(")
-    )
-    return named or (isinstance(strategy, SearchStrategy) and number_range(strategy) is not None)
+def _is_exact(strategy: Any) -> bool:
+    return isinstance(strategy, SearchStrategy) and (number_range(strategy) is not None or computes_nothing(strategy))
 
 
 def _disagree(by_formula: Trial, direct: Trial) -> bool:

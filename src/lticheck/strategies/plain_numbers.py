@@ -1,12 +1,27 @@
 """Strategies that draw one number between two bounds, and promise nothing else."""
 
 import math
+import re
 from typing import Any
 
 from hypothesis import strategies as st
 from hypothesis.strategies._internal.lazy import unwrap_strategies
 
 from lticheck.exact.rationals import typed_decimal
+
+_PASSING_ON = {
+    "floats",
+    "integers",
+    "booleans",
+    "fractions",
+    "Fraction",
+    "lists",
+    "tuples",
+    "one_of",
+    "just",
+    "sampled_from",
+}
+_PASSING_ON |= {"reals", "real", "matrices", "matrix", "systems", "System", "array", "dtype", "fixed_dictionaries"}
 
 
 class _Integers(st.SearchStrategy[int]):
@@ -36,6 +51,12 @@ def number_range(strategy: st.SearchStrategy[Any]) -> tuple[str, dict[str, Any]]
     if type(inner).__name__ != "FloatStrategy":
         return None
     return "real", _float_end("low", inner.min_value, -math.inf) | _float_end("high", inner.max_value, math.inf)
+
+
+def computes_nothing(strategy: st.SearchStrategy[Any]) -> bool:
+    """Whether it only passes on what was drawn or listed. `.map`, `composite` and the like run code that may round."""
+    names = set(re.findall(r"(\w+)\(", repr(strategy)))
+    return names <= _PASSING_ON or (names - _PASSING_ON == {"arrays"} and "reals" not in names)
 
 
 def _float_end(name: str, end: float, outward: float) -> dict[str, Any]:

@@ -36,6 +36,14 @@ def _spelled(letter: str) -> str:
     return word if script[:1] == ["GREEK"] and _GREEK.fullmatch(word) else f"u{ord(letter):04X}"
 
 
+def _parameter(value: Any) -> str:
+    """A run of indices is a slice."""
+    if not isinstance(value, tuple):
+        return str(value)
+    start = value[0] if value and isinstance(value[0], int) else 0
+    return f"{start}:{start + len(value)}" if value == tuple(range(start, start + len(value))) else str(list(value))
+
+
 class Printer:
     """`names` abbreviates subterms. No two different things get the same label."""
 
@@ -76,7 +84,7 @@ class Printer:
         op, args, latex = item.op, item.args, self.latex
 
         def show(part: Any, at_least: int = 0, inside: Bound = bound) -> str:
-            return self.show(part, at_least, inside) if isinstance(part, Node) else str(part)
+            return self.show(part, at_least, inside) if isinstance(part, Node) else _parameter(part)
 
         match op:
             case "bound":

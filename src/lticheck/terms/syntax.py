@@ -16,7 +16,7 @@ from lticheck.exact import node as lazy
 from lticheck.exact.comparison import Comparison, Junction, Relation, Truth
 from lticheck.exact.matrix import Matrix, assembled, matrix
 from lticheck.exact.rationals import fraction
-from lticheck.exact.real import real
+from lticheck.exact.real import Real, real
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.printing import text
 from lticheck.terms.tree import RECORDS, RELATIONS, Node, record_of
@@ -24,6 +24,7 @@ from lticheck.terms.tree import RECORDS, RELATIONS, Node, record_of
 _OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "negate": "negative"}
 _OPERATORS |= {"power": "**", "integer_power": "**"}
 _MOST_ENTRIES = 2500
+_VALUES = frozenset({int, Real, Matrix})
 FROM_ZERO, FROM_ONE = 1, 2
 
 
@@ -336,7 +337,10 @@ def formula(value: Any) -> Formula:
 
 
 def is_symbolic(value: Any) -> bool:
-    return lazy.level(value) == 1 or (type(value) in (list, tuple) and any(map(is_symbolic, value)))
+    kind = type(value)
+    if kind is list or kind is tuple:
+        return not _VALUES.issuperset(map(type, value)) and any(map(is_symbolic, value))
+    return getattr(kind, "operand_level", 0) == 1
 
 
 def variable(name: str, sort: str, *shape: Any) -> Any:
