@@ -1,7 +1,9 @@
-"""Writing a file whole or not at all."""
+"""Writing files: results whole or not at all, and caches where that can be done."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 
@@ -18,3 +20,10 @@ def write_whole(path: Path, content: str | bytes) -> None:
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def cached(kernel: Any) -> Any:
+    """Keep a Numba kernel on disk. Where Numba finds no folder to write to, each process compiles it."""
+    with suppress(RuntimeError):
+        kernel.enable_caching()
+    return kernel

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
-if TYPE_CHECKING:
-    from lticheck.claims.loading import Declarations
-    from lticheck.claims.model import Claim, Settings
+import lticheck
 
-_COLLECTED = pytest.StashKey[bool]()
+if TYPE_CHECKING:
+    from lticheck.claims.discovery import Entry
+    from lticheck.supervisor import Worker
+
+_UNCOLLECTED: pytest.StashKey[dict[str, Entry]] = pytest.StashKey()
+_WORKER: pytest.StashKey[Worker] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -39,66 +44,82 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> BundledFil
 
 
 def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> BundledFile | None:
-    if module_path.suffix != ".py" or module_path.parent.name not in ("properties", "symbolic"):
-        return None
-    from lticheck.claims.discovery import source_of
+    folder = module_path.resolve().parent
+    spec = folder.name in ("properties", "symbolic") and find_spec(f"lticheck.{folder.name}")
+    ours = spec and module_path.suffix == ".py" and Path(str(spec.origin)).resolve().parent == folder
+    return BundledFile.from_parent(parent, path=module_path) if ours else None
 
-    return BundledFile.from_parent(parent, path=module_path) if isinstance(source_of(module_path), str) else None
+
+@pytest.hookimpl(wrapper=True)
+def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> Generator[None, Any, Any]:
+    """Claims are collected where they are bound. Those in a class that pytest passes over go to the class's parent."""
+    made, module = (yield), collector.getparent(pytest.Module)
+    if "lticheck.claims.model" not in sys.modules or module is None or type(made) is pytest.Class:
+        return made
+    from lticheck.claims.loading import items_among, loaded, run_module
+
+    if not (ids := {item.id for item in items_among([obj], module.obj.__name__)}):
+        return made
+    if _UNCOLLECTED not in module.stash:
+        # pytest's import has lost any claim whose function name was used again, so the file runs once more.
+        twin = ModuleType(module.obj.__name__)
+        twin.__file__, twin.__package__ = str(module.path), module.obj.__package__
+        loaded[module.path] = run_module(twin)
+        module.stash[_UNCOLLECTED] = entries = _entries(module, module.path)
+        ids |= entries.keys() - {item.id for item in items_among(vars(module.obj).values(), twin.__name__)}
+    entries = module.stash[_UNCOLLECTED]
+    items = [ClaimItem.from_parent(collector, name=id, entry=entries.pop(id)) for id in list(entries) if id in ids]
+    return [*items, *(made if isinstance(made, list) else filter(None, [made]))]
 
 
-def pytest_pycollect_makeitem(collector: pytest.Collector, obj: object) -> list[ClaimItem] | None:
-    """At a test module's first claim, collect them all."""
-    if "lticheck.claims.model" not in sys.modules or not isinstance(collector, pytest.Module):
-        return None
-    from lticheck.claims.loading import items_among, run_module
+def pytest_runtest_setup(item: pytest.Item) -> None:
+    """Load the distance's solver before a Hypothesis test that may use it starts its clock."""
+    if item.get_closest_marker("hypothesis") and "distance_to_uncontrollability" in vars(lticheck):
+        from lticheck.control.uncontrollability import solver_class
 
-    if not items_among([obj]):
-        return None
-    if _COLLECTED in collector.stash:
-        return []
-    collector.stash[_COLLECTED] = True
-    # pytest's import has lost any claim whose function name was used again, so the file runs once more.
-    twin = ModuleType(collector.obj.__name__)
-    twin.__file__, twin.__package__ = str(collector.path), collector.obj.__package__
-    return list(_items(collector, run_module(twin)))
+        solver_class()
 
 
 class BundledFile(pytest.File):
     """A file of the paper, imported under its package name."""
 
     def collect(self) -> Iterator[ClaimItem]:
-        from lticheck.claims.discovery import declarations, source_of
+        from lticheck.claims.discovery import source_of
 
-        return _items(self, declarations(source_of(self.path)))
+        for id, entry in _entries(self, source_of(self.path)).items():
+            yield ClaimItem.from_parent(self, name=id, entry=entry)
 
 
-def _items(collector: pytest.Collector, declared: Declarations) -> Iterator[ClaimItem]:
-    from lticheck.claims.discovery import Catalogue
-    from lticheck.claims.model import Claim
+def _entries(collector: pytest.Collector, source: str | Path) -> dict[str, Entry]:
+    from lticheck.claims.discovery import Catalogue, declarations
 
     catalogue = Catalogue()
-    catalogue.add(collector.path, declared)
+    catalogue.add(source, declarations(source))
     if catalogue.problems:
         raise collector.CollectError("\n".join(catalogue.problems))
-    for item in declared.items:
-        if isinstance(item, Claim):
-            yield ClaimItem.from_parent(collector, name=item.id, claim=item)
+    return {entry.id: entry for entry in catalogue.claims}
 
 
 class ClaimItem(pytest.Item):
-    def __init__(self, *, claim: Claim, **keywords: Any) -> None:
+    def __init__(self, *, entry: Entry, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self.claim = claim
+        self.entry, self.claim = entry, entry.claim
         self.add_marker("lticheck")
 
     def runtest(self) -> None:
+        from lticheck import runner
+        from lticheck.claims.model import Settings
         from lticheck.report.run import Run
         from lticheck.report.terminal import claim_text
-        from lticheck.runner import tidy
+        from lticheck.supervisor import Worker
 
-        claim, settings = self.claim, _settings(self.config)
-        with tidy():
-            result = claim.check(settings)
+        claim, option, stash = self.claim, self.config.option, self.session.stash
+        settings = Settings(seed=option.lticheck_seed, seconds=option.lticheck_time, fresh=option.lticheck_fresh)
+        worker = stash.setdefault(_WORKER, Worker(partial(runner.do_job, partial(runner.check_claim, settings))))
+        self.config.add_cleanup(worker.close)
+        done = runner.as_done(self.entry, worker.run(self.entry))
+        result = runner.result_of(self.entry, done.value)
+        self.add_report_section("call", "stdout", done.printed)
         self.user_properties.append(("verdict", str(result.verdict)))
         if not claim.details.expects(result.verdict):
             run = Run({claim.id: claim}, {claim.id: self.path}, {claim.id: result}, settings)
@@ -106,10 +127,3 @@ class ClaimItem(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self.claim.body.__code__.co_firstlineno - 1, self.name
-
-
-def _settings(config: pytest.Config) -> Settings:
-    from lticheck.claims.model import Settings
-
-    option = config.option
-    return Settings(seed=option.lticheck_seed, seconds=option.lticheck_time, fresh=option.lticheck_fresh)

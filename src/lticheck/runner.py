@@ -1,19 +1,20 @@
 """Running a job on each of many claims, in worker processes."""
 
 import io
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager, redirect_stdout
+from collections.abc import Callable, Generator, Iterable
+from contextlib import AbstractContextManager, closing, redirect_stdout
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from hypothesis.configuration import set_hypothesis_home_dir, storage_directory
-
 from lticheck.claims.discovery import Entry
 from lticheck.claims.model import Claim, Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
-from lticheck.executors import WorkerLost, run_tasks
+from lticheck.claims.shipping import Parcel, located
+from lticheck.executors import in_processes, on_cluster
+from lticheck.hypothesis_internals import caches_in
 from lticheck.search.store import home
+from lticheck.supervisor import Worker, WorkerLost
 
 Value = TypeVar("Value")
 _KEPT_CHARACTERS = 2000
@@ -21,9 +22,10 @@ _KEPT_CHARACTERS = 2000
 
 @dataclass(frozen=True)
 class Failure:
-    """Stands in for the value of a job that raised, or whose worker died."""
+    """Stands in for the value of a job that raised, was stopped, or lost its worker."""
 
     message: str
+    seconds: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,17 @@ def map_claims(
     job: Callable[[Any], Value], entries: Iterable[Entry], *, jobs: int | None = None, scheduler: str | None = None
 ) -> Generator[Done[Value], None, None]:
     """Yield `job(claim)` for each entry as it finishes. The job and its value must pickle."""
-    with closing(run_tasks(partial(_work, job), _schedule(entries), jobs=jobs, scheduler=scheduler)) as finished:
-        for entry, done in finished:
-            yield Done(entry, Failure(done.reason)) if isinstance(done, WorkerLost) else done
+    ordered, work = _schedule(entries), partial(do_job, job)
+    if scheduler is None:
+        finished = in_processes(work, ordered, jobs)
+    else:
+        finished = on_cluster(partial(Worker, work, Parcel(ordered).unpack), ordered, jobs, scheduler)
+    with closing(finished):
+        yield from (as_done(*pair) for pair in finished)
+
+
+def as_done(entry: Entry, outcome: Done[Value] | WorkerLost) -> Done[Value]:
+    return Done(entry, Failure(outcome.reason, outcome.seconds)) if isinstance(outcome, WorkerLost) else outcome
 
 
 def check_claim(settings: Settings, claim: Claim) -> Result:
@@ -50,18 +60,13 @@ def check_claim(settings: Settings, claim: Claim) -> Result:
 def result_of(entry: Entry, value: Result | Failure) -> Result:
     if isinstance(value, Result):
         return value
-    return Result(id=entry.id, verdict=Verdict.ERROR, evidence=entry.claim.evidence, message=value.message)
+    evidence = entry.claim.evidence
+    return Result(id=entry.id, verdict=Verdict.ERROR, evidence=evidence, message=value.message, seconds=value.seconds)
 
 
-@contextmanager
-def tidy() -> Iterator[None]:
+def tidy() -> AbstractContextManager[None]:
     """Keep Hypothesis's caches out of the working folder."""
-    before = storage_directory(intent_to_write=False).home_directory
-    set_hypothesis_home_dir(home() / "hypothesis")
-    try:
-        yield
-    finally:
-        set_hypothesis_home_dir(before)
+    return caches_in(home() / "hypothesis")
 
 
 def _schedule(entries: Iterable[Entry]) -> list[Entry]:
@@ -81,16 +86,15 @@ def _rank(entry: Entry) -> tuple[bool, bool, bool, bool]:
     return entry.id.startswith("fact:"), late, evidence is Evidence.CERTIFIED, entry.claim.details.expect == "refuted"
 
 
-def _work(job: Callable[[Any], Value], entry: Entry) -> Done[Value]:
+def do_job(job: Callable[[Any], Value], entry: Entry) -> Done[Value]:
+    here = entry if isinstance(entry.source, str) else Entry(entry.id, located(entry.source))
     with tidy(), redirect_stdout(_Tail()) as printed:
         try:
-            claim = entry.claim
-            with entry.imports():
+            claim = here.claim
+            with here.imports():
                 return Done(entry, job(claim), printed.text)
-        except KeyboardInterrupt:
-            raise
         except BaseException as error:  # pytest.fail raises no Exception.
-            return Done(entry, Failure(describe_error(error, str(entry.source))), printed.text)
+            return Done(entry, Failure(describe_error(error, str(here.source))), printed.text)
 
 
 class _Tail(io.TextIOBase):

@@ -81,11 +81,32 @@ def test_a_broken_claim_names_its_cause_and_costs_no_other(write_claims, run_cli
     assert "Traceback" not in outcome.output
 
 
-def test_a_claim_that_kills_its_worker_is_an_error(write_claims, run_cli):
-    write_claims("import os\n@claim('fatal', k=small)\ndef fatal(k): os._exit(3)\n" + TRUE)
-    outcome = run_cli("check", "claims.py", "--json", "out.json", "--jobs", 2)
-    assert [claim["verdict"] for claim in saved()["claims"]] == ["error", "passed"]
-    assert (outcome.exit_code, "died" in outcome.stdout) == (1, True)
+@pytest.mark.parametrize(
+    ("death", "cause", "jobs"),
+    [("os._exit(0)", "exit status 0", "1"), ("os._exit(3)", "exit status 3", "2"), ("os.abort()", "Abort", "1")],
+)
+def test_a_claim_that_kills_its_worker_is_an_error(write_claims, death, cause, jobs):
+    late = f"import os\n@claim('fatal', x=reals(0, 99))\ndef fatal(x): return next(count) < 200 or {death}\n"
+    write_claims("count = iter(range(10**6))\n" + late + TRUE)
+    done = subprocess.run([*LTICHECK, "check", "claims.py", "--json", "out.json", "--jobs", jobs], capture_output=True)
+    fatal, good = saved()["claims"]
+    assert (done.returncode, done.stderr, fatal["verdict"], good["verdict"]) == (1, b"", "error", "passed")
+    assert cause in fatal["message"] and "with x = real(" in fatal["message"]
+
+
+@pytest.mark.parametrize("failing", ["--json", "--markdown", "--html"])
+def test_an_output_that_fails_costs_no_other(write_claims, run_cli, failing):
+    write_claims("import os\nos.mkdir('taken')\n" + TRUE)
+    names = {"--json": "out.json", "--markdown": "out.md", "--html": "out.html"} | {failing: "taken"}
+    outcome = run_cli("check", "claims.py", *(word for pair in names.items() for word in pair))
+    assert (outcome.exit_code, "passed" in outcome.stdout) == (2, True)
+    assert "cannot write" in outcome.stderr and "taken" in outcome.stderr
+    assert all("square" in Path(name).read_text() for name in names.values() if name != "taken")
+
+
+def test_a_run_with_a_file_that_did_not_load_is_not_all_as_expected(write_claims, run_cli):
+    outcome = run_cli("check", write_claims(TRUE), write_claims("1 / 0", "broken.py"))
+    assert "1 passed" in outcome.stdout and "All as expected" not in outcome.stdout
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -144,7 +165,7 @@ def test_ctrl_c_reports_what_has_finished(write_claims, jobs):
         os.killpg(process.pid, signal.SIGINT)
         output, _ = process.communicate(timeout=30)
     assert process.returncode == 130
-    assert "2 claims did not finish" in output
+    assert "2 claims did not finish: a, b" in output and "All as expected" not in output
     assert ([claim["id"] for claim in saved()["claims"]], saved()["unfinished"]) == (["square"], ["a", "b"])
 
 
@@ -154,14 +175,6 @@ def test_a_cheap_claim_loads_nothing_heavy_leaves_nothing_and_prints_in_any_enco
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, os.listdir()) == (0, [])
     assert "lticheck.runner" in imported and not imported & {"sympy", "numba", "matplotlib", "jinja2"}
-
-
-def test_users_claims_run_on_a_dask_cluster(write_claims, run_cli):
-    distributed = pytest.importorskip("distributed")
-    write_claims(FALSE + TRUE)
-    with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
-        run_cli("check", "claims.py", "--json", "out.json", "--scheduler", cluster.scheduler_address)
-    assert [claim["verdict"] for claim in saved()["claims"]] == ["refuted", "passed"]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from lticheck.claims.discovery import bundled
 
 CLAIMS = """
@@ -35,7 +37,7 @@ def logged(k):
 
 def run_pytest(*arguments):
     command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
-    return subprocess.run(command, capture_output=True, text=True).stdout
+    return subprocess.run(command, capture_output=True, text=True, timeout=200).stdout
 
 
 def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_claims):
@@ -64,6 +66,44 @@ def test_every_claim_of_the_paper_is_one_item(write_claims):
     assert sorted(collected) == sorted(entry.id for entry in bundled().claims)
 
 
-def test_other_projects_do_not_pay_for_the_plugin(write_claims):
-    Path("test_other.py").write_text("import sys\ndef test_light(): assert not {'flint', 'numpy'} & set(sys.modules)")
+CLASSES = """
+class TestBounds:
+    @claim("in-class", k=small)
+    def bound(k):
+        return k <= 7
+
+    def test_method(self):
+        assert self.bound.id == "in-class"
+
+    class Nested:
+        @staticmethod
+        @claim("nested", k=small)
+        def bound(k):
+            return k <= 30
+
+class Plain:
+    listed = [claim("listed", k=small)(lambda k: k <= 30)]
+"""
+
+
+def test_claims_in_classes_are_collected(write_claims, run_cli):
+    write_claims(CLASSES, "test_claims.py")
+    assert "1 failed, 3 passed" in run_pytest()
+    output = run_pytest("test_claims.py::TestBounds")
+    assert "1 failed, 2 passed" in output and "test_claims.py::TestBounds::in-class" in output
+    assert run_cli("check", "test_claims.py", "--list").stdout.split() == ["in-class", "nested", "listed"]
+
+
+def test_a_claim_that_hangs_or_exits_fails_alone(write_claims):
+    faulty = "@claim('exits', k=small)\ndef a(k): os._exit(0)\n@claim('hangs', k=small)\ndef b(k): time.sleep(999)\n"
+    write_claims("import os, time\n" + faulty + LOGGED, "test_claims.py")
+    output = run_pytest("--lticheck-time", "0.2")
+    assert "2 failed, 1 passed" in output and "exit status 0" in output and "did not end" in output
+
+
+@pytest.mark.parametrize("folder", [".", "properties", "symbolic"])
+def test_other_projects_do_not_pay_for_the_plugin(write_claims, folder):
+    Path(folder).mkdir(exist_ok=True)
+    heavy = {"flint", "numpy", "lticheck.claims"}
+    Path(folder, "test_other.py").write_text(f"import sys\ndef test_light(): assert not {heavy} & set(sys.modules)")
     assert "1 passed" in run_pytest()

@@ -2,18 +2,13 @@
 
 import math
 import pickle
-import time
 from fractions import Fraction
 
 import numpy as np
 import pytest
 import sympy
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from lticheck import E, InputError, System, block, eig_min, exp, eye, matrix, maximum, norm, real, spectral_radius, sqrt
-from lticheck.control import uncontrollability
-from lticheck.control.distance import DistanceSolver
 
 A = matrix([["1/3", 2], [3, 4]])
 
@@ -78,18 +73,3 @@ def test_a_large_singular_gram_matrix_has_least_eigenvalue_exactly_zero():
     X = matrix(np.random.default_rng(0).integers(-9, 10, (20, 5)))
     assert eig_min(X @ X.T).rational() == 0
     assert eig_min(X @ X.T - eye(20) / 10**30).rational() != 0
-
-
-def test_loading_the_distance_solver_does_not_count_against_a_deadline(monkeypatch):
-    def first_use(*pair):
-        time.sleep(0.3)
-        return DistanceSolver(*pair)
-
-    @settings(max_examples=1, deadline=200, database=None)
-    @given(st.none())
-    def run(_):
-        assert uncontrollability._solver_class.__wrapped__() is first_use
-
-    monkeypatch.setattr("lticheck.control.distance.DistanceSolver", first_use)
-    monkeypatch.setattr(uncontrollability, "_compiling", 0.0)
-    run()

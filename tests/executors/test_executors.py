@@ -6,12 +6,14 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
 from lticheck import executors
 from lticheck.errors import InputError
 from lticheck.executors import WorkerLost, run_tasks
+from lticheck.supervisor import Worker
 
 
 @pytest.mark.parametrize("jobs", [1, 2, None])
@@ -101,6 +103,41 @@ def test_workers_end_quietly_with_their_parent(tmp_path, send, number):
         send(parent.pid, number)
         # The pipes close only once every worker has gone.
         assert parent.communicate(timeout=30) == (b"", b"")
+
+
+UNGUARDED = """
+import math, multiprocessing
+multiprocessing.set_start_method("{}")
+from lticheck import System, estimation_errors
+from lticheck.executors import run_tasks
+
+def twice(k):
+    return 2 * k
+
+print("once")
+assert dict(run_tasks(math.factorial, [3, 4], jobs=2)) == {{3: 6, 4: 24}}
+assert dict(run_tasks(twice, [3, 4], jobs=2)) == {{3: 6, 4: 8}}
+errors = [estimation_errors(System([[0.5]], [[1]]), 20, trials=200, jobs=jobs) for jobs in (1, 2)]
+assert (errors[0] == errors[1]).all()
+"""
+
+
+@pytest.mark.parametrize("method", sorted(set(multiprocessing.get_all_start_methods()) - {"fork"}))
+def test_a_script_needs_no_main_guard(tmp_path, method):
+    (tmp_path / "script.py").write_text(UNGUARDED.format(method))
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, timeout=200)
+    assert (done.returncode, done.stdout, done.stderr) == (0, "once\n", "")
+
+
+def hoard(megabytes, kept=[]):  # noqa: B006
+    kept.append(b"x" * (megabytes << 20))
+    time.sleep(1.1 if megabytes else 0)  # loky looks at a worker's memory once a second.
+    return len(kept)
+
+
+def test_a_worker_keeps_a_large_cache():
+    with closing(Worker(hoard)) as worker:
+        assert [worker.run(megabytes) for megabytes in (0, 400, 0)] == [1, 2, 3]
 
 
 @pytest.fixture

@@ -1,21 +1,18 @@
 """Tasks with a time limit. A long call into FLINT or LAPACK cannot be interrupted, so they run in another process."""
 
-import faulthandler
 import math
 import os
-import pickle
-import signal
-import subprocess
-import sys
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from concurrent.futures import BrokenExecutor
+from itertools import islice
 from typing import Any
 
+from lticheck import supervisor
 from lticheck.errors import InputError, Undecided
 
 Task = Callable[[Any], Iterator[Any]]
-_LONGEST_TIMER = 10**6
 
 
 class Stopped(Exception):
@@ -26,7 +23,7 @@ class Worker:
     """Runs generator functions of one shared argument, which keeps what it has cached from one task to the next."""
 
     def __init__(self) -> None:
-        self._process: Any = None
+        self._worker = supervisor.Worker(_Stepper(), _silence, one_thread=False)
         self._sent: Any = None
 
     def run(self, task: Task, shared: Any, seconds: float) -> Iterator[Any]:
@@ -34,62 +31,49 @@ class Worker:
         if seconds == math.inf:
             yield from task(shared)
             return
-        self._process = self._process or _start()
-        started = time.monotonic()
         try:
-            pickle.dump((task, None if shared is self._sent else shared, seconds), self._process.stdin)
-            self._process.stdin.flush()
-            self._sent = shared
-            while (message := pickle.load(self._process.stdout))[0] == "value":
-                yield message[1]
-        except (EOFError, OSError, pickle.UnpicklingError):
+            self._ask((task, None if shared is self._sent else shared), math.inf)
+            self._sent, deadline = shared, time.monotonic() + seconds
+            while values := self._ask(None, deadline):
+                yield from values
+        except (TimeoutError, BrokenExecutor) as error:
             self.close()
-            late = time.monotonic() - started >= seconds
+            late = isinstance(error, TimeoutError)
             raise Stopped("its time ran out" if late else "its process died, perhaps for lack of memory") from None
-        if message[0] == "error":
-            raise message[1]
+
+    def _ask(self, request: Any, deadline: float) -> Any:
+        self._worker.begin(request)
+        return self._worker.future.result(min(deadline - time.monotonic(), threading.TIMEOUT_MAX))
 
     def close(self) -> None:
-        if self._process is not None:
-            with suppress(OSError), self._process:
-                self._process.kill()
-        self._process = self._sent = None
+        self._worker.close()
+        self._sent = None
 
 
-def _start() -> subprocess.Popen:
-    # Unlike multiprocessing, this needs no guard in the user's script. -P keeps the working folder's modules out.
-    command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
-    pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment)
+def _silence(_: Any) -> None:
+    for stream in (1, 2):  # What a library prints is no part of the report.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
 
 
-def serve() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    answers = os.dup(1)
-    os.dup2(2, 1)  # A library's printing must not reach the answers.
-    shared = None
-    with suppress(EOFError, BrokenPipeError), open(answers, "wb") as pipe:
-        while True:
-            task, fresh, seconds = pickle.load(sys.stdin.buffer)
-            shared = shared if fresh is None else fresh
-            # This timer needs no interpreter lock, and ends the process even if the parent is gone.
-            faulthandler.dump_traceback_later(min(seconds, _LONGEST_TIMER), exit=True)
-            for message in _messages(task, shared):
-                pickle.dump(message, pipe)
-                pipe.flush()
-            faulthandler.cancel_dump_traceback_later()
+class _Stepper:
+    """In the worker: takes up a task, and then answers each request with a list of its next value."""
+
+    shared: Any = None
+
+    def __call__(self, request: tuple[Task, Any] | None) -> list[Any]:
+        if request is None:
+            return list(islice(self.values, 1))
+        self.shared = self.shared if request[1] is None else request[1]
+        self.values: Iterator[Any] = _values(request[0], self.shared)
+        return []
 
 
-def _messages(task: Task, shared: Any) -> Iterator[tuple[str, Any]]:
+def _values(task: Task, shared: Any) -> Iterator[Any]:
     try:
-        for value in task(shared):
-            yield "value", value
+        yield from task(shared)
     except InputError as error:
-        yield "error", InputError(str(error))
+        raise InputError(str(error)) from None
     except Undecided as error:
-        yield "error", Stopped(str(error))
+        raise Stopped(str(error)) from None
     except Exception as error:
-        yield "error", Stopped(f"it failed with {type(error).__name__}: {error}")
-    else:
-        yield "done", None
+        raise Stopped(f"it failed with {type(error).__name__}: {error}") from None

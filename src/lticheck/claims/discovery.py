@@ -160,7 +160,8 @@ def from_paths(paths: Iterable[Path]) -> Catalogue:
 
 def _claim_files(folder: Path) -> list[Path]:
     """Files that mention lticheck, or a file that does. Unrelated scripts are not run."""
-    texts = {path: path.read_bytes().replace(b"\0", b"") for path in sorted(_python_files(folder))}
+    files = files_among(folder.iterdir())
+    texts = {path: path.read_bytes().replace(b"\0", b"") for path in sorted(files) if path.suffix == ".py"}
     names = {"lticheck", *(path.stem for path, text in texts.items() if b"lticheck" in text)}
     mention = re.compile(rb"import\b[^\n]*\b(%b)\b|from\b[^\n]*\b(%b)\b" % ((b"|".join(map(_escaped, names)),) * 2))
     return [path for path, text in texts.items() if mention.search(text)]
@@ -170,14 +171,15 @@ def _escaped(name: str) -> bytes:
     return re.escape(os.fsencode(name))
 
 
-def _python_files(folder: Path) -> Iterator[Path]:
-    for path in folder.iterdir():
+def files_among(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files, and those in the folders, apart from what tools keep there."""
+    for path in paths:
         if path.name.startswith(".") or path.name in _NOT_CLAIM_FILES | _NOT_CLAIM_FOLDERS:
             continue
-        if path.is_file() and path.suffix == ".py":
+        if path.is_file():
             yield path
         elif path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
-            yield from _python_files(path)
+            yield from files_among(path.iterdir())
 
 
 def source_of(path: Path) -> str | Path:
@@ -211,7 +213,7 @@ def bundled_modules() -> dict[str, Declarations]:
         for name in (f"{package}.{module.name}" for module in pkgutil.iter_modules([str(folder)])):
             modules[name] = Declarations()
             try:
-                items = items_among(vars(import_module(name)).values())
+                items = items_among(vars(import_module(name)).values(), name)
             except Exception as error:
                 modules[name].problems.append(describe_error(error, str(folder / f"{name.rpartition('.')[2]}.py")))
                 continue

@@ -4,8 +4,9 @@ import __future__
 
 import ast
 import hashlib
+import linecache
 import sys
-from collections import UserDict
+from collections import UserDict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,7 +14,7 @@ from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from lticheck.claims.model import Claim, Unchecked, describe_error
 
@@ -26,23 +27,38 @@ class Declarations:
     problems: list[str] = field(default_factory=list)
 
 
-def items_among(values: Iterable[Any]) -> list[Item]:
-    """The claims among the values, and in those that are lists, tuples or dictionaries. Each comes once."""
-    found = {}
-    for value in values:
+loaded: dict[Path, Declarations] = {}
+
+
+def items_among(values: Iterable[Any], module: str = "") -> list[Item]:
+    """The claims among the values, and in lists, tuples, dictionaries and the module's classes. Each comes once."""
+    found, pending, seen = {}, deque(values), set()
+    while pending:
+        value = pending.popleft()
+        if issubclass(type(value), type) and vars(value).get("__module__") == module and id(value) not in seen:
+            seen.add(id(value))
+            pending.extendleft(v.__func__ if type(v) is staticmethod else v for v in reversed(vars(value).values()))
         members = value.values() if type(value) is dict else value if type(value) in (list, tuple) else [value]
         found.update({id(member): member for member in members if issubclass(type(member), Item)})
     return list(found.values())
 
 
-@cache
 def load_file(path: Path) -> Declarations:
     """What the file at this absolute path declares."""
-    module = ModuleType(f"lticheck_file_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__, module.__package__ = str(path), ".".join(path.parent.relative_to(_root(path.parent)).parts)
-    sys.modules[module.__name__] = module  # dataclasses look their module up.
-    with siblings_of(path):
-        return run_module(module)
+    if path not in loaded:
+        module = ModuleType(f"lticheck_file_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+        module.__file__, module.__package__ = str(path), ".".join(path.parent.relative_to(root_of(path.parent)).parts)
+        sys.modules[module.__name__] = module  # dataclasses look their module up.
+        with siblings_of(path):
+            loaded[path] = run_module(module)
+    return loaded[path]
+
+
+def forget_files() -> None:
+    """A new run in the same process reads the files as they are then."""
+    loaded.clear()
+    _siblings_in.cache_clear()
+    linecache.checkcache()
 
 
 def run_module(module: ModuleType) -> Declarations:
@@ -63,7 +79,8 @@ def run_module(module: ModuleType) -> Declarations:
             problems.append(describe_error(error, filename))
             if not (isinstance(statement, ast.FunctionDef) and statement.decorator_list):
                 return Declarations(problems=problems)
-    return Declarations(_not_imported(items_among([*namespace.bound, *vars(module).values()]), module), problems)
+    items = items_among([*namespace.bound, *vars(module).values()], module.__name__)
+    return Declarations(_not_imported(items, module), problems)
 
 
 def _unreadable(error: Exception) -> str:
@@ -83,7 +100,7 @@ class _Namespace(UserDict):
 
     def __setitem__(self, name: str, value: Any) -> None:
         self.data[name] = value
-        self.bound += items_among([self.data[name]])
+        self.bound += items_among([value], self.data["__name__"])
 
 
 def _not_imported(items: list[Item], module: ModuleType) -> list[Item]:
@@ -93,21 +110,21 @@ def _not_imported(items: list[Item], module: ModuleType) -> list[Item]:
     return [item for item in items if id(item) not in imported]
 
 
-def _root(folder: Path) -> Path:
+def root_of(folder: Path) -> Path:
     """The folder from which the package around this one is imported."""
-    return _root(folder.parent) if (folder / "__init__.py").is_file() and folder != folder.parent else folder
+    return root_of(folder.parent) if (folder / "__init__.py").is_file() and folder != folder.parent else folder
 
 
 class _WithoutBytecode(SourceFileLoader):
-    def set_data(self, *args: Any, **keywords: Any) -> None:
-        """Leave no __pycache__ among the user's files."""
+    def path_stats(self, path: str) -> NoReturn:
+        raise OSError("bytecode would litter the user's folder, and misses an edit made within the same second")
 
 
 class _Siblings:
     """Finds the modules beside a user's file. They never hide the standard library."""
 
     def __init__(self, folder: Path) -> None:
-        self.folders = [str(folder), str(_root(folder))]
+        self.folders = [str(folder), str(root_of(folder))]
         self.names: set[str] = set()
         self.modules: dict[str, ModuleType] = {}
 

@@ -11,6 +11,7 @@ from typing import Any
 
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError
+from lticheck.watchdog import watching
 
 EXPECTATIONS = ("holds", "proved", "passed", "refuted", "undecided")
 FINDINGS = ("false statement", "false step", "unstated condition", "misprint")
@@ -87,7 +88,8 @@ class Claim(ABC):
         """Compute the verdict. A crash becomes the verdict `error`."""
         started = time.perf_counter()
         try:
-            result = self.decide(settings or Settings())
+            with watching(settings.seconds if settings else None, self.body.__code__.co_filename):
+                result = self.decide(settings or Settings())
         except (Exception, SystemExit) as error:
             message = describe_error(error, self.body.__code__.co_filename)
             result = Result(id=self.id, verdict=Verdict.ERROR, evidence=self.evidence, message=message)

@@ -24,6 +24,9 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            sys.exit(130)
         except (ValueError, OSError) as error:
             from lticheck.errors import InputError
             from lticheck.report.console import plain

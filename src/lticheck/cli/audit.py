@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -10,14 +11,7 @@ from lticheck.cli import options
 
 @click.command("audit", short_help="Test whether the search would notice a slightly false claim.")
 @options.over_claims
-def command(
-    targets: tuple[str, ...],
-    seed: int,
-    seconds: float | None,
-    jobs: int | None,
-    scheduler: str | None,
-    json_file: Path | None,
-) -> None:
+def command(targets: tuple[str, ...], seed: int, seconds: float | None, json_file: Path | None, **where: Any) -> None:
     """Tighten each passing claim to 0.1% past its sharp constant, and search it as `check` would.
 
     \b
@@ -34,12 +28,13 @@ def command(
     catalogue = running.select(targets)
     entries = [entry for entry in catalogue.claims if entry.claim.searchable]
     job = partial(power_audit, settings=Settings(seed=seed, seconds=seconds))
-    done = running.run_job(job, entries, label="Auditing", jobs=jobs, scheduler=scheduler)
+    done = running.run_job(job, entries, label="Auditing", **where)
     audits = [
         Audit(id, Verdict.ERROR, message=v.message) if isinstance(v, Failure) else v for id, v in done.items() if v
     ]
     if json_file:
-        write_audits(json_file, audits, seed)
+        with running.writing(json_file, catalogue):
+            write_audits(json_file, audits, seed)
     print_audits(audits)
     noticed = all(a.verdict is not Verdict.ERROR and all(probe.refuted for probe in a.probes) for a in audits)
     running.finish(catalogue, interrupted=len(done) < len(entries), as_expected=noticed)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lticheck.cli import options
+from lticheck.files import write_whole
 
 if TYPE_CHECKING:
     from lticheck.report.run import Run
@@ -27,11 +28,8 @@ def command(
     fresh: bool,
     jobs: int | None,
     scheduler: str | None,
-    json_file: Path | None,
-    html: Path | None,
-    markdown: Path | None,
-    certificates: Path | None,
     list_only: bool,
+    **files: Path | None,
 ) -> None:
     """Check the paper's claims, or your own.
 
@@ -39,17 +37,15 @@ def command(
 
     The exit status is 0 when every verdict is as expected, 1 when one is not, and 2 for bad input.
     """
-    outputs = [path.resolve() for path in (json_file, html, markdown, certificates) if path]
-    if len(set(outputs)) < len(outputs):
+    outputs = {option: path for option, path in files.items() if path}
+    if len({path.resolve() for path in outputs.values()}) < len(outputs):
         raise click.UsageError("two outputs have the same name")
     if list_only and outputs:
         raise click.UsageError("--list checks nothing, so it writes no file")
 
     from lticheck.claims.model import Settings
-    from lticheck.cli.running import check_all, finish, select
-    from lticheck.files import write_whole
+    from lticheck.cli.running import check_all, finish, select, writing
     from lticheck.report.console import console, plain
-    from lticheck.report.json_files import certificate_files, run_json
     from lticheck.report.terminal import print_run
 
     catalogue = select(targets)
@@ -59,27 +55,35 @@ def command(
             click.echo(plain(f"{id:{width}}  {entry.item.statement}"))
         finish(catalogue, interrupted=False)
 
-    settings = Settings(seed=seed, seconds=seconds, fresh=fresh, certificates=bool(certificates or html))
+    settings = Settings(
+        seed=seed, seconds=seconds, fresh=fresh, certificates=bool({"certificates", "html"} & set(outputs))
+    )
     run = check_all(catalogue, settings, targets=targets, jobs=jobs, scheduler=scheduler)
     # The files come first: a reader who closes the pipe must not cost them.
-    try:
-        if json_file:
-            write_whole(json_file, run_json(run))
-        if certificates:
-            certificates.mkdir(parents=True, exist_ok=True)
-            for name, text in certificate_files(run).values():
-                write_whole(certificates / name, text)
-        if markdown:
-            from lticheck.report.findings import findings_markdown
-
-            write_whole(markdown, findings_markdown(run, _title(run)))
-        if html:
-            from lticheck.report.page import page_html
-
-            write_whole(html, page_html(run, _title(run)))
-    finally:
-        print_run(console(), run)
+    for option, path in outputs.items():
+        with writing(path, catalogue):
+            _write(option, path, run)
+    print_run(console(), run)
     finish(catalogue, interrupted=bool(run.unfinished), as_expected=not run.unexpected)
+
+
+def _write(option: str, path: Path, run: "Run") -> None:
+    from lticheck.report.json_files import certificate_files, run_json
+
+    if option == "json_file":
+        write_whole(path, run_json(run))
+    elif option == "certificates":
+        path.mkdir(parents=True, exist_ok=True)
+        for name, text in certificate_files(run).values():
+            write_whole(path / name, text)
+    elif option == "markdown":
+        from lticheck.report.findings import findings_markdown
+
+        write_whole(path, findings_markdown(run, _title(run)))
+    else:
+        from lticheck.report.page import page_html
+
+        write_whole(path, page_html(run, _title(run)))
 
 
 def _title(run: "Run") -> str:

@@ -5,12 +5,14 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, redirect_stdout, suppress
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn, TypeVar
 
 import click
 
 from lticheck.claims import discovery
 from lticheck.claims.discovery import Catalogue, Entry
+from lticheck.claims.loading import forget_files
 from lticheck.claims.model import Settings
 from lticheck.report.console import plain, progress
 from lticheck.report.run import Run
@@ -24,6 +26,7 @@ _PRINTED_LINES = 5
 @contextmanager
 def loading() -> Iterator[None]:
     """What files print as they load goes to standard error."""
+    forget_files()
     with tidy(), redirect_stdout(sys.stderr):
         yield
 
@@ -47,6 +50,8 @@ def run_job(
     for id, outcome in done.items():
         for line in outcome.printed.splitlines()[-_PRINTED_LINES:]:
             click.echo(plain(f"{id} printed: {line}"), err=True)
+    if cut_off := [entry.id for entry in entries if entry.id not in done]:
+        click.echo(plain(f"Interrupted before the end of {', '.join(cut_off)}"), err=True)
     return {entry.id: done[entry.id].value for entry in entries if entry.id in done}
 
 
@@ -63,8 +68,17 @@ def check_all(
     return Run(items, sources, results, settings, tuple(targets), seconds, tuple(catalogue.problems))
 
 
+@contextmanager
+def writing(path: Path, catalogue: Catalogue) -> Iterator[None]:
+    """An output that fails is named at the end, and costs no other."""
+    try:
+        yield
+    except Exception as error:
+        catalogue.problems.append(f"cannot write {path}: {error}")
+
+
 def finish(catalogue: Catalogue, *, interrupted: bool, as_expected: bool = True) -> NoReturn:
-    """Name the files that could not be loaded, and exit."""
+    """Name the files that could not be loaded or written, and exit."""
     for problem in catalogue.problems:
         click.echo(plain(f"Error: {problem}"), err=True)
     sys.exit(INTERRUPTED if interrupted else 2 if catalogue.problems else 0 if as_expected else 1)

@@ -5,7 +5,6 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
-from hypothesis.internal.conjecture import junkdrawer
 
 from lticheck.control.krylov import is_controllable
 from lticheck.control.system import pair
@@ -30,18 +29,16 @@ _compiling = 0.0
 
 
 @cache
-def _solver_class() -> type["DistanceSolver"]:
+def solver_class() -> type["DistanceSolver"]:
     """Loads Numba and the kernels, and on a first run compiles them, only when a distance is first wanted."""
     global _compiling
-    started, on_the_clock = time.process_time(), time.perf_counter()
+    started = time.process_time()
     from lticheck.control.distance import DistanceSolver
 
     solver = DistanceSolver(fmpq_mat([[0, 1], [0, 0]]), fmpq_mat([[0], [1]]))
     solver.enclose(1e-3)
     solver.estimate()
     _compiling = time.process_time() - started
-    # Hypothesis leaves this count of pauses out of its deadline and health checks, which the wait would fail.
-    junkdrawer._gc_cumulative_time += time.perf_counter() - on_the_clock
     return DistanceSolver
 
 
@@ -62,7 +59,7 @@ class Distance(Real):
     def solver(self) -> "DistanceSolver":
         """For a pair that is not rational, the solver of a pair within `_slack` of it: d is 1-Lipschitz."""
         if self._solver is None:
-            self._solver = _solver_class()(*map(self._rational_near, self.args))
+            self._solver = solver_class()(*map(self._rational_near, self.args))
         return self._solver
 
     def _rational_near(self, X: Matrix) -> fmpq_mat:

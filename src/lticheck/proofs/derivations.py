@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from lticheck import watchdog
 from lticheck.claims.model import Claim, Details, Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError
@@ -74,6 +75,7 @@ class Derivation(Claim):
         names = self.variables_of(proof)
         chosen = {name: _chosen(name, proof.example[name.args[0]]) for name in names if name.args[0] in proof.example}
         values = find_example(names, proof.assumptions, chosen)
+        watchdog.step_ended()
         if values is None and follows(proof.assumptions, FALSE):
             raise Unproved("the assumptions contradict each other")
         if values is None:

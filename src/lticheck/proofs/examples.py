@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import islice, pairwise
 from typing import Any
 
+from lticheck import watchdog
 from lticheck.errors import Undecided
 from lticheck.proofs.entailment import follows
 from lticheck.proofs.evaluation import evaluate, is_evaluable
@@ -53,6 +54,7 @@ def find_example(
 
 
 def _holds(assumption: Formula, values: Mapping[Term, Any]) -> bool:
+    watchdog.note("in the search for values that meet the assumptions, with", values)
     if not is_evaluable(assumption):
         return follows([], _plug(assumption, values))
     try:

@@ -75,7 +75,6 @@ def _axes(width: float, height: float, *, left: float, bottom: float) -> Axes:
 
 
 def _svg(axes: Axes) -> str:
-    figure = axes.get_figure(root=True)
-    assert figure is not None
+    figure: Any = axes.figure
     figure.savefig(svg := io.StringIO(), format="svg", metadata={"Date": None, "Creator": None})
     return svg.getvalue()

@@ -71,10 +71,12 @@ def _totals(run: Run) -> str:
     lines = [f"{counted(len(run.results), 'claim')} in {run.seconds:.1f} s with seed {run.settings.seed}: {counts}."]
     if run.unexpected:
         lines.append(f"Not as expected (!): {', '.join(run.unexpected)}")
-    elif run.results:
+    elif run.results and not run.unfinished and not run.problems:
         lines[0] += " All as expected."
     if run.unfinished:
-        lines.append(f"Interrupted: {counted(len(run.unfinished), 'claim')} did not finish.")
+        lines.append(
+            f"Interrupted: {counted(len(run.unfinished), 'claim')} did not finish: {', '.join(run.unfinished)}"
+        )
     elif explained := [id for id in run.findings if run.is_bundled(id) and id not in run.unexpected]:
         lines.append(f"For a counterexample and its repair, run for instance: lticheck show {explained[0]}")
     return "\n".join(lines)

@@ -14,6 +14,7 @@ from lticheck.exact.real import Real, real
 from lticheck.search.constants import best_constant
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.trials import Crash, Status
+from lticheck.watchdog import watching
 
 JUST_PAST = Fraction(999, 1000)
 
@@ -72,7 +73,8 @@ def _probe(claim: SampledClaim, name: str, factor: Any, settings: Settings) -> P
     stronger = SampledClaim(claim.id, tightened, claim.details, claim.sources, examples=claim.examples)
     ledger = stronger.ledger(settings)
     try:
-        stronger.search(ledger)
+        with watching(settings.seconds, claim.body.__code__.co_filename):
+            stronger.search(ledger)
     except Crash as crash:
         return Probe(name, False, ledger.decided, claim.describe_crash(crash))
     return Probe(name, Status.VIOLATED in ledger.first, ledger.decided)

@@ -14,6 +14,7 @@ from lticheck.search.simplifying import Simplifier
 from lticheck.search.steering import log_ratio, steering_comparison, tightest
 from lticheck.search.tightness import certified_tightness
 from lticheck.search.trials import Crash, Trial
+from lticheck.watchdog import watching
 
 DEFAULT_SECONDS = 4.0
 _WORTH_A_SIMPLER_WITNESS = 1e-8
@@ -38,9 +39,10 @@ def best_constant(claim: Claim, settings: Settings | None = None) -> BestConstan
         return BestConstant(claim.id)
     try:
         ledger = sampled.ledger(replace(settings, seconds=settings.seconds or DEFAULT_SECONDS), stop_on_violation=False)
-        sampled.search(ledger)
-        _simplify_best(ledger)
-        tightness = certified_tightness(ledger)
+        with watching(settings.seconds, sampled.body.__code__.co_filename):
+            sampled.search(ledger)
+            _simplify_best(ledger)
+            tightness = certified_tightness(ledger)
     except Crash as crash:
         return BestConstant(claim.id, error=sampled.describe_crash(crash))
     except Exception as error:

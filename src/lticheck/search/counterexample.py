@@ -7,7 +7,7 @@ from lticheck.claims.example import Example, Premise
 from lticheck.exact.comparison import Outcome, Relation
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import real
-from lticheck.search.genes import is_plain_number
+from lticheck.hypothesis_internals import is_plain_number
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Trial
 from lticheck.strategies.space import Space

@@ -1,7 +1,6 @@
 """An example as the choices that a claim's strategies made, and its replay through those strategies.
 
 The search edits choices, never arguments. Whatever `.map`, `.filter` or `composite` guarantees therefore still holds.
-This is the one module that leans on Hypothesis's internals.
 """
 
 import math
@@ -10,21 +9,16 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any, NamedTuple, TypeAlias
 
-from hypothesis.control import BuildContext
-from hypothesis.errors import StopTest, UnsatisfiedAssumption
-from hypothesis.internal.conjecture.data import ConjectureData
-from hypothesis.internal.conjecture.providers import HypothesisProvider
+from hypothesis.errors import UnsatisfiedAssumption
 from hypothesis.strategies import SearchStrategy
-from hypothesis.strategies._internal.lazy import unwrap_strategies
 
 from lticheck.exact.rationals import rational
 from lticheck.exact.trace import current_trace
+from lticheck.hypothesis_internals import Provider, drawing_context
 from lticheck.search.primitives import fresh_float, fresh_integer
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import approximately, grid
 from lticheck.strategies.space import Space
-
-REJECTIONS = (UnsatisfiedAssumption, StopTest)
 
 
 class Gene(NamedTuple):
@@ -58,10 +52,10 @@ def fingerprint(genome: Genome) -> int:
     )
 
 
-class Replay(HypothesisProvider):
+class Replay(Provider):
     """Answers each draw with the next gene of its kind, moved into range, or with a fresh choice if none is left."""
 
-    def __init__(self, data: ConjectureData, /, genes: Iterable[Gene], random: Random) -> None:
+    def __init__(self, data: Any, /, genes: Iterable[Gene], random: Random) -> None:
         super().__init__(data)
         self.drawn: list[Gene] = []
         self.owner = ""
@@ -141,9 +135,6 @@ class Replay(HypothesisProvider):
         self._record("bytes", value)
         return bytes(value)
 
-    def _maybe_draw_constant(self, *arguments: Any, **options: Any) -> None:
-        """Hypothesis would read every imported source file for constants, and cache them in the working folder."""
-
     def span_start(self, label: int, /) -> None:
         trace = current_trace.get()
         self._spans.append((len(self.drawn), len(trace.decisions) if trace else 0))
@@ -164,20 +155,12 @@ class Drawing:
     """The context in which one example is drawn and its claim runs, as inside `@given`."""
 
     def __init__(self, genes: Iterable[Gene], random: Random, body: Any) -> None:
-        self._data = ConjectureData(random=random, provider=Replay, provider_kw={"genes": genes, "random": random})
-        self._replay: Replay = self._data.provider  # type: ignore[assignment]
-        self.context = BuildContext(self._data, wrapped_test=body)
+        self.context, self._draw, self._replay = drawing_context(Replay, random, body, genes=genes)
 
     def draw(self, owner: str, strategy: SearchStrategy[Any]) -> Any:
         self._replay.owner = owner
-        return self._replay.draw_member(strategy) if isinstance(strategy, Space) else self._data.draw(strategy)
+        return self._replay.draw_member(strategy) if isinstance(strategy, Space) else self._draw(strategy)
 
     @property
     def genome(self) -> Genome:
         return tuple(self._replay.drawn)
-
-
-def is_plain_number(strategy: SearchStrategy[Any]) -> bool:
-    """Whether the strategy is `st.integers` or `st.floats` with nothing but bounds."""
-    kind = type(unwrap_strategies(strategy)).__name__
-    return kind in ("IntegersStrategy", "FloatStrategy")

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from hypothesis.strategies import DataObject, SearchStrategy
 
+from lticheck import watchdog
 from lticheck.control.system import System
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation, Truth, as_comparison
@@ -24,8 +25,9 @@ from lticheck.exact.precision import CANCELLED, COMPUTED
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import constant
 from lticheck.exact.trace import Trace, current_trace
+from lticheck.hypothesis_internals import REJECTIONS
 from lticheck.search.float_code import computes_floats
-from lticheck.search.genes import REJECTIONS, Drawing, Gene, Genome, OutsideSpace
+from lticheck.search.genes import Drawing, Gene, Genome, OutsideSpace
 
 Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
 
@@ -151,12 +153,14 @@ class Subject:
         finally:
             trial.genome = trial.genome or drawing.genome
             current_trace.reset(token)
+            watchdog.step_ended()
         if trial.trace.broke_premise:
             trial.status = Status.DISCARDED
         return trial
 
     def _draw(self, drawing: Drawing, trial: Trial) -> None:
         for name, source in self.sources.items():
+            watchdog.note("while drawing", {name: source})
             if not isinstance(source, SearchStrategy):
                 source = source(**{need: trial.arguments[need] for need in self._needs[name]})
                 if not isinstance(source, SearchStrategy):
@@ -165,6 +169,7 @@ class Subject:
                     )
             trial.strategies[name] = source
             trial.arguments[name] = made_exact(drawing.draw(name, source))
+        watchdog.note("with", trial.arguments)
         trial.genome = drawing.genome
         trial.trace.made_floats = trial.trace.rounded = False  # Floats may steer a strategy: its result is exact.
 

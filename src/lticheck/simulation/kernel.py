@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numba import njit
 
+from lticheck.files import cached
 from lticheck.simulation.experiment import LANES
 
 TILE = 8
@@ -27,7 +28,8 @@ def packed(dynamics: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return np.count_nonzero(padded, axis=1), np.ascontiguousarray(columns % dynamics.shape[1], dtype=np.uint64), values
 
 
-@njit(cache=True, nogil=True, fastmath={"contract"})
+@cached
+@njit(nogil=True, fastmath={"contract"})
 def advance(
     counts: np.ndarray,
     columns: np.ndarray,

@@ -87,7 +87,7 @@ def measure(
     with closing(run_tasks(work, blocks(trials), jobs=jobs, scheduler=scheduler)) as results:
         for block, errors in results:
             if isinstance(errors, WorkerLost):
-                raise ChildProcessError(str(errors))
+                raise ChildProcessError(errors.reason)
             found[block] = errors
     return np.concatenate([found[block] for block in blocks(trials)], axis=1)
 

@@ -6,8 +6,11 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 from flint import fmpq
+from hypothesis import currently_in_test_context
 from hypothesis.strategies import SearchStrategy
 
+import lticheck
+from lticheck.control.uncontrollability import solver_class
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison, Outcome
 from lticheck.exact.linalg import norm
@@ -49,6 +52,12 @@ class Space(SearchStrategy[Member], Generic[Member]):
 
     def contains(self, member: Member) -> bool:
         return all_true(self.premises(member))
+
+    def do_validate(self) -> None:
+        """`@given` calls this before it starts its clock. Loading the distance's solver would miss its deadline."""
+        wanted = "distance_to_uncontrollability" in vars(lticheck) or "min_distance" in repr(self)
+        if wanted and not currently_in_test_context():
+            solver_class()
 
     def do_draw(self, data: Any) -> Member:
         replay = getattr(data.provider, "draw_member", None)

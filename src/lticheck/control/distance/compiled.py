@@ -10,6 +10,8 @@ from typing import Any
 
 from numba import njit
 
+from lticheck.files import cached
+
 UNIT = 2.0**-53
 TINY = 2.0**-400
 """Added to norms, it outweighs all underflow."""
@@ -27,7 +29,7 @@ _STEERING: dict[str, Any] = _INNER | {"fastmath": {"reassoc", "contract"}}
 def entry(function: Any) -> Any:
     """For a function that Python calls. Numba watches only its own file, so its cached name stands for the rest."""
     function.__qualname__ += f"_{_VERSION:08x}"
-    return njit(cache=True, nogil=True, **_OPTIONS)(function)
+    return cached(njit(nogil=True, **_OPTIONS)(function))
 
 
 def inner(function: Any) -> Any:
