@@ -22,4 +22,5 @@ def console() -> Console:
 def progress() -> Progress:
     """A bar on standard error that vanishes when done, and never shows when piped."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    return Progress(*columns, console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty())
+    piped = not sys.stderr.isatty()  # Older versions of Rich end even a disabled bar with a line break.
+    return Progress(*columns, console=Console(stderr=True, quiet=piped), transient=True, disable=piped)
