@@ -20,7 +20,7 @@ STEP_SECONDS, OVERTIME_SECONDS = 30.0, 5.0
 """What one example or one proof may take: by default, and once a given time is over."""
 OVERRUN = "it did not end in time, and was stopped after {:.0f} s{}"
 _SLOW_BY_NATURE = ("numba.", "importlib.", "bdb", "lticheck.certificates.", "lticheck.simulation.")
-_FIRST_NOTES = 50
+_FIRST_NOTES = 20
 
 board: Any = None
 """In a worker, the memory that it shares with its supervisor."""

@@ -55,8 +55,8 @@ class Space(SearchStrategy[Member], Generic[Member]):
 
     def do_validate(self) -> None:
         """`@given` calls this before it starts its clock. Loading the distance's solver would miss its deadline."""
-        wanted = "distance_to_uncontrollability" in vars(lticheck) or "min_distance" in repr(self)
-        if wanted and not currently_in_test_context():
+        imported = "distance_to_uncontrollability" in vars(lticheck)
+        if not currently_in_test_context() and (imported or "min_distance" in repr(self)):
             solver_class()
 
     def do_draw(self, data: Any) -> Member:
