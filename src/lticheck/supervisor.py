@@ -13,7 +13,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import suppress
 from ctypes import Structure, c_double, c_int, c_wchar, sizeof
 from dataclasses import dataclass
@@ -65,11 +65,11 @@ class Worker:
             self._start()
         self.task, self._attempt, self._began = task, attempt, time.monotonic()
         self._board.retrying, self._beats, self._silent, self._clocks = attempt > 1, -1, 0.0, (0.0, self._began)
-        # A daemon, as Dask's workers are, may start no process, lest it be orphaned. Ours end with their parent.
-        this = multiprocessing.current_process()
-        daemon, this.daemon = this.daemon, False
-        self.future = self._pool.submit(_call, task)
-        this.daemon = daemon
+        try:
+            self.future = self._pool.submit(_call, task)
+        except process_executor.TerminatedWorkerError as error:  # It died between two tasks.
+            self.future = Future()
+            self.future.set_exception(error)
 
     def _start(self) -> None:
         self._folder = TemporaryDirectory(prefix="lticheck-", ignore_cleanup_errors=True)
@@ -78,6 +78,8 @@ class Worker:
         # A fork saves the imports, where it is the rule. loky's own start needs no guard in the user's script.
         method = multiprocessing.get_start_method(allow_none=True) or multiprocessing.get_all_start_methods()[0]
         fork = method == "fork" and multiprocessing.parent_process() is None
+        # A daemon, as Dask's workers are, may start no process, lest it be orphaned. Ours end with their parent.
+        multiprocessing.current_process().daemon = False
         self._pool = ProcessPoolExecutor(
             max_workers=1,
             context=multiprocessing.get_context("fork") if fork else None,

@@ -41,6 +41,8 @@ class _Watch(threading.Thread):
         self.used, self.notes, self.done = 0.0, 0, threading.Event()
         self.note: tuple[str, Mapping[Any, Any]] = "", {}
         self.overran: tuple | None = None
+        # A signal also ends a sleep, but only the main thread handles one.
+        self.by_signal = os.name == "posix" and self.watched == threading.main_thread().ident
 
     def run(self) -> None:
         processor, wall = time.process_time(), time.monotonic()
@@ -55,7 +57,15 @@ class _Watch(threading.Thread):
                 board.left, board.beats = left if left > 0 else -math.inf, board.beats + 1
             elif left <= 0:
                 self.overran = self.overran or (place, *noted)
-                _interrupt(self.watched)
+                self._interrupt()
+
+    def _interrupt(self) -> None:
+        if self.by_signal:
+            signal.pthread_kill(self.watched, signal.SIGVTALRM)
+        else:
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                ctypes.c_ulong(self.watched), ctypes.py_object(KeyboardInterrupt)
+            )
 
     def _look(self) -> tuple[str, int]:
         """The line of the author's file that is running, and how much slower the clock goes there."""
@@ -63,15 +73,6 @@ class _Watch(threading.Thread):
         line = next((line for frame, line in stack if frame.f_code.co_filename == self.filename), None)
         slow = any(frame.f_globals.get("__name__", "").startswith(_SLOW_BY_NATURE) for frame, _ in stack)
         return f" ({os.path.basename(self.filename)}, line {line})" if line else "", 10 if slow else 1
-
-
-def _interrupt(thread: int) -> None:
-    """A signal also ends a sleep, but only the main thread handles one."""
-    handled = os.name == "posix" and signal.getsignal(signal.SIGINT) is signal.default_int_handler
-    if handled and thread == threading.main_thread().ident:
-        signal.pthread_kill(thread, signal.SIGINT)
-    else:
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt))
 
 
 def _describe(place: str, activity: str, values: Mapping[Any, Any]) -> str:
@@ -89,6 +90,7 @@ def watching(seconds: float | None, filename: str) -> Iterator[None]:
         yield
         return
     token = current.set(watch := _Watch(seconds, filename))
+    handler = watch.by_signal and signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     if board:
         board.left, board.doing = max(watch.budget, watch.patience), ""
     try:
@@ -104,6 +106,8 @@ def watching(seconds: float | None, filename: str) -> Iterator[None]:
     finally:
         watch.done.set()  # Again, since an interrupt may have landed above.
         current.reset(token)
+        if watch.by_signal:
+            signal.signal(signal.SIGVTALRM, handler or signal.SIG_DFL)
         if board:
             board.left, board.doing = math.inf, ""
     if watch.overran:

@@ -2,10 +2,12 @@
 
 import json
 import operator
+import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -175,6 +177,12 @@ def test_check_in_python_ends_too(monkeypatch, body, call):
     result = call(claim("endless", k=st.just(3))(body).check)
     assert result.verdict == "error"
     assert "did not end in time" in result.message and result.message.endswith("with k = 3")
+
+
+def test_check_in_python_ends_in_a_background_job_which_ignores_ctrl_c(monkeypatch, request):
+    request.addfinalizer(partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.SIG_IGN)))
+    monkeypatch.setattr(watchdog, "STEP_SECONDS", 0.5)
+    assert claim("endless", k=st.just(3))(lambda k: time.sleep(999)).check().verdict == "error"
 
 
 def test_best_constant_in_python_ends_too(monkeypatch):

@@ -129,6 +129,13 @@ def test_a_script_needs_no_main_guard(tmp_path, method):
     assert (done.returncode, done.stdout, done.stderr) == (0, "once\n", "")
 
 
+def test_a_worker_that_dies_between_tasks_is_replaced():
+    with closing(Worker(lambda _: os.getpid())) as worker:
+        os.kill(first := worker.run(0), signal.SIGKILL)
+        time.sleep(0.5)
+        assert worker.run(0) not in (first, os.getpid()) and isinstance(worker.future.result(), int)
+
+
 def hoard(megabytes, kept=[]):  # noqa: B006
     kept.append(b"x" * (megabytes << 20))
     time.sleep(1.1 if megabytes else 0)  # loky looks at a worker's memory once a second.

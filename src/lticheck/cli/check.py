@@ -60,10 +60,12 @@ def command(
     )
     run = check_all(catalogue, settings, targets=targets, jobs=jobs, scheduler=scheduler)
     # The files come first: a reader who closes the pipe must not cost them.
-    for option, path in outputs.items():
-        with writing(path, catalogue):
-            _write(option, path, run)
-    print_run(console(), run)
+    try:
+        for option, path in outputs.items():
+            with writing(path, catalogue):
+                _write(option, path, run)
+    finally:
+        print_run(console(), run)
     finish(catalogue, interrupted=bool(run.unfinished), as_expected=not run.unexpected)
 
 
