@@ -12,7 +12,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from lticheck.claims.loading import Declarations, Item, items_among, load_file, siblings_of
+from lticheck.claims.loading import Declarations, Item, items_among, load_file, proof_of, siblings_of
 from lticheck.claims.model import Claim, describe_error
 from lticheck.errors import InputError
 
@@ -66,7 +66,9 @@ class Catalogue:
     def add(self, source: str | Path, declared: Declarations) -> None:
         self.problems += [f"{shown(source)}: {problem}" for problem in declared.problems]
         for item in declared.items:
-            if first := self.entries.get(item.id):
+            if (first := self.entries.get(item.id)) and _one_declaration(first.item, item):
+                self.entries[item.id] = first if proof_of(first.item) else Entry(item.id, source)
+            elif first:
                 self.problems.append(
                     f"{shown(source)}: the id {item.id!r} is already taken in {shown(first.source)}; "
                     "only the first claim with it is checked"
@@ -76,6 +78,13 @@ class Catalogue:
 
     def matching(self, id: str) -> dict[str, Entry]:
         return {key: entry for key, entry in self.entries.items() if key == id or key.startswith(f"{id}:")}
+
+
+def _one_declaration(first: Item, second: Item) -> bool:
+    """A file of proofs has its own copy of each claim that it imports."""
+    codes = [item.body.__code__ for item in (first, second) if isinstance(item, Claim)]
+    places = {(Path(code.co_filename).resolve(), code.co_firstlineno) for code in codes}
+    return len(codes) == 2 and len(places) == 1 and bool(proof_of(first)) != bool(proof_of(second))
 
 
 def select(targets: Sequence[str]) -> Catalogue:
@@ -160,7 +169,8 @@ def from_paths(paths: Iterable[Path]) -> Catalogue:
 
 def _claim_files(folder: Path) -> list[Path]:
     """Files that mention lticheck, or a file that does. Unrelated scripts are not run."""
-    texts = {path: path.read_bytes().replace(b"\0", b"") for path in sorted(_python_files(folder))}
+    files = files_among(folder.iterdir())
+    texts = {path: path.read_bytes().replace(b"\0", b"") for path in sorted(files) if path.suffix == ".py"}
     names = {"lticheck", *(path.stem for path, text in texts.items() if b"lticheck" in text)}
     mention = re.compile(rb"import\b[^\n]*\b(%b)\b|from\b[^\n]*\b(%b)\b" % ((b"|".join(map(_escaped, names)),) * 2))
     return [path for path, text in texts.items() if mention.search(text)]
@@ -170,14 +180,15 @@ def _escaped(name: str) -> bytes:
     return re.escape(os.fsencode(name))
 
 
-def _python_files(folder: Path) -> Iterator[Path]:
-    for path in folder.iterdir():
+def files_among(paths: Iterable[Path]) -> Iterator[Path]:
+    """The files, and those in the folders, apart from what tools keep there."""
+    for path in paths:
         if path.name.startswith(".") or path.name in _NOT_CLAIM_FILES | _NOT_CLAIM_FOLDERS:
             continue
-        if path.is_file() and path.suffix == ".py":
+        if path.is_file():
             yield path
         elif path.is_dir() and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
-            yield from _python_files(path)
+            yield from files_among(path.iterdir())
 
 
 def source_of(path: Path) -> str | Path:
@@ -211,7 +222,7 @@ def bundled_modules() -> dict[str, Declarations]:
         for name in (f"{package}.{module.name}" for module in pkgutil.iter_modules([str(folder)])):
             modules[name] = Declarations()
             try:
-                items = items_among(vars(import_module(name)).values())
+                items = items_among(vars(import_module(name)).values(), name)
             except Exception as error:
                 modules[name].problems.append(describe_error(error, str(folder / f"{name.rpartition('.')[2]}.py")))
                 continue

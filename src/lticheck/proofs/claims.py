@@ -22,7 +22,6 @@ Steps = Callable[..., Any]
 class Proposition(SampledClaim):
     """Always searched. With a proof, also proved."""
 
-    steps: Steps | None = None
     _proved: tuple[Proof, kernel.Theorem] | None = None
 
     def proof(self, steps: Steps) -> "Proposition":

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from lticheck import watchdog
 from lticheck.claims.model import Claim, Details, Settings
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
@@ -55,7 +56,9 @@ class Derivation(Claim):
         theorem = proof.finish(on_symbols(self.body, proof, *self.variables))
         names = self._variables_of(proof)
         chosen = {name: _chosen(name, proof.example[name.args[0]]) for name in names if name.args[0] in proof.example}
-        if find_example(names, proof.assumptions, chosen) is None:
+        example = find_example(names, proof.assumptions, chosen)
+        watchdog.step_ended()
+        if example is None:
             if follows(proof.assumptions, formula(False)):
                 raise Unproved("the assumptions contradict each other")
             raise Unproved("no values were found that meet the assumptions; give some with goal(..., example={...})")

@@ -220,7 +220,7 @@ def _cached_for_one_run(function: Any, *arguments: Any, **keywords: Any) -> Any:
 
 
 @contextmanager
-def watching() -> Iterator[None]:
+def watching_floats() -> Iterator[None]:
     """Notices any of the user's code that runs without the hooks, such as an operator of their own class."""
 
     def watch(frame: FrameType, event: str, _: Any) -> None:

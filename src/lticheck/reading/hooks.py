@@ -52,9 +52,9 @@ _DEEPEST = 120
 _typed = functools.cache(real)
 
 
-def on_symbols(function: Callable[..., Any], *arguments: Any, reading: Reading | None = None, **keywords: Any) -> Any:
+def on_symbols(function: Callable[..., Any], /, *arguments: Any, _reading: Any = None, **keywords: Any) -> Any:
     """Call the user's function with terms, as a proof or as the given reading."""
-    tokens = current_reading.set(reading or current_reading.get() or Reading(of_claim=False)), current_trace.set(None)
+    tokens = current_reading.set(_reading or current_reading.get() or Reading(of_claim=False)), current_trace.set(None)
     try:
         return callee(function)(*arguments, **keywords)
     finally:
@@ -95,7 +95,7 @@ def named(name: str, value: Any) -> Any:
 
 
 def attribute(owner: Any, name: str) -> Any:
-    getter = _own_property(type(owner), name)
+    getter = _own_property(type(owner), name)  # type: ignore[arg-type]
     return getattr(owner, name) if getter is None else callee(getter)(owner)
 
 

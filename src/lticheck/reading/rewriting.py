@@ -169,7 +169,7 @@ def constants_of(module: ast.Module) -> dict[str, ast.expr]:
     bound = Counter(
         node.id for node in ast.walk(module) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
     )
-    found = {}
+    found: dict[str, Any] = {}
     for line in module.body:
         target, value = getattr(line, "targets", [getattr(line, "target", None)])[0], getattr(line, "value", None)
         unpacks = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)

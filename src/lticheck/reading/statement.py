@@ -90,10 +90,10 @@ def read(body: Callable[..., Any], sources: Mapping[str, Source], constants: tup
     reading, ranges = Reading(of_claim=True), []
     for name, source in sources.items():
         if not isinstance(source, SearchStrategy):
-            source = on_symbols(source, reading=reading, **{need: symbols[need] for need in needs(source)})
+            source = on_symbols(source, _reading=reading, **{need: symbols[need] for need in needs(source)})
         symbols[name], promised = _symbol(name, source)
         ranges += [formula(promise) for promise in promised if promise is not True]
-    result = on_symbols(body, reading=reading, **symbols, **{constant.args[0]: constant for constant in constants})
+    result = on_symbols(body, _reading=reading, **symbols, **{constant.args[0]: constant for constant in constants})
     statement = Statement(symbols, ranges, reading.premises, formula(result), reading.names, constants)
     whole = all_of(*statement.premises, statement.conclusion)
     if strangers := whole.free.difference(statement.values(symbols), constants):

@@ -14,6 +14,7 @@ from lticheck.search.constants import best_constant
 from lticheck.search.judging import Status
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.trials import Crash, Subject
+from lticheck.watchdog import watching
 
 JUST_PAST = Fraction(999, 1000)
 
@@ -70,7 +71,8 @@ def _probe(claim: SampledClaim, name: str, factor: Any, settings: Settings) -> P
     ledger = claim.ledger(settings)
     ledger.subject = Subject(claim.subject.body, claim.sources, claim.subject.statement, tightened)
     try:
-        claim.search(ledger)
+        with watching(settings.seconds, claim.body.__code__.co_filename):
+            claim.search(ledger)
     except Crash as crash:
         return Probe(name, False, ledger.decided, claim.describe_crash(crash))
     return Probe(name, Status.VIOLATED in ledger.first, ledger.decided)

@@ -10,18 +10,20 @@ from typing import Any
 
 from hypothesis.strategies import SearchStrategy
 
+from lticheck import watchdog
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.comparison import Comparison, as_comparison
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node, Undefined
 from lticheck.exact.trace import Trace, current_trace
+from lticheck.hypothesis_internals import REJECTIONS
 from lticheck.quantities.system import System
-from lticheck.reading.calls import watching
+from lticheck.reading.calls import watching_floats
 from lticheck.reading.hooks import callee
 from lticheck.reading.logic import concrete
 from lticheck.reading.statement import Source, Statement, needs
 from lticheck.search.arguments import leaves, made_exact, mapped, traced
-from lticheck.search.genes import REJECTIONS, Drawing, Gene, Genome, OutsideSpace
+from lticheck.search.genes import Drawing, Gene, Genome, OutsideSpace
 from lticheck.search.judging import Status, judged
 from lticheck.strategies.plain_numbers import computes_nothing, number_range
 from lticheck.strategies.space import Space
@@ -142,7 +144,7 @@ class Subject:
                     trial.arguments, trace.names = mapped(trial.arguments, traced), {}
                 if admit is None or admit(trial.genome):
                     trace.lenient, trace.in_body, trace.numerical = lenient, True, self._floats_unseen
-                    with watching() if watched else nullcontext():
+                    with watching_floats() if watched else nullcontext():
                         # Copies of the containers, so that a body that edits a list cannot change the witness.
                         result = concrete(body(**mapped(trial.arguments, lambda value: value)))
                     self._conclude(trial, result, patient)
@@ -153,6 +155,7 @@ class Subject:
         finally:
             trial.genome = trial.genome or drawing.genome
             current_trace.reset(token)
+            watchdog.step_ended()
         if trace.stateful and trace.in_body:  # What this example stored in floats, another may read.
             self._floats_unseen = self._floats_unseen or trace.numerical
         if trace.broke_premise:
@@ -161,6 +164,7 @@ class Subject:
 
     def _draw(self, drawing: Drawing, trial: Trial) -> None:
         for name, source in self.sources.items():
+            watchdog.note("while drawing", {name: source})
             if not isinstance(source, SearchStrategy):
                 source = self._dependent(name, source, {need: trial.arguments[need] for need in self._needs[name]})
             trial.strategies[name] = source
@@ -168,6 +172,7 @@ class Subject:
                 drawn = made_exact(drawn, drawing.genome, computed=name in self._as_written or not _is_exact(source))
             trial.arguments[name] = drawn
             trial.trace.numerical = ""  # Floats may steer a strategy: what it draws is exact.
+        watchdog.note("with", trial.arguments)
         trial.genome = drawing.genome
 
     def _dependent(self, name: str, function: Callable[..., Any], earlier: dict[str, Any]) -> SearchStrategy[Any]:

@@ -5,22 +5,12 @@ import re
 from typing import Any
 
 from hypothesis import strategies as st
-from hypothesis.strategies._internal.lazy import unwrap_strategies
 
 from lticheck.exact.rationals import typed_decimal
+from lticheck.hypothesis_internals import bounds_of
 
-_PASSING_ON = {
-    "floats",
-    "integers",
-    "booleans",
-    "fractions",
-    "Fraction",
-    "lists",
-    "tuples",
-    "one_of",
-    "just",
-    "sampled_from",
-}
+_PASSING_ON = {"floats", "integers", "booleans", "fractions", "Fraction", "lists", "tuples", "one_of", "just"}
+_PASSING_ON |= {"sampled_from"}
 _PASSING_ON |= {"reals", "real", "matrices", "matrix", "systems", "System", "array", "dtype", "fixed_dictionaries"}
 
 
@@ -43,14 +33,14 @@ def integers(low: int, *, search_to: int) -> st.SearchStrategy[int]:
 
 def number_range(strategy: st.SearchStrategy[Any]) -> tuple[str, dict[str, Any]] | None:
     """The sort and the bounds of `integers`, `st.integers` and `st.floats`, named as for `reals`."""
-    inner: Any = unwrap_strategies(strategy)
-    if isinstance(inner, _Integers):
-        return "integer", {"low": inner.low}
-    if type(inner).__name__ == "IntegersStrategy":
-        return "integer", {"low": inner.start, "high": inner.end}
-    if type(inner).__name__ != "FloatStrategy":
+    if isinstance(strategy, _Integers):
+        return "integer", {"low": strategy.low}
+    if (bounds := bounds_of(strategy)) is None:
         return None
-    return "real", _float_end("low", inner.min_value, -math.inf) | _float_end("high", inner.max_value, math.inf)
+    kind, low, high = bounds
+    if kind is int:
+        return "integer", {"low": low, "high": high}
+    return "real", _float_end("low", low, -math.inf) | _float_end("high", high, math.inf)
 
 
 def computes_nothing(strategy: st.SearchStrategy[Any]) -> bool:
