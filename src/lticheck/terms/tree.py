@@ -31,8 +31,8 @@ class Record:
     on_balls: Callable[..., Any] | None = None
     """For a function of reals, so that a proof can subdivide a box."""
     on_floats: Callable[..., Any] | None = None
-    """Only to steer a search. A real is an array of shape (batch,), a matrix one of shape (batch, rows, columns), and an
-    integer an `int`. NaN stands for undefined."""
+    """Only to steer a search. A real is an array of shape (batch,), a matrix one of shape (batch, rows, columns), and
+    an integer an `int`. NaN stands for undefined."""
     definition: Callable[..., Any] | None = None
     """What the kernel reads it as. Without one, a proof knows only what the facts say."""
     element: Callable[..., Any] | None = None
