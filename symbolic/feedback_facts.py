@@ -104,7 +104,7 @@ def _positive_system(X):
 def _closed_loops(n, X, loop):
     A, b, v, gamma = _positive_system(X)
     c = loop / gamma
-    return small_gain.holds_at(A=A, A2=A + c * b @ v.T, b=b, v=v, c=c, gamma=gamma, check_premises=False)
+    return small_gain.holds_at(A=A, A2=A + c * b @ v.T, b=b, v=v, c=c, gamma=gamma, unbounded=True)
 
 
 @axiom(

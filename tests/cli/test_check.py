@@ -68,7 +68,7 @@ def test_an_expected_refutation_succeeds_and_an_unchecked_statement_is_listed(wr
         ("raise KeyError('gone')", "KeyError: 'gone' (claims.py, line 7)"),
         ("norm(k) <= 1", "return"),
         ("return norm(eye(2) @ eye(3)) <= k", "mismatched shapes"),
-        ("return real(k) <= float('nan')", "nan"),
+        ("import math; return real(k) <= math.nan", "nan"),
         ("import pytest; pytest.fail('stop')", "stop"),
     ],
 )

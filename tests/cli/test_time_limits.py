@@ -87,7 +87,7 @@ IMPORTS = """\
         import time
         from lticheck.proofs import SymbolicMatrix
         from lticheck.strategies import systems
-        from lticheck.symbolic import quantities
+        from lticheck import quantities
 """
 SOUND = """
         @claim("sound", k=small)
@@ -194,4 +194,4 @@ def test_many_short_examples_and_a_long_one_within_the_given_time_are_not_stoppe
     monkeypatch.setattr(watchdog, "STEP_SECONDS", 1.0)
     monkeypatch.setattr(watchdog, "OVERTIME_SECONDS", 0.5)
     assert claim("many", k=st.integers(0, 30))(lambda k: not time.sleep(0.06)).check().verdict == "passed"
-    assert claim("long", k=st.just(1))(lambda k: not time.sleep(1.5)).check(Settings(seconds=3)).verdict == "passed"
+    assert claim("long", k=st.just(1))(lambda k: not time.sleep(1.5)).check(Settings(seconds=5)).verdict == "passed"

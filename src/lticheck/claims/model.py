@@ -61,6 +61,8 @@ class Details:
         return cls(**{field.name: keywords.pop(field.name) for field in fields(cls) if field.name in keywords})
 
     def expects(self, verdict: Verdict) -> bool:
+        if self.expect == "passed" and verdict is Verdict.PROVED:  # A proof may be found without being asked for.
+            return True
         return verdict.holds if self.expect == "holds" else verdict == self.expect
 
 

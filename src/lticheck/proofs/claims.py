@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +11,7 @@ from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.proof import Proof
+from lticheck.proofs.unaided import AutomaticProof, is_within_reach
 from lticheck.proofs.verdicts import Attempt
 from lticheck.reading.hooks import on_symbols
 from lticheck.reading.source import remember
@@ -17,10 +19,11 @@ from lticheck.reading.statement import Statement
 from lticheck.search.sampled import DEFAULT_EXAMPLES, SampledClaim
 
 Steps = Callable[..., Any]
+BRIEF_EXAMPLES = 150
 
 
 class Proposition(SampledClaim):
-    """Always searched. With a proof, also proved."""
+    """Always searched. Also proved, if it has a proof or one can be found."""
 
     _proved: tuple[Proof, kernel.Theorem] | None = None
 
@@ -63,10 +66,35 @@ class Proposition(SampledClaim):
         return self._proved[1]
 
     def decide(self, settings: Settings) -> Result:
-        searched = super().decide(settings)
         if self.steps is None:
-            return searched
+            return self._without_help(settings)
         attempt = Attempt.of(self, self.steps, settings)
+        searched = super().decide(settings) if attempt.obstacle else self._searched_briefly(settings)
+        return self._beside(attempt, searched)
+
+    def _without_help(self, settings: Settings) -> Result:
+        """A proof is looked for once a short search has found no counterexample."""
+        if isinstance(self.reading, str) or not is_within_reach(self.reading):
+            return super().decide(settings)
+        searched = self._searched_briefly(replace(settings, seconds=None))
+        if searched.verdict in (Verdict.REFUTED, Verdict.SUSPECT, Verdict.ERROR):
+            return searched
+        proof = AutomaticProof(self.reading) if self.subject.statement and searched.examples else None
+        if not proof or not (theorem := proof.find()) or (attempt := Attempt.from_facts(proof, theorem.facts, settings)).obstacle:
+            return super().decide(settings)
+        result = self._beside(attempt, searched if settings.seconds is None else super().decide(settings))
+        if result.verdict is not Verdict.PROVED:
+            return result
+        certificate = proof.certificate(self.id, self.statement) if settings.certificates else None
+        return replace(result, message=proof.summary(), certificate=certificate)
+
+    def _searched_briefly(self, settings: Settings) -> Result:
+        """Beside a proof, a search only guards against a fault in lticheck."""
+        self.subject, brief = self.subject, copy(self)
+        brief.examples = min(self.examples, BRIEF_EXAMPLES)
+        return SampledClaim.decide(brief, settings)
+
+    def _beside(self, attempt: Attempt, searched: Result) -> Result:
         if not attempt.obstacle and self.subject.statement is None and searched.verdict is not Verdict.ERROR:
             attempt = replace(attempt, obstacle="on an example, the body does not do what it does on symbols")
         if not attempt.obstacle and not searched.examples:

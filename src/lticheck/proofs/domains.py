@@ -1,6 +1,6 @@
 """Whether a statement means anything: no division by zero, no negative root, no entry outside its matrix."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from lticheck.errors import Unproved
@@ -10,10 +10,11 @@ from lticheck.terms.language import DIVERGES, EVENTUALLY, TENDS
 from lticheck.terms.syntax import Formula, formula
 from lticheck.terms.tree import Node, conjuncts, record_of, subtrees
 
+Shows = Callable[[Sequence[Formula], Formula], bool]
 _OUTSIDE = {"element": "may lie outside its matrix, whose indices start at 1", "entry": "may lie outside its matrix"}
 
 
-def require_defined(known: Sequence[Formula], root: Node) -> None:
+def require_defined(known: Sequence[Formula], root: Node, shows: Shows | None = None) -> None:
     """Raise Unproved unless every function is within its domain."""
     seen, waiting = set(), [(tuple(known), root)]
     while waiting:
@@ -21,8 +22,9 @@ def require_defined(known: Sequence[Formula], root: Node) -> None:
             seen.add(pair)
             context, item = pair
             waiting += [((*context, *inside), part) for inside, part in _parts(item)]
+            flat = [fact for part in context for fact in conjuncts(part)]
             for condition in conditions(item):
-                if not _is_met(context, condition):
+                if condition not in flat and not (shows or is_met)(flat, condition):
                     what = _OUTSIDE.get(item.op, "may be undefined")
                     raise Unproved(f"{item} {what}: could not show {condition}")
 
@@ -34,21 +36,12 @@ def conditions(item: Node) -> list[Formula]:
     return [] if needs is True else list(conjuncts(formula(needs)))
 
 
-def _is_met(known: Sequence[Formula], condition: Formula) -> bool:
-    if condition.op == "or" and any(_is_met(known, part) for part in condition.args):
+def is_met(known: Sequence[Formula], condition: Formula) -> bool:
+    if condition.op == "or" and any(is_met(known, part) for part in condition.args):
         return True
     # Most conditions need only the simple facts, and the others are slow to read.
-    simple = [
-        fact
-        for part in known
-        for fact in conjuncts(part)
-        if not any(x.op == "lambda" or hasattr(x, "rows") for x in subtrees(fact))
-    ]
-    return (
-        condition in (fact for part in known for fact in conjuncts(part))
-        or follows(simple, condition)
-        or follows(known, condition)
-    )
+    simple = [fact for fact in known if not any(x.op == "lambda" or hasattr(x, "rows") for x in subtrees(fact))]
+    return condition in known or follows(simple, condition) or follows(known, condition)
 
 
 def _parts(item: Any) -> Iterator[tuple[list[Formula], Node]]:

@@ -5,11 +5,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from hypothesis import assume
+
 from lticheck.claims.model import Claim, Details, Settings, Unchecked
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.domains import conditions, require_defined
+from lticheck.proofs.instances import DISTURBANCES, disturbed, disturbing, evaluable, shaped
 from lticheck.proofs.matrices import from_one
 from lticheck.proofs.sampling import any_value, sampled
 from lticheck.quantities.matrices import matrix
@@ -24,6 +27,7 @@ from lticheck.terms.syntax import Formula, formula, of_sort, scalar, variable
 from lticheck.terms.tree import subtrees
 
 Body = Callable[..., Any]
+AXIOM_EXAMPLES = 100
 
 
 class Function(Uninterpreted):
@@ -104,25 +108,35 @@ class Fact(Citable, Claim):
 
         return attach
 
-    def holds_at(self, *, check_premises: bool = True, **values: Any) -> Any:
-        """The fact's own statement at numbers, matrices and Python functions."""
+    def holds_at(self, *, unbounded: Any = None, **values: Any) -> Any:
+        """The fact's own statement at numbers, matrices and Python functions.
+
+        `unbounded` is the truth there of the premises that range over all reals or all functions.
+        """
         values |= {name: matrix(values[name]) for name, sort in self.sorts.items() if sort == "matrix"}
-        return replace(self.general, premises=self.general.premises * check_premises).evaluator()(**values)
+        if unbounded is None:
+            return self._tested.evaluator()(**disturbed(values, self.sorts))
+        premises = list(filter(is_evaluable, self._tested.premises))
+        assume(len(premises) == len(self._tested.premises) or unbounded)
+        return replace(self._tested, premises=premises).evaluator()(**values)
+
+    @cached_property
+    def _tested(self) -> Statement:
+        return evaluable(self.general)
 
     @cached_property
     def searchable(self) -> Claim:
         if self._test:
-            return sampled(self, self._test, self._options)
-        options, whole = dict(self._options), all_of(*self.general.premises, self.general.conclusion)
-        if not is_evaluable(whole) or any(
-            self.sorts[name] not in ("integer", "real") for name in self.sorts.keys() - options
-        ):
+            return sampled(self, disturbing(self._test), self._options | {"disturbance": DISTURBANCES})
+        whole = all_of(*self._tested.premises, self._tested.conclusion)
+        if not is_evaluable(whole) or "function" in (self.sorts[name] for name in self.sorts.keys() - self._options):
             raise InputError(f"{self.id} cannot be evaluated as it stands: give it a test with @fact.instances(...)")
+        options = ({} if self._options.keys() & self.sorts.keys() else shaped(self.general)) | self._options
         for name in (name for name, sort in self.sorts.items() if sort in ("integer", "real")):
             # A fact is cited at any values, so an author's strategy is widened, never trusted to cover them.
             anything = any_value(self.general.symbols[name], [whole])
             options[name] = options[name] | anything if name in options else anything
-        return sampled(self, self.general, options)
+        return sampled(self, self._tested, options)
 
     def decide(self, settings: Settings) -> Result:
         if settings not in self._results:
@@ -158,7 +172,7 @@ def axiom(name: str, source: str, *, given: bool = False, **keywords: Any) -> Ca
     """A fact that ships with lticheck, with the textbook that states it."""
 
     def declare(body: Body) -> Fact:
-        made = fact(name, where=source, **keywords)(_shipped(body))
+        made = fact(name, where=source, **{"examples": AXIOM_EXAMPLES, **keywords})(_shipped(body))
         made.is_shipped, made.is_given = True, given
         return made
 

@@ -1,7 +1,7 @@
 """The rules of inference. They are the only code that can make a Theorem.
 
 A theorem says: for all values of its variables, if its assumptions and its named facts hold, so does its statement.
-Three rules call a decision procedure: `deduce`, `limit` and `subdivide`.
+Three rules call a decision procedure: `deduce`, `limit` and `subdivide`. One checks a witness: `certify`.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +9,9 @@ from fractions import Fraction
 from typing import Any, NoReturn, final
 
 from lticheck.errors import InputError, Unproved
+from lticheck.proofs.definitions import defining_property
+from lticheck.proofs.witnesses import require_witness
+from lticheck.proofs.words import is_opaque
 from lticheck.terms.binding import instance, substitute
 from lticheck.terms.language import DIVERGES, all_of, implies, is_limit, quantify
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, node, of_sort, scalar
@@ -89,7 +92,8 @@ def discharge(theorem: Theorem, premises: Sequence[Formula]) -> Theorem:
     """From G, P |- Q to G |- P => Q."""
     if not premises:
         return theorem
-    rest = [assumption for assumption in theorem.assumptions if assumption not in premises]
+    parts = {part for premise in premises for part in conjuncts(premise)}
+    rest = [assumption for assumption in theorem.assumptions if assumption not in parts]
     return _theorem(rest, implies(all_of(*premises), theorem.statement), theorem)
 
 
@@ -102,9 +106,16 @@ def undischarge(theorem: Theorem) -> Theorem:
 
 def cut(theorem: Theorem, shown: Sequence[Theorem]) -> Theorem:
     """From G, P |- Q and D |- P to G, D |- Q."""
-    settled = [genuine(premise).statement for premise in shown]
+    settled = [part for premise in shown for part in conjuncts(genuine(premise).statement)]
     rest = [assumption for assumption in theorem.assumptions if assumption not in settled]
     return _theorem([*(a for premise in shown for a in premise.assumptions), *rest], theorem.statement, theorem, *shown)
+
+
+def either(disjunction: Formula, theorem: Theorem) -> Theorem:
+    """From G |- P to G |- P or Q."""
+    if disjunction.op != "or" or genuine(theorem).statement not in disjunction.args:
+        raise Unproved(f"could not show {disjunction}")
+    return _theorem(theorem.assumptions, disjunction, theorem)
 
 
 def generalise(theorem: Theorem, name: Term) -> Theorem:
@@ -173,6 +184,37 @@ def deduce(assumptions: Sequence[Formula], statement: Formula, reasons: Sequence
 
     require(_known(assumptions, reasons), formula(statement))
     return _theorem(assumptions, statement, *reasons)
+
+
+def certify(statement: Formula, witness: Any, reasons: Sequence[Theorem]) -> Theorem:
+    """From G |- P to G |- Q, when the witness shows that the comparison Q follows from P."""
+    require_witness([part for reason in reasons for part in conjuncts(genuine(reason).statement)], statement, witness)
+    return _theorem([premise for reason in reasons for premise in reason.assumptions], statement, *reasons)
+
+
+def define(item: Any) -> Theorem:
+    """|- the property that defines a function, where that is defined."""
+    return _theorem([], defining_property(item))
+
+
+def congruent(left: Any, right: Any) -> Theorem:
+    """X = Y |- f(X) = f(Y)."""
+    if isinstance(left, Formula) or (left.op, len(left.args)) != (right.op, len(right.args)) or not is_opaque(left):
+        raise Unproved(f"{left} and {right} are not values of one function")
+    pairs = [(x, y) for x, y in zip(left.args, right.args, strict=True) if x is not y]
+    if not all(isinstance(x, Term | MatrixTerm) and x.op != "lambda" for pair in pairs for x in pair):
+        raise Unproved(f"{left} and {right} are not values of one function")
+    sizes = [pair for x, y in pairs if isinstance(x, MatrixTerm) for pair in ((x.rows, y.rows), (x.columns, y.columns))]
+    return _theorem([x == y for x, y in (*sizes, *pairs) if x is not y], left == right)
+
+
+def by_cases(statement: Formula, n: Term, first: int, cases: Sequence[Theorem]) -> Theorem:
+    """From |- P(first), ..., |- P(last) to first <= n <= last |- P(n)."""
+    for value, case in enumerate(cases, first):
+        instance = substitute(statement, {of_sort(n, "integer"): value})
+        if genuine(case).statement is not instance or case.assumptions or len(statement.free - {n}) > len(instance.free):
+            raise Unproved(f"the case {n} = {value} is missing")
+    return _theorem([first <= n, n <= first + len(cases) - 1], statement, *cases)
 
 
 def limit(assumptions: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:

@@ -2,16 +2,17 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from lticheck.claims.results import StepRecord
 from lticheck.errors import InputError, Unproved
 from lticheck.exact.matrix import Matrix
 from lticheck.proofs import kernel
-from lticheck.proofs.domains import require_defined
+from lticheck.proofs.domains import is_met, require_defined
 from lticheck.proofs.kernel import Theorem, genuine
 from lticheck.proofs.matrices import named
+from lticheck.proofs.routine import about_matrices, routine
 from lticheck.reading.typesetting import abbreviations
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies, is_limit, quantify
@@ -33,6 +34,8 @@ class Proof:
         self._scope: list[Formula] = []
         self._definitions: dict[str, Formula] = {}
         self._names: dict[Any, str] = {}
+        self._last_reasons: list[Theorem] = []
+        self._for_domains: list[Theorem] = []
 
     def state(self, assumptions: Sequence[Formula], goal: Formula, names: dict[Any, str]) -> None:
         """Begin from a claim's own premises and conclusion."""
@@ -48,12 +51,36 @@ class Proof:
             raise Unproved("no step was returned: end with `return d.qed(by=[...])`")
         if last.statement is not self.target:
             raise Unproved(f"the last step shows {last.statement}, which is not the goal")
-        require_defined([], all_of(*self.assumptions, self.target))
+        require_defined([], all_of(*self.assumptions, self.target), self._is_defined)
         try:
-            return kernel.deduce(self.assumptions, self.target, [last])
+            theorem = self._shown(self.assumptions, self.target, [last])
         except Unproved:
             extra = all_of(*(assumption for assumption in last.assumptions if assumption not in self.assumptions))
             raise Unproved(f"the goal was reached only under the further assumption {extra}") from None
+        return kernel.cut(theorem, [kernel.discharge(x, x.assumptions) for x in self._for_domains])
+
+    def _shown(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+        """What a search for a proof returns is checked to be what was asked for."""
+        theorem = genuine(self._routine(scope, statement, reasons))
+        if theorem.statement is not statement or not set(theorem.assumptions).issubset(_flat(scope)):
+            raise Unproved(f"could not show {statement}")
+        return theorem
+
+    def _is_defined(self, known: Sequence[Formula], condition: Formula) -> bool:
+        """A condition such as "this divisor is not 0" may rest on the reasons for the goal."""
+        if self._by_numbers(known, condition):
+            return True
+        for reasons in ([], self._last_reasons):
+            with suppress(Unproved):
+                self._for_domains.append(self._shown(known, condition, reasons))
+                return True
+        return False
+
+    def _by_numbers(self, known: Sequence[Formula], condition: Formula) -> bool:
+        return is_met([fact for fact in known if about_matrices(condition) or not about_matrices(fact)], condition)
+
+    def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+        return routine(scope, statement, reasons)
 
     def given(self, *assumptions: Formula) -> None:
         """State the assumptions, before the goal."""
@@ -126,8 +153,8 @@ class Proof:
             return [reason for reason in _listed(by) if reason.statement not in others]
 
         def apply(statement: Formula) -> Theorem:
-            shown = [kernel.deduce(self._scope, premise, reasons_for(premise)) for premise in premises]
-            return kernel.deduce(self._scope, statement, [kernel.cut(theorem, shown)])
+            shown = [self._routine(self._scope, premise, reasons_for(premise)) for premise in premises]
+            return self._routine(self._scope, statement, [kernel.cut(theorem, shown)])
 
         return self._step("application", theorem.statement, apply, [theorem])
 
@@ -194,7 +221,7 @@ class Proof:
             theorem = kernel.induct(whole, k, first, at_start, onward)
             for name in generalizing:
                 theorem = kernel.specialise(theorem, name)
-            return kernel.deduce([*self._scope, k >= first], claim, [theorem])
+            return self._routine([*self._scope, k >= first], claim, [theorem])
 
         return self._step("induction", statement, induct, note=f"on {k} from {first}")
 
@@ -202,6 +229,7 @@ class Proof:
         """The goal, as a last step."""
         if self.target is None:
             raise InputError("state the goal first, with goal(...)")
+        self._last_reasons = _listed(by)
         return self._deduce("conclusion", self.target, _listed(by))
 
     @contextmanager
@@ -213,7 +241,7 @@ class Proof:
             self._scope = outer
 
     def _deduce(self, kind: str, statement: Formula, reasons: list[Theorem]) -> Theorem:
-        return self._step(kind, statement, lambda claim: kernel.deduce(self._scope, claim, reasons), reasons)
+        return self._step(kind, statement, lambda claim: self._routine(self._scope, claim, reasons), reasons)
 
     def _step(
         self,

@@ -28,6 +28,10 @@ def cancelling_weights(rows: Sequence[Mapping[Any, Any]], strict: Sequence[bool]
     return None
 
 
+def useful_rows(rows: Sequence[Mapping[Any, Any]]) -> set[int]:
+    return {index for column in _useful_columns(rows) for index in column}
+
+
 def _useful_columns(rows: Sequence[Mapping[Any, Any]]) -> list[Equation]:
     """An equation for each key, without the rows that hold an entry which nothing can cancel."""
     columns: dict[Any, Equation] = defaultdict(dict)

@@ -21,13 +21,18 @@ class Attempt:
         """`claim.prove` runs the function `steps`."""
         proof = claim.new_proof()
         try:
-            facts = sorted(claim.prove(proof), key=lambda fact: fact.id)
+            facts = claim.prove(proof)
         except Unproved as error:
             return cls(
                 proof,
                 [],
                 describe_error(InputError(str(error)).with_traceback(error.__traceback__), steps.__code__.co_filename),
             )
+        return cls.from_facts(proof, facts, settings)
+
+    @classmethod
+    def from_facts(cls, proof: Proof, used: frozenset[Any], settings: Settings) -> "Attempt":
+        facts = sorted(used, key=lambda fact: fact.id)
         faults = (f"it rests on {fact.id}, but {fault}" for fact in facts if (fault := fact.fault(settings)))
         return cls(proof, facts, next(faults, ""))
 

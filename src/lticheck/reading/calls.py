@@ -28,7 +28,7 @@ from lticheck.terms.syntax import Term, is_symbolic
 
 _OURS = tuple(f"lticheck.{name}" for name in ("exact", "terms", "quantities", "proofs", "reading", "errors"))
 _EXACT_MODULES = {"builtins", "fractions", "itertools", "functools", "operator", "collections", "copy", "dataclasses"}
-_EXACT_MODULES |= {"typing", "contextlib", "enum", "heapq", "bisect", "hypothesis", "logging"}
+_EXACT_MODULES |= {"typing", "contextlib", "enum", "heapq", "bisect", "hypothesis", "logging", "pathlib"}
 _INTEGER_MATH = {"perm", "factorial", "gcd", "lcm", "isqrt"}
 _MEANT = {function.__name__ for function in MEANINGS}
 _USES_ITS_FRAME = (super, locals, globals, vars)

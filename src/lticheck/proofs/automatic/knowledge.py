@@ -1,0 +1,264 @@
+"""What is known in one step: theorems, sorted into equations and into quantities that are not negative."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from itertools import combinations
+from typing import Any
+
+from flint import fmpq
+
+from lticheck.errors import InputError, Unproved
+from lticheck.proofs import kernel
+from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in
+from lticheck.proofs.definitions import property_of
+from lticheck.proofs.kernel import Theorem
+from lticheck.proofs.witnesses import GAP_SIGNS, POSITIVE, gap, gaps
+from lticheck.proofs.words import ONE, Poly, is_opaque, multiply
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, node, scalar
+from lticheck.terms.tree import RELATIONS, Node, conjuncts, subtrees
+
+MOST_ATOMS = 150
+Opened = tuple[tuple[str, int], ...]
+"""The definitions that led to a term. A recursion is opened by one step only."""
+_RECURSIVE = ("**", "matrix_power", "sum", "matrix_sum", "gramian")
+_ENTRYWISE = ("variable", "assemble", "element", "det")
+
+
+class OutOfTime(Exception):
+    pass
+
+
+class Effort(IntEnum):
+    """What to try. Each includes those before it."""
+
+    SUMS = auto()
+    PRODUCTS = auto()
+    FEW_SQUARES = auto()
+    SQUARES = auto()
+    ALL = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Nonnegative:
+    """A number, or a semidefinite matrix with `size` rows. `term` shows its sign, and is `poly` modulo the equations."""
+
+    poly: Poly
+    term: Lazy
+    strict: bool = False
+    size: Term | None = None
+
+    def __mul__(self, other: "Nonnegative") -> "Nonnegative":
+        if self is UNITY or other is UNITY:
+            return other if self is UNITY else self
+        product, strict = multiply(self.poly, other.poly), self.strict and other.strict
+        return Nonnegative(product, lambda: self.term() * other.term(), strict, self.size)
+
+
+UNITY = Nonnegative(ONE, lambda: scalar(1), True)
+
+
+def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
+    """What a comparison that is no equation says."""
+    for item, signs in gaps(comparison):
+        item = item * item if comparison.op == "!=" else item
+        size = item.rows if isinstance(item, MatrixTerm) else None
+        yield Nonnegative(algebra.expand(item), lambda item=item: item, signs == POSITIVE or comparison.op == "!=", size)
+
+
+class Knowledge(ABC):
+    def __init__(self, scope: Sequence[Formula], reasons: Sequence[Theorem], *, entrywise: bool = False, deadline: float = math.inf) -> None:
+        self._deadline = deadline
+        self.algebra, self.entrywise = Rewriting(), entrywise
+        self.scope = [part for assumption in scope for part in conjuncts(assumption)]
+        self.numbers: list[Nonnegative] = []
+        self.matrices: list[Nonnegative] = []
+        self.met: dict[int, Any] = {}
+        """The atoms of the problem, by number, and their terms."""
+        self.shown: dict[Formula, Theorem] = {}
+        self.origins: dict[Theorem, tuple[Any, list[Theorem]]] = {}
+        """For a certificate: the step that gave each theorem, and the theorems that it used."""
+        self._gaps: dict[Node, list[Theorem]] = {}
+        self._learnt: dict[Formula, None] = {}
+        self._conditional: list[tuple[Theorem, Opened]] = []
+        self._equal: set[tuple[int, int]] = set()
+        for theorem in (*map(kernel.assume, self.scope), *reasons):
+            self.learn(theorem)
+
+    @abstractmethod
+    def show(self, goal: Formula, effort: Effort) -> Theorem | None: ...
+
+    def check_time(self) -> None:
+        if time.process_time() > self._deadline:
+            raise OutOfTime
+
+    def learn(self, theorem: Theorem, opened: Opened = ()) -> None:
+        """Add its comparisons to the problem. Those with premises wait until `settle` can show these."""
+        for piece in self._pieces(theorem):
+            statement = piece.statement
+            if any(premise not in self.scope for premise in piece.assumptions):
+                self._conditional.append((piece, opened))
+            elif statement not in self._learnt:
+                self._learnt[statement] = None
+                self.remember(piece)
+                if statement.op in GAP_SIGNS and self.meet(gap(statement), opened):
+                    if statement.op in ("==", "matrix_equal"):
+                        self.algebra.equate(*statement.args, lambda statement=statement: gap(statement))
+                    else:
+                        pool = self.matrices if statement.op == "psd_leq" else self.numbers
+                        pool += signed(self.algebra, statement)
+
+    def _pieces(self, theorem: Theorem) -> Iterator[Theorem]:
+        whole = self.derived(kernel.undischarge(theorem), theorem)
+        for part in conjuncts(whole.statement):
+            piece = whole if part is whole.statement else self.derived(kernel.cut(kernel.assume(part), [whole]), whole)
+            yield from self._pieces(piece) if part.op == "implies" else [piece]
+
+    def derived(self, theorem: Theorem, *parents: Theorem, step: Any = None) -> Theorem:
+        if theorem not in parents:
+            self.origins[theorem] = step, list(parents)
+        return theorem
+
+    def history(self, *theorems: Theorem) -> list[tuple[Any, Theorem]]:
+        """The steps that led to the theorems, each after those that it rests on, and what each gave."""
+        found: dict[Theorem, Any] = {}
+
+        def visit(theorem: Theorem) -> None:
+            if theorem not in found:
+                step, parents = self.origins.get(theorem, (None, []))
+                for parent in parents:
+                    visit(parent)
+                found[theorem] = step
+
+        for theorem in theorems:
+            visit(theorem)
+        return [(step, theorem) for theorem, step in found.items() if step]
+
+    def law(self, axiom: Any, *operands: Any) -> Theorem:
+        return self.derived(axiom(*operands), step=(axiom.id, *operands))
+
+    def definition(self, item: Any) -> Theorem:
+        return self.derived(kernel.define(item), step=("definition", item))
+
+    def remember(self, theorem: Theorem) -> Theorem:
+        if self.shown.setdefault(theorem.statement, theorem) is theorem:
+            for item, _ in gaps(theorem.statement):
+                self._gaps.setdefault(item, []).append(theorem)
+        return theorem
+
+    def meet(self, item: Any, opened: Opened = ()) -> bool:
+        """Take in the definitions of a term's atoms. False if the algebra cannot read it."""
+        try:
+            self.algebra.expand(item)
+        except (Unproved, InputError):
+            return False
+        for part in sorted((x for x in subtrees(item) if not x.loose and x.op != "lambda"), key=lambda x: x.depth):
+            for atom in self._atoms_of(part) - self.met.keys():
+                self.met[atom] = meaning = self.algebra.atoms[atom]
+                for letter in meaning if isinstance(meaning, tuple) else ():
+                    self.meet(node("trace", node("eye", self.algebra.shape((letter,))[0])))
+                if isinstance(meaning, tuple) or len(self.met) > MOST_ATOMS or not property_of(meaning):
+                    continue
+                kind = meaning.op, id(meaning.args[0] if meaning.op in _RECURSIVE else meaning)
+                if (self.entrywise or meaning.op not in _ENTRYWISE) and kind not in opened:
+                    self.learn(self.definition(meaning), (*opened, kind))
+        return True
+
+    def atoms(self, *ops: str) -> list[Any]:
+        return [x for x in self.met.values() if getattr(x, "op", "") in ops]
+
+    def related(self, poly: Poly) -> set[int]:
+        """Its atoms, and those that an inverse or a root among them is made of."""
+        atoms = atoms_in(poly)
+        for item in [self.algebra.atoms[atom] for atom in atoms]:
+            if isinstance(item, tuple):
+                atoms |= self.related({((), item): fmpq(1)})
+            elif item.op in ("inv", "pinv", "/", "sqrt"):
+                atoms |= self.related(self.algebra.reduce(self.algebra.expand(item.args[-1])))
+        return atoms
+
+    def _atoms_of(self, part: Any) -> set[int]:
+        try:
+            return set() if isinstance(part, Formula) else atoms_in(self.algebra.expand(part))
+        except (Unproved, InputError):
+            return set()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        """What is learnt inside stays shown, but does not enlarge the problem."""
+        before = {name: copy(getattr(self, name)) for name in ("numbers", "matrices", "met", "_learnt", "_conditional")}
+        try:
+            yield
+        finally:
+            vars(self).update(before)
+
+    def settle(self) -> None:
+        """Use whatever waits for premises that can now be shown, and equate a function's values at equal operands."""
+        for _ in range(4):
+            waiting, self._conditional, before = self._conditional, [], len(self._learnt)
+            for piece, opened in waiting:
+                if met := self.discharged(piece, Effort.SUMS):
+                    self.learn(met, opened)
+                else:
+                    self._conditional.append((piece, opened))
+            self._equate_values()
+            if len(self._learnt) == before:
+                return
+
+    def _equate_values(self) -> None:
+        values = [(atom, x) for atom, x in self.met.items() if not isinstance(x, tuple) and is_opaque(x)]
+        for (a, x), (b, y) in combinations(values, 2):
+            alike = (a, b) not in self._equal and (x.op, len(x.args)) == (y.op, len(y.args))
+            if alike and all(map(self._same, x.args, y.args)) and (equal := self.congruence(y, x)):
+                self._equal.add((a, b))
+                self.learn(equal)
+
+    def _same(self, x: Any, y: Any) -> bool:
+        if x is y or type(x) is not type(y) or not isinstance(x, Term | MatrixTerm) or "lambda" in (x.op, y.op):
+            return x is y
+        fits = not isinstance(x, MatrixTerm) or (self._same(x.rows, y.rows) and self._same(x.columns, y.columns))
+        return fits and self.algebra.reduce(self.algebra.expand(x)) == self.algebra.reduce(self.algebra.expand(y))
+
+    def congruence(self, x: Any, y: Any) -> Theorem | None:
+        return self.discharged(self.derived(kernel.congruent(x, y), step=("congruence", x, y)), Effort.SUMS)
+
+    def discharged(self, theorem: Theorem, effort: Effort) -> Theorem | None:
+        """The theorem without its premises, if they can be shown."""
+        premises = []
+        for premise in theorem.assumptions:
+            if premise not in self.scope:
+                if not (shown := self.show(premise, effort)):
+                    return None
+                premises.append(shown)
+        return self.derived(kernel.cut(theorem, premises), *premises, theorem) if premises else theorem
+
+    def about_numbers(self, terms: Sequence[Any]) -> list[Theorem]:
+        """For the algebra of numbers: the comparisons learnt, and which of the terms' functions are the same."""
+        first: dict[Any, Any] = {}
+        found = [self.shown[x] for x in self._learnt if x.op in RELATIONS and x not in self.scope]
+        for item in dict.fromkeys(x for term in terms for x in subtrees(term) if not x.loose):
+            if isinstance(item, Term) and any(isinstance(x, MatrixTerm) for x in item.args) and self._atoms_of(item):
+                other = first.setdefault(self.algebra.size(item), item)
+                found += [] if other is item else [self.certified(item == other, gap(other != item) * gap(other != item))]
+        return found
+
+    def gap_in(self, theorem: Theorem, place: int = 0) -> Any:
+        """Of one of the theorem's comparisons, for use in a witness. It does not become part of the problem."""
+        if not (met := self.discharged(list(self._pieces(theorem))[place], Effort.FEW_SQUARES)):
+            raise Unproved(f"could not show the premises of {theorem.statement}")
+        return gap(self.remember(met).statement)
+
+    def certified(self, goal: Formula, witness: Any) -> Theorem:
+        """The witness may still differ from what the kernel wants by multiples of the equations."""
+        algebra, shape = self.algebra, (witness.rows, witness.columns) if isinstance(witness, MatrixTerm) else None
+        rest = gap(goal) - witness if shape else -witness
+        rest = algebra.expand((rest + rest.T) / 2 if goal.op == "psd_leq" else rest)
+        algebra.prepare(rest)
+        witness += algebra.explain(rest, shape)
+        reasons = list(dict.fromkeys(x for part in subtrees(witness) for x in self._gaps.get(part, ())))
+        return self.remember(self.derived(kernel.certify(goal, witness, reasons), *reasons, step=("witness", goal, witness)))

@@ -1,0 +1,147 @@
+"""Instances of the laws that tend to help: for inverses, for bounds on a norm or an eigenvalue, and for traces."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from lticheck.errors import Unproved
+from lticheck.proofs import kernel, laws
+from lticheck.proofs.automatic.knowledge import Effort, Knowledge, Nonnegative
+from lticheck.proofs.automatic.rewriting import atoms_in, number, total
+from lticheck.proofs.kernel import Theorem
+from lticheck.proofs.witnesses import gap
+from lticheck.proofs.words import Poly, add
+from lticheck.quantities import det, eye, inv, sigma_min, trace
+from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
+
+_SMALL_SHARE = 64
+"""A lower bound with room to spare is easier to show than a sharp one."""
+
+
+def semidefinite(X: Any) -> Formula:
+    return node("psd_leq", node("zeros", X.rows, X.rows), X)  # type: ignore[no-any-return]
+
+
+def _applied(known: Knowledge, effort: Effort, law: Any, *operands: Any) -> Theorem | None:
+    theorem = known.law(law, *operands)
+    return known.discharged(known.derived(kernel.undischarge(theorem), theorem), effort)
+
+
+def _covariance(known: Knowledge, X: Any) -> Theorem | None:
+    return known.show(X == X.T, Effort.SUMS) and known.show(semidefinite(X), Effort.FEW_SQUARES)
+
+
+def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
+    """That an atom is defined, and its sign."""
+    X = item.args[-1] if item.args else None
+    if item.op == "inv":
+        if not (invertible := known.show(det(X) != 0, Effort.SQUARES)):
+            return
+        yield invertible
+        if positive := _covariance(known, X):
+            yield positive
+            with suppress(Unproved):
+                yield known.certified(semidefinite(item), item.T @ gap(positive.statement) @ item)
+    elif item.op == "/":
+        yield known.show(X > 0, Effort.FEW_SQUARES) or known.show(X != 0, Effort.FEW_SQUARES)
+        yield known.show(item > 0, Effort.PRODUCTS)
+    elif item.op == "sqrt":
+        yield known.show(X >= 0, Effort.FEW_SQUARES)
+        yield known.show(item > 0, Effort.PRODUCTS)
+    elif item.op == "norm" and X.rows is scalar(1):
+        yield known.law(laws.row_norm, X)
+    elif item.op == "variable" and isinstance(item, MatrixTerm) and semidefinite(item) in known.shown:
+        if any(atoms_in(known.algebra.expand(f(item))) <= known.met.keys() for f in (trace, det)):
+            yield known.law(laws.semidefinite_spectrum, item)
+
+
+def invertibility(known: Knowledge, X: Any) -> None:
+    """Try to show that det X is not 0: by its factors' inverses, or because its quadratic form has a positive lower bound."""
+    if (guess := _inverse(X)) is not None and known.meet(guess):
+        known.settle()
+        if shown := _applied(known, Effort.SUMS, laws.right_inverse, X, guess):
+            return known.learn(shown)
+    for item in known.atoms("det"):
+        if item.args[0] is not X and known.show(item != 0, Effort.SUMS) and _covariance(known, item.args[0]):
+            known.learn(known.law(laws.semidefinite_spectrum, item.args[0]))
+    known.settle()
+    variables = [x for x in known.atoms("variable") if not isinstance(x, MatrixTerm) and x.args[1] == "real"]
+    floors = [scalar(1), *known.atoms("eig_min"), *variables, *(1 - x for x in known.atoms("norm"))]
+    for floor in (x for x in floors if known.show(x > 0, Effort.SUMS)):
+        for form in (X + X.T, X @ X.T):
+            bound = laws.greatest_singular_bound if form.op == "matmul" else laws.greatest_eigenvalue_bound
+            operands = (X, floor * floor / _SMALL_SHARE) if form.op == "matmul" else (form, floor / _SMALL_SHARE)
+            if shown := _applied(known, Effort.FEW_SQUARES, bound, *operands):
+                known.learn(shown)
+                known.learn(known.law(laws.definite_is_invertible, X))
+                known.learn(known.show(sigma_min(X) > 0, Effort.PRODUCTS) or shown)
+                return known.settle()
+
+
+def _inverse(X: Any) -> Any:
+    if X.op == "matmul" and X.args[0].rows is X.args[0].columns:
+        return inv(X.args[1]) @ inv(X.args[0])
+    return inv(X.args[0]).T if X.op == "transpose" else X.args[0] if X.op == "inv" else None
+
+
+def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
+    """The goal with a modulus, a maximum or a minimum replaced by each value that it may take, or a root squared."""
+    algebra = known.algebra
+    for atom in sorted(atoms_in(poly)):
+        if (op := getattr(x := algebra.atoms[atom], "op", "")) in ("abs", "maximum", "minimum"):
+            for value in (x.args[0], -x.args[0]) if op == "abs" else x.args:
+                parts = (algebra.term({(tuple(a for a in s if a != atom), ()): c}) * value ** s.count(atom) for (s, _), c in poly.items())
+                if shown := known.show(node(relation, scalar(0), total(list(parts))), Effort.ALL):
+                    yield shown
+            return
+        if op == "sqrt" and all(scalars.count(atom) <= 1 for scalars, _ in poly):
+            root, rest = (algebra.term({m: c for m, c in poly.items() if (atom in m[0]) == has}) for has in (True, False))
+            for smaller, larger in ((rest, root), (root, rest)):
+                if shown := known.show(node(relation, smaller * smaller, larger * larger), Effort.ALL):
+                    yield shown
+
+
+def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
+    """On one norm or eigenvalue, such that the polynomial would not be negative. The semidefinite order gives them."""
+    algebra = known.algebra
+    for atom in sorted(atoms_in(poly)):
+        x, powers = algebra.atoms[atom], {scalars.count(atom) for scalars, _ in poly} - {0}
+        if (op := getattr(x, "op", "")) not in ("norm", "eig_min", "sigma_min") or powers not in ({1}, {2}):
+            continue
+        factor = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
+        if all((c > 0) == (op == "norm") for c in factor.values()):
+            continue
+        X, c = x.args[0], algebra.term(add({}, factor, -1))
+        b = algebra.term({monomial: weight for monomial, weight in poly.items() if atom not in monomial[0]})
+        options: list[tuple[Any, ...]] = []
+        if powers == {1} and algebra.constant(c) is not None and (op == "eig_min" or X.rows is X.columns):
+            options += {"norm": [(laws.symmetric_bound, X, b / c)], "eig_min": [(laws.greatest_eigenvalue_bound, X, b / c)]}.get(op, [])
+        c, b = (c * c, b * b) if powers == {1} else (c, b)
+        if op == "norm":
+            options += [(laws.least_bound, X, c, b), (laws.least_bound, X.T, c, b)]
+        elif op == "sigma_min" and algebra.constant(c) is not None:
+            options += [(laws.greatest_singular_bound, X, b / c)]
+        for law, *operands in options:
+            if shown := _applied(known, Effort.SQUARES, law, *operands):
+                if operands[0] is X.T:
+                    known.learn(known.law(laws.homogeneous, 1, X))
+                yield shown
+                break
+
+
+def loosened(known: Knowledge) -> Iterator[Nonnegative]:
+    """From X′X <= ‖X‖² I and ‖X‖ <= c, that X′X <= c² I. Likewise for the other functions that bound a matrix."""
+    algebra = known.algebra
+    rows = [algebra.reduce(row.poly) for row in known.numbers]
+    for matrix in known.matrices:
+        for (scalars, word), weight in (poly := algebra.reduce(matrix.poly)).items():
+            if word or len(set(scalars)) != 1 or getattr(x := algebra.atoms[scalars[0]], "op", "variable") == "variable":
+                continue
+            for row in rows:
+                rest = {monomial: c for monomial, c in row.items() if monomial[0] != scalars[:1]}
+                if (slope := row.get((scalars[:1], ()), 0)) * weight < 0 and scalars[0] not in atoms_in(rest):
+                    bound = algebra.term(add({}, rest, -1 / slope))
+                    larger = (bound ** len(scalars) - x ** len(scalars)) * number(weight) >= 0
+                    if known.show(larger, Effort.PRODUCTS):
+                        change = matrix.term() + eye(matrix.size) * gap(larger)
+                        yield Nonnegative(add(poly, algebra.expand(gap(larger))), lambda x=change: x, size=matrix.size)

@@ -1,0 +1,90 @@
+"""The laws of norms and of the semidefinite order. The automatic prover cites them, and so may any proof."""
+
+from typing import Any
+
+from lticheck.proofs.facts import axiom
+from lticheck.proofs.matrices import SymbolicMatrix
+from lticheck.quantities import det, eig_min, eye, norm, pinv, psd_leq, sigma_min, trace
+from lticheck.strategies import matrices
+from lticheck.terms.language import implies
+
+HORN_JOHNSON = "Horn and Johnson, Matrix Analysis"
+
+
+@axiom("norm-triangle", HORN_JOHNSON)
+def triangle(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
+    """The triangle inequality."""
+    return norm(X + Y) <= norm(X) + norm(Y)
+
+
+@axiom("norm-product", HORN_JOHNSON)
+def submultiplicative(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
+    """The norm is submultiplicative."""
+    return norm(X @ Y) <= norm(X) * norm(Y)
+
+
+@axiom("norm-scaled", HORN_JOHNSON)
+def homogeneous(c, X: SymbolicMatrix) -> Any:
+    """The norm is homogeneous, and that of the transpose."""
+    return (norm(c * X) == abs(c) * norm(X)) & (norm(X.T) == norm(X))
+
+
+@axiom("norm-least", HORN_JOHNSON)
+def least_bound(X: SymbolicMatrix, c, b) -> Any:
+    """The square of the norm is the least bound on X′X."""
+    return implies((c >= 0) & psd_leq(c * (X.T @ X), b * eye(X.columns)), c * norm(X) ** 2 <= b)
+
+
+@axiom("norm-symmetric", HORN_JOHNSON)
+def symmetric_bound(X: SymbolicMatrix, b) -> Any:
+    """The norm of a symmetric matrix is the least bound on its quadratic form."""
+    return implies((X == X.T) & psd_leq(X, b * eye(X.rows)) & psd_leq(-X, b * eye(X.rows)), norm(X) <= b)
+
+
+@axiom("eigenvalue-greatest", HORN_JOHNSON)
+def greatest_eigenvalue_bound(X: SymbolicMatrix, b) -> Any:
+    """The least eigenvalue is the greatest lower bound on the quadratic form."""
+    return implies(psd_leq(b * eye(X.rows), X), b <= eig_min(X))
+
+
+@axiom("singular-value-greatest", HORN_JOHNSON)
+def greatest_singular_bound(X: SymbolicMatrix, b) -> Any:
+    """The square of the least singular value is the greatest lower bound on XX′, and on X′X."""
+    bounds = psd_leq(b * eye(X.rows), X @ X.T) | psd_leq(b * eye(X.columns), X.T @ X)
+    return implies(bounds, b <= sigma_min(X) ** 2)
+
+
+@axiom("definite-invertible", HORN_JOHNSON)
+def definite_is_invertible(X: SymbolicMatrix) -> Any:
+    """The least singular value bounds the quadratic form's least value, and is positive just if X is invertible."""
+    return (eig_min(X + X.T) <= 2 * sigma_min(X)) & implies(sigma_min(X) > 0, det(X) != 0)
+
+
+@axiom("semidefinite-spectrum", HORN_JOHNSON)
+def semidefinite_spectrum(X: SymbolicMatrix) -> Any:
+    """A semidefinite matrix lies below its trace, and is definite if it is invertible."""
+    spectrum = psd_leq(X, trace(X) * eye(X.rows)) & implies(det(X) != 0, eig_min(X) > 0)
+    return implies((X == X.T) & psd_leq(0, X), spectrum)
+
+
+@axiom("trace-of-product", HORN_JOHNSON)
+def trace_of_product(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
+    """The product of two semidefinite matrices has a non-negative trace."""
+    return implies((X == X.T) & psd_leq(0, X) & psd_leq(0, Y), trace(X @ Y) >= 0)
+
+
+@axiom("right-inverse", HORN_JOHNSON)
+def right_inverse(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
+    """A square matrix with a right inverse is invertible."""
+    return implies((X.rows == X.columns) & (X @ Y == eye(X.rows)), det(X) != 0)
+
+
+@right_inverse.instances(X=matrices((1, 3), (1, 3)))
+def _with_the_pseudo_inverse(X: Any) -> Any:
+    return right_inverse.holds_at(X=X, Y=pinv(X))
+
+
+@axiom("norm-of-row", HORN_JOHNSON)
+def row_norm(v: SymbolicMatrix) -> Any:
+    """The norm of a row is its length."""
+    return implies(v.rows == 1, norm(v) ** 2 == trace(v @ v.T))
