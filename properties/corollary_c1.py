@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lticheck.properties.lemma_1 import power_bound
 
 from lticheck import E, claim, gramian, maximum, norm, real
-from lticheck.strategies import reals, systems
+from lticheck.strategies import integers, reals, systems
 
 
 def gramian_bound(n, k, M):
@@ -18,7 +18,7 @@ def gramian_bound(n, k, M):
     "corollary-C.1",
     where="Corollary C.1, (C.1)",
     latex=r"\|\Gamma_k(A,H)\|_2 \le e^{2n-2} k^{2n-1} \max\{M^{2n}, 1\}",
-    expect="passed",
+    expect="proved",
     uses=["lemma-1", "corollary-C.1:summation"],
     note="For each n the largest ratio is e^(2−2n), at k = M = 1.",
     sharp={
@@ -28,7 +28,7 @@ def gramian_bound(n, k, M):
     },
     examples=4000,
     S=systems(),
-    k=st.integers(1, 10**4),
+    k=integers(1, search_to=10**4),
 )
 def gramian_grows_polynomially(S, k):
     """If A is non-explosive and ‖A‖, ‖H‖ ≤ M, then ‖Γ_k‖ ≤ e^(2n−2) k^(2n−1) max(M^(2n), 1)."""

@@ -2,14 +2,13 @@
 
 from fractions import Fraction
 
-from hypothesis import strategies as st
 from lticheck.properties.families import jordan, unit
 
 from lticheck import E, System, claim, maximum, norm, real
-from lticheck.strategies import systems
+from lticheck.strategies import integers, systems
 
 # Every non-explosive A is part of some system, for H = I makes it controllable.
-POWERS = {"S": systems(), "k": st.integers(1, 10**6)}
+POWERS = {"S": systems(), "k": integers(1, search_to=10**6)}
 
 
 def power_bound(n, k, M):
@@ -21,7 +20,7 @@ def power_bound(n, k, M):
     "lemma-1",
     where="Lemma 1, (5)",
     latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^n, 1\}, \quad k \ge 1",
-    expect="passed",
+    expect="proved",
     uses=["lemma-1:schur", "lemma-1:nilpotent", "lemma-1:strict-upper", "lemma-1:counting", "lemma-1:binomial"],
     note="Two steps of the printed proof are false, but the bound has room for both repairs. "
     "For each n the largest ratio is e^(1−n), at k = M = 1.",
@@ -59,7 +58,7 @@ def zeroth_power(S):
     "lemma-1:sharper",
     where="Appendix C",
     latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^{n-1}, 1\}, \quad k \ge 1",
-    expect="passed",
+    expect="proved",
     uses=["lemma-1:nilpotent", "lemma-1:strict-upper-doubled", "lemma-1:binomial-doubled"],
     note="This is the bound that Appendix C works towards, and the one that Corollary C.1 needs.",
     sharp=lambda S: E ** (1 - S.n),
@@ -70,3 +69,18 @@ def one_power_of_the_norm_less(S, k):
     """Lemma 1 holds with M^(n−1) in place of Mⁿ."""
     n, M = S.n, norm(S.A)
     return norm(S.A**k) <= (E * k) ** (n - 1) * maximum(M ** (n - 1), 1)
+
+
+@claim(
+    "lemma-1:newton",
+    where="Lemma 1, by another route",
+    expect="proved",
+    note="Newton's form of Cayley–Hamilton gives this directly, and Lemma 1 follows. It needs no Schur form.",
+    sharp=1,
+    examples=500,
+    S=systems(),
+    k=integers(0, search_to=10**6),
+)
+def newton_bound(S, k):
+    """If A is non-explosive, then ‖Aᵏ‖ ≤ (1 + (1 + ‖A‖) k)^(n−1) for all k ≥ 0."""
+    return norm(S.A**k) <= (1 + (1 + norm(S.A)) * k) ** (S.n - 1)

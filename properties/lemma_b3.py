@@ -12,7 +12,7 @@ def like_A(A):
     "lemma-B.3",
     where="Lemma B.3, (B.5)",
     latex=r"d(A,H) \le d(\hat A,H) + \|\hat A - A\|_2",
-    expect="passed",
+    expect="proved",
     uses=["lemma-B.3:perturbation"],
     note="The premise ε < d(A, H) is not needed. H is n × r, where the lemma prints r × n.",
     sharp=1,

@@ -60,7 +60,7 @@ def couplings_are_strong(S):
     "lemma-G.1:single-input",
     where="Lemma G.1, for r = 1",
     latex=r"r = 1 \implies d(A,H) \le \min\{|H_1|, |A_{2,1}|, \dots, |A_{n,n-1}|\}",
-    expect="passed",
+    expect="proved",
     uses=["proposition-A.1", "proposition-A.1:distance"],
     note="With one input the blocks are numbers, a rank-deficient block is zero, and the printed proof is right.",
     sharp=1,
@@ -76,7 +76,7 @@ def single_input(S):
     "lemma-G.1:norm",
     where="Lemma G.1, for any r",
     latex=r"d(A,H) \le \min\{\|H_1\|_2, \|A_{2,1}\|_2, \dots, \|A_{\kappa,\kappa-1}\|_2\}",
-    expect="passed",
+    expect="proved",
     uses=["proposition-A.1", "proposition-A.1:distance"],
     note="Removing a whole block does make the pair uncontrollable. This is too weak for Theorem 5.",
     sharp=1,
@@ -85,6 +85,5 @@ def single_input(S):
 )
 def couplings_are_not_small(S):
     """The largest singular value of each coupling block is at least the distance to uncontrollability."""
-    form = staircase(S.A, S.H)
-    norms = [norm(form.coupling_block(i)) for i in range(len(form.blocks))]
+    norms = [norm(block) for block in staircase(S.A, S.H).coupling_blocks]
     return distance_to_uncontrollability(S.A, S.H) <= minimum(norms)

@@ -10,7 +10,7 @@ from lticheck.strategies import matrices
     "lemma-G.3",
     where="Lemma G.3",
     latex=r"M M^\sharp = I \implies \|M^\dagger\|_2 \le \|M^\sharp\|_2",
-    expect="passed",
+    expect="proved",
     note='Read "row rank" for "column rank". In the last line of the proof, x has s entries and ‖M†x‖ is not squared.',
     sharp=1,
     examples=500,

@@ -1,11 +1,10 @@
 """Theorem 1: what direct excitation gives, without Theorem 4."""
 
 from hypothesis import assume
-from hypothesis import strategies as st
 from lticheck.properties.notation import pencil
 
 from lticheck import block, claim, gramian, rank, sigma_min
-from lticheck.strategies import matrices, reals, systems
+from lticheck.strategies import integers, matrices, reals, systems
 
 
 @claim(
@@ -13,7 +12,7 @@ from lticheck.strategies import matrices, reals, systems
     where="Theorem 1",
     latex=r"HH' + BB' \succeq \sigma_w^2 I \implies \sigma_w \le d(A, [H\ B]),\quad "
     r"\sigma_w^2 \le \sigma_{\min}(\Gamma_k)",
-    expect="passed",
+    expect="proved",
     uses=["theorem-4", "lemma-1", "lemma-B.1:formula"],
     note="This is the theorem's deterministic core. The printed proof cites Theorem 4, which is false, but Appendix F "
     "needs Theorem 5 only to bound σ_min(Γ_κ), and σ_w² does that here. So the theorem stands, provided that "
@@ -22,7 +21,7 @@ from lticheck.strategies import matrices, reals, systems
     examples=400,
     S=systems(),
     B=lambda S: matrices(S.n, (max(1, S.n - S.r), S.n), full_rank=True),
-    k=st.integers(1, 100),
+    k=integers(1, search_to=100),
     x=reals(),
     y=reals(),
 )

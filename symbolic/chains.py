@@ -10,6 +10,7 @@ from lticheck.properties.theorem_3 import hard_pair
 from lticheck.symbolic import lemma_2  # noqa: F401  (attaches the proof that `told_apart` cites)
 from lticheck.symbolic.facts import angle_sum, sine_bounds, sine_positive
 from lticheck.symbolic.feedback_facts import divergence_chain_rule
+from lticheck.symbolic.lemma_b3 import distance_lipschitz
 from lticheck.symbolic.matrix_facts import (
     chain_balance,
     diagonal_eigenvalue,
@@ -21,7 +22,6 @@ from lticheck.symbolic.matrix_facts import (
 )
 from lticheck.symbolic.system_facts import (
     distance_at_least,
-    distance_lipschitz,
     distance_monotone,
     gramian_recursion,
     gramian_semidefinite,
@@ -155,7 +155,13 @@ def show_apart(d, A, A2):
 def show_hard_pair(d, A, A2, H, by=()):
     norms = [d.use(schur_test(X, 1), by=by) for X in (A, A2, H)]
     spectra = [radius_below_norm(A), radius_below_norm(A2)]
-    reasons = [show_apart(d, A, A2), *norms, *spectra, margin(d, A, H, QUARTER), distance_lipschitz(A, A2, H)]
+    reasons = [
+        show_apart(d, A, A2),
+        *norms,
+        *spectra,
+        margin(d, A, H, QUARTER),
+        distance_lipschitz.at(A=A, A2=A2, r=H.columns, H=H),
+    ]
     return d.have(hard_pair(A, A2, H, epsilon), by=reasons)
 
 

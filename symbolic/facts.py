@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from hypothesis import strategies as st
 
-from lticheck import Real, matrix, real
+from lticheck import Real, matrix, minimum, real
 from lticheck.exact.node import Operation
 from lticheck.proofs import PI, Function, all_of, binomial, cos, every, implies, log, sin, tends, total
 from lticheck.proofs.facts import axiom
@@ -151,3 +151,24 @@ def _both_sides_agree(a, b, c, x):
 def integer_part(x):
     """The definition of the floor."""
     return x - 1 < math.floor(x) <= x
+
+
+@axiom("vandermonde", DLMF, n=st.integers(0, 12))
+def vandermonde(n: int):
+    """Vandermonde's identity, for the central binomial coefficient."""
+    return implies(n >= 0, total(lambda i: binomial(n, i) ** 2, 0, n) == binomial(2 * n, n) >= 1)
+
+
+@axiom("least-value", "Rudin, Principles of Mathematical Analysis")
+def least_value(f: Callable, last: int, k: int, m):
+    """The least of finitely many values is below each of them, and is one of them."""
+    least = minimum(f(i) for i in range(last + 1))
+    bounds = implies(every(lambda i: m <= f(i), 0, last), m <= least) & implies(
+        every(lambda i: m < f(i), 0, last), m < least
+    )
+    return implies(last >= 0, bounds & implies(0 <= k <= last, least <= f(k)))
+
+
+@least_value.instances(values=st.lists(_QUARTERS, min_size=1, max_size=3), k=st.integers(-1, 3), m=_QUARTERS)
+def _short_lists(values, k, m):
+    return least_value.holds_at(f=lambda i: values[i] if 0 <= i < len(values) else -9, last=len(values) - 1, k=k, m=m)

@@ -10,17 +10,22 @@ from lticheck import Complex, det, eig_min, norm, rank, spectral_radius
 from lticheck.proofs import (
     SymbolicMatrix,
     all_of,
+    eigenvalues,
     every,
     every_entry,
     implies,
     indicator,
+    laws,
     sqrt,
+    textbook,
     total,
 )
 from lticheck.proofs.facts import axiom
+from lticheck.proofs.laws import HORN_JOHNSON
 from lticheck.strategies import matrices, reals
 
-HORN_JOHNSON = "Horn and Johnson, Matrix Analysis"
+GENERAL = [x for module in (textbook, laws, eigenvalues) for x in vars(module).values()]
+"""So that `check` lists and tests the axioms that the checker itself holds."""
 EXAMPLES = 80
 SIZES = st.integers(1, 4)
 

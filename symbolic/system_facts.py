@@ -12,7 +12,7 @@ from lticheck import controllability_index, controllable_dimension, eig_min, gra
 from lticheck import distance_to_uncontrollability as distance
 from lticheck.proofs import Function, SymbolicMatrix, all_of, for_all, implies
 from lticheck.proofs.facts import axiom
-from lticheck.strategies import matrices, reals, systems
+from lticheck.strategies import reals, systems
 
 KAILATH = "Kailath, Linear Systems"
 EISING = "Eising, Between controllable and uncontrollable"
@@ -83,15 +83,10 @@ def _more_noise(S, extra):
     return distance_monotone.holds_at(A=S.A, H=lticheck.block([S.H, lticheck.diag(extra)]), G=S.H)
 
 
-@axiom("distance-lipschitz", "Lemma B.3", given=True)
-def distance_lipschitz(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatrix):
-    """The distance to a set obeys the triangle inequality."""
-    return distance(A, H) - norm(A2 - A) <= distance(A2, H)
-
-
-@distance_lipschitz.instances(examples=DISTANCE_EXAMPLES, S=_ROBUST, D=lambda S: matrices(S.n, S.n))
-def _perturbed(S, D):
-    return distance_lipschitz.holds_at(A=S.A, A2=S.A + D / 8, H=S.H)
+@axiom("distance-positive", EISING, examples=DISTANCE_EXAMPLES)
+def distance_positive(A: SymbolicMatrix, H: SymbolicMatrix):
+    """The controllable pairs form an open set."""
+    return implies(controllable_dimension(A, H) == A.rows, distance(A, H) > 0)
 
 
 @axiom("index-from-gramian", KAILATH)

@@ -19,7 +19,11 @@ PAPER = "Linear Systems can be Hard to Learn"
 @options.fresh
 @click.option("--html", type=options.Output(), help="Write a report as one self-contained page.")
 @click.option("--markdown", type=options.Output(), help="Write the findings as Markdown.")
-@click.option("--certificates", type=options.Output(folder=True), help="Write a certificate for each counterexample.")
+@click.option(
+    "--certificates",
+    type=options.Output(folder=True),
+    help="Write a certificate for each counterexample and automatic proof.",
+)
 @click.option("--list", "list_only", is_flag=True, help="List the claims and check nothing.")
 def command(
     targets: tuple[str, ...],

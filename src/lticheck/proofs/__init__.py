@@ -6,7 +6,16 @@ from lticheck.proofs.derivations import derivation
 from lticheck.proofs.facts import Function, fact, imported
 from lticheck.proofs.families import family
 from lticheck.proofs.kernel import Theorem
-from lticheck.proofs.matrices import SymbolicMatrix, diagonal, from_one, identity, shift, side_by_side, unit
+from lticheck.proofs.matrices import (
+    SymbolicMatrix,
+    diagonal,
+    from_one,
+    identity,
+    matrix_variable,
+    shift,
+    side_by_side,
+    unit,
+)
 from lticheck.proofs.proof import Proof
 from lticheck.quantities import PI, E, binomial, cos, exp, log, maximum, minimum, sin, sqrt
 from lticheck.terms.language import (
@@ -28,6 +37,7 @@ from lticheck.terms.syntax import Formula, Term
 __all__ = [
     "PI", "E", "Formula", "Function", "Proof", "SymbolicMatrix", "Term", "Theorem", "Unproved", "all_of", "binomial",
     "claim", "cos", "derivation", "diagonal", "every", "every_entry", "exp", "fact", "family", "for_all", "from_one",
-    "function_variables", "identity", "implies", "imported", "indicator", "integer_variables", "log", "maximum",
-    "minimum", "number", "real_variables", "shift", "side_by_side", "sin", "sqrt", "tends", "total", "unit",
+    "function_variables", "identity", "implies", "imported", "indicator", "integer_variables", "log",
+    "matrix_variable", "maximum", "minimum", "number", "real_variables", "shift", "side_by_side", "sin", "sqrt",
+    "tends", "total", "unit",
 ]  # fmt: skip

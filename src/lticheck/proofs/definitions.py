@@ -5,6 +5,7 @@ Each entry takes the function's own term, R, and then its operands.
 
 import operator
 from collections.abc import Callable, Iterable
+from fractions import Fraction
 from functools import reduce
 from itertools import permutations, product
 from typing import Any
@@ -50,7 +51,7 @@ def _below(X: Any, Y: Any) -> Any:
 def _norm(R: Any, X: Any) -> Any:
     squares = _below(X.T @ X, R**2 * eye(X.columns)) & _below(X @ X.T, R**2 * eye(X.rows))
     forms = [_below(X, R * eye(X.rows)), _below(-X, R * eye(X.rows))] if X.rows is X.columns else []
-    return all_of(R >= 0, squares, *forms, *[implies(X.rows >= 1, R == 1)] * (X.op == "eye"))
+    return all_of(R >= 0, implies(X == 0, R == 0), squares, *forms, *[implies(X.rows >= 1, R == 1)] * (X.op == "eye"))
 
 
 def _sigma_min(R: Any, X: Any) -> Any:
@@ -120,6 +121,8 @@ def _determinant(R: Any, X: Any) -> Any:
 
 DEFINITIONS: dict[str, Callable[..., Any]] = {
     "/": lambda R, x, y: R * y == x,
+    "E": lambda R: (R > Fraction("2.718281")) & (R < Fraction("2.718282")),
+    "PI": lambda R: (R > Fraction("3.141592")) & (R < Fraction("3.141593")),
     "**": _power,
     "sqrt": lambda R, x: (R * R == x) & (R >= 0),
     "abs": lambda R, x: all_of(R * R == x * x, R >= x, R >= -x, implies(x >= 0, R == x), implies(x <= 0, R == -x)),
@@ -130,6 +133,7 @@ DEFINITIONS: dict[str, Callable[..., Any]] = {
     "matrix_power": _matrix_power,
     "trace": lambda R, X: X.op != "eye" or implies(X.rows >= 0, R == X.rows),
     "inv": lambda R, X: (R @ X == eye(X.rows)) & (X @ R == eye(X.rows)),
+    "rank": lambda R, X: implies((X.rows >= 0) & (X.columns >= 0), all_of(R >= 0, R <= X.rows, R <= X.columns)),
     "pinv": _pseudo_inverse,
     "norm": _norm,
     "sigma_min": _sigma_min,

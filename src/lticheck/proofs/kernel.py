@@ -156,10 +156,10 @@ def at_member(premises: Sequence[Formula], conclusion: Formula, values: Mapping[
 
 
 def scale(theorem: Theorem, weight: Any) -> Theorem:
-    """From G |- a <= b to G, w >= 0 |- w a <= w b, and likewise for < and =."""
+    """From G |- a <= b to G, w >= 0 |- w a <= w b, and likewise for <, = and the semidefinite order."""
     theorem, weight = undischarge(theorem), scalar(weight)
     op, sides = theorem.statement.op, theorem.statement.args
-    signs = {"<=": [weight >= 0], "<": [weight > 0], "==": []}
+    signs = {"<=": [weight >= 0], "psd_leq": [weight >= 0], "<": [weight > 0], "==": []}
     if op not in signs:
         raise InputError(f"only an equation or one inequality can be multiplied; got {theorem.statement}")
     return _theorem([*theorem.assumptions, *signs[op]], node(op, weight * sides[0], weight * sides[1]), theorem)
@@ -212,7 +212,11 @@ def by_cases(statement: Formula, n: Term, first: int, cases: Sequence[Theorem]) 
     """From |- P(first), ..., |- P(last) to first <= n <= last |- P(n)."""
     for value, case in enumerate(cases, first):
         instance = substitute(statement, {of_sort(n, "integer"): value})
-        if genuine(case).statement is not instance or case.assumptions or len(statement.free - {n}) > len(instance.free):
+        if (
+            genuine(case).statement is not instance
+            or case.assumptions
+            or len(statement.free - {n}) > len(instance.free)
+        ):
             raise Unproved(f"the case {n} = {value} is missing")
     return _theorem([first <= n, n <= first + len(cases) - 1], statement, *cases)
 

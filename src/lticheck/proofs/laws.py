@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from lticheck.proofs.facts import axiom
+from lticheck.proofs.facts import Function, axiom
 from lticheck.proofs.matrices import SymbolicMatrix
-from lticheck.quantities import det, eig_min, eye, norm, pinv, psd_leq, sigma_min, trace
+from lticheck.quantities import Complex, Matrix, block, det, eig_min, eye, norm, pinv, psd_leq, sigma_min, trace
 from lticheck.strategies import matrices
 from lticheck.terms.language import implies
+from lticheck.terms.syntax import Term
 
 HORN_JOHNSON = "Horn and Johnson, Matrix Analysis"
 
@@ -24,31 +25,31 @@ def submultiplicative(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
 
 
 @axiom("norm-scaled", HORN_JOHNSON)
-def homogeneous(c, X: SymbolicMatrix) -> Any:
+def homogeneous(c: Term, X: SymbolicMatrix) -> Any:
     """The norm is homogeneous, and that of the transpose."""
     return (norm(c * X) == abs(c) * norm(X)) & (norm(X.T) == norm(X))
 
 
 @axiom("norm-least", HORN_JOHNSON)
-def least_bound(X: SymbolicMatrix, c, b) -> Any:
+def least_bound(X: SymbolicMatrix, c: Term, b: Term) -> Any:
     """The square of the norm is the least bound on X′X."""
     return implies((c >= 0) & psd_leq(c * (X.T @ X), b * eye(X.columns)), c * norm(X) ** 2 <= b)
 
 
 @axiom("norm-symmetric", HORN_JOHNSON)
-def symmetric_bound(X: SymbolicMatrix, b) -> Any:
+def symmetric_bound(X: SymbolicMatrix, b: Term) -> Any:
     """The norm of a symmetric matrix is the least bound on its quadratic form."""
     return implies((X == X.T) & psd_leq(X, b * eye(X.rows)) & psd_leq(-X, b * eye(X.rows)), norm(X) <= b)
 
 
 @axiom("eigenvalue-greatest", HORN_JOHNSON)
-def greatest_eigenvalue_bound(X: SymbolicMatrix, b) -> Any:
+def greatest_eigenvalue_bound(X: SymbolicMatrix, b: Term) -> Any:
     """The least eigenvalue is the greatest lower bound on the quadratic form."""
     return implies(psd_leq(b * eye(X.rows), X), b <= eig_min(X))
 
 
 @axiom("singular-value-greatest", HORN_JOHNSON)
-def greatest_singular_bound(X: SymbolicMatrix, b) -> Any:
+def greatest_singular_bound(X: SymbolicMatrix, b: Term) -> Any:
     """The square of the least singular value is the greatest lower bound on XX′, and on X′X."""
     bounds = psd_leq(b * eye(X.rows), X @ X.T) | psd_leq(b * eye(X.columns), X.T @ X)
     return implies(bounds, b <= sigma_min(X) ** 2)
@@ -88,3 +89,32 @@ def _with_the_pseudo_inverse(X: Any) -> Any:
 def row_norm(v: SymbolicMatrix) -> Any:
     """The norm of a row is its length."""
     return implies(v.rows == 1, norm(v) ** 2 == trace(v @ v.T))
+
+
+@axiom("norm-complex", HORN_JOHNSON)
+def complex_norm(x: Term, y: Term, X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
+    """The norm is homogeneous over the complex numbers, and that of a real matrix is the same there."""
+    Z, z = Complex(X, Y), Complex(x, y)
+    return (norm(z * Z) == abs(z) * norm(Z)) & (norm(Complex.of(X)) == norm(X))
+
+
+def _weakest_row(X: Matrix) -> Matrix:
+    """By completing squares, one pivot at a time."""
+    X, n = (X + X.T) / 2, len(X)
+    if n == 1 or X[0, 0] < 0:
+        return eye(n)[:1, :]
+    if X[0, 0] == 0 and norm(X[:1, :]) > 0:
+        row = X[:1, :]
+        return row - (1 + abs((row @ X @ row.T)[0, 0]) / (row @ row.T)[0, 0]) * eye(n)[:1, :]
+    share = pinv(X[:1, :1]) @ X[:1, 1:]
+    rest = _weakest_row(X[1:, 1:] - X[1:, :1] @ share)
+    return block([-rest @ share.T, rest])
+
+
+weakest_row = Function("weakest_row", r"v_{{-}}({0})", _weakest_row, gives=lambda X: (1, X.rows))
+
+
+@axiom("semidefinite-witness", HORN_JOHNSON)
+def semidefinite_witness(X: SymbolicMatrix) -> Any:
+    """Unless X is semidefinite, there is a row v with vXv′ < 0."""
+    return implies(trace(weakest_row(X) @ X @ weakest_row(X).T) >= 0, psd_leq(0, X))

@@ -7,7 +7,7 @@ from lticheck.quantities.matrices import block, eye, shift_matrix, unit_vector
 from lticheck.reading.hooks import on_symbols
 from lticheck.terms.language import indicator, tabulated
 from lticheck.terms.printing import latex_name
-from lticheck.terms.syntax import MatrixTerm, Term, matrix_term, node, of_sort, scalar
+from lticheck.terms.syntax import MatrixTerm, Term, matrix_term, node, of_sort, scalar, variable
 
 
 def from_one(X: Any) -> MatrixTerm:
@@ -20,6 +20,11 @@ class SymbolicMatrix(MatrixTerm):
 
     def __new__(cls, rows: Any, columns: Any, entry: Callable[[Term, Term], Any]) -> Any:
         return from_one(tabulated(rows, columns, lambda i, j: on_symbols(entry, i, j)))
+
+
+def matrix_variable(name: str, rows: Any, columns: Any) -> MatrixTerm:
+    """For a lemma inside a proof. The same name and size give the same variable."""
+    return variable(name, "matrix", of_sort(rows, "integer"), of_sort(columns, "integer"))  # type: ignore[no-any-return]
 
 
 def named(name: str, value: Any, *arguments: Term) -> Any:

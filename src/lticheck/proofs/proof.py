@@ -212,10 +212,14 @@ class Proof:
                 theorem = kernel.generalise(theorem, name)
             return theorem
 
+        def at_first(reason: Theorem) -> Theorem:
+            """A step made outside the induction may carry an assumption about k that it does not need."""
+            return reason if k in reason.statement.free else kernel.instantiate(reason, {k: first})
+
         def induct(claim: Formula) -> Theorem:
             whole = quantify(generalizing, implies(all_of(*moved), claim) if moved else claim)
             hypothesis = kernel.assume(whole) if generalizing else kernel.undischarge(kernel.assume(whole))
-            at_start = case("base case", claim, first, kept, lambda: base)
+            at_start = case("base case", claim, first, kept, lambda: [at_first(x) for x in _listed(base)])
             known = [*kept, k >= first, *conjuncts(whole)]
             onward = case("induction step", claim, k + 1, known, lambda: _reasons_for(step, hypothesis))
             theorem = kernel.induct(whole, k, first, at_start, onward)

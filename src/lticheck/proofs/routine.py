@@ -8,12 +8,18 @@ from lticheck.errors import Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, MatrixTerm
-from lticheck.terms.tree import RELATIONS, Node, conjuncts, subtrees
+from lticheck.terms.tree import Node, conjuncts, subtrees
 
 
 def about_matrices(item: Node) -> bool:
     """Whether it holds a matrix of which only laws are known, so that entries lead nowhere."""
     return any(isinstance(x, MatrixTerm) for x in item.free)
+
+
+def _is_about_norms(statement: Formula) -> bool:
+    """Whether it only adds and multiplies norms, which the algebra of numbers could not relate."""
+    ops = {part.op for part in subtrees(statement)}
+    return statement.op == "<=" and statement.args[0].op == "norm" and ops.isdisjoint({"**", "sum", "/"})
 
 
 def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
@@ -22,7 +28,12 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
     for reason in reasons:
         if reason.statement is statement and flat.issuperset(reason.assumptions):
             return reason
-    if about_matrices(statement) and not any(part.op in ("element", "entry") for part in subtrees(statement)):
+    by_cases = sum(reason.statement is statement for reason in reasons) > 1
+    if (
+        about_matrices(statement)
+        and not by_cases
+        and not any(part.op in ("element", "entry") for part in subtrees(statement))
+    ):
         return _with_prover(scope, statement, reasons)
     try:
         return kernel.deduce(scope, statement, reasons)
@@ -33,18 +44,25 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
 
 
 def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[Theorem]) -> Theorem:
-    from lticheck.proofs.automatic.knowledge import Effort
+    from lticheck.proofs.automatic.knowledge import Effort, OutOfTime
     from lticheck.proofs.automatic.prover import Prover
 
     if statement.op == "implies":
         return kernel.discharge(routine([*scope, statement.args[0]], statement.args[1], reasons), statement.args[:1])
     prover, shown = Prover(scope, reasons), []
+
+    def within(goal: Formula, effort: Effort) -> Theorem | None:
+        with suppress(OutOfTime):
+            return prover.prove(goal, effort)
+        return None
+
     for part in conjuncts(statement):
-        if part.op == "implies":
-            found = _with_prover(scope, part, reasons)
-        elif not (found := prover.prove(part, Effort.PRODUCTS)) and part.op in (*RELATIONS, "forall", "or"):
+        found = _with_prover(scope, part, reasons) if part.op == "implies" else within(part, Effort.PRODUCTS)
+        if not found and _is_about_norms(part):
+            found = within(part, Effort.ALL)
+        if not found and part.op not in ("psd_leq", "matrix_equal"):
             with suppress(Unproved):
                 lemmas = prover.about_numbers([part, *(reason.statement for reason in reasons)])
                 found = kernel.deduce(scope, part, [*reasons, *(x for x in lemmas if not x.facts)])
-        shown.append(found or prover.prove(part) or kernel.deduce(scope, part, reasons))
+        shown.append(found or within(part, Effort.ALL) or kernel.deduce(scope, part, reasons))
     return kernel.cut(kernel.assume(statement), shown)

@@ -8,15 +8,17 @@ MAX_UPDATES = 2_000_000
 Equation = dict[int, Any]
 
 
-def cancelling_weights(rows: Sequence[Mapping[Any, Any]], strict: Sequence[bool]) -> dict[int, Any] | None:
+def cancelling_weights(
+    rows: Sequence[Mapping[Any, Any]], strict: Sequence[bool], most_updates: int = MAX_UPDATES
+) -> dict[int, Any] | None:
     """Non-negative weights under which the sparse rows sum to zero, with a positive weight on some strict row."""
     columns = _useful_columns(rows)
     objective = {index: 1 for column in columns for index in column if strict[index]}
     if not objective:
         return None
-    tableau = _Tableau(columns, objective)
+    tableau = _Tableau(columns, objective, most_updates)
     # Every vertex is the origin, so Bland's rule is what stops the pivots from cycling.
-    while tableau.updates < MAX_UPDATES:
+    while tableau.updates < most_updates:
         entering = min((index for index, gain in tableau.objective.items() if gain > 0), default=None)
         if entering is None:
             return None
@@ -50,11 +52,11 @@ def _useful_columns(rows: Sequence[Mapping[Any, Any]]) -> list[Equation]:
 
 
 class _Tableau:
-    def __init__(self, equations: list[Equation], objective: Equation) -> None:
+    def __init__(self, equations: list[Equation], objective: Equation, most_updates: int) -> None:
         self.objective, self.updates = objective, 0
         self.basis: dict[int, Equation] = {}
         self.waiting = sorted(equations, key=len, reverse=True)
-        while self.waiting and self.updates < MAX_UPDATES:
+        while self.waiting and self.updates < most_updates:
             if equation := self.waiting.pop():
                 self.pivot(equation, min(equation))
 

@@ -13,15 +13,30 @@ from lticheck.proofs.proof import Proof
 from lticheck.reading.statement import Statement
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies
-from lticheck.terms.syntax import Formula, MatrixTerm, Term, sort_of
-from lticheck.terms.tree import conjuncts, subtrees
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, scalar, sort_of
+from lticheck.terms.tree import Node, conjuncts, subtrees
 
 if TYPE_CHECKING:
     from lticheck.proofs.automatic.prover import Prover
 
 SECONDS, MOST_CASES, LARGEST_CASE = 3.0, 6, 3
 """Of processor time for one claim; the values of an integer that are proved one by one; the largest such size."""
-_ALGEBRA = {"number", "lambda", "bound", "named", "and", "or", "<=", "<", "==", "!=", "matrix_equal", "psd_leq", "+", "-"}
+_ALGEBRA = {
+    "number",
+    "lambda",
+    "bound",
+    "named",
+    "and",
+    "or",
+    "<=",
+    "<",
+    "==",
+    "!=",
+    "matrix_equal",
+    "psd_leq",
+    "+",
+    "-",
+}
 _ALGEBRA |= {"*", "negative", "matrix_add", "matrix_subtract", "scale", "matmul", "transpose", "eye", "zeros", "entry"}
 _RECURSIVE = ("**", "matrix_power", "gramian", "sum", "matrix_sum")
 
@@ -36,6 +51,7 @@ class AutomaticProof(Proof):
     def __init__(self, statement: Statement) -> None:
         super().__init__()
         self.state(statement.assumptions, statement.conclusion, statement.names)
+        self._history: list[Any] = []
         self._provers: dict[Any, Prover] = {}
         self._deadline, self._entrywise, self._method = time.process_time() + SECONDS, False, ""
         whole = all_of(*self.assumptions, self.target)
@@ -48,7 +64,7 @@ class AutomaticProof(Proof):
         stated = len(self.records)
         with suppress(OutOfTime):
             for self._method, self._entrywise, attempt in self._attempts():
-                del self.records[stated:]
+                del self.records[stated:], self._history[:]
                 with suppress(Unproved, InputError, RecursionError):
                     self.theorem = attempt()
                     return self.finish(self.theorem)
@@ -60,22 +76,42 @@ class AutomaticProof(Proof):
         opened = any(isinstance(x, MatrixTerm) and is_small(x) for x in subtrees(self.target))
         if opened:
             yield "entry by entry", True, self._outright
-        exponents = [arg for x in subtrees(self.target) if x.op in _RECURSIVE for arg in x.args[1:] if isinstance(arg, Term)]
-        for k in sorted({name for x in exponents for name in x.free if sort_of(name) == "integer"} | self._sizes, key=str):
+        exponents = [
+            arg for x in subtrees(self.target) if x.op in _RECURSIVE for arg in x.args[1:] if isinstance(arg, Term)
+        ]
+        for k in sorted(
+            {name for x in exponents for name in x.free if sort_of(name) == "integer"} | self._sizes, key=str
+        ):
             low, high = (self._end(k, side) for side in (0, 1))
             if k not in self._sizes and low is not None:
-                yield f"by induction on {k}", False, lambda k=k, low=low: self.qed(self.induction(self.target, on=k, start=low))
-            if low is not None and high is not None and (high <= LARGEST_CASE if k in self._sizes else high - low < MOST_CASES):
-                yield f"for each {k} in turn", k in self._sizes, lambda k=k, low=low, high=high: self._by_cases(k, low, high)
+                yield (
+                    f"by induction on {k}",
+                    False,
+                    lambda k=k, low=low: self.qed(self.induction(self.target, on=k, start=low)),
+                )
+            if (
+                low is not None
+                and high is not None
+                and (high <= LARGEST_CASE if k in self._sizes else high - low < MOST_CASES)
+            ):
+                yield (
+                    f"for each {k} in turn",
+                    k in self._sizes,
+                    lambda k=k, low=low, high=high: self._by_cases(k, low, high),
+                )
 
     def _end(self, k: Term, side: int) -> int | None:
         """The least value that the assumptions state for an integer, or for side 1 the largest."""
         ends = (p.args[side] for p in self.assumptions if p.op == "<=" and p.args[1 - side] is k)
-        return (min if side else max)((int(x.args[0]) for x in ends if x.op == "number" and sort_of(x) == "integer"), default=None)
+        return (min if side else max)(
+            (int(x.args[0]) for x in ends if x.op == "number" and sort_of(x) == "integer"), default=None
+        )
 
     def _outright(self) -> Theorem:
         theorem = self._routine(self.assumptions, self.target, [])  # type: ignore[arg-type]
-        for step, shown in self._prover(self.assumptions, []).history(theorem):
+        history = self._prover(self.assumptions, []).history(theorem)
+        self._history = [step for step, _ in history]
+        for step, shown in history:
             if step[0] == "witness" and not shown.statement.free <= self._sizes and shown.statement is not self.target:
                 self._record("inequality", shown.statement, "by a sum of squares and known terms")
         self._record("conclusion", theorem.statement, "by a sum of squares and known terms")
@@ -94,7 +130,9 @@ class AutomaticProof(Proof):
 
         key = frozenset(part for x in scope for part in conjuncts(x)), tuple(reasons), self._entrywise
         if key not in self._provers:
-            self._provers[key] = Prover(scope, reasons, entrywise=self._entrywise, deadline=self._deadline)
+            self._provers[key] = Prover(
+                scope, reasons, entrywise=self._entrywise, seconds=self._deadline - time.process_time()
+            )
         return self._provers[key]
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
@@ -109,10 +147,21 @@ class AutomaticProof(Proof):
 
     def summary(self) -> str:
         """How it was proved, and for which sizes."""
-        limits = [str(p) for p in self.theorem.assumptions if p.op in ("<=", "<") and p.free <= self._sizes and p.args[0].free]
-        fixed = [X for X in self._matrices if any(isinstance(size, int) for size in X.shape)]
-        sizes = " and ".join(limits) or ("the sizes stated" if fixed else "every size" if self._matrices else "all values")
-        return f"proved automatically{self._method and ', '}{self._method}{self._method and ','} for {sizes}"
+        limits = [
+            str(p) for p in self.theorem.assumptions if p.op in ("<=", "<") and p.free <= self._sizes and p.args[0].free
+        ]
+        free = [f"every {name}" for name in sorted(map(str, self._sizes)) if not any(name in limit for limit in limits)]
+        fixed = ["the fixed sizes stated"] * any(isinstance(size, int) for X in self._matrices for size in X.shape)
+        sizes = ", ".join([*limits, *free, *fixed]) or "all values"
+        return f"proved automatically{f', {self._method},' * bool(self._method)} for {sizes}"
 
     def certificate(self, id: str, words: str) -> dict[str, Any] | None:
-        return None
+        from lticheck.certificates.proofs import proof_certificate
+
+        if not self._history:
+            return None
+        steps = (
+            (name.removeprefix("fact:"), *(x if isinstance(x, Node) else scalar(x) for x in at))
+            for name, *at in self._history
+        )
+        return proof_certificate(id, words, self.theorem.assumptions, self.theorem.statement, steps)

@@ -23,8 +23,9 @@ from lticheck.quantities.linalg import sigma_min, unscaled
 from lticheck.quantities.operators import shape_of
 from lticheck.quantities.records import counted, quantity, record
 from lticheck.quantities.system import is_pair, pair
+from lticheck.terms.language import cases
 from lticheck.terms.sequences import Sequence
-from lticheck.terms.syntax import is_symbolic
+from lticheck.terms.syntax import is_symbolic, node
 
 __all__ = ["controllability_index", "controllable_dimension", "staircase"]
 
@@ -198,6 +199,10 @@ class Staircase:
         """What drives block i: H_1 for the first, and the subdiagonal block for the others."""
         return self.block(i, i - 1) if i else self.H[self.states(0), :]
 
+    @property
+    def coupling_blocks(self) -> list[Matrix]:
+        return list(map(self.coupling_block, range(len(self.blocks))))
+
     @cached_property
     def couplings(self) -> list[Real]:
         """The least singular values of H_1, A_21, A_32, ..."""
@@ -239,12 +244,13 @@ class _Coupling(Root):
 
 
 def staircase(A: Any, H: Any) -> Staircase:
-    """On symbols, it has the block sizes and the couplings alone."""
+    """On symbols, it has the block sizes, the couplings and their blocks alone."""
     if not is_symbolic([A, H]):
         return Staircase(*pair(A, H))
     places = Sequence.between(0, controllability_index(A, H))
-    blocks, couplings = places.map(lambda i: block_size(A, H, i)), places.map(lambda i: coupling(A, H, i))
-    return SimpleNamespace(blocks=blocks, couplings=couplings)  # type: ignore[return-value]
+    parts = {"blocks": block_size, "couplings": coupling, "coupling_blocks": coupling_block}
+    lists = {name: places.map(lambda i, part=part: part(A, H, i)) for name, part in parts.items()}  # type: ignore[misc]
+    return SimpleNamespace(**lists)  # type: ignore[return-value]
 
 
 def _block_sizes(A: Matrix, H: Matrix) -> list[int]:
@@ -277,8 +283,17 @@ def block_size(A: Matrix, H: Matrix, i: int) -> int:
     return counted(BLOCK_SIZE, sum(_block_sizes(A, H)[i : i + 1]), A, H, i)
 
 
-@quantity("MMZ", "c_{{{2}}}({0}, {1})", text="staircase({0}, {1}).couplings[{2}]",
-          domain=lambda A, H, i: is_controllable(A, H) & (i >= 0) & (i < controllability_index(A, H)))  # fmt: skip
+def _is_block(A: Any, H: Any, i: Any) -> Any:
+    return is_controllable(A, H) & (i >= 0) & (i < controllability_index(A, H))
+
+
+@quantity("MMZ", "A_{{{2}+1,{2}}}({0}, {1})", text="staircase({0}, {1}).coupling_blocks[{2}]", domain=_is_block,
+          gives=lambda A, H, i: (node("block_size", A, H, i), cases(i == 0, H.columns, node("block_size", A, H, i - 1))))  # fmt: skip
+def coupling_block(A: Matrix, H: Matrix, i: int) -> Matrix:
+    return _form_of(A, H).coupling_block(i)
+
+
+@quantity("MMZ", "c_{{{2}}}({0}, {1})", text="staircase({0}, {1}).couplings[{2}]", domain=_is_block)
 def coupling(A: Matrix, H: Matrix, i: int) -> Real:
     return _form_of(A, H).couplings[i]
 

@@ -1,6 +1,5 @@
 """What is known in one step: theorems, sorted into equations and into quantities that are not negative."""
 
-import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
@@ -19,14 +18,15 @@ from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in
 from lticheck.proofs.definitions import property_of
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.witnesses import GAP_SIGNS, POSITIVE, gap, gaps
-from lticheck.proofs.words import ONE, Poly, is_opaque, multiply
+from lticheck.proofs.words import ONE, UNIT, Poly, is_opaque, multiply
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, node, scalar
 from lticheck.terms.tree import RELATIONS, Node, conjuncts, subtrees
 
-MOST_ATOMS = 150
-Opened = tuple[tuple[str, int], ...]
-"""The definitions that led to a term. A recursion is opened by one step only."""
-_RECURSIVE = ("**", "matrix_power", "sum", "matrix_sum", "gramian")
+SECONDS = 8.0
+"""Of processor time, for one line of a proof."""
+MOST_ATOMS, MOST_UNROLLED = 150, 6
+_INDEX_AT = {"**": 1, "matrix_power": 1, "sum": 2, "matrix_sum": 2, "gramian": 2}
+"""The functions that are defined by recursion, and which operand it runs over."""
 _ENTRYWISE = ("variable", "assemble", "element", "det")
 
 
@@ -68,12 +68,16 @@ def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
     for item, signs in gaps(comparison):
         item = item * item if comparison.op == "!=" else item
         size = item.rows if isinstance(item, MatrixTerm) else None
-        yield Nonnegative(algebra.expand(item), lambda item=item: item, signs == POSITIVE or comparison.op == "!=", size)
+        yield Nonnegative(
+            algebra.expand(item), lambda item=item: item, signs == POSITIVE or comparison.op == "!=", size
+        )
 
 
 class Knowledge(ABC):
-    def __init__(self, scope: Sequence[Formula], reasons: Sequence[Theorem], *, entrywise: bool = False, deadline: float = math.inf) -> None:
-        self._deadline = deadline
+    def __init__(
+        self, scope: Sequence[Formula], reasons: Sequence[Theorem], *, entrywise: bool = False, seconds: float = SECONDS
+    ) -> None:
+        self._deadline = time.process_time() + seconds
         self.algebra, self.entrywise = Rewriting(), entrywise
         self.scope = [part for assumption in scope for part in conjuncts(assumption)]
         self.numbers: list[Nonnegative] = []
@@ -85,10 +89,15 @@ class Knowledge(ABC):
         """For a certificate: the step that gave each theorem, and the theorems that it used."""
         self._gaps: dict[Node, list[Theorem]] = {}
         self._learnt: dict[Formula, None] = {}
-        self._conditional: list[tuple[Theorem, Opened]] = []
+        self._conditional: list[Theorem] = []
+        self._recursions: list[tuple[Theorem, Any]] = []
         self._equal: set[tuple[int, int]] = set()
         for theorem in (*map(kernel.assume, self.scope), *reasons):
             self.learn(theorem)
+        self._cited = {piece for piece in self._conditional if not self.history(piece)}
+        """The reasons that have premises. They were named for a purpose, so their premises get more effort."""
+        for piece in [x for x in self._conditional if x in self._cited and x.statement.op in GAP_SIGNS]:
+            self.meet(gap(piece.statement))
 
     @abstractmethod
     def show(self, goal: Formula, effort: Effort) -> Theorem | None: ...
@@ -97,16 +106,16 @@ class Knowledge(ABC):
         if time.process_time() > self._deadline:
             raise OutOfTime
 
-    def learn(self, theorem: Theorem, opened: Opened = ()) -> None:
+    def learn(self, theorem: Theorem) -> None:
         """Add its comparisons to the problem. Those with premises wait until `settle` can show these."""
         for piece in self._pieces(theorem):
             statement = piece.statement
             if any(premise not in self.scope for premise in piece.assumptions):
-                self._conditional.append((piece, opened))
+                self._conditional.append(piece)
             elif statement not in self._learnt:
                 self._learnt[statement] = None
                 self.remember(piece)
-                if statement.op in GAP_SIGNS and self.meet(gap(statement), opened):
+                if statement.op in GAP_SIGNS and self.meet(gap(statement)):
                     if statement.op in ("==", "matrix_equal"):
                         self.algebra.equate(*statement.args, lambda statement=statement: gap(statement))
                     else:
@@ -151,7 +160,7 @@ class Knowledge(ABC):
                 self._gaps.setdefault(item, []).append(theorem)
         return theorem
 
-    def meet(self, item: Any, opened: Opened = ()) -> bool:
+    def meet(self, item: Any) -> bool:
         """Take in the definitions of a term's atoms. False if the algebra cannot read it."""
         try:
             self.algebra.expand(item)
@@ -164,10 +173,27 @@ class Knowledge(ABC):
                     self.meet(node("trace", node("eye", self.algebra.shape((letter,))[0])))
                 if isinstance(meaning, tuple) or len(self.met) > MOST_ATOMS or not property_of(meaning):
                     continue
-                kind = meaning.op, id(meaning.args[0] if meaning.op in _RECURSIVE else meaning)
-                if (self.entrywise or meaning.op not in _ENTRYWISE) and kind not in opened:
-                    self.learn(self.definition(meaning), (*opened, kind))
+                if self.entrywise or meaning.op not in _ENTRYWISE:
+                    self._open(meaning)
         return True
+
+    def _open(self, item: Any) -> None:
+        for piece in self._pieces(self.definition(item)):
+            alike = (x for x in subtrees(piece.statement) if x.op == item.op in _INDEX_AT and x.args[0] is item.args[0])
+            if (earlier := next((x for x in alike if x is not item), None)) is None:
+                self.learn(piece)
+            else:
+                self._recursions.append((piece, earlier))
+
+    def _unroll(self) -> None:
+        """A recursion is opened where the problem holds the value before, or an index such as k + 1."""
+        waiting, self._recursions = self._recursions, []
+        for piece, earlier in waiting:
+            offset = self.algebra.reduce(self.algebra.expand(earlier.args[_INDEX_AT[earlier.op]])).get(UNIT, 0)
+            if 0 <= offset < MOST_UNROLLED or self._atoms_of(earlier) <= self.met.keys():
+                self.learn(piece)
+            else:
+                self._recursions.append((piece, earlier))
 
     def atoms(self, *ops: str) -> list[Any]:
         return [x for x in self.met.values() if getattr(x, "op", "") in ops]
@@ -191,7 +217,10 @@ class Knowledge(ABC):
     @contextmanager
     def aside(self) -> Iterator[None]:
         """What is learnt inside stays shown, but does not enlarge the problem."""
-        before = {name: copy(getattr(self, name)) for name in ("numbers", "matrices", "met", "_learnt", "_conditional")}
+        before = {
+            name: copy(getattr(self, name))
+            for name in ("numbers", "matrices", "met", "_learnt", "_conditional", "_recursions")
+        }
         try:
             yield
         finally:
@@ -199,13 +228,14 @@ class Knowledge(ABC):
 
     def settle(self) -> None:
         """Use whatever waits for premises that can now be shown, and equate a function's values at equal operands."""
-        for _ in range(4):
+        for _ in range(MOST_UNROLLED + 2):
+            self._unroll()
             waiting, self._conditional, before = self._conditional, [], len(self._learnt)
-            for piece, opened in waiting:
-                if met := self.discharged(piece, Effort.SUMS):
-                    self.learn(met, opened)
+            for piece in waiting:
+                if met := self.discharged(piece, Effort.PRODUCTS if piece in self._cited else Effort.SUMS):
+                    self.learn(met)
                 else:
-                    self._conditional.append((piece, opened))
+                    self._conditional.append(piece)
             self._equate_values()
             if len(self._learnt) == before:
                 return
@@ -244,7 +274,9 @@ class Knowledge(ABC):
         for item in dict.fromkeys(x for term in terms for x in subtrees(term) if not x.loose):
             if isinstance(item, Term) and any(isinstance(x, MatrixTerm) for x in item.args) and self._atoms_of(item):
                 other = first.setdefault(self.algebra.size(item), item)
-                found += [] if other is item else [self.certified(item == other, gap(other != item) * gap(other != item))]
+                found += (
+                    [] if other is item else [self.certified(item == other, gap(other != item) * gap(other != item))]
+                )
         return found
 
     def gap_in(self, theorem: Theorem, place: int = 0) -> Any:
@@ -261,4 +293,6 @@ class Knowledge(ABC):
         algebra.prepare(rest)
         witness += algebra.explain(rest, shape)
         reasons = list(dict.fromkeys(x for part in subtrees(witness) for x in self._gaps.get(part, ())))
-        return self.remember(self.derived(kernel.certify(goal, witness, reasons), *reasons, step=("witness", goal, witness)))
+        return self.remember(
+            self.derived(kernel.certify(goal, witness, reasons), *reasons, step=("witness", goal, witness))
+        )

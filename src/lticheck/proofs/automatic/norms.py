@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import islice, product
 from typing import Any
 
 from lticheck.errors import Unproved
 from lticheck.proofs import laws
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative
-from lticheck.proofs.automatic.linear import Signs, products
+from lticheck.proofs.automatic.linear import MOST_UPDATES, Signs, products
 from lticheck.proofs.automatic.rewriting import Lazy, atoms_in, number, quotient, single, total
 from lticheck.proofs.simplex import cancelling_weights, useful_rows
 from lticheck.proofs.witnesses import gap
@@ -15,7 +16,9 @@ from lticheck.proofs.words import ONE, Poly, add, multiply
 from lticheck.quantities import eye, norm
 from lticheck.terms.syntax import MatrixTerm, scalar
 
-MOST_PRODUCTS, MOST_FACTORS = 800, 6
+MOST_PRODUCTS, MOST_TERMS = 500, 32
+FACTORS = (1, 2, 3, 6)
+"""How many a product may have, in turn."""
 Stays = Callable[[Any], bool]
 """Whether a matrix keeps its norm, and is not taken apart."""
 
@@ -74,27 +77,29 @@ class NormCalculus:
             raise Unproved(f"could not show {goal}")
         return gap(goal)
 
-    def refuting(self, denial: list[Nonnegative], rows: list[Nonnegative]) -> list[Nonnegative]:
+    def refuting(self, denial: list[Nonnegative], rows: list[Nonnegative], most: int) -> list[Nonnegative]:
         """Inequalities that add up to a contradiction. One linear program both factors the matrices and adds."""
         algebra, signs = self._algebra, Signs(self._known, rows)
         large = [scalars for (scalars, _), c in algebra.reduce(denial[0].poly).items() if c > 0]
         wanted = sorted({(atom, quotient(s, (atom,))) for s in large for atom in s if atom in self.norms})
         floors = [s[0] for row in rows if len(row.poly) > 1 for (s, _), c in row.poly.items() if c > 0 and len(s) == 1]
         wanted += [(atom, ()) for atom, X in self.norms.items() if atom in floors or X.op == "eye"]
-        blocks = [(self.norms[atom], factor) for atom, rest in dict.fromkeys(wanted) if (factor := signs.of(rest or ()))]
+        blocks = [
+            (self.norms[atom], factor) for atom, rest in dict.fromkeys(wanted) if (factor := signs.of(rest or ()))
+        ]
         parts, bounds, equations = list[Any](), list[Poly](), list[Any]()
         for block, (X, factor) in enumerate(blocks):
             options = [(None, -1, algebra.expand(X), add({}, algebra.expand(norm(X)), -1))]
-            options += [(path, sign, *rest) for path, *rest in self._products(X) for sign in (1, -1)]  # type: ignore
+            options += [(path, sign, *rest) for path, *rest in self._products(X, most) for sign in (1, -1)]  # type: ignore
             for path, sign, poly, bound in options:
                 parts.append((block, path, sign))
                 bounds.append(algebra.reduce(multiply(bound, factor.poly)))
                 equations.append({(block, monomial): sign * c for monomial, c in algebra.reduce(poly).items()})
         useful = useful_rows(equations) | {i for i, equation in enumerate(equations) if not equation}
-        columns = [UNITY, *products(self._known, denial, rows, MOST_FACTORS, (bounds[i] for i in useful))]
+        columns = [UNITY, *products(self._known, denial, rows, most + 1, (bounds[i] for i in useful))]
         program = [bound | equation for bound, equation in zip(bounds, equations, strict=True)]
         program += [algebra.reduce(x.poly) for x in columns]
-        weights = cancelling_weights(program, [False] * len(parts) + [x.strict for x in columns]) or {}
+        weights = cancelling_weights(program, [False] * len(parts) + [x.strict for x in columns], MOST_UPDATES) or {}
         found = [columns[i - len(parts)] for i, w in weights.items() if w and i >= len(parts)]
         used = [(*parts[i], w) for i, w in weights.items() if w and i < len(parts)]
         for block, _, _, whole in (part for part in used if part[1] is None):
@@ -113,23 +118,32 @@ class NormCalculus:
 
         return Nonnegative(self._algebra.expand(size - norm(X)), term)
 
-    def _products(self, X: Any) -> list[tuple[Any, Poly, Poly]]:
+    def _products(self, X: Any, most: int) -> list[tuple[Any, Poly, Poly]]:
         """Products of the problem's matrices that have the shape of X, each with its polynomial and its bound."""
         algebra, size = self._algebra, self._algebra.size
-        letters = {letter for Y in self.norms.values() for _, word in algebra.reduce(algebra.expand(Y)) for letter in word}
+        letters = {
+            letter for Y in self.norms.values() for _, word in algebra.reduce(algebra.expand(Y)) for letter in word
+        }
         # Only through an inverse can a matrix be a factor of itself.
         cancels = any(algebra.atoms[letter // 2].op == "inv" for letter in letters)
         factors = [(Y, single(((x,), ()))) for x, Y in self.norms.items() if (cancels or Y is not X) and Y.op != "eye"]
-        factors += [(Y.T, x) for Y, x in factors if algebra.reduce(algebra.expand(Y.T)) != algebra.reduce(algebra.expand(Y))] * any(letter % 2 for letter in letters)
+        factors += [
+            (Y.T, x) for Y, x in factors if algebra.reduce(algebra.expand(Y.T)) != algebra.reduce(algebra.expand(Y))
+        ] * any(letter % 2 for letter in letters)
+        words = [word for _, word in algebra.reduce(algebra.expand(X))]
+        starts, longest = {word[:k] for word in words for k in range(len(word) + 1)}, max(map(len, words), default=0)
         found, layer = list[Any](), [((), ONE, ONE, X.rows)]
-        for _ in range(MOST_FACTORS + 1):
+        for length in range(most + 1):
             found += [(path, poly, bound) for path, poly, bound, end in layer if size(end) == size(X.columns)]
-            steps = [(*start, Y, x) for start in layer for Y, x in factors if size(Y.rows) == size(start[3])]
-            if len(found) + len(steps) > MOST_PRODUCTS:
+            if length == most:
                 break
+            if len(found) + len(layer) * len(factors) > MOST_PRODUCTS:  # Go on with those that begin as X does.
+                layer = [start for start in layer if any(word in starts for _, word in start[1])]
             layer = [
-                ((*path, Y), algebra.reduce(multiply(poly, algebra.expand(Y))), multiply(bound, x), Y.columns)
-                for path, poly, bound, _, Y, x in steps
-                if len(poly) <= 32
+                ((*path, Y), longer, multiply(bound, x), Y.columns)
+                for (path, poly, bound, end), (Y, x) in islice(product(layer, factors), MOST_PRODUCTS)
+                if size(Y.rows) == size(end) and len(poly) <= MOST_TERMS
+                if (longer := algebra.reduce(multiply(poly, algebra.reduce(algebra.expand(Y)))))
+                if cancels or max(len(word) for _, word in longer) <= longest + 1
             ]
         return [(reduce(MatrixTerm.__matmul__, path) if path else eye(X.rows), *rest) for path, *rest in found]

@@ -8,8 +8,8 @@ from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.automatic import lemmas
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
-from lticheck.proofs.automatic.linear import connected, contradiction, products
-from lticheck.proofs.automatic.norms import NormCalculus
+from lticheck.proofs.automatic.linear import connected, contradiction, products, weighted_sum
+from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Squares
 from lticheck.proofs.kernel import Theorem
@@ -47,7 +47,6 @@ class Prover(Knowledge):
         try:
             return self._attempt(goal, effort)
         except (Unproved, InputError, RecursionError):
-            import os, traceback; os.environ.get("DEBUG") and traceback.print_exc()  # DEBUG
             return None
         finally:
             self._busy.remove(goal)
@@ -70,9 +69,8 @@ class Prover(Knowledge):
         rows, columns = goal.args[0].rows, goal.args[0].columns
         if not poly or goal.op == "matrix_equal":
             return None if poly else node("zeros", rows, columns)
-        for known in self.matrices:
-            if self.algebra.reduce(known.poly) == poly and self.algebra.size(known.size) == self.algebra.size(rows):
-                return known.term()
+        if (witness := weighted_sum(self, poly, rows)) is not None:
+            return witness
         return self._squares(poly, rows, effort) if effort >= Effort.FEW_SQUARES else None
 
     def _squares(self, poly: Poly, size: Any, effort: Effort) -> Any:
@@ -110,7 +108,10 @@ class Prover(Knowledge):
             witness = self._by_norms(denial)
         if witness is None and effort >= Effort.ALL:
             cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
-            for lemma in chain(lemmas.cases(self, poly, goal.op), lemmas.bounds(self, cleared)):
+            for lemma in chain(
+                lemmas.cases(self, poly, goal.op),
+                *(lemmas.bounds(self, x) for x in (poly, cleared)[: 1 + (cleared != poly)]),
+            ):
                 self.learn(lemma)
                 self.settle()
                 if shown := self._inequality(goal, poly, Effort.PRODUCTS):
@@ -134,8 +135,10 @@ class Prover(Knowledge):
         if not (calculus := NormCalculus(self)).norms:
             return None
         rows = connected(self, [denial[0].poly, *(single(((atom,), ())) for atom in calculus.norms)], self.numbers)
-        if found := calculus.refuting(denial, rows):
-            return contradiction(self, found)
+        for most in FACTORS:
+            self.check_time()
+            if found := calculus.refuting(denial, rows, most):
+                return contradiction(self, found)
         written = list(calculus.as_written())
         self.settle()
         return contradiction(self, products(self, denial, connected(self, [denial[0].poly], self.numbers + written), 4))

@@ -67,6 +67,7 @@ class Rewriting(Algebra):
         self._rules: dict[Word, list[Equation]] = {}
         self._reduced: dict[Monomial, Poly] = {}
         self._waiting = deque(self._equations)
+        self._lengths: list[int] = []
         self._traces: set[int] = set()
         self._consequences = 0
 
@@ -141,16 +142,20 @@ class Rewriting(Algebra):
             self._waiting += outdated
         self._rules.setdefault(lead[1], []).append(rule)
         self._reduced.clear()
+        self._lengths = sorted({*self._lengths, len(lead[1])})
         for other in [other for rules in self._rules.values() for other in rules]:
             for overlap in (*self._overlaps(rule, other), *(self._overlaps(other, rule) if other is not rule else ())):
                 if self._consequences < MOST_CONSEQUENCES and self._reduce(overlap.poly):
                     self._consequences += 1
                     self._waiting.append(overlap)
-        self._traces.clear() if equation.is_matrix else None
+        if equation.is_matrix:
+            self._traces.clear()
 
     def _overlaps(self, first: Equation, second: Equation) -> Iterator[Equation]:
         """Where two rules apply to one monomial, their results are equal."""
         (s, v), (t, w) = first.lead, second.lead
+        if (w[0] not in v) if v and w else set(s).isdisjoint(t):
+            return
         scalars = tuple(sorted((Counter(s) | Counter(t)).elements()))
         shared = [k for k in range(1, min(len(v), len(w)) + 1) if v[-k:] == w[:k] and first.lead != (t, w[:k])]
         for k in shared if v and w else [0] * (len(scalars) < len(s) + len(t)):
@@ -165,11 +170,11 @@ class Rewriting(Algebra):
 
     def _rule_for(self, monomial: Monomial) -> Any:
         scalars, word = monomial
-        spans = ((i, j) for j in range(len(word) + 1) for i in range(j - (j > 0), -1, -1))
-        for i, j in spans:
-            for rule in self._rules.get(word[i:j], ()):
-                if (rest := quotient(scalars, rule.lead[0])) is not None:
-                    return rest, word[:i], rule, word[j:]
+        for length in self._lengths:
+            for i in range(len(word) - length + 1 if length else 1):
+                for rule in self._rules.get(word[i : i + length], ()):
+                    if (rest := quotient(scalars, rule.lead[0])) is not None:
+                        return rest, word[:i], rule, word[i + length :]
         return None
 
     def _reduce(self, poly: Poly) -> Poly:

@@ -1,0 +1,62 @@
+"""The axiom that names a matrix's eigenvalues: Cayley–Hamilton, in factored form."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from lticheck.proofs.facts import Function, axiom
+from lticheck.proofs.laws import HORN_JOHNSON
+from lticheck.proofs.matrices import SymbolicMatrix
+from lticheck.quantities import Complex, Matrix, eye, inv, matrix, real, spectral_radius, sqrt
+from lticheck.terms.language import all_of, implies
+
+
+def _eigenvalues(A: Matrix) -> list[Complex]:
+    """The test keeps to matrices whose eigenvalues are Gaussian rationals."""
+    found = []
+    for factor, times in A.exact().charpoly().factor()[1]:
+        assume(factor.degree() <= 2)
+        *lower, top = map(real, factor.coeffs())
+        middle = -lower[-1] / top / len(lower)
+        if len(lower) == 1:
+            found += [Complex(middle, real(0))] * times
+        else:
+            assume((square := lower[0] / top - middle**2) > 0 and sqrt(square).rational() is not None)
+            found += [Complex(middle, sqrt(square)), Complex(middle, -sqrt(square))] * times
+    return found
+
+
+def _product(A: Matrix, j: int) -> Complex:
+    return reduce(lambda P, root: P @ A - root * P, _eigenvalues(A)[:j], Complex.of(eye(len(A))))
+
+
+def _complex(name: str, symbol: str, value: Callable[..., Complex], **options: Any) -> Callable[[Any, Any], Complex]:
+    latex = rf"\,{symbol}_{{{{{{1}}}}}}({{0}})"
+    x = Function(f"real_{name}", rf"\Re{latex}", lambda A, j: value(A, j).real, **options)
+    y = Function(f"imag_{name}", rf"\Im{latex}", lambda A, j: value(A, j).imag, **options)
+    return lambda A, j: Complex(x(A, j), y(A, j))
+
+
+eigenvalue = _complex("eigenvalue", r"\lambda", lambda A, j: _eigenvalues(A)[j % len(A)])
+newton_product = _complex("product", r"\Pi", _product, gives=lambda A, j: A.shape)
+"""The product of A - λ I over the first j eigenvalues."""
+
+
+@axiom("cayley-hamilton", HORN_JOHNSON)
+def cayley_hamilton(A: SymbolicMatrix, j: int) -> Any:
+    """There are n eigenvalues λ_j, counted from 0, such that the product of all A − λ_j I vanishes."""
+    n, P, root = A.rows, newton_product(A, j), eigenvalue(A, j)
+    ends = all_of(newton_product(A, 0) == eye(n), newton_product(A, n) == 0 * A, abs(root) <= spectral_radius(A))
+    return ends & implies((j >= 0) & (j < n), newton_product(A, j + 1) == P @ A - root * P)
+
+
+@cayley_hamilton.instances(
+    x=st.lists(st.integers(-2, 2), min_size=8, max_size=8), n=st.integers(1, 3), j=st.integers(-1, 3), examples=60
+)
+def _similar_to_a_block_triangle(x: list[int], n: int, j: int) -> Any:
+    T = matrix([[x[0], x[1], x[2]], [-x[1], x[0], x[3]], [0, 0, x[4]]])[:n, :n]
+    basis = matrix([[1, 0, 0], [x[5], 1, 0], [x[6], x[7], 1]])[:n, :n]
+    return cayley_hamilton.holds_at(A=basis @ T @ inv(basis), j=j)

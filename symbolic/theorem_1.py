@@ -1,0 +1,19 @@
+"""Theorem 1's core: noise in every direction keeps both the pencil and the Gramian away from singular."""
+
+from lticheck.properties.notation import pencil
+from lticheck.properties.theorem_1 import direct_excitation
+from lticheck.symbolic.lemmas import as_real
+
+from lticheck import block, eig_min, eye, gramian, psd_leq, sigma_min
+from lticheck.proofs.laws import definite_is_invertible
+
+
+@direct_excitation.proof
+def _by_the_noise_alone(d, S, B, k, x, y):
+    G = d.let("G", block([S.H, B]))
+    sigma, X, variance = d.let("sigma", sigma_min(G)), as_real(pencil(S.A, G, x, y)), gramian(S.A, G, k)
+    floor = d.have(psd_leq(sigma**2 * eye(S.n), G @ G.T))
+    robust = d.have(sigma <= sigma_min(X), by=d.have(psd_leq(sigma**2 * eye(X.rows), X @ X.T), by=floor))
+    grows = d.induction(psd_leq(sigma**2 * eye(S.n), variance), on=k, start=1, base=floor)
+    form = d.have(2 * sigma**2 <= eig_min(variance + variance.T), by=grows)
+    return d.qed(by=[robust, form, definite_is_invertible(variance)])

@@ -1,0 +1,158 @@
+"""The repairs of Theorem 5: by the couplings at the horizon κ, and by the distance at the horizon n."""
+
+from lticheck.properties.notation import least_coupling, norm_bound
+from lticheck.properties.theorem_5 import bounded_by_couplings, bounded_by_distance, polynomial_to_the_index
+from lticheck.symbolic.facts import binomial_edges, least_value, pascal, vandermonde
+from lticheck.symbolic.lemmas import i, inverse_bound, j, peeled, powers_increase, rows_bound, t, x
+from lticheck.symbolic.staircase_facts import coupling_blocks, index_reaches_all, reachable_subspaces, reached
+from lticheck.symbolic.system_facts import distance_positive
+
+from lticheck import (
+    binomial,
+    controllability_index,
+    controllability_matrix,
+    distance_to_uncontrollability,
+    eye,
+    gramian,
+    maximum,
+    norm,
+    psd_leq,
+    sigma_min,
+    sqrt,
+    trace,
+)
+from lticheck.proofs import integer_variables, total
+from lticheck.proofs.eigenvalues import cayley_hamilton, eigenvalue, newton_product
+from lticheck.proofs.laws import complex_norm, semidefinite_witness, weakest_row
+from lticheck.quantities.gramian_bounds import horizon_bound
+from lticheck.quantities.staircase_form import coupling
+
+k = integer_variables("k")
+
+
+def staircase_bound(d, S):
+    """I ⪯ g^(κ−1) Γ_κ / c², since each step of the staircase costs a factor g. Returns c, g and what is shown."""
+    A, H, kappa = S.A, S.H, d.let("kappa", controllability_index(S.A, S.H))
+    c, M = d.let("c", least_coupling(S)), d.let("M", norm(A))
+    g, index = d.let("g", 1 + ((1 + M) / c) ** 2), d.use(index_reaches_all(A, H, 0))
+    with d.suppose(i >= 0, i < kappa):
+        each = d.have(coupling(A, H, i) > 0, by=coupling_blocks(A, H, i))
+        least = d.use(least_value(lambda i: coupling(A, H, i), kappa - 1, i, 0), by=index)
+        below = d.have(c <= coupling(A, H, i), by=least)
+    positive = d.have(c > 0, by=[least.at(i=0), d.for_all(each, i), index])
+    with d.suppose(c > 0, kappa >= 1):
+        first = [d.use(below.at(i=0)), coupling_blocks(A, H, 0), reachable_subspaces(A, H, 0)]
+        start, small = d.have(psd_leq(c**2 * reached(A, H, 1), H @ H.T), by=first), d.have(c <= norm(H), by=first)
+        with d.lemma(i >= 0, len(A) >= 1, S.r >= 1):
+            lyapunov = d.induction(gramian(A, H, i + 1) == A @ gramian(A, H, i) @ A.T + H @ H.T, on=i)
+
+        def step(so_far):
+            P, G = d.let("P", reached(A, H, i)), d.let("G", g ** (i - 1) * gramian(A, H, i + 1))
+            Q, subspaces = d.let("Q", reached(A, H, i + 1) - P), d.use(reachable_subspaces(A, H, i))
+            K, blocks = d.let("K", Q @ A @ P), d.use(coupling_blocks(A, H, i))
+            weight = d.have(g ** (i - 1) > 0)
+            stays = d.have(psd_leq(c**2 * P, G), by=[so_far, weight])
+            moves = d.have(psd_leq(c**2 * A @ P @ A.T, G), by=[so_far, weight, lyapunov])
+            nonzero = d.have(M > 0, by=[d.have(norm(K) <= M, by=subspaces), blocks])
+            inner = d.have(psd_leq(P @ A @ P @ A.T @ P, M**2 * P), by=subspaces)
+            young = d.have(psd_leq(M * K @ K.T, (1 + M) * (M * A @ P @ A.T + P @ A @ P @ A.T @ P)), by=subspaces)
+            split = d.have(
+                psd_leq(K @ K.T, (1 + M) * (A @ P @ A.T + M * P)), by=[1 / M * young, (1 + M) / M * inner, nonzero]
+            )
+            new = d.have(
+                psd_leq(c**2 * Q, K @ K.T),
+                by=[blocks, below, (coupling(A, H, i) ** 2 - c**2) * d.have(psd_leq(0, Q), by=subspaces)],
+            )
+            weights = [(1 + M) / c**2 * moves, (1 + M) * M / c**2 * stays]
+            return [d.have(psd_leq(c**2 * Q, (g - 1) * G), by=[new, split, *weights]), stays]
+
+        with d.suppose(i >= 1, i <= kappa):
+            bound = psd_leq(c**2 * reached(A, H, i), g ** (i - 1) * gramian(A, H, i))
+            along = d.induction(bound, on=i, start=1, base=start, step=step)
+    whole = psd_leq(c**2 * eye(S.n), g ** (kappa - 1) * gramian(A, H, kappa))
+    return c, g, kappa, [d.have(whole, by=[along.at(i=kappa), index, positive]), positive, index, small]
+
+
+@bounded_by_couplings.proof
+def _by_the_staircase(d, S):
+    c, g, kappa, (whole, *signs) = staircase_bound(d, S)
+    least, weight = sigma_min(controllability_matrix(S.A, S.H, kappa)), g ** (kappa - 1)
+    positive = d.have(weight > 0, by=signs)
+    square = d.have(c**2 / weight <= least**2, by=[1 / weight * whole, positive, *signs])
+    root = d.have(
+        c <= least * sqrt(weight),
+        by=[weight * square, d.have(least * sqrt(weight) >= 0, by=positive), positive, *signs],
+    )
+    nonzero = d.have(least > 0, by=[root, positive, *signs])
+    return d.qed(by=[1 / (c * least) * root, nonzero, positive, *signs])
+
+
+@polynomial_to_the_index.proof
+def _by_a_larger_base(d, S):
+    c, g, kappa, (whole, *signs) = staircase_bound(d, S)
+    M, G = d.let("B", maximum(norm_bound(S), 1)), gramian(S.A, S.H, kappa)
+    with d.suppose(c > 0, kappa >= 1):
+        positive = d.have(g ** (kappa - 1) > 0)
+        least = inverse_bound(d, G, g ** (kappa - 1) / c**2, by=[1 / g ** (kappa - 1) * whole, positive])
+        base = d.have(g <= 5 * (M / c) ** 2, by=1 / c**2 * d.have(c**2 + (1 + norm(S.A)) ** 2 <= 5 * M**2, by=signs))
+        power = d.use(powers_increase(d).at(x=g, y=5 * (M / c) ** 2, p=kappa - 1), by=base)
+        larger = d.have(g ** (kappa - 1) / c**2 <= 5 ** (kappa - 1) * (M / c) ** (2 * kappa), by=1 / c**2 * power)
+        nonzero = d.have(sigma_min(G) > 0, by=[least, positive])
+        reciprocal = d.have(1 / sigma_min(G) <= g ** (kappa - 1) / c**2, by=[least, positive, nonzero])
+    return d.qed(by=[reciprocal, larger, nonzero, *signs])
+
+
+@bounded_by_distance.proof
+def _by_telescoping(d, S):
+    A, H, n, G = S.A, S.H, S.n, gramian(S.A, S.H, S.n)
+    gap = d.let("d", distance_to_uncontrollability(A, H))
+    K = d.let("K", horizon_bound(gap, n))
+    v = d.let("v", weakest_row(K * G - eye(n)))
+    h, w = d.let("h", lambda k: norm(v @ A**k @ H)), d.let("w", lambda j: norm(v @ newton_product(A, j)))
+    u = d.let("u", lambda j, k: norm(v @ newton_product(A, j) @ A**k @ H))
+    T = d.let("T", lambda j, k, t: total(lambda i: binomial(j, i) * h(k + i), 0, t))
+    energy, apart = d.let("E", lambda t: total(lambda i: h(i) ** 2, 0, t)), d.use(distance_positive(A, H))
+    # Peeling eigenvalues gives Pascal's recursion, so u is at most a binomial sum of the impulse response.
+    with d.suppose(j >= 0, j < n, k >= 0):
+        Z = v @ newton_product(A, j) @ A**k @ H
+        shift = d.have(norm(eigenvalue(A, j) * Z) <= u(j, k), by=peeled(A, j, Z))
+        peel = d.have(u(j + 1, k) <= u(j, k + 1) + u(j, k), by=[shift, cayley_hamilton(A, j)])
+    with d.suppose(j >= 0, t >= 0):
+        edges = [binomial_edges(j, 0), binomial_edges(j + 1, 0)]
+        rule = d.induction(T(j + 1, k, t) == T(j, k, t) + T(j, k + 1, t - 1), on=t, base=edges, step=pascal(j, t + 1))
+        squares = total(lambda i: binomial(j, i) ** 2, 0, t)
+        young = d.induction(2 * x * T(j, 0, t) <= x**2 * squares + energy(t), on=t,
+                            base=d.have((x * binomial(j, 0) - h(0)) ** 2 >= 0),
+                            step=d.have((x * binomial(j, t + 1) - h(t + 1)) ** 2 >= 0))  # fmt: skip
+    with d.suppose(j >= 0, j < n, k >= 0):
+        start = d.have(u(0, k) == h(k), by=[cayley_hamilton(A, 0), complex_norm(0, 0, v @ A**k @ H, v @ H)])
+        summed = d.induction(u(j, k) <= T(j, k, j), on=j, generalizing=[k], base=[start, binomial_edges(0, 0)],
+                             step=lambda so_far: [peel, so_far(k), so_far(k + 1), rule.at(t=j + 1), binomial_edges(j, j + 1)])  # fmt: skip
+    # By Cauchy–Schwarz and Vandermonde, that sum is bounded by the energy, which is the Gramian's quadratic form.
+    with d.suppose(j >= 0, t >= j):
+        grows = d.induction(energy(j) <= energy(t), on=t, start=j)
+    with d.suppose(t >= 0):
+        form = d.induction(energy(t - 1) == trace(v @ gramian(A, H, t) @ v.T), on=t)
+    with d.suppose(j >= 0, j < n, gap > 0):
+        central, count = binomial(2 * j, j), d.use(vandermonde(j))
+        cauchy = d.have(
+            T(j, 0, j) ** 2 <= central * energy(j), by=[central * young.at(x=T(j, 0, j) / central, t=j), count]
+        )
+        driven = d.have(
+            u(j, 0) ** 2 <= central * energy(n - 1), by=[summed.at(k=0), cauchy, central * grows.at(t=n - 1), count]
+        )
+        rows = rows_bound(d, A, H, eigenvalue(A, j), v @ newton_product(A, j))
+        onward = d.have(
+            gap**2 * w(j) ** 2 <= w(j + 1) ** 2 + central * energy(n - 1), by=[rows, driven, cayley_hamilton(A, j)]
+        )
+    with d.suppose(j >= 0, j <= n, gap > 0):
+        bound = w(0) ** 2 <= w(j) ** 2 / gap ** (2 * j) + horizon_bound(gap, j) * energy(n - 1)
+        telescoped = d.induction(bound, on=j, step=gap ** (-2 * j - 2) * onward)
+    with d.suppose(j >= 1, gap > 0):
+        sign = d.induction(horizon_bound(gap, j) > 0, on=j, start=1, base=vandermonde(0), step=vandermonde(j))
+    ends = d.have(w(0) == norm(v) and w(n) == 0, by=[cayley_hamilton(A, 0), complex_norm(0, 0, v, v)])
+    length = d.have(norm(v) ** 2 <= K * energy(n - 1), by=[telescoped.at(j=n), ends, apart])
+    no_witness = d.have(trace(v @ (K * G - eye(n)) @ v.T) >= 0, by=[length, form.at(t=n)])
+    whole, positive = d.use(semidefinite_witness(K * G - eye(n)), by=no_witness), d.use(sign.at(j=n), by=apart)
+    least = inverse_bound(d, G, K, by=[1 / K * whole, positive])
+    return d.qed(by=[least, positive, d.have(sigma_min(G) > 0, by=[least, positive]), apart])
