@@ -9,10 +9,12 @@ from lticheck import (
     controllability_matrix,
     distance_to_uncontrollability,
     eig_min,
+    eye,
     family,
     gramian,
     maximum,
     norm,
+    psd_leq,
     sigma_min,
 )
 from lticheck.quantities.gramian_bounds import coupled_bound, horizon_bound
@@ -46,6 +48,14 @@ def gramian_bound(S, M, mu, kappa, c, p):
     """At the controllability index κ, the inverse Gramian is bounded by a polynomial in M/μ to the power κ."""
     assume(admissible(S.A, S.H, M, mu) and controllability_index(S.A, S.H) == kappa)
     return 1 / (c * (1 + M / mu) ** p) ** kappa <= eig_min(gramian(S.A, S.H, kappa))
+
+
+@claim("theorem-5:staircase", where="Theorem 5, repaired", expect="proved", examples=300, S=systems())
+def staircase_steps(S):
+    """Each step of the staircase costs a factor 1 + ((1 + ‖A‖)/c)², where the least coupling c lies in (0, ‖H‖]."""
+    c, kappa = least_coupling(S), controllability_index(S.A, S.H)
+    cost = (1 + ((1 + norm(S.A)) / c) ** 2) ** (kappa - 1)
+    return 0 < c <= norm(S.H) and kappa >= 1 and psd_leq(c**2 * eye(S.n), cost * gramian(S.A, S.H, kappa))
 
 
 @claim(

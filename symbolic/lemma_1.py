@@ -2,7 +2,7 @@
 
 from lticheck.properties.corollary_c1 import gramian_grows_polynomially
 from lticheck.properties.lemma_1 import newton_bound, one_power_of_the_norm_less, powers_grow_polynomially
-from lticheck.symbolic.lemmas import j, peeled, powers_increase
+from lticheck.symbolic.lemmas import j, p, peeled, powers_increase, x
 
 from lticheck import E, gramian, maximum, norm
 from lticheck.proofs.eigenvalues import cayley_hamilton, eigenvalue, newton_product
@@ -61,11 +61,11 @@ def simpler_bound(d, S, k, B):
     return d.have(bound, by=[late, first, scalar])
 
 
-def larger_of_powers(d, M, p):
+def larger_of_powers(d, M, exponent):
     """max(M, 1)^p ≤ max(M^p, 1)."""
-    with d.suppose(M >= 1):
-        large = d.have(maximum(M, 1) ** p <= maximum(M**p, 1))
-    return d.have(maximum(M, 1) ** p <= maximum(M**p, 1), by=large)
+    with d.lemma(x >= 0, p >= 0):
+        general = d.have(maximum(x, 1) ** p <= maximum(x**p, 1))
+    return d.use(general.at(x=M, p=exponent))
 
 
 @one_power_of_the_norm_less.proof

@@ -38,7 +38,7 @@ def block_bound(d, S):
             absurd = d.have(gap <= size, by=[first, later, d.have(size**2 * w(j) ** 2 < gap**2 * w(j) ** 2)])
         start = d.have(w(0) == 1, by=[cayley_hamilton(A @ R, 0), index_reaches_all(A, H, i), complex_norm(0, 0, R, R)])
         alive = d.induction(w(j) > 0, on=j, base=start, step=absurd)
-    return d.have(gap <= size, by=[alive.at(j=n), d.have(w(n) == 0, by=cayley_hamilton(A @ R, 0))]), blocks
+    return d.have(gap <= size, by=[alive.at(j=n), d.have(w(n) == 0, by=cayley_hamilton(A @ R, 0))])
 
 
 def below_the_least(d, S, part, bound):
@@ -52,12 +52,14 @@ def below_the_least(d, S, part, bound):
 @couplings_are_not_small.proof
 def _block_by_block(d, S):
     with d.suppose(i >= 0, i < controllability_index(S.A, S.H)):
-        bound, _ = block_bound(d, S)
+        bound = block_bound(d, S)
     return below_the_least(d, S, lambda i: norm(coupling_block(S.A, S.H, i)), bound)
 
 
 @single_input.proof
 def _as_each_block_is_a_number(d, S):
     with d.suppose(i >= 0, i < controllability_index(S.A, S.H)):
-        bound = d.have(distance(S.A, S.H) <= coupling(S.A, S.H, i), by=block_bound(d, S))
+        least = least_value(lambda i: norm(coupling_block(S.A, S.H, i)), controllability_index(S.A, S.H) - 1, i, 0)
+        reasons = [d.use(couplings_are_not_small.at(S=S)), least, coupling_blocks(S.A, S.H, i)]
+        bound = d.have(distance(S.A, S.H) <= coupling(S.A, S.H, i), by=reasons)
     return below_the_least(d, S, lambda i: coupling(S.A, S.H, i), bound)

@@ -1,7 +1,12 @@
 """The repairs of Theorem 5: by the couplings at the horizon κ, and by the distance at the horizon n."""
 
 from lticheck.properties.notation import least_coupling, norm_bound
-from lticheck.properties.theorem_5 import bounded_by_couplings, bounded_by_distance, polynomial_to_the_index
+from lticheck.properties.theorem_5 import (
+    bounded_by_couplings,
+    bounded_by_distance,
+    polynomial_to_the_index,
+    staircase_steps,
+)
 from lticheck.symbolic.facts import binomial_edges, least_value, pascal, vandermonde
 from lticheck.symbolic.lemmas import i, inverse_bound, j, peeled, powers_increase, rows_bound, t, x
 from lticheck.symbolic.staircase_facts import coupling_blocks, index_reaches_all, reachable_subspaces, reached
@@ -30,11 +35,15 @@ from lticheck.quantities.staircase_form import coupling
 k = integer_variables("k")
 
 
-def staircase_bound(d, S):
-    """I ⪯ g^(κ−1) Γ_κ / c², since each step of the staircase costs a factor g. Returns c, g and what is shown."""
-    A, H, kappa = S.A, S.H, d.let("kappa", controllability_index(S.A, S.H))
-    c, M = d.let("c", least_coupling(S)), d.let("M", norm(A))
-    g, index = d.let("g", 1 + ((1 + M) / c) ** 2), d.use(index_reaches_all(A, H, 0))
+def named(d, S):
+    c, M = d.let("c", least_coupling(S)), d.let("M", norm(S.A))
+    return c, M, d.let("g", 1 + ((1 + M) / c) ** 2), d.let("kappa", controllability_index(S.A, S.H))
+
+
+@staircase_steps.proof
+def _one_block_at_a_time(d, S):
+    A, H, (c, M, g, kappa) = S.A, S.H, named(d, S)
+    index = d.use(index_reaches_all(A, H, 0))
     with d.suppose(i >= 0, i < kappa):
         each = d.have(coupling(A, H, i) > 0, by=coupling_blocks(A, H, i))
         least = d.use(least_value(lambda i: coupling(A, H, i), kappa - 1, i, 0), by=index)
@@ -69,8 +78,14 @@ def staircase_bound(d, S):
         with d.suppose(i >= 1, i <= kappa):
             bound = psd_leq(c**2 * reached(A, H, i), g ** (i - 1) * gramian(A, H, i))
             along = d.induction(bound, on=i, start=1, base=start, step=step)
-    whole = psd_leq(c**2 * eye(S.n), g ** (kappa - 1) * gramian(A, H, kappa))
-    return c, g, kappa, [d.have(whole, by=[along.at(i=kappa), index, positive]), positive, index, small]
+    return d.qed(by=[along.at(i=kappa), index, positive, small])
+
+
+def staircase_bound(d, S):
+    """The last claim's parts: the bound on the Gramian, and then the signs."""
+    (c, _, g, kappa), shown = named(d, S), d.use(staircase_steps.at(S=S))
+    whole = d.have(psd_leq(c**2 * eye(S.n), g ** (kappa - 1) * gramian(S.A, S.H, kappa)), by=shown)
+    return c, g, kappa, [whole, d.have(0 < c <= norm(S.H) and kappa >= 1, by=shown)]
 
 
 @bounded_by_couplings.proof
@@ -126,8 +141,9 @@ def _by_telescoping(d, S):
                             step=d.have((x * binomial(j, t + 1) - h(t + 1)) ** 2 >= 0))  # fmt: skip
     with d.suppose(j >= 0, j < n, k >= 0):
         start = d.have(u(0, k) == h(k), by=[cayley_hamilton(A, 0), complex_norm(0, 0, v @ A**k @ H, v @ H)])
+        longer = [peel, rule.at(t=j + 1), binomial_edges(j, j + 1)]
         summed = d.induction(u(j, k) <= T(j, k, j), on=j, generalizing=[k], base=[start, binomial_edges(0, 0)],
-                             step=lambda so_far: [peel, so_far(k), so_far(k + 1), rule.at(t=j + 1), binomial_edges(j, j + 1)])  # fmt: skip
+                             step=lambda so_far: [*longer, so_far(k), so_far(k + 1)])  # fmt: skip
     # By Cauchy–Schwarz and Vandermonde, that sum is bounded by the energy, which is the Gramian's quadratic form.
     with d.suppose(j >= 0, t >= j):
         grows = d.induction(energy(j) <= energy(t), on=t, start=j)

@@ -1047,7 +1047,11 @@ class ProofCheck:
             case "**" | "matrix_power" if (k := x[1].constant()) is not None and k.denominator == 1 and abs(k) <= 32:
                 require(k >= 0 or op == "**", "a negative power of a matrix")
                 factors = [x[0] if k >= 0 else self.of("/", 1, x[0])] * abs(int(k))
-                return reduce(operator.mul, factors, poly(1)) if op == "**" else reduce(operator.matmul, factors, identity(x[0].rows))  # fmt: skip
+                return (
+                    reduce(operator.mul, factors, poly(1))
+                    if op == "**"
+                    else reduce(operator.matmul, factors, identity(x[0].rows))
+                )
             case "abs" if x[0].constant() is not None:
                 return poly(abs(x[0].constant()))
             case "trace":
@@ -1095,7 +1099,10 @@ class ProofCheck:
                 signs = [(below(0, X), equal(R, X)), (below(X, 0), equal(R, X * -1))]
                 return [(equal(R * R, X * X),), (below(X, R),), (below(X * -1, R),), *signs]
             case "maximum" | "minimum":
-                return [(equal((R - X) * (R - x[1]), 0),), *(((below(y, R) if op == "maximum" else below(R, y)),) for y in x)]  # fmt: skip
+                return [
+                    (equal((R - X) * (R - x[1]), 0),),
+                    *(((below(y, R) if op == "maximum" else below(R, y)),) for y in x),
+                ]
             case "trace" if X.key == identity(X.rows).key:
                 return [(below(0, X.rows), equal(R, X.rows))]
             case "inv":
@@ -1127,10 +1134,14 @@ class ProofCheck:
                 return [(*(below(0, size) for size in x[1:]), fact) for fact in facts]
             case "variable":
                 places = all_pairs(enumerate(self.units(R.rows), 1), enumerate(self.units(R.columns), 1))
-                return [(equal(R, reduce(operator.add, (e @ f.T * of("element", R, i, j) for (i, e), (j, f) in places))),)]  # fmt: skip
+                return [
+                    (equal(R, reduce(operator.add, (e @ f.T * of("element", R, i, j) for (i, e), (j, f) in places))),)
+                ]
             case "element":
                 places = all_pairs(enumerate(self.units(X.rows), 1), enumerate(self.units(X.columns), 1))
-                return [(equal(i, x[1]), equal(j, x[2]), equal(R, of("trace", e.T @ X @ f))) for (i, e), (j, f) in places]  # fmt: skip
+                return [
+                    (equal(i, x[1]), equal(j, x[2]), equal(R, of("trace", e.T @ X @ f))) for (i, e), (j, f) in places
+                ]
             case "det":
                 terms = [
                     reduce(operator.mul, (of("element", X, i + 1, j + 1) for i, j in enumerate(order)))
@@ -1142,7 +1153,8 @@ class ProofCheck:
 
     def law(self, name: str, x: list[Poly]) -> list[Any]:
         of, norm = self.of, partial(self.of, "norm")
-        match name, "".join("M" if y.shape else "R" for y in x), *x:
+        subject: Any = name, "".join("M" if y.shape else "R" for y in x), *x
+        match subject:
             case "norm-triangle", "MM", X, Y:
                 return [(below(norm(X + Y), norm(X) + norm(Y)),)]
             case "norm-product", "MM", X, Y:
@@ -1162,10 +1174,16 @@ class ProofCheck:
                 return [(below(identity(Y.rows) * b, Y @ Y.T), below(b, least * least)) for Y in (X, X.T)]
             case "definite-invertible", "M", X:
                 least = of("sigma_min", X)
-                return [(below(of("eig_min", X + X.T), least * 2),), (below(0, least, "<"), below(0, of("det", X), "!="))]  # fmt: skip
+                return [
+                    (below(of("eig_min", X + X.T), least * 2),),
+                    (below(0, least, "<"), below(0, of("det", X), "!=")),
+                ]
             case "semidefinite-spectrum", "M", X:
                 both, definite = (equal(X, X.T), semidefinite(X)), below(0, of("eig_min", X), "<")
-                return [(*both, below(X, identity(X.rows) * of("trace", X))), (*both, below(0, of("det", X), "!="), definite)]  # fmt: skip
+                return [
+                    (*both, below(X, identity(X.rows) * of("trace", X))),
+                    (*both, below(0, of("det", X), "!="), definite),
+                ]
             case "trace-of-product", "MM", X, Y:
                 return [(equal(X, X.T), semidefinite(X), semidefinite(Y), below(0, of("trace", X @ Y)))]
             case "right-inverse", "MM", X, Y:
@@ -1224,7 +1242,9 @@ class ProofCheck:
         budget.spend(len(before) // 8)
         if gap.shape:
             rest = gap - value
-            require(self.visible(term) <= signs and not (rest if signs == NULL else rest + rest.T).terms, "a wrong witness")  # fmt: skip
+            require(
+                self.visible(term) <= signs and not (rest if signs == NULL else rest + rest.T).terms, "a wrong witness"
+            )
         else:
             self.learn(gap, ANY_SIGN - signs)
             require(self.visible(term) <= POSITIVE and value.key == poly(0).key, "a wrong witness")
@@ -1290,7 +1310,11 @@ def verify_proof(certificate: Any) -> tuple[int, list[str]]:
         lines.append("For all:")
         for i, (op, shape, labels) in enumerate(check.nodes):
             size = " x ".join(map(check.text, shape)) if op == "variable" else ""
-            lines += [f"  {check.text(i)}: {size} real matrix" if size else f"  {check.text(i)}: {labels[1]}"] if op == "variable" else []  # fmt: skip
+            lines += (
+                [f"  {check.text(i)}: {size} real matrix" if size else f"  {check.text(i)}: {labels[1]}"]
+                if op == "variable"
+                else []
+            )
         lines += ["With:", *(f"  {check.text(i)}" for i in premises)] * bool(premises)
         lines += ["It holds, wherever it is defined, that:", f"  {check.text(goal)}"]
         for i in premises:

@@ -63,7 +63,8 @@ class AutomaticProof(Proof):
 
         stated = len(self.records)
         with suppress(OutOfTime):
-            for self._method, self._entrywise, attempt in self._attempts():
+            for method, entrywise, attempt in self._attempts():
+                self._method, self._entrywise = method, entrywise
                 del self.records[stated:], self._history[:]
                 with suppress(Unproved, InputError, RecursionError):
                     self.theorem = attempt()

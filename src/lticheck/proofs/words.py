@@ -55,7 +55,7 @@ def rotations(word: Word) -> list[Word]:
 
 
 def is_opaque(item: Node) -> bool:
-    """Whether it depends on the values of its matrices alone. An entry may lie outside its matrix, where they differ."""
+    """Whether only its matrices' values matter. An entry may lie outside its matrix, where equal ones differ."""
     record = record_of(item)[0]
     return record is not None and not record.element and item.op not in ("element", "entry", "from_one")
 
@@ -76,7 +76,7 @@ class Algebra:
         poly = self.expand(item)
         return None if poly.keys() - {UNIT} else poly.get(UNIT, fmpq(0))
 
-    def size(self, item: Term) -> frozenset[Any]:
+    def size(self, item: Any) -> frozenset[Any]:
         return frozenset(self.expand(item).items())
 
     def trace(self, poly: Poly, size: Term) -> Poly:

@@ -39,7 +39,7 @@ def _size(n: Any) -> int:
 
 
 @quantity("Z", "I_{{{0}}}", domain=lambda n: n >= 0, gives=lambda n: (n, n), element=lambda i, j, n: indicator(i == j))
-def eye(n: int) -> Matrix:
+def eye(n: Any) -> Matrix:
     n = _size(n)
     return Matrix((n, n), _EYE, n, exact=ops.identity(fmpq_mat, n))
 

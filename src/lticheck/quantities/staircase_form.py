@@ -283,12 +283,16 @@ def block_size(A: Matrix, H: Matrix, i: int) -> int:
     return counted(BLOCK_SIZE, sum(_block_sizes(A, H)[i : i + 1]), A, H, i)
 
 
+def _block_shape(A: Any, H: Any, i: Any) -> tuple[Any, Any]:
+    return node("block_size", A, H, i), cases(i == 0, H.columns, node("block_size", A, H, i - 1))
+
+
 def _is_block(A: Any, H: Any, i: Any) -> Any:
     return is_controllable(A, H) & (i >= 0) & (i < controllability_index(A, H))
 
 
 @quantity("MMZ", "A_{{{2}+1,{2}}}({0}, {1})", text="staircase({0}, {1}).coupling_blocks[{2}]", domain=_is_block,
-          gives=lambda A, H, i: (node("block_size", A, H, i), cases(i == 0, H.columns, node("block_size", A, H, i - 1))))  # fmt: skip
+          gives=_block_shape)  # fmt: skip
 def coupling_block(A: Matrix, H: Matrix, i: int) -> Matrix:
     return _form_of(A, H).coupling_block(i)
 

@@ -30,7 +30,7 @@ _SORTS = {"int": "integer", "_empty": "real", "Term": "real", "Callable": "funct
 class Uninterpreted(Record):
     """A real-valued function. Only the facts that mention it say more about it."""
 
-    def __call__(self, *arguments: Any) -> Term:
+    def __call__(self, *arguments: Any) -> Any:
         return node(
             "call",
             self,

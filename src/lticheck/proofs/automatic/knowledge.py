@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
 from itertools import combinations
 from typing import Any
@@ -14,7 +14,7 @@ from flint import fmpq
 
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in
+from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in, ready
 from lticheck.proofs.definitions import property_of
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.witnesses import GAP_SIGNS, POSITIVE, gap, gaps
@@ -46,7 +46,7 @@ class Effort(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Nonnegative:
-    """A number, or a semidefinite matrix with `size` rows. `term` shows its sign, and is `poly` modulo the equations."""
+    """A number, or a semidefinite matrix with `size` rows. `term` shows its sign, and reduces to `poly`."""
 
     poly: Poly
     term: Lazy
@@ -68,9 +68,7 @@ def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
     for item, signs in gaps(comparison):
         item = item * item if comparison.op == "!=" else item
         size = item.rows if isinstance(item, MatrixTerm) else None
-        yield Nonnegative(
-            algebra.expand(item), lambda item=item: item, signs == POSITIVE or comparison.op == "!=", size
-        )
+        yield Nonnegative(algebra.expand(item), ready(item), signs == POSITIVE or comparison.op == "!=", size)
 
 
 class Knowledge(ABC):
@@ -91,6 +89,7 @@ class Knowledge(ABC):
         self._learnt: dict[Formula, None] = {}
         self._conditional: list[Theorem] = []
         self._recursions: list[tuple[Theorem, Any]] = []
+        self._reduced: dict[Any, Any] = {}
         self._equal: set[tuple[int, int]] = set()
         for theorem in (*map(kernel.assume, self.scope), *reasons):
             self.learn(theorem)
@@ -100,7 +99,7 @@ class Knowledge(ABC):
             self.meet(gap(piece.statement))
 
     @abstractmethod
-    def show(self, goal: Formula, effort: Effort) -> Theorem | None: ...
+    def show(self, goal: Any, effort: Effort) -> Theorem | None: ...
 
     def check_time(self) -> None:
         if time.process_time() > self._deadline:
@@ -117,7 +116,7 @@ class Knowledge(ABC):
                 self.remember(piece)
                 if statement.op in GAP_SIGNS and self.meet(gap(statement)):
                     if statement.op in ("==", "matrix_equal"):
-                        self.algebra.equate(*statement.args, lambda statement=statement: gap(statement))
+                        self.algebra.equate(statement.args[0], statement.args[1], ready(gap(statement)))
                     else:
                         pool = self.matrices if statement.op == "psd_leq" else self.numbers
                         pool += signed(self.algebra, statement)
@@ -197,6 +196,14 @@ class Knowledge(ABC):
 
     def atoms(self, *ops: str) -> list[Any]:
         return [x for x in self.met.values() if getattr(x, "op", "") in ops]
+
+    def reduced(self, x: Nonnegative) -> tuple[Any, Nonnegative, set[int]]:
+        """A key that equal ones share, the reduced form, and the atoms related to it."""
+        if (x, self.algebra.version) not in self._reduced:
+            made = replace(x, poly=self.algebra.reduce(x.poly))
+            key = frozenset(made.poly.items()), x.strict, id(x.size)
+            self._reduced[x, self.algebra.version] = key, made, self.related(made.poly)
+        return self._reduced[x, self.algebra.version]
 
     def related(self, poly: Poly) -> set[int]:
         """Its atoms, and those that an inverse or a root among them is made of."""

@@ -7,7 +7,7 @@ from typing import Any
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel, laws
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge, Nonnegative
-from lticheck.proofs.automatic.rewriting import atoms_in, number, total
+from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, total
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.witnesses import gap
 from lticheck.proofs.words import Poly, add
@@ -33,7 +33,7 @@ def _covariance(known: Knowledge, X: Any) -> Theorem | None:
 
 def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
     """That an atom is defined, and its sign."""
-    X = item.args[-1] if item.args else None
+    X = item.args[-1] if item.args else item
     if item.op == "inv":
         if not (invertible := known.show(det(X) != 0, Effort.SQUARES)):
             return
@@ -51,12 +51,12 @@ def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
     elif item.op == "norm" and X.rows is scalar(1):
         yield known.law(laws.row_norm, X)
     elif item.op == "variable" and isinstance(item, MatrixTerm) and semidefinite(item) in known.shown:
-        if any(atoms_in(known.algebra.expand(f(item))) <= known.met.keys() for f in (trace, det)):
-            yield known.law(laws.semidefinite_spectrum, item)
+        wanted = any(atoms_in(known.algebra.expand(f(item))) <= known.met.keys() for f in (trace, det))
+        yield known.law(laws.semidefinite_spectrum, item) if wanted else None
 
 
 def invertibility(known: Knowledge, X: Any) -> None:
-    """Try to show that det X is not 0: by its factors' inverses, or because its quadratic form has a positive lower bound."""
+    """Try to show that det X is not 0: by its factors' inverses, or by a positive bound on a quadratic form."""
     if (guess := _inverse(X)) is not None and known.meet(guess):
         known.settle()
         if shown := _applied(known, Effort.SUMS, laws.right_inverse, X, guess):
@@ -113,7 +113,7 @@ def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
         x, powers = algebra.atoms[atom], {scalars.count(atom) for scalars, _ in poly} - {0}
         if (op := getattr(x, "op", "")) not in ("norm", "eig_min", "sigma_min") or powers not in ({1}, {2}):
             continue
-        factor = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
+        factor: Poly = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
         if all((c > 0) == (op == "norm") for c in factor.values()):
             continue
         X, c = x.args[0], algebra.term(add({}, factor, -1))
@@ -156,4 +156,4 @@ def loosened(known: Knowledge) -> Iterator[Nonnegative]:
                     larger = (bound ** len(scalars) - x ** len(scalars)) * number(weight) >= 0
                     if known.show(larger, Effort.PRODUCTS):
                         change = matrix.term() + eye(matrix.size) * gap(larger)
-                        yield Nonnegative(add(poly, algebra.expand(gap(larger))), lambda x=change: x, size=matrix.size)
+                        yield Nonnegative(add(poly, algebra.expand(gap(larger))), ready(change), size=matrix.size)

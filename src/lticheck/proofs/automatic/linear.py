@@ -8,7 +8,7 @@ from typing import Any
 from flint import fmpq
 
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
-from lticheck.proofs.automatic.rewriting import atoms_in, number, quotient, single, total
+from lticheck.proofs.automatic.rewriting import number, quotient, ready, single, total
 from lticheck.proofs.simplex import cancelling_weights
 from lticheck.proofs.words import ONE, UNIT, Monomial, Poly, add, transposed
 from lticheck.terms.syntax import Term, node
@@ -18,17 +18,12 @@ MOST_COLUMNS, MOST_UPDATES = 1200, 300_000
 
 def connected(known: Knowledge, start: Iterable[Poly], pool: list[Nonnegative]) -> list[Nonnegative]:
     """Those of the pool that share an atom with the polynomials, directly or through each other. They come reduced."""
-    reduce = known.algebra.reduce
-    atoms, found = set().union(*(known.related(reduce(poly)) for poly in start)), list[Nonnegative]()
-    rest = list(
-        {
-            (frozenset((p := reduce(x.poly)).items()), x.strict, x.size): Nonnegative(p, x.term, x.strict, x.size)
-            for x in reversed(pool)
-        }.values()
-    )[::-1]
-    while near := [x for x in rest if atoms & atoms_in(x.poly) or (x.size is None and x.poly.keys() <= {UNIT})]:
-        found, rest = found + near, [x for x in rest if x not in near]
-        atoms = atoms.union(*(known.related(x.poly) for x in near))
+    atoms, found = set().union(*(known.related(known.algebra.reduce(poly)) for poly in start)), list[Nonnegative]()
+    rest = {key: (x, its) for key, x, its in map(known.reduced, reversed(pool))}
+    while near := [key for key, (x, its) in reversed(rest.items()) if atoms & its or (x.size is None and not its)]:
+        for x, its in map(rest.pop, near):
+            found.append(x)
+            atoms |= its
     return [x for x in found if x.poly.keys() - {UNIT} or x.poly.get(UNIT, 0) < x.strict]
 
 
@@ -90,7 +85,7 @@ class Signs:
                 return None
             else:
                 x = self._known.algebra.scalar_term(atom)
-                factors += [Nonnegative(single(((atom, atom), ())), lambda x=x: x * x)] * (scalars.count(atom) // 2)
+                factors += [Nonnegative(single(((atom, atom), ())), ready(x * x))] * (scalars.count(atom) // 2)
         return reduce(Nonnegative.__mul__, factors)
 
 

@@ -118,7 +118,7 @@ class NormCalculus:
 
         return Nonnegative(self._algebra.expand(size - norm(X)), term)
 
-    def _products(self, X: Any, most: int) -> list[tuple[Any, Poly, Poly]]:
+    def _products(self, X: Any, most: int) -> list[Any]:
         """Products of the problem's matrices that have the shape of X, each with its polynomial and its bound."""
         algebra, size = self._algebra, self._algebra.size
         letters = {

@@ -14,7 +14,7 @@ from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Squares
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.witnesses import GAP_SIGNS, gap
-from lticheck.proofs.words import Poly, add
+from lticheck.proofs.words import UNIT, Poly, add
 from lticheck.terms.syntax import Formula, node, scalar
 from lticheck.terms.tree import conjuncts
 
@@ -23,6 +23,7 @@ class Prover(Knowledge):
     def __init__(self, scope: Sequence[Formula], reasons: Sequence[Theorem] = (), **options: Any) -> None:
         super().__init__(scope, reasons, **options)
         self._busy: set[Formula] = set()
+        self._tried: set[Any] = set()
         self._enriched: set[Any] = set()
 
     def prove(self, goal: Formula, effort: Effort = Effort.ALL) -> Theorem | None:
@@ -39,9 +40,11 @@ class Prover(Knowledge):
                 self.settle()
         return self.show(goal, effort)
 
-    def show(self, goal: Formula, effort: Effort) -> Theorem | None:
-        if goal in self.shown or goal in self._busy:
+    def show(self, goal: Any, effort: Effort) -> Theorem | None:
+        attempt = goal, effort, len(self.numbers), len(self.matrices), len(self.met), self.algebra.version
+        if goal in self.shown or goal in self._busy or (attempt in self._tried and effort is Effort.SUMS):
             return self.shown.get(goal)
+        self._tried.add(attempt)
         self.check_time()
         self._busy.add(goal)
         try:
@@ -98,7 +101,10 @@ class Prover(Knowledge):
         return self._equation(goal, poly, Effort.SUMS)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
-        denial, rows = list(signed(self.algebra, ~goal)), connected(self, [poly], self.numbers)
+        rows = connected(self, [poly], self.numbers)
+        if effort is Effort.SUMS and not set(poly).issubset({UNIT, *(m for row in rows for m in row.poly)}):
+            return None
+        denial = list(signed(self.algebra, ~goal))
         witness = contradiction(self, [*denial, *rows])
         if witness is None and effort >= Effort.PRODUCTS:
             if (scale := self._denominators(poly)) is not UNITY:

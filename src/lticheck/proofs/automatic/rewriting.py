@@ -31,6 +31,10 @@ def number(value: Any) -> Any:
     return scalar(Fraction(int(value.numerator), int(value.denominator)))
 
 
+def ready(term: Any) -> Lazy:
+    return lambda: term
+
+
 def total(terms: Sequence[Any]) -> Any:
     """Balanced, so that a long sum is not nested deeply."""
     return terms[0] if len(terms) == 1 else total(terms[: len(terms) // 2]) + total(terms[len(terms) // 2 :])
@@ -61,7 +65,14 @@ class Rewriting(Algebra):
         self._equations: list[Equation] = []
         self._defined: dict[int, Poly] = {}
         self._weights: dict[int, int] = {}
+        self._has_traces = False
+        self.version = 0
+        """It changes whenever a reduced form may have."""
         self._restart()
+
+    def trace(self, poly: Poly, size: Any) -> Poly:
+        self._has_traces = True
+        return super().trace(poly, size)
 
     def _restart(self) -> None:
         self._rules: dict[Word, list[Equation]] = {}
@@ -78,6 +89,7 @@ class Rewriting(Algebra):
         made += [Equation(transposed(made[0].poly), lambda: term().T, True)] if is_matrix else []
         self._equations += made
         self._waiting += made
+        self.version += 1
         (scalars, word), atoms = next(iter(mine), ((), ())), atoms_in(mine)
         if len(mine) == len(scalars) + len(word) == 1 and atoms.isdisjoint({*self._defined, *self._below(other)}):
             self._defined[min(atoms)], before, self._weights = other, self._weights, {}
@@ -104,7 +116,8 @@ class Rewriting(Algebra):
         return weight, len(word), word, sum(map(self._weight, scalars)), scalars[::-1]
 
     def reduce(self, poly: Poly) -> Poly:
-        self.prepare(poly)
+        if self._waiting or self._has_traces:
+            self.prepare(poly)
         return self._reduce(poly)
 
     def prepare(self, *polys: Poly) -> None:
@@ -142,6 +155,7 @@ class Rewriting(Algebra):
             self._waiting += outdated
         self._rules.setdefault(lead[1], []).append(rule)
         self._reduced.clear()
+        self.version += 1
         self._lengths = sorted({*self._lengths, len(lead[1])})
         for other in [other for rules in self._rules.values() for other in rules]:
             for overlap in (*self._overlaps(rule, other), *(self._overlaps(other, rule) if other is not rule else ())):
@@ -178,6 +192,8 @@ class Rewriting(Algebra):
         return None
 
     def _reduce(self, poly: Poly) -> Poly:
+        if all(monomial in self._reduced_form(monomial) for monomial in poly):
+            return poly
         return collect((m, c * x) for monomial, c in poly.items() for m, x in self._reduced_form(monomial).items())
 
     def _reduced_form(self, monomial: Monomial) -> Poly:

@@ -129,7 +129,7 @@ def _in_floats(faces: list[Face], target: Vector, low_rank: bool) -> tuple[list[
 
 
 def _smaller_faces(faces: list[Face], grams: list[np.ndarray]) -> Iterator[list[Face]]:
-    """A tight claim makes every solution singular. Its range is rational, and is read off at the widest spectral gaps."""
+    """A tight claim makes every solution singular. Its range is rational, and shows at the widest spectral gap."""
     spectra = [np.linalg.eigh(gram) for gram in grams]
     levels = np.sort(np.maximum(np.concatenate([values for values, _ in spectra]), 1e-9))
     gaps = sorted(zip(levels[1:] / levels[:-1], levels, strict=False), reverse=True)

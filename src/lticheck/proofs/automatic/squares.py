@@ -10,7 +10,7 @@ from flint import fmpq
 from lticheck.proofs import laws
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import connected
-from lticheck.proofs.automatic.rewriting import atoms_in, number, single, total
+from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, single, total
 from lticheck.proofs.automatic.semidefinite import squares
 from lticheck.proofs.words import ONE, Monomial, Poly, Word, add, flipped, multiply, rotations, transposed
 from lticheck.terms.syntax import MatrixTerm, Term, node
@@ -94,7 +94,7 @@ class Squares:
         for end in {algebra.size(end): end for end in ends}.values():
             pool = self._pool(near, end, (length + 1) // 2, level)
             starts = {algebra.size(rows := self._rows(word, end)): rows for word in pool}
-            identities = [Nonnegative(ONE, lambda rows=rows: node("eye", rows), size=rows) for rows in starts.values()]
+            identities = [Nonnegative(ONE, ready(node("eye", rows)), size=rows) for rows in starts.values()]
             besides = [g for g in near if self._size is None and self._may_stand_beside(g, end)]
             for beside, middle, weight in product((None, *besides), (*identities, *near), weights):
                 factors = [middle, *filter(None, [beside])]
