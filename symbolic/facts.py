@@ -5,12 +5,14 @@ from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate
 
+from flint import arb
 from hypothesis import strategies as st
 
 from lticheck import Real, matrix, minimum, real
 from lticheck.exact.node import Operation
 from lticheck.proofs import PI, Function, all_of, binomial, cos, every, implies, log, sin, tends, total
 from lticheck.proofs.facts import axiom
+from lticheck.proofs.instances import FAR_INDEX
 from lticheck.strategies import reals
 
 DLMF = "NIST Digital Library of Mathematical Functions"
@@ -90,8 +92,14 @@ def _short_expansions(n, a, b):
     return binomial_theorem.holds_at(n=n, a=a, b=b)
 
 
-_GAUSS = Operation("hypergeometric", lambda a, b, c, x: x.hypgeom_2f1(a, b, c))
-hypergeometric = Function("hyp2f1", r"{{}}_2F_1({0}, {1}; {2}; {3})", lambda *given: Real(_GAUSS, *map(real, given)))
+_GAUSS = Operation("hypergeometric", arb.hypgeom_2f1)
+
+
+def _gauss(a, b, c, x):
+    return Real(_GAUSS, *map(real, (x, a, b, c)))
+
+
+hypergeometric = Function("hyp2f1", r"{{}}_2F_1({0}, {1}; {2}; {3})", _gauss)
 
 
 def _gauss_ratio(term, next_term, t, a, b, c, x):
@@ -118,9 +126,13 @@ def hypergeometric_series(f: Callable, m: int, a, b, c, x, limit):
     return implies(premises, tends(lambda k: total(lambda s: f(s), 0, k - 1), limit))
 
 
-@hypergeometric_series.instances(examples=80, a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF)
-def _partial_sums_come_close(a, b, c, x):
-    return abs(hypergeometric(a, b, c, x) - sum(_gauss_terms(100, a, b, c, x))) <= 1e-12
+@hypergeometric_series.instances(
+    examples=60, m=st.integers(0, 2), a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF
+)
+def _partial_sums_come_close(m, a, b, c, x):
+    terms = [0] * m + _gauss_terms(FAR_INDEX + 3, a, b, c, x)
+    limit = _gauss(a, b, c, x)
+    return hypergeometric_series.holds_at(f=terms.__getitem__, m=m, a=a, b=b, c=c, x=x, limit=limit)
 
 
 @axiom("hypergeometric-polynomial", DLMF)

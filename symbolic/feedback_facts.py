@@ -99,12 +99,20 @@ def _positive_system(X):
 
 
 @small_gain.instances(
-    examples=EXAMPLES, n=_SIZES, X=lambda n: matrices(n, n + 2), loop=reals(Fraction(-99, 100), Fraction(99, 100))
+    examples=EXAMPLES,
+    n=_SIZES,
+    X=lambda n: matrices(n, n + 2),
+    loop=st.sampled_from([-99, 50, 98, 99, 101]),
+    slip=st.sampled_from(["", "", "", "", "gain", "unstable", "other A2", "two inputs"]),
 )
-def _closed_loops(n, X, loop):
-    A, b, v, gamma = _positive_system(X)
-    c = loop / gamma
-    return small_gain.holds_at(A=A, A2=A + c * b @ v.T, b=b, v=v, c=c, gamma=gamma, unbounded=True)
+def _closed_loops(n, X, loop, slip):
+    A, b, v, gain = _positive_system(X)
+    gamma = gain / 2 if slip == "gain" else gain
+    A, b = (A + lticheck.eye(n), 0 * b) if slip == "unstable" else (A, b)
+    b, v = (lticheck.block([0 * b, 2 * b]), lticheck.block([v, v])) if slip == "two inputs" else (b, v)
+    c = loop / 100 / gamma
+    A2 = A + c * b @ v.T + (slip == "other A2") * lticheck.eye(n)
+    return small_gain.holds_at(A=A, A2=A2, b=b, v=v, c=c, gamma=gamma, unbounded=slip != "gain")
 
 
 @axiom(

@@ -153,7 +153,7 @@ def rank_one_norm(X: SymbolicMatrix, c, u: SymbolicMatrix, v: SymbolicMatrix):
 
 
 @rank_one_norm.instances(
-    examples=EXAMPLES, n=SIZES, c=reals(-3, 3), u=lambda n: matrices(n, 1), v=lambda n: matrices(n, 1)
+    examples=EXAMPLES, n=SIZES, c=reals(-3, 3), u=lambda n: matrices(n, (1, 2)), v=lambda u: matrices(*u.shape)
 )
 def _outer_products(n, c, u, v):
     return rank_one_norm.holds_at(X=c * u @ v.T, c=c, u=u, v=v)

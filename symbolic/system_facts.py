@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 from hypothesis import strategies as st
-from lticheck.properties.notation import pencil, pencil_square
+from lticheck.properties.notation import pencil_square
 from lticheck.symbolic.matrix_facts import is_diagonal
 
 import lticheck
@@ -52,20 +52,24 @@ def distance_at_least(A: SymbolicMatrix, H: SymbolicMatrix, m):
     return implies(for_all(lambda x, y: m**2 <= eig_min(pencil_square(A, H, x, y))), m <= distance(A, H))
 
 
-def _best_on_a_grid(S):
-    """Floats choose the point, on a grid over the disc that holds the minimiser."""
-    A, H, spacing = np.asarray(S.A), np.asarray(S.H), round(float(norm(S.A)) / 16 + 0.001, 3)
-    steps = [(x, y) for x in range(-16, 17) for y in range(17)]
-    points = np.array(steps) @ [1, 1j] * spacing
-    pencils = np.concatenate([A - points[:, None, None] * np.eye(S.n), np.tile(H, (len(steps), 1, 1))], axis=2)
-    return st.just((*steps[np.linalg.svd(pencils, compute_uv=False)[:, -1].argmin()], spacing))
+def _nearest_point(S):
+    """Floats choose the point: the best of a grid over the disc that holds the minimiser, and then of finer ones."""
+    A, H, best = np.asarray(S.A), np.asarray(S.H), 0j
+    for spacing in (float(norm(S.A)) + 0.01) / 8 ** np.arange(1, 5):
+        points = best + spacing * np.add.outer(np.arange(-8, 9), 1j * np.arange(-8, 9)).ravel()
+        pencils = np.concatenate([A - points[:, None, None] * np.eye(S.n), np.tile(H, (len(points), 1, 1))], axis=2)
+        best = points[np.linalg.svd(pencils, compute_uv=False)[:, -1].argmin()]
+    return st.just((round(best.real * 10**6), round(best.imag * 10**6)))
 
 
-@distance_at_least.instances(examples=DISTANCE_EXAMPLES, S=_ROBUST, point=_best_on_a_grid)
-def _a_grid_comes_within_its_spacing(S, point):
-    """The singular value is 1-Lipschitz in s, so the best point of a grid bounds its infimum."""
-    x, y, spacing = point
-    return 0.99 * lticheck.sigma_min(pencil(S.A, S.H, x * spacing, y * spacing)) - spacing <= distance(S.A, S.H)
+@distance_at_least.instances(
+    examples=DISTANCE_EXAMPLES, S=_ROBUST, point=_nearest_point, share=st.sampled_from([50, 97, 98, 110, 200])
+)
+def _near_the_minimum(S, point, share):
+    """The premise is asked at the best point found, and m is a share of the value there."""
+    least = eig_min(pencil_square(S.A, S.H, point[0] / 10**6, point[1] / 10**6))
+    m = lticheck.sqrt(least) * share / 100
+    return distance_at_least.holds_at(A=S.A, H=S.H, m=m, unbounded=m**2 <= least)
 
 
 @axiom("distance-monotone", EISING)

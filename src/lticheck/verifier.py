@@ -1162,7 +1162,7 @@ class ProofCheck:
             case "norm-scaled", "RM", c, X:
                 return [(equal(norm(X * c), of("abs", c) * norm(X)),), (equal(norm(X.T), norm(X)),)]
             case "norm-least", "MRR", X, c, b:
-                return [(below(0, c), below(X.T @ X * c, identity(X.columns) * b), below(c * norm(X) * norm(X), b))]
+                return [(below(X.T @ X * c, identity(X.columns) * b), below(c * norm(X) * norm(X), b))]
             case "norm-symmetric", "MR", X, b:
                 return [(equal(X, X.T), *(below(X * s, identity(X.rows) * b) for s in (1, -1)), below(norm(X), b))]
             case "norm-of-row", "M", X:

@@ -103,7 +103,10 @@ class Fact(Citable, Claim):
         """Give the test's body, for a fact whose examples must be built or whose statement cannot be evaluated."""
 
         def attach(body: Any) -> Any:
-            self._test, self._options = body, options
+            self._test, self._options = (
+                body,
+                {key: self._options[key] for key in self._options.keys() & {"examples"}} | options,
+            )
             return body
 
         return attach

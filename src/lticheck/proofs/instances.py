@@ -17,7 +17,7 @@ from lticheck.terms.language import TENDS, is_limit
 from lticheck.terms.syntax import MatrixTerm, node
 from lticheck.terms.tree import conjuncts
 
-FAR_INDEX, NEAR_LIMIT = 120, Fraction(1, 10**9)
+FAR_INDEX, NEAR_LIMIT = 80, Fraction(1, 10**9)
 _AMOUNTS = (-2, -1, Fraction(-1, 2), Fraction(-1, 16), Fraction(1, 16), Fraction(1, 2), 1, 3)
 DISTURBANCES = st.none() | st.tuples(st.integers(0, 359), st.integers(0, 35), st.sampled_from(_AMOUNTS))
 _disturbance: ContextVar[Any] = ContextVar("lticheck_disturbance", default=None)

@@ -2,9 +2,25 @@
 
 from typing import Any
 
+from hypothesis import strategies as st
+
 from lticheck.proofs.facts import Function, axiom
 from lticheck.proofs.matrices import SymbolicMatrix
-from lticheck.quantities import Complex, Matrix, block, det, eig_min, eye, norm, pinv, psd_leq, sigma_min, trace
+from lticheck.quantities import (
+    Complex,
+    Matrix,
+    block,
+    det,
+    diag,
+    eig_min,
+    eye,
+    matrix,
+    norm,
+    pinv,
+    psd_leq,
+    sigma_min,
+    trace,
+)
 from lticheck.strategies import matrices
 from lticheck.terms.language import implies
 from lticheck.terms.syntax import Term
@@ -33,13 +49,18 @@ def homogeneous(c: Term, X: SymbolicMatrix) -> Any:
 @axiom("norm-least", HORN_JOHNSON)
 def least_bound(X: SymbolicMatrix, c: Term, b: Term) -> Any:
     """The square of the norm is the least bound on X′X."""
-    return implies((c >= 0) & psd_leq(c * (X.T @ X), b * eye(X.columns)), c * norm(X) ** 2 <= b)
+    return implies(psd_leq(c * (X.T @ X), b * eye(X.columns)), c * norm(X) ** 2 <= b)
 
 
 @axiom("norm-symmetric", HORN_JOHNSON)
 def symmetric_bound(X: SymbolicMatrix, b: Term) -> Any:
     """The norm of a symmetric matrix is the least bound on its quadratic form."""
     return implies((X == X.T) & psd_leq(X, b * eye(X.rows)) & psd_leq(-X, b * eye(X.rows)), norm(X) <= b)
+
+
+@symmetric_bound.instances(x=st.lists(st.integers(-2, 2), min_size=1, max_size=3), b=st.integers(1, 2))
+def _on_a_diagonal(x: list[int], b: int) -> Any:
+    return symmetric_bound.holds_at(X=diag(x), b=b)
 
 
 @axiom("eigenvalue-greatest", HORN_JOHNSON)
@@ -72,6 +93,12 @@ def semidefinite_spectrum(X: SymbolicMatrix) -> Any:
 def trace_of_product(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
     """The product of two semidefinite matrices has a non-negative trace."""
     return implies((X == X.T) & psd_leq(0, X) & psd_leq(0, Y), trace(X @ Y) >= 0)
+
+
+@trace_of_product.instances(L=matrices(2, 3, max_norm=1))
+def _with_a_skew_part(L: Matrix) -> Any:
+    turn = L[0, 2] * matrix([[0, 4], [-4, 0]])
+    return trace_of_product.holds_at(X=L[:, :1] @ L[:, :1].T, Y=L[:, 1:] @ L[:, 1:].T + turn)
 
 
 @axiom("right-inverse", HORN_JOHNSON)

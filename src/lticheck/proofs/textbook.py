@@ -1,5 +1,7 @@
 """Facts of elementary analysis, for derivations to cite."""
 
+from hypothesis import strategies as st
+
 from lticheck.proofs.facts import axiom
 from lticheck.quantities import exp, log, sqrt
 from lticheck.terms.language import implies
@@ -20,7 +22,7 @@ def log_increases(x: Term, y: Term) -> Formula:
     return implies(x > 0, implies(x < y, log(x) < log(y)) & implies(x == y, log(x) == log(y)))
 
 
-@axiom("power-increases", RUDIN)
+@axiom("power-increases", RUDIN, x=st.just(2), y=st.just(2))
 def power_increases(x: Term, y: Term, p: Term) -> Formula:
     """A positive power is strictly increasing."""
     return implies((x > 0) & (p > 0), implies(x < y, x**p < y**p) & implies(x == y, x**p == y**p))

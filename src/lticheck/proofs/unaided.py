@@ -53,7 +53,7 @@ class AutomaticProof(Proof):
         self.state(statement.assumptions, statement.conclusion, statement.names)
         self._history: list[Any] = []
         self._provers: dict[Any, Prover] = {}
-        self._deadline, self._entrywise, self._method = time.process_time() + SECONDS, False, ""
+        self._deadline, self._entrywise, self._method = 0.0, False, ""
         whole = all_of(*self.assumptions, self.target)
         self._matrices = [x for x in whole.free if isinstance(x, MatrixTerm)]
         self._sizes = {name for X in self._matrices for name in X.rows.free | X.columns.free}
@@ -61,14 +61,16 @@ class AutomaticProof(Proof):
     def find(self) -> Theorem | None:
         from lticheck.proofs.automatic.knowledge import OutOfTime
 
-        stated = len(self.records)
-        with suppress(OutOfTime):
-            for method, entrywise, attempt in self._attempts():
-                self._method, self._entrywise = method, entrywise
-                del self.records[stated:], self._history[:]
-                with suppress(Unproved, InputError, RecursionError):
-                    self.theorem = attempt()
-                    return self.finish(self.theorem)
+        stated, attempts, end = len(self.records), list(self._attempts()), time.process_time() + SECONDS
+        for place, (method, entrywise, attempt) in enumerate(attempts):
+            self._method, self._entrywise = method, entrywise
+            del self.records[stated:], self._history[:]
+            self._deadline = end - (end - time.process_time()) * (2 / 3 if place + 1 < len(attempts) else 0)
+            self._provers.clear()
+            with suppress(Unproved, InputError, RecursionError, OutOfTime):
+                self.theorem = attempt()
+                self._deadline = end
+                return self.finish(self.theorem)
         return None
 
     def _attempts(self) -> Iterator[tuple[str, bool, Any]]:

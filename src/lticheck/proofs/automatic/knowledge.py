@@ -73,9 +73,14 @@ def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
 
 class Knowledge(ABC):
     def __init__(
-        self, scope: Sequence[Formula], reasons: Sequence[Theorem], *, entrywise: bool = False, seconds: float = SECONDS
+        self,
+        scope: Sequence[Formula],
+        reasons: Sequence[Theorem],
+        *,
+        entrywise: bool = False,
+        seconds: float | None = None,
     ) -> None:
-        self._deadline = time.process_time() + seconds
+        self._deadline = time.process_time() + (SECONDS if seconds is None else seconds)
         self.algebra, self.entrywise = Rewriting(), entrywise
         self.scope = [part for assumption in scope for part in conjuncts(assumption)]
         self.numbers: list[Nonnegative] = []

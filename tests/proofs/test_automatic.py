@@ -1,0 +1,156 @@
+"""The automatic prover proves routine claims, never their false neighbours, and its certificates verify."""
+
+import copy
+import json
+import runpy
+from dataclasses import replace
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+
+import pytest
+from hypothesis import assume
+from hypothesis import strategies as st
+
+from lticheck import claim, det, eye, inv, norm, pinv, psd_leq, trace, verifier
+from lticheck.claims.loading import items_among
+from lticheck.proofs import Unproved, integer_variables, kernel, matrix_variable, real_variables, unaided
+from lticheck.proofs.unaided import AutomaticProof
+from lticheck.strategies import matrices, reals
+from lticheck.terms.binding import rewrite
+from lticheck.terms.syntax import node, scalar
+
+FILE = Path(__file__).parents[2] / "benchmarks" / "conjectures" / "provable.py"
+PROVABLE = {x.id: x for x in items_among(runpy.run_path(str(FILE)).values())}
+TINY = Fraction(1, 10**12)
+N = st.integers(1, 4)
+
+
+@pytest.fixture
+def patient(monkeypatch):
+    monkeypatch.setattr(unaided, "SECONDS", 30.0)
+
+
+def certificate_of(id):
+    proof = AutomaticProof(PROVABLE[id].reading)
+    assert proof.find()
+    return json.loads(json.dumps(proof.certificate(id, "")))
+
+
+@pytest.mark.parametrize("id", PROVABLE)
+def test_it_is_proved_and_its_certificate_verifies(id, patient):
+    status, lines = verifier.verify(certificate_of(id))
+    assert (status, lines[-1]) == (0, "VERIFIED (a proof)")
+
+
+def tightened(goal):
+    """Each claim of the file is an equality somewhere, or comes as near to one as is wanted."""
+    if goal.op == "and":
+        return goal.args[0] & tightened(goal.args[1])
+    left, right = goal.args
+    return node(goal.op, left + (TINY * eye(left.rows) if hasattr(left, "rows") else TINY), right)
+
+
+def with_factors_swapped(goal, random):
+    products = []
+    rewrite(
+        goal, lambda x, _: products.append(x) if x.op == "matmul" and x.args[0].shape[0] is x.args[1].shape[1] else None
+    )
+    chosen = random.choice(products)
+    return rewrite(goal, lambda x, _: x.args[1] @ x.args[0] if x is chosen else None)
+
+
+def false_neighbours():
+    random = Random(0)
+    for id, original in PROVABLE.items():
+        yield pytest.param(
+            replace(original.reading, conclusion=tightened(original.reading.conclusion)), id=f"{id}, tighter"
+        )
+    for id in ("neumann-remainder", "lyapunov-step", "below-the-identity", "recht-re-two", "condition-number"):
+        yield pytest.param(replace(PROVABLE[id].reading, premises=[]), id=f"{id}, with no premise")
+    for id in ("resolvent-of-covariance", "trace-and-norm", "cayley-transform", "tangent-of-inverse"):
+        ranges = [x for x in PROVABLE[id].reading.ranges if x.op != "psd_leq"]
+        yield pytest.param(replace(PROVABLE[id].reading, ranges=ranges), id=f"{id}, indefinite")
+    for id in ("product-difference", "tangent-of-inverse"):
+        goal = with_factors_swapped(PROVABLE[id].reading.conclusion, random)
+        yield pytest.param(replace(PROVABLE[id].reading, conclusion=goal), id=f"{id}, swapped")
+
+
+@pytest.mark.parametrize("statement", false_neighbours())
+def test_no_false_neighbour_is_proved(statement, monkeypatch):
+    monkeypatch.setattr(unaided, "SECONDS", 0.6)
+    assert AutomaticProof(statement).find() is None
+
+
+def one_sided(X, Y):
+    assume(X @ Y == eye(len(X)))
+    return Y @ X == eye(len(Y))
+
+
+def skew_is_zero(X, Y):
+    assume(psd_leq(0, X @ Y) and psd_leq(X @ Y, 0))
+    return norm(X @ Y) == 0
+
+
+@pytest.mark.parametrize(
+    "body",
+    [one_sided, skew_is_zero, lambda X, Y: pinv(X) @ X == eye(len(Y)), lambda X, Y: inv(X @ Y) @ X @ Y == eye(len(X))],
+)
+def test_no_inverse_is_taken_for_granted(body):
+    made = claim("false", X=matrices((1, 3), (1, 3)), Y=lambda X: matrices(*X.T.shape))(body)
+    assert AutomaticProof(made.reading).find() is None
+
+
+def test_the_message_gives_the_sizes(patient):
+    def message(body, n):
+        result = claim("sized", n=n, A=lambda n: matrices(n))(body).check()
+        assert result.verdict == "proved"
+        return result.message
+
+    assert message(lambda n, A: norm(A @ A) <= norm(A) ** 2, N).endswith("for every n")
+    assert message(lambda n, A: trace(A.T @ A) <= 4 * norm(A) ** 2, N).endswith("for n <= 4")
+    assert "n <= 2" in message(lambda n, A: det(A.T) == det(A), st.integers(1, 2))
+
+
+def test_a_claim_that_expects_to_pass_may_be_proved():
+    made = claim("square", x=reals(), expect="passed")(lambda x: 2 * x <= 1 + x**2)
+    assert made.check().verdict == "proved" and made.details.expects(made.check().verdict)
+
+
+def test_a_changed_certificate_fails(patient, tmp_path):
+    good, random = certificate_of("neumann-remainder"), Random(0)
+    assert verifier.verify(good | {"proof": good["proof"][:-1]})[0] == 1
+    assert verifier.verify(good | {"premises": []})[0] == 1
+    halved = copy.deepcopy(good)
+    halved["terms"][halved["terms"].index(["number", "1/2"])] = ["number", "500000000001/1000000000000"]
+    assert verifier.verify(halved)[0] == 1
+    statuses = []
+    for _ in range(150):
+        broken = copy.deepcopy(good)
+        row = random.choice(broken[random.choice(["terms", "proof"])])
+        row[random.randrange(len(row))] = random.choice([0, 1, 5, -1, None, "inv", "x", [], 1.5, 10**9])
+        (tmp_path / "broken.json").write_text(json.dumps(broken))
+        statuses.append(verifier.verify_file(tmp_path / "broken.json")[0])
+    assert statuses.count(0) < 15 and statuses.count(1) and statuses.count(2)
+
+
+def test_the_kernel_checks_a_witness():
+    (n, m), x = integer_variables("n m"), real_variables("x")
+    A, B, C, wide = (matrix_variable(name, n, size) for name, size in zip("ABCW", (n, n, n, m), strict=True))
+    assert not kernel.certify((A @ B) @ C == A @ (B @ C), 0 * A, []).assumptions
+    kernel.certify(psd_leq(0, wide.T @ wide), wide.T @ eye(n) @ wide, [])
+    for goal, witness in [
+        (A @ B == B @ A, 0 * A),
+        (A @ B == B @ A, B @ A - A @ B),
+        (psd_leq(0, A @ A), A @ eye(n) @ A),
+        (psd_leq(0, x * A.T @ A), A.T @ eye(n) @ A * x),
+        (wide @ eye(n) == wide, 0 * wide),
+        (x * x > 0, x * x + (0 - x * x)),
+        (trace(eye(n)) == n, (trace(eye(n)) - n) * (trace(eye(n)) - n)),
+        (x / x == 1, (x / x - 1) * (x / x - 1)),
+        (scalar(1) <= 0, scalar(1)),
+    ]:
+        with pytest.raises(Unproved):
+            kernel.certify(goal, witness, [])
+    with pytest.raises(Unproved):
+        kernel.congruent(A.entry(5, 5), B.entry(5, 5))
