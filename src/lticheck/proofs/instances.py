@@ -31,7 +31,7 @@ def evaluable(statement: Statement) -> Statement:
         return (X + X.T) / 2
 
     def change(item: Any, _: int) -> Any:
-        if item.op in ("psd_leq", "eig_min") and item.args[0].op != "embedded":
+        if item.op in ("psd_leq", "eig_min"):
             return node(item.op, *map(form, item.args))
         if item.op == "==" and is_limit(item) and item.args[0].args[0] is TENDS and not item.loose:
             sequence, limit = item.args[0].args[1:]

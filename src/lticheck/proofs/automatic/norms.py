@@ -14,7 +14,7 @@ from lticheck.proofs.simplex import cancelling_weights, useful_rows
 from lticheck.proofs.witnesses import gap
 from lticheck.proofs.words import ONE, Poly, add, multiply
 from lticheck.quantities import eye, norm
-from lticheck.terms.syntax import MatrixTerm, scalar
+from lticheck.terms.syntax import MatrixTerm, node, scalar
 
 MOST_PRODUCTS, MOST_TERMS = 500, 32
 FACTORS = (1, 2, 3, 6)
@@ -109,7 +109,7 @@ class NormCalculus:
         return found
 
     def _through(self, X: Any, factored: Any) -> Nonnegative:
-        size, slack = self._bound(factored, set(self.norms.values()).__contains__)
+        size, slack = self._bound(factored, set(map(_whole, self.norms.values())).__contains__)
 
         def term() -> Any:
             if not (equal := self._known.congruence(norm(X), norm(factored))):
@@ -126,7 +126,9 @@ class NormCalculus:
         }
         # Only through an inverse can a matrix be a factor of itself.
         cancels = any(algebra.atoms[letter // 2].op == "inv" for letter in letters)
-        factors = [(Y, single(((x,), ()))) for x, Y in self.norms.items() if (cancels or Y is not X) and Y.op != "eye"]
+        factors = [
+            (_whole(Y), single(((x,), ()))) for x, Y in self.norms.items() if (cancels or Y is not X) and Y.op != "eye"
+        ]
         factors += [
             (Y.T, x) for Y, x in factors if algebra.reduce(algebra.expand(Y.T)) != algebra.reduce(algebra.expand(Y))
         ] * any(letter % 2 for letter in letters)
@@ -147,3 +149,8 @@ class NormCalculus:
                 if cancels or max(len(word) for _, word in longer) <= longest + 1
             ]
         return [(reduce(MatrixTerm.__matmul__, path) if path else eye(X.rows), *rest) for path, *rest in found]
+
+
+def _whole(X: Any) -> Any:
+    """The same matrix, marked as one factor: a product of factors may itself be a matrix of the problem."""
+    return node("from_one", X)

@@ -54,9 +54,10 @@ class Squares:
         traces = (x for atom in atoms_in(self._target) if isinstance(x := self._algebra.atoms[atom], tuple))
         self._words = [word for _, word in self._target if word]
         self._words += [word for x in traces for word in rotations(x) if size is None]
-        self._atoms = known.related(self._target)
+        sizes = [self._algebra.expand(self._algebra.shape(word)[0]) for word in self._words if size is None]
+        self._atoms = known.related(self._target).union(*map(atoms_in, sizes))
         self._matrices = connected(known, [self._target], matrices) if self._words or size is not None else []
-        self._numbers = connected(known, [self._target], known.numbers)
+        self._numbers = connected(known, [self._target, *sizes], known.numbers)
 
     def search(self, levels: tuple[Level, ...]) -> Any:
         tried: list[Any] = []
