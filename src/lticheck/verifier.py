@@ -281,6 +281,9 @@ class Matrix:
         require((self.m, self.n) == (other.m, other.n), "the shapes in a sum differ", Refused)
         return Matrix(self.m, self.n, lambda i, j: fit(self.rows[i][j] + other.rows[i][j]))
 
+    def __sub__(self, other: "Matrix") -> "Matrix":
+        return self + other * -1
+
     def __mul__(self, x: Any) -> "Matrix":
         return Matrix(self.m, self.n, lambda i, j: fit(self.rows[i][j] * x))
 
@@ -423,12 +426,12 @@ def radius_against(p: list[Any], x: Any) -> int:
     return result
 
 
-def witnessed(against: Callable[[Any], int], witness: Any, X: Matrix, degree: int) -> Any:
-    """The witness's interval, if it holds the value: an algebraic number made from eigenvalues of X."""
+def witnessed(against: Callable[[Any], int], witness: Any, X: Matrix | None = None, degree: int = 0) -> Any:
+    """The witness's interval, if it holds the value. Given X, that is an algebraic number made from its eigenvalues."""
     low, high = (number(field(witness, end, str)) for end in ("lower", "upper"))
     holds = against(low) == 0 if low == high else against(low) >= 0 >= against(high)
     require(holds, "the witness's bounds do not hold")
-    if low == high or not X.is_exact():
+    if low == high or X is None or not X.is_exact():
         return low if low == high else between(low, high)
     # d times an eigenvalue is an algebraic integer, and no conjugate of it exceeds n d max |entry|.
     d = math.lcm(*{x.denominator for x in X.entries()}) if sum(map(length, X.entries())) < 10**5 else 0
@@ -439,9 +442,13 @@ def least_eigenvalue(S: Matrix, witness: Any) -> Any:
     return S[0, 0] if S.order() == 1 else witnessed(partial(least_eigenvalue_against, S), witness, S, S.n)
 
 
+def symmetric(X: Matrix) -> Matrix:
+    require(all(enclose(x).low <= 0 for x in (X - X.T).entries()), "a matrix is not symmetric")
+    return (X + X.T) * (ONE / 2)
+
+
 def eig_min(X: Matrix, witness: Any) -> Any:
-    require(all(enclose(x).low <= 0 for x in (X + X.T * -1).entries()), "eig_min of a matrix that is not symmetric")
-    return least_eigenvalue((X + X.T) * (ONE / 2), witness)
+    return least_eigenvalue(symmetric(X), witness)
 
 
 def singular_value(side: int, X: Matrix, witness: Any) -> Any:
@@ -455,6 +462,185 @@ def spectral_radius(X: Matrix, witness: Any) -> Any:
     if any(not any(x for i, row in enumerate(Y.rows) for x in row[:i]) for Y in (X, X.T)):
         return reduce(maximum, (abs(X[i, i]) for i in range(X.order())))
     return maximum(witnessed(partial(radius_against, characteristic_polynomial(X)), witness, X, X.n**2), ZERO)
+
+
+def shifted(p: list[Any], x: Any) -> list[Any]:
+    """The coefficients of p(s + x)."""
+    p = list(p)
+    for i in range(len(p)):
+        for k in reversed(range(i, len(p) - 1)):
+            p[k] = fit(p[k] + x * p[k + 1])
+    return p
+
+
+def sign_changes(values: Iterable[Any]) -> int:
+    return sum(a != b for a, b in pairwise(filter(None, map(sign, values))))
+
+
+def ordered_root(X: Matrix, larger: int, witness: Any) -> Any:
+    """The eigenvalue with this many before it, from the largest on. All are real, so Descartes' rule counts them."""
+    require(0 <= larger < X.order(), "there is no value at this index")
+    p = characteristic_polynomial(X)
+
+    def against(x: Any) -> int:
+        above, at = sign_changes(q := shifted(p, x)), next(k for k, c in enumerate(q) if sign(c))
+        return 1 if above > larger else -(above + at <= larger)
+
+    return witnessed(against, witness, X, X.n)
+
+
+def root_of_ordered(X: Matrix, i: int, witness: Any) -> Any:
+    return sqrt(maximum(ordered_root(X, i, witness), ZERO))
+
+
+def abscissa_against(p: list[Any], x: Any) -> int:
+    """The sign of (the largest real part of a root) - x. s = x + 1 - 2 / (z + 1) takes the unit disc to its left."""
+    q = [fit(c * (-2) ** k) for k, c in enumerate(shifted(p, x + 1))]
+    return radius_against(shifted(q[::-1], ONE), ONE) if sign(q[0]) else 1
+
+
+def spectral_abscissa(X: Matrix, witness: Any) -> Any:
+    if any(not any(x for i, row in enumerate(Y.rows) for x in row[:i]) for Y in (X, X.T)):
+        return reduce(maximum, (X[i, i] for i in range(X.order())))
+    return witnessed(partial(abscissa_against, characteristic_polynomial(X)), witness)
+
+
+# ---- Functions of matrices, and matrix equations ----
+
+
+def frobenius(X: Matrix) -> Any:
+    """An upper bound on that norm."""
+    return ZERO if (high := enclose(squared_length(X)).high) == 0 else sqrt(Interval(high, high))
+
+
+def within(X: Matrix, error: Any) -> Matrix:
+    spread = error * between(-1, 1)
+    return X + Matrix(X.m, X.n, lambda i, j: spread)
+
+
+def expm(X: Matrix) -> Matrix:
+    """Taylor's series and squaring. With ‖X‖ ≤ 1/256, the last term bounds all that follow."""
+    nilpotent = X.is_exact() and trace(X) == 0 and not any(characteristic_polynomial(X)[:-1])
+    halvings = 0 if nilpotent else ceiling(frobenius(X)).bit_length() + 8
+    X = X if nilpotent else X * enclose(ONE / 2**halvings)
+    result, term, k, small = eye(X.order()), X, 1, budget.up.scaleb(1, -2 * budget.digits)
+    while any(term.entries()) and (nilpotent or enclose(squared_length(term)).high > small):
+        result, k, term = result + term, k + 1, term @ X * (ONE / (k + 1))
+    return reduce(lambda E, _: E @ E, range(halvings), within(result + term, frobenius(term)))
+
+
+def guessed(witness: Any) -> Matrix:
+    """A symmetric matrix. Unless it is said to be exact, intervals are cheaper than its long fractions."""
+    X = symmetric(matrix(field(witness, "solution", list)))
+    return X if field(witness, "exact", bool) else X * enclose(1)
+
+
+def sqrtm(X: Matrix, witness: Any) -> Matrix:
+    """If S ⪰ floor ≥ 0 and r ≥ ‖X - S²‖, the root is within √r of S, and within r / floor."""
+    X, S, floor = symmetric(X), guessed(witness), number(field(witness, "floor", str))
+    require(least_eigenvalue_against(X, ZERO) >= 0, "the root of a matrix that is not semidefinite")
+    require(sign(floor) >= 0 and least_eigenvalue_against(S, floor) >= 0, "the witness is not semidefinite")
+    r = frobenius(X - S @ S)
+    return within(S, minimum(sqrt(r), divide(r, floor)) if sign(floor) else sqrt(r))
+
+
+def lyapunov(discrete: bool, A: Matrix, Q: Matrix) -> Matrix:
+    """X - Aᵏ X A'ᵏ, or X (-A')ᵏ - Aᵏ X, is a known sum. Cayley and Hamilton's theorem then removes the powers of A."""
+    Q, (first, *coefficients) = symmetric(Q), characteristic_polynomial(A)
+    known, found, divisor, P = Q * 0, Q * 0, eye(A.n, first), eye(A.n)
+    for c in coefficients:
+        if discrete:
+            known = Q + A @ known @ A.T
+            found, divisor = found @ A.T + known * c, divisor @ A.T + eye(A.n, c)
+        else:
+            known, P = A @ known + Q @ P, P @ A.T * -1
+            found, divisor = found + known * c, divisor + P * c
+    return found @ inv(divisor)
+
+
+def riccati(discrete: bool, A: Matrix, B: Matrix, Q: Matrix, R: Matrix, S: Matrix, witness: Any) -> Matrix:
+    """At the witness X, let F be the closed loop, and P ≻ 0 solve its Lyapunov equation for I, with κ ≥ ‖P‖.
+
+    X + E is a solution if E = residual + F' E (I + G E)⁻¹ F, or F' E + E F - E G E + residual = 0. Under the last
+    test, Brouwer's theorem gives one with ‖E‖ ≤ 2 κ ‖residual‖, and P shows that its closed loop is stable.
+    """
+    X, Q, R = guessed(witness), symmetric(Q), symmetric(R)
+    require(least_eigenvalue_against(R, ZERO) >= 0, "R is not semidefinite")
+    weight, cross = (R + B.T @ X @ B, B.T @ X @ A + S.T) if discrete else (R, B.T @ X + S.T)
+    gain = (inverse := inv(weight)) @ cross
+    F, residual = A - B @ gain, Q + (A.T @ X @ A - X if discrete else A.T @ X + X @ A) - cross.T @ gain
+    P = lyapunov(discrete, F.T * enclose(1), eye(A.order()))
+    require(least_eigenvalue_against(P, ZERO) > 0, "the witness does not stabilise")
+    error = 2 * frobenius(P) * frobenius(residual)
+    drift = 4 * frobenius(B @ inverse @ B.T) * error * frobenius(P)  # In discrete time, P ⪰ I.
+    require(sign(drift * (squared_length(F) + 1 if discrete else 1) + -1) < 0, "the witness is too far from a solution")
+    return within(X, error)
+
+
+def require_stable(discrete: bool, A: Matrix) -> None:
+    p = characteristic_polynomial(A)
+    require((radius_against(p, ONE) if discrete else abscissa_against(p, ZERO)) < 0, "A is not stable")
+
+
+def hankel_singular_value(discrete: bool, A: Matrix, B: Matrix, C: Matrix, i: int, witness: Any) -> Any:
+    require_stable(discrete, A)
+    return root_of_ordered(lyapunov(discrete, A, B @ B.T) @ lyapunov(discrete, A.T, C.T @ C), i, witness)
+
+
+def norm_against(X: Matrix, square: Any) -> int:
+    """The sign of ‖X‖² - square."""
+    return -least_eigenvalue_against((X @ X.T if X.m <= X.n else X.T @ X) * -1, -square)
+
+
+def is_positive_from_zero(p: list[Any]) -> bool:
+    """By Sturm's theorem, for a monic p."""
+    chain = [p, [k * c for k, c in enumerate(p)][1:]]
+    while len(divisor := chain[-1]) > 1:
+        rest = chain[-2]
+        while rest and (len(rest) >= len(divisor) or not sign(rest[-1])):
+            factor, padded = divide(rest[-1], divisor[-1]), [ZERO] * (len(rest) - len(divisor)) + divisor
+            rest = [subtract(a, factor * b) for a, b in zip(rest[:-1], padded, strict=False)]
+        if not rest:
+            break
+        chain.append([divide(c, -abs(rest[-1])) for c in rest])
+    return sign(p[0]) > 0 and sign_changes(q[0] for q in chain) == sign_changes(q[-1] for q in chain)
+
+
+def hinf_norm(discrete: bool, A: Matrix, B: Matrix, C: Matrix, D: Matrix, witness: Any) -> Any:
+    """One frequency gives the lower bound. Above ‖D‖, a gain equals a level only where its Hamiltonian has iω."""
+    require_stable(discrete, A)
+    if not any((C @ controllability_matrix(A, B, A.n)).entries() + D.entries()) and (D.m, D.n) == (C.m, B.n):
+        return ZERO
+    if discrete:  # z = (1 + s) / (1 - s).
+        N = inv(A + eye(A.n))
+        A, B, C, D = eye(A.n) - N * 2, N @ B * 2, C @ N, D - C @ N @ B
+    low, high = (number(field(witness, end, str)) for end in ("lower", "upper"))
+    response = D
+    if field(witness, "frequency", str) != "infinity":
+        w = enclose(number(witness["frequency"]))
+        X = inv(A @ A + eye(A.n, w * w)) @ B
+        real, imaginary = D - C @ A @ X, C @ X * -w
+        response = vstack(hstack(real, imaginary * -1), hstack(imaginary, real))
+    require(norm_against(response, low * low) >= 0, "the lower bound does not hold")
+    require(sign(high) > 0 > norm_against(D, high * high), "the upper bound does not hold")
+    N = inv(eye(B.n, enclose(high * high)) - D.T @ D)
+    F = A + B @ N @ D.T @ C
+    Z = vstack(hstack(F, B @ N @ B.T), hstack(C.T @ (C + D @ N @ D.T @ C) * -1, F.T * -1))
+    p = [c * (-1) ** (A.n - k) for k, c in enumerate(characteristic_polynomial(Z)[::2])]  # In ω².
+    # Its coefficients' lower ends give a polynomial below it.
+    lowest = [number(str(enclose(c).low).lower()) for c in p[:-1]]
+    require(is_positive_from_zero([*lowest, ONE]), "the upper bound does not hold")
+    return between(low, high)
+
+
+def transient(A: Matrix, rho: Any, witness: Any) -> Any:
+    """With M = A / ρ: once ‖Mᵏ‖ ≤ 1 for some k ≥ 1, no later power is larger than all before it."""
+    require(sign(rho) > 0, "rho is not positive")
+    powers = [eye(A.order()), A * divide(ONE, rho)]
+    while norm_against(powers[-1], ONE) > 0:
+        k = len(powers)
+        powers.append(powers[k // 2] @ powers[k - k // 2] * (ONE if k < 2 * A.n else enclose(1)))
+    return ONE if len(powers) == 2 else sqrt(witnessed(lambda x: max(norm_against(P, x) for P in powers[:-1]), witness))
 
 
 # ---- Control ----
@@ -666,7 +852,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "matrix": ("kkn* M", assemble),
     "assemble": ("kkR* M", assemble),
     "matrix_add": ("MM M", operator.add),
-    "matrix_subtract": ("MM M", lambda X, Y: X + Y * -1),
+    "matrix_subtract": ("MM M", operator.sub),
     "scale": ("MR M", operator.mul),
     "matmul": ("MM M", operator.matmul),
     "matrix_power": ("Mk M", lambda X, k: by_squaring(X, k, eye(X.order()), operator.matmul)),
@@ -696,6 +882,25 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "unit_columns": ("M M", unit_columns),
     "coupling": ("MMkw R", coupling),
     "distance": ("MMw R", distance),
+    "unreachable": ("MM M", lambda A, B: staircase(A, B)[1]),
+    "kron": (
+        "MM M",
+        lambda X, Y: Matrix(X.m * Y.m, X.n * Y.n, lambda i, j: fit(X[i // Y.m, j // Y.n] * Y[i % Y.m, j % Y.n])),
+    ),
+    "eigenvalue": ("Mkw R", lambda X, i, witness: ordered_root(symmetric(X), X.n - 1 - i, witness)),
+    "singular_value": ("Mkw R", lambda X, i, witness: root_of_ordered(X @ X.T if X.m <= X.n else X.T @ X, i, witness)),
+    "spectral_abscissa": ("Mw R", spectral_abscissa),
+    "expm": ("M M", expm),
+    "sqrtm": ("Mw M", sqrtm),
+    "dlyap": ("MM M", partial(lyapunov, True)),
+    "lyap": ("MM M", partial(lyapunov, False)),
+    "dare": ("MMMMMw M", partial(riccati, True)),
+    "care": ("MMMMMw M", partial(riccati, False)),
+    "hinf_norm": ("MMMMw R", partial(hinf_norm, True)),
+    "continuous_hinf_norm": ("MMMMw R", partial(hinf_norm, False)),
+    "hankel_singular_value": ("MMMkw R", partial(hankel_singular_value, True)),
+    "continuous_hankel_singular_value": ("MMMkw R", partial(hankel_singular_value, False)),
+    "transient": ("MRw R", transient),
 }
 NOTATION = {"add": "{} + {}", "subtract": "{} - {}", "multiply": "{} * {}", "divide": "{} / {}", "negate": "-{}"}
 NOTATION |= {"matrix_add": "{} + {}", "matrix_subtract": "{} - {}", "scale": "{} * {}", "matmul": "{} @ {}"}

@@ -5,17 +5,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from flint import arb
+from flint import arb, arb_mat
 
 from lticheck import verifier
 from lticheck.certificates.recording import Record, matrix_text, number_text
+from lticheck.control.approximation import positive_floor, size, symmetric_midpoint
 from lticheck.errors import Undecided
+from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import Node, TooWide
 from lticheck.exact.precision import LADDER, LAST, SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
+from lticheck.quantities.system_norms import PeakGain
 from lticheck.verifier import Graph, Refused, Unproved
 
 _WIDENINGS = (*range(0, 24, 2), 30, 40, 80, 160, 320, 640)
+_SQUARED = ("sigma_min", "coupling", "singular_value", "transient")
 
 
 class Searcher(Graph):
@@ -60,12 +64,15 @@ class Searcher(Graph):
 
 def _proposals(node: Node, operands: list[Any]) -> Iterator[dict[str, Any] | None]:
     """The sharpest first. None is for the cases that need no witness."""
-    name, exact = node.op.name, all(X.is_exact() for X in operands[:2])
+    name, exact = node.op.name, all(X.is_exact() for X in operands if isinstance(X, verifier.Matrix))
     with suppress(Undecided, TooWide):
         if name == "infinite_gramian" and exact and (X := node.rational(verifier.budget.exact_bits)) is not None:
             yield {"solution": matrix_text(X)}
         yield None
         if name in ("infinite_gramian", "distance"):
+            return
+        if node.shape or isinstance(node, PeakGain):
+            yield from _solutions(node, exact) if node.shape else _peaks(node)
             return
         if exact and (value := node.rational(verifier.budget.exact_bits)) is not None:
             yield dict.fromkeys(("lower", "upper"), number_text(_tested_quantity(name, value)))
@@ -73,13 +80,47 @@ def _proposals(node: Node, operands: list[Any]) -> Iterator[dict[str, Any] | Non
 
 
 def _tested_quantity(name: str, value: Any) -> Any:
-    return -value * value if name == "norm" else value * value if name in ("sigma_min", "coupling") else value
+    return -value * value if name == "norm" else value * value if name.endswith(_SQUARED) else value
+
+
+def _precision() -> tuple[int, int]:
+    """A witness's digits, and the bits that give them."""
+    digits = verifier.budget.digits * 2 // 3
+    return digits, next((bits for bits in LADDER if bits >= max(SECOND, 4 * digits)), LAST)
+
+
+def _solutions(node: Node, exact: bool) -> Iterator[dict[str, Any]]:
+    """For a Riccati equation or a square root."""
+    if exact and (X := node.rational()) is not None:
+        yield {"solution": matrix_text(X), "exact": True, "floor": "0"}
+    digits, bits = verifier.budget.digits, _precision()[1]
+    for ball in _balls(node, bits):
+        with working_precision(2 * bits):
+            near, floor = symmetric_midpoint(ball), "0"
+            if node.op.name == "sqrtm":
+                lift = size(near) / arb(10) ** (digits - 3) + size(ball - near)  # Keeps it definite once it is rounded.
+                near = symmetric_midpoint(near + identity(arb_mat, near.nrows()) * lift)
+                floor = decimal_bounds(positive_floor(near) / 2)[0]
+        rows = [[decimal_bounds(x, digits)[0] for x in row] for row in near.tolist()]
+        yield {"solution": rows, "exact": False, "floor": floor}
+
+
+def _balls(node: Node, bits: int) -> Iterator[Any]:
+    """An ill-conditioned value may need the next precision."""
+    for tried in [rung for rung in LADDER if rung >= bits][:2]:
+        with suppress(TooWide):
+            yield node.ball(tried)
+
+
+def _peaks(node: PeakGain) -> Iterator[dict[str, str]]:
+    for interval in _intervals(node):
+        at = node.peak_frequency(_precision()[1])
+        yield interval | {"frequency": "infinity" if at is None else decimal_bounds(at, verifier.budget.digits)[0]}
 
 
 def _intervals(node: Node) -> Iterator[dict[str, str]]:
     """Ever wider ones, since the verifier's own rounding may hide what a narrow one needs."""
-    digits = verifier.budget.digits * 2 // 3
-    bits = next((bits for bits in LADDER if bits >= max(SECOND, 4 * digits)), LAST)
+    digits, bits = _precision()
     value = node.ball(bits)
     with working_precision(bits + 64):
         ball = _tested_quantity(node.op.name, value)

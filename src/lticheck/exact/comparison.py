@@ -263,7 +263,8 @@ class Relation(Comparison):
             return None
         if low is not None:
             return int(low > high) - int(low < high)
-        small_radius = self.left.op.name == "spectral_radius" and self.left.args[0].shape[0] <= _LARGEST_EXACT_FIRST
+        of_spectrum = self.left.op.name in ("spectral_radius", "spectral_abscissa")
+        small_radius = of_spectrum and self.left.args[0].shape[0] <= _LARGEST_EXACT_FIRST
         return self.left.sign_against(high) if small_radius else None
 
     def _rational_sign(self, limit: int) -> int | None:

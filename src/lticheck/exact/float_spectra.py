@@ -6,6 +6,7 @@ k u |x|'|y| on a dot product of length k, in any order of summation, covers thei
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -41,6 +42,19 @@ def symmetric_eigenvalue(ball: arb_mat, index: int) -> arb:
     return _certify(X, radius, U, s, U.T, index) * scale
 
 
+def spectrum(ball: arb_mat, *, symmetric: bool) -> list[arb]:
+    """All eigenvalues, ascending, or all singular values, descending."""
+    X, radius, scale = midpoint(ball)
+    if not scale:
+        return [arb(0)] * min(X.shape)
+    try:
+        U, s, V = (*(pair := np.linalg.eigh(X))[::-1], pair[1].T) if symmetric else np.linalg.svd(X, False)
+    except np.linalg.LinAlgError:
+        raise TooWide from None
+    enclose = _enclosing(X, radius, U, s, V)
+    return [enclose(value) * scale for value in sorted(s.tolist(), reverse=not symmetric)]
+
+
 def midpoint(ball: arb_mat) -> tuple[np.ndarray, float, arb | int]:
     """(X, radius, scale) such that ball / scale lies within `radius` of X, far from overflow and underflow."""
     entries = ball.entries()
@@ -64,15 +78,19 @@ def midpoint(ball: arb_mat) -> tuple[np.ndarray, float, arb | int]:
 
 def _certify(X: np.ndarray, radius: float, U: np.ndarray, s: np.ndarray, V: np.ndarray, index: int) -> arb:
     values = s.tolist()
+    return _enclosing(X, radius, U, s, V)(sorted(values, reverse=values[0] > values[-1])[index])
+
+
+def _enclosing(X: np.ndarray, radius: float, U: np.ndarray, s: np.ndarray, V: np.ndarray) -> Callable[[float], arb]:
+    values = s.tolist()
     k = len(values)
     skew = _frobenius(U.T @ U - _identity(k)) + _frobenius(V @ V.T - _identity(k))
     skew += k * (sum(X.shape) + 4) * _EPSILON
     residual = _frobenius(X - (U * s) @ V) + (k + 2) * _EPSILON * sum(map(abs, values))
-    value = sorted(values, reverse=values[0] > values[-1])[index]
-    error = 1.25 * (abs(value) * skew + residual + radius)  # The factor covers the rounding of this bound itself.
-    if not (skew < 0.01 and math.isfinite(error)):
+    if not (skew < 0.01 and math.isfinite(residual + radius)):
         raise TooWide
-    return arb(value, error)
+    # The factor covers the rounding of this bound itself.
+    return lambda value: arb(value, 1.25 * (abs(value) * skew + residual + radius))
 
 
 def _frobenius(X: np.ndarray) -> float:

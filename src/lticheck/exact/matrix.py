@@ -17,7 +17,7 @@ from lticheck.exact.comparison import Comparison
 from lticheck.exact.node import Node, Operation, TooWide, Undefined, level
 from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
 from lticheck.exact.rationals import fraction, rational, typed_decimal
-from lticheck.exact.real import Real, integer_or_none, real, scalar_or_none
+from lticheck.exact.real import Real, integer_or_none, lifted, real, scalar_or_none
 from lticheck.exact.spectral_values import SingularValue
 from lticheck.exact.trace import note_float
 
@@ -98,6 +98,8 @@ class Matrix(Node):
 
     @_yielding
     def __mul__(self, other: Any) -> "Matrix":
+        if isinstance(other, complex):
+            return lifted(other) * self  # type: ignore[no-any-return]
         if isinstance(other, Matrix) and self.shape == (1, 1) != other.shape:
             return other * self
         return Matrix(self.shape, ops.SCALE, self, _factor(other))
@@ -106,7 +108,7 @@ class Matrix(Node):
 
     @_yielding
     def __truediv__(self, other: Any) -> "Matrix":
-        return self * (1 / _factor(other))
+        return self * (1 / (lifted(other) if isinstance(other, complex) else _factor(other)))
 
     @_yielding
     def __matmul__(self, other: Any) -> "Matrix":

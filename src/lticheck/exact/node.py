@@ -47,7 +47,18 @@ def level(value: Any) -> int:
     return getattr(type(value), "operand_level", 0)
 
 
-class Node:
+class RealValued:
+    """So that code written for complex values takes real ones too."""
+
+    __slots__ = ()
+
+    def conj(self) -> Any:
+        return self
+
+    conjugate, real, imag = conj, property(conj), property(lambda self: 0 * self)
+
+
+class Node(RealValued):
     """`args` holds other nodes and plain parameters, such as an exponent. Nodes never change."""
 
     __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "has_float", "op", "rough")

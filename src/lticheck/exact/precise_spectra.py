@@ -1,9 +1,10 @@
 """Eigenvalues to any precision, repeated ones included."""
 
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
-from flint import acb_mat, arb, arb_mat, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
+from flint import acb, acb_mat, arb, arb_mat, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
 
 from lticheck.exact import float_spectra
 from lticheck.exact.node import TooWide
@@ -30,6 +31,19 @@ def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
         while not confirmed(centre):
             margin *= margin
     return (arb(centre) + arb(0, margin + error)) * unit
+
+
+def symmetric_eigenvalues(ball: arb_mat, bits: int) -> list[arb]:
+    """All of them, ascending, in the same way."""
+    integers, error, unit = _symmetric_integers(ball, bits)
+    n, polynomial, found = ball.nrows(), integers.charpoly(), list[arb]()
+    proposals = acb_mat(arb_mat(integers)).eig(algorithm="approx", nonstop=True)
+    for centre in sorted(_whole(value.real) for value in proposals):
+        margin = fmpz(n) << 8
+        while not roots_above(polynomial, centre + margin) < n - len(found) <= roots_above(polynomial, centre - margin):
+            margin *= margin
+        found.append((arb(centre) + arb(0, margin + error)) * unit)
+    return found
 
 
 def _whole(value: arb) -> fmpz:
@@ -75,8 +89,11 @@ def exact_spectral_radius(exact: fmpq_mat) -> arb:
     return reduce(arb.max, (abs(root) for root, _ in polynomial.complex_roots()))
 
 
-def spectral_radius_by_discs(ball: arb_mat) -> arb | None:
-    """Gershgorin's discs in a basis of approximate eigenvectors. Narrow unless the matrix is nearly defective."""
+def spectral_radius_by_discs(ball: arb_mat, measure: Callable[[acb], arb] = abs) -> arb | None:
+    """Gershgorin's discs in a basis of approximate eigenvectors. Narrow unless the matrix is nearly defective.
+
+    With the real part as the `measure`, this is the spectral abscissa.
+    """
     X, _, scale = float_spectra.midpoint(ball)
     if not scale:
         return arb(0)
@@ -85,18 +102,18 @@ def spectral_radius_by_discs(ball: arb_mat) -> arb | None:
         rows = V.solve(acb_mat(ball) * V).tolist()
     except (ZeroDivisionError, np.linalg.LinAlgError):
         return None
-    centre = reduce(arb.max, (abs(row[i]) for i, row in enumerate(rows)))
+    centre = reduce(arb.max, (measure(row[i]) for i, row in enumerate(rows)))
     radii = sum((entry.abs_upper() + 0 for i, row in enumerate(rows) for j, entry in enumerate(row) if i != j), arb(0))
     radii += sum((row[i].rad() for i, row in enumerate(rows)), arb(0))
     # A chain of overlapping discs holds an eigenvalue, and is no longer than the sum of their diameters.
     return centre + arb(0, (2 * radii).upper()) if radii.is_finite() else None
 
 
-def spectral_radius_by_midpoint(ball: arb_mat) -> arb:
+def spectral_radius_by_midpoint(ball: arb_mat, of_exact: Callable[[fmpq_mat], arb] = exact_spectral_radius) -> arb:
     """Elsner's bound: a perturbation D moves no eigenvalue of A further than (2‖A‖)^(1 - 1/n) ‖D‖^(1/n)."""
     n, entries = ball.nrows(), ball.entries()
     if not all(entry.is_finite() for entry in entries):
         raise TooWide
     size, spread = n * max(x.abs_upper() for x in entries), n * max(x.rad() for x in entries)
-    radius = exact_spectral_radius(fmpq_mat(n, n, [dyadic(entry.mid()) for entry in entries]))
+    radius = of_exact(fmpq_mat(n, n, [dyadic(entry.mid()) for entry in entries]))
     return radius if spread.is_zero() else radius + arb(0, ((2 * size) ** (n - 1) * spread).root(n).upper())

@@ -27,7 +27,7 @@ def rational(value: Any) -> fmpq:
         return fmpq(int(value.numerator), int(value.denominator))
     if isinstance(value, numbers.Complex) and not isinstance(value, numbers.Real):
         if value.imag:
-            raise InputError(f"{value} is complex; lticheck works with real numbers")
+            raise InputError(f"{value} is complex, where a real number is needed")
         value = value.real
     if not hasattr(value, "as_integer_ratio"):
         raise InputError(f"expected a real number, got {type(value).__name__}")

@@ -30,10 +30,17 @@ _SHORT_MANTISSA = 20
 _KEEPS_SIGN = {"add", "multiply", "divide", "minimum", "maximum"}
 
 
+def lifted(value: complex) -> Any:
+    """Python's complex number as a `Complex`."""
+    return UFUNCS["complex"](real(value.real), real(value.imag))
+
+
 def _arithmetic(op: Operation, *, reflected: bool = False) -> Callable[["Real", Any], "Real"]:
     def method(self: "Real", other: Any) -> "Real":
         if op is ops.MULTIPLY and isinstance(other, Node) and not isinstance(other, Real):
             return NotImplemented  # type: ignore[no-any-return]  # A multiple of a matrix is a matrix, even a 1x1 one.
+        if isinstance(other, complex) and other.imag:
+            return UFUNCS[op.name](*((lifted(other), self) if reflected else (self, lifted(other))))  # type: ignore[no-any-return]
         operand = other if isinstance(other, Real) else scalar_or_none(other)
         if operand is None:
             return NotImplemented  # type: ignore[no-any-return]

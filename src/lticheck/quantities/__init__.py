@@ -8,9 +8,15 @@ from lticheck.exact.real import Real as Real
 from lticheck.quantities.complex import *
 from lticheck.quantities.divergence import *
 from lticheck.quantities.elementary import *
+from lticheck.quantities.equations import *
 from lticheck.quantities.gramians import *
 from lticheck.quantities.linalg import *
 from lticheck.quantities.matrices import *
+from lticheck.quantities.matrix_functions import *
+from lticheck.quantities.spectra import *
+from lticheck.quantities.stability import *
 from lticheck.quantities.staircase_form import *
 from lticheck.quantities.system import *
+from lticheck.quantities.system_norms import *
+from lticheck.quantities.transient_bound import *
 from lticheck.quantities.uncontrollability import *

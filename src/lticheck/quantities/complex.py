@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from lticheck.errors import InputError
 from lticheck.exact.arithmetic import divide
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.real import integer_or_none, real
+from lticheck.exact.real import UFUNCS, integer_or_none, real
 from lticheck.quantities.elementary import sqrt
-from lticheck.quantities.matrices import block
+from lticheck.quantities.matrices import block, matrix
 from lticheck.quantities.operators import same_shape
 from lticheck.quantities.records import quantity
 
@@ -30,8 +32,15 @@ def embedded(X: Any, Y: Any) -> Matrix:
     return block([[X, -Y], [Y, X]])
 
 
+def through_embedding(function: Callable[[Any], Any], X: "Complex") -> Any:
+    """A function of a square matrix that commutes with the embedding, as an inverse or a power series does."""
+    n, Y = X.shape[0], function(X.embedded)
+    return Complex(Y[:n, :n], Y[n:, :n])
+
+
 def _product(times: Callable[[Any, Any], Any], *, reflected: bool = False) -> Callable[["Complex", Any], "Complex"]:
     def method(self: "Complex", other: Any) -> "Complex":
+        other = matrix(other) if isinstance(other, np.ndarray | list) else other
         if not isinstance(other, Complex | complex):
             return Complex(*(times(other, x) if reflected else times(x, other) for x in (self.real, self.imag)))
         x, y = (Complex.of(other), self) if reflected else (self, Complex.of(other))
@@ -53,6 +62,7 @@ class Complex:
     def of(cls, value: Any) -> "Complex":
         if isinstance(value, complex):
             return cls(real(value.real), real(value.imag))
+        value = matrix(value) if isinstance(value, np.ndarray | list) else value
         return value if isinstance(value, Complex) else cls(value, 0 * value)
 
     __mul__, __rmul__ = _product(operator.mul), _product(operator.mul, reflected=True)
@@ -117,3 +127,10 @@ class Complex:
     @property
     def shape(self) -> Any:
         return getattr(self.real, "shape", ())
+
+    @property
+    def embedded(self) -> Matrix:
+        return embedded(self.real, self.imag)
+
+
+UFUNCS["complex"] = Complex

@@ -10,7 +10,7 @@ from lticheck.exact.matrix import Matrix, matrix
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.real import Real, real
 from lticheck.exact.trace import is_numerical, note_decision
-from lticheck.quantities.complex import Complex, embedded
+from lticheck.quantities.complex import Complex, embedded, through_embedding
 from lticheck.quantities.matrices import ZEROS, zeros
 from lticheck.quantities.matrices import matrix as any_matrix
 from lticheck.quantities.operators import is_square, shape_of
@@ -23,7 +23,6 @@ __all__ = [
     "eig_max",
     "eig_min",
     "inv",
-    "norm",
     "pinv",
     "psd_leq",
     "rank",
@@ -44,6 +43,8 @@ def det(X: Any) -> Real:
 
 @quantity("M", "{{{0}}}^{{-1}}", domain=lambda X: is_square(X) & (det(X) != 0), gives=shape_of, binding=(7, _OPERAND))
 def inv(X: Any) -> Matrix:
+    if isinstance(X, Complex):
+        return through_embedding(inv, X)
     X = matrix(X).require_square("inv")
     return Matrix(X.shape, ops.INVERSE, X)
 
@@ -59,6 +60,8 @@ def pinv(X: Any) -> Matrix:
     "M", r"\operatorname{{tr}}({0})", domain=is_square, definition=lambda X: total(lambda i: X.entry(i, i), 1, X.rows)
 )
 def trace(X: Any) -> Real:
+    if isinstance(X, Complex):
+        return Complex(trace(X.real), trace(X.imag))  # type: ignore[return-value]
     return Real(ops.TRACE, matrix(X).require_square("trace"))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from flint import fmpq_mat
 
 from lticheck.errors import InputError
@@ -12,7 +13,7 @@ from lticheck.exact import matrix as values
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix
 from lticheck.exact.node import Operation, level
-from lticheck.exact.real import integer_or_none
+from lticheck.exact.real import UFUNCS, integer_or_none
 from lticheck.quantities.operators import agree
 from lticheck.quantities.records import quantity
 from lticheck.terms.language import indicator, tabulated
@@ -29,7 +30,21 @@ def matrix(value: Any) -> Matrix:
     """An exact matrix from lists, a NumPy, SciPy or sympy matrix, or a number. A flat list is a column."""
     if isinstance(value, Matrix) or level(value) > 1:
         return value  # type: ignore[no-any-return]
+    if _holds_complex(value):
+        return UFUNCS["complex"](*(matrix(_part(value, name)) for name in ("real", "imag")))  # type: ignore[no-any-return]
     return matrix_term(value) if is_symbolic(value) else values.matrix(value)  # type: ignore[return-value]
+
+
+def _holds_complex(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_holds_complex, value))
+    return level(value) > 1 or (isinstance(value, complex | np.ndarray) and bool(np.any(value.imag)))
+
+
+def _part(value: Any, name: str) -> Any:
+    if isinstance(value, list | tuple):
+        return [_part(item, name) for item in value]
+    return getattr(value, name) if _holds_complex(value) else value if name == "real" else 0
 
 
 def _size(n: Any) -> int:
@@ -109,12 +124,19 @@ def block(rows: Iterable[Any]) -> Matrix:
     grid = [list(row) for row in rows] if all(isinstance(row, list | tuple) for row in rows) else [rows]
     if not grid or not all(grid):
         raise InputError("block needs at least one matrix in each row")
+    if _holds_complex(grid):
+        parts = ([[_block_part(X, name) for X in row] for row in grid] for name in ("real", "imag"))
+        return UFUNCS["complex"](*map(block, parts))  # type: ignore[no-any-return]
     sized = [[None if isinstance(part, int) and part == 0 else matrix(part) for part in row] for row in grid]
     bands = []
     for row in sized:
         height = next((part.shape[0] for part in row if part is not None), 1)
         bands.append(_side_by_side(*(zeros(height, _width(sized, j)) if X is None else X for j, X in enumerate(row))))
     return _stacked(*bands)
+
+
+def _block_part(X: Any, name: str) -> Any:
+    return X if isinstance(X, int) and X == 0 else getattr(matrix(X), name)
 
 
 def _width(grid: list[list[Matrix | None]], j: int) -> int:

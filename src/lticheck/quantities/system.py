@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import level
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import agree
 from lticheck.terms.syntax import is_symbolic, matrix_term
@@ -21,7 +24,9 @@ def pair(A: Any, H: Any, name: str = "H") -> tuple[Matrix, Matrix]:
     if is_symbolic([A, H]):
         is_pair(A := matrix_term(A), H := matrix_term(H))
         return A, H
-    A, H = matrix(A).require_square("the state matrix A"), matrix(H)
+    if level(A := matrix(A)) or level(H := matrix(H)):
+        raise InputError("the matrices of a system are real, not complex")
+    A.require_square("the state matrix A")
     if not A.shape[0]:
         raise InputError("a system needs at least one state")
     if H.shape[0] != A.shape[0]:
@@ -31,19 +36,32 @@ def pair(A: Any, H: Any, name: str = "H") -> tuple[Matrix, Matrix]:
     return A, H
 
 
+def outputs(A: Any, C: Any) -> Matrix:
+    """An output matrix that fits A. A flat list is one row."""
+    flat = isinstance(C, list | tuple | np.ndarray) and not any(
+        hasattr(row, "__len__") and not isinstance(row, str) for row in C
+    )
+    n, C = matrix(A).shape[0], matrix([list(C)] if flat else C)
+    if not is_symbolic([n, C.shape[1]]) and C.shape[1] != n:
+        raise InputError(f"mismatched shapes: A has {n} rows, so C needs {n} columns, but has {C.shape[1]}")
+    return C  # type: ignore[no-any-return]
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class System:
-    """x[k+1] = A x[k] + B u[k] + H w[k], with unit Gaussian noise w. B is None without a control input."""
+    """x[k+1] = A x[k] + B u[k] + H w[k], with unit Gaussian noise w, and y[k] = C x[k]. B and C may be None."""
 
     A: Matrix
     H: Matrix
     B: Matrix | None
+    C: Matrix | None
 
-    def __init__(self, A: Any, H: Any, B: Any = None) -> None:
+    def __init__(self, A: Any, H: Any, B: Any = None, C: Any = None) -> None:
         A, H = pair(A, H)
         object.__setattr__(self, "A", A)
         object.__setattr__(self, "H", H)
         object.__setattr__(self, "B", None if B is None else pair(A, B, "B")[1])
+        object.__setattr__(self, "C", None if C is None else outputs(A, C))
 
     @property
     def n(self) -> int:
@@ -54,7 +72,7 @@ class System:
         return self.H.shape[1]
 
     def matrices(self) -> dict[str, Matrix]:
-        return {"A": self.A, "H": self.H} | ({} if self.B is None else {"B": self.B})
+        return {name: X for name in "AHBC" if (X := getattr(self, name)) is not None}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, System):

@@ -16,7 +16,7 @@ from lticheck.exact import node as lazy
 from lticheck.exact.comparison import Comparison, Junction, Relation, Truth
 from lticheck.exact.matrix import Matrix, assembled, matrix
 from lticheck.exact.rationals import fraction
-from lticheck.exact.real import Real, real
+from lticheck.exact.real import Real, lifted, real
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.printing import text
 from lticheck.terms.tree import RECORDS, RELATIONS, Node, record_of
@@ -28,7 +28,7 @@ _VALUES = frozenset({int, Real, Matrix})
 FROM_ZERO, FROM_ONE = 1, 2
 
 
-class Expression(Node):
+class Expression(Node, lazy.RealValued):
     __slots__ = ()
     __array_ufunc__ = None
     __hash__ = object.__hash__
@@ -163,6 +163,8 @@ class MatrixTerm(Expression):
         return node("transpose", self)
 
     def __mul__(self, factor: Any) -> "MatrixTerm":
+        if isinstance(factor, complex):
+            return lifted(factor) * self  # type: ignore[no-any-return]
         return NotImplemented if lazy.level(factor) > 1 else node("scale", self, scalar(factor))
 
     __rmul__ = __mul__

@@ -37,6 +37,8 @@ class Record:
     """What the kernel reads it as. Without one, a proof knows only what the facts say."""
     element: Callable[..., Any] | None = None
     """The same for a matrix: it takes a row and a column, counted from 1, before the operands."""
+    satisfies: Callable[..., Any] | None = None
+    """A formula that holds wherever the function is defined. It takes the function's own term before the operands."""
 
 
 RECORDS: dict[str, Record] = {}

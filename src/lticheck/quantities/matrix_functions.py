@@ -1,0 +1,115 @@
+"""The exponential, the square root, the logarithm of the determinant and the Kronecker product."""
+
+from typing import Any
+
+import numpy as np
+from flint import arb, arb_mat, fmpq_mat
+
+from lticheck.control import estimates
+from lticheck.control.approximation import rational_guess, size
+from lticheck.control.square_root import ball_root
+from lticheck.errors import InputError
+from lticheck.exact.comparison import Outcome
+from lticheck.exact.matrix import MOST_ENTRIES, Matrix, from_exact
+from lticheck.exact.matrix_operations import identity, within
+from lticheck.exact.node import Operation, TooWide
+from lticheck.exact.real import Real
+from lticheck.quantities.complex import Complex, through_embedding
+from lticheck.quantities.conditions import require, square, steering, symmetric
+from lticheck.quantities.elementary import log
+from lticheck.quantities.linalg import det, eig_min, psd_leq
+from lticheck.quantities.matrices import matrix
+from lticheck.quantities.operators import is_square, shape_of
+from lticheck.quantities.records import quantity
+
+__all__ = ["expm", "kron", "logdet", "sqrtm"]
+
+
+def _ball_exponential(X: arb_mat) -> arb_mat:
+    if not size(X) < arb(2) ** 1000 or not size(result := X.exp()).is_finite():
+        raise TooWide
+    return result
+
+
+def _exact_exponential(X: fmpq_mat, limit: int) -> fmpq_mat | None:
+    """Only a nilpotent matrix has a rational one."""
+    if sum(X[i, i] for i in range(X.nrows())) or any(X.charpoly().coeffs()[:-1]):
+        return None
+    total = term = identity(fmpq_mat, X.nrows())
+    for k in range(1, X.nrows()):
+        total = total + (term := within(limit, term * X / k))
+    return total
+
+
+_EXPONENTIAL = Operation("expm", _ball_exponential, _exact_exponential, grows=True)
+
+
+@quantity("M", r"\exp\left({0}\right)", domain=is_square, gives=shape_of, on_floats=steering(estimates.expm),
+          satisfies=lambda E, X: (E @ X == X @ E) & (det(E) > 0))  # fmt: skip
+def expm(X: Any) -> Matrix:
+    if isinstance(X := matrix(X), Complex):
+        return through_embedding(expm, X)
+    return Matrix(X.shape, _EXPONENTIAL, square(X, "expm"))
+
+
+class SquareRoot(Matrix):
+    __slots__ = ()
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb_mat:
+        return ball_root(operands[0])
+
+    def compute_exact(self, limit: int) -> fmpq_mat | None:
+        if (X := self.args[0].rational(limit)) is None or (S := rational_guess(self, limit)) is None:
+            return None
+        is_root = S == S.transpose() and S * S == X and psd_leq(0, from_exact(S)).outcome() is Outcome.TRUE
+        return S if is_root else None
+
+
+_ROOT = Operation("sqrtm")
+
+
+@quantity("M", r"{{{0}}}^{{1/2}}", binding=(7, 8), gives=shape_of, on_floats=steering(estimates.sqrtm),
+          domain=lambda X: is_square(X) & (X == X.T) & psd_leq(0, X),
+          satisfies=lambda S, X: (S @ S == X) & (S == S.T) & psd_leq(0, S))  # fmt: skip
+def sqrtm(X: Any) -> Matrix:
+    """The semidefinite root of a semidefinite matrix."""
+    if isinstance(X := matrix(X), Complex):
+        return through_embedding(sqrtm, X)
+    require(psd_leq(0, X := symmetric(X, None, "sqrtm")), "sqrtm needs a positive semidefinite matrix")
+    return SquareRoot(X.shape, _ROOT, X)
+
+
+@quantity("M", r"\log\det {0}", binding=(6, 8), definition=lambda X: log(det(X)),
+          domain=lambda X: is_square(X) & (X == X.T) & (eig_min(X) > 0),
+          on_floats=steering(lambda X: np.log(estimates.eigenvalues(X)).sum(axis=1)))  # fmt: skip
+def logdet(X: Any) -> Real:
+    """Of a positive definite matrix."""
+    if isinstance(X := matrix(X), Complex):
+        return logdet(X.embedded) / 2
+    require(eig_min(X := symmetric(X, None, "logdet")) > 0, "logdet needs a positive definite matrix")
+    return log(det(X))
+
+
+def _kronecker(X: Any, Y: Any) -> Any:
+    entries = [x * y for upper in X.tolist() for lower in Y.tolist() for x in upper for y in lower]
+    return type(X)(X.nrows() * Y.nrows(), X.ncols() * Y.ncols(), entries)
+
+
+_KRONECKER = Operation("kron", _kronecker, _kronecker)
+
+
+@quantity("M", r"{0} \otimes {1}", name="kron", binding=(4, 6, 6), on_floats=steering(estimates.kron),
+          gives=lambda X, Y: (X.shape[0] * Y.shape[0], X.shape[1] * Y.shape[1]))  # fmt: skip
+def _kron(X: Matrix, Y: Matrix) -> Matrix:
+    rows, columns = X.shape[0] * Y.shape[0], X.shape[1] * Y.shape[1]
+    if rows * columns > MOST_ENTRIES:
+        raise InputError(f"a {rows}x{columns} Kronecker product is beyond the limit of {MOST_ENTRIES:,} entries")
+    return Matrix((rows, columns), _KRONECKER, X, Y)
+
+
+def kron(X: Any, Y: Any) -> Matrix:
+    X, Y = matrix(X), matrix(Y)
+    if not isinstance(X, Complex) and not isinstance(Y, Complex):
+        return _kron(X, Y)
+    X, Y = Complex.of(X), Complex.of(Y)
+    return _kron(X.real, Y.real) - _kron(X.imag, Y.imag) + 1j * (_kron(X.real, Y.imag) + _kron(X.imag, Y.real))

@@ -1,0 +1,128 @@
+"""Stability in continuous time, and of the modes that inputs cannot reach or outputs cannot see."""
+
+from functools import reduce
+from typing import Any
+
+from flint import acb, arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
+
+from lticheck.control import estimates
+from lticheck.control.krylov import is_controllable
+from lticheck.exact import precise_spectra
+from lticheck.exact.comparison import Comparison
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.matrix_operations import PSEUDO_INVERSE, identity, small_gram
+from lticheck.exact.node import Operation
+from lticheck.exact.polynomials import sign_of_radius_against
+from lticheck.exact.precision import LAST, REFINED, SECOND, working_precision
+from lticheck.exact.real import Real
+from lticheck.exact.spectral_values import cheap_exact
+from lticheck.quantities.complex import Complex, embedded
+from lticheck.quantities.conditions import require, shaped, square, steering
+from lticheck.quantities.gramians import KRYLOV, controllability_matrix
+from lticheck.quantities.linalg import pinv, spectral_radius
+from lticheck.quantities.matrices import eye, matrix
+from lticheck.quantities.operators import is_square, shape_of
+from lticheck.quantities.records import quantity
+from lticheck.quantities.system import is_pair, outputs
+
+__all__ = ["detectable", "observability_matrix", "spectral_abscissa", "stabilizable"]
+
+
+def _real_part(z: acb) -> arb:
+    return z.real
+
+
+def _rightmost(exact: fmpq_mat) -> arb:
+    return reduce(arb.max, (root.real for root, _ in exact.charpoly().complex_roots()))
+
+
+class _Abscissa(Real):
+    __slots__ = ()
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb:
+        if (exact := cheap_exact(self.args[0])) is None:
+            discs = precise_spectra.spectral_radius_by_discs(operands[0], _real_part)
+            if discs is not None and discs.rel_accuracy_bits() >= (24 if bits <= REFINED else bits // 2):
+                return discs
+            exact = self.args[0].rational()
+        if exact is None:
+            return precise_spectra.spectral_radius_by_midpoint(operands[0], _rightmost)
+        return _rightmost(exact)
+
+    def compute_exact(self, limit: int) -> fmpq | None:
+        """Twice the real part of an integer matrix's eigenvalue is an integer if it is rational at all."""
+        if (exact := self.args[0].rational(limit)) is None:
+            return None
+        scale = 2 * exact.numer_denom()[1]
+        with working_precision(bits := min(SECOND + 2 * scale.bit_length(), LAST)):
+            whole = 0 if self.ball().contains(0) and self.sign_against(fmpq(0)) == 0 else None
+            whole = (self.ball(bits) * scale).unique_fmpz() if whole is None else whole
+        return fmpq(whole, scale) if whole is not None and self.sign_against(fmpq(whole, scale)) == 0 else None
+
+    def sign_against(self, value: fmpq) -> int | None:
+        if (exact := self.args[0].rational()) is None:
+            return None
+        # s = value + 1 - 2 / (z + 1) takes the unit disc to the half-plane left of the value.
+        shifted = exact.charpoly()(fmpq_poly([value + 1, -2])).coeffs()
+        return sign_of_radius_against(fmpq_poly(shifted[::-1])(fmpq_poly([1, 1])), fmpq(1)) if shifted[0] else 1
+
+
+_ABSCISSA = Operation("spectral_abscissa")
+
+
+@quantity("M", r"\alpha({0})", domain=is_square, on_floats=steering(estimates.abscissa))
+def spectral_abscissa(A: Any) -> Real:
+    """The largest real part of an eigenvalue."""
+    if isinstance(A := matrix(A), Complex):
+        return spectral_abscissa(embedded(A.real, A.imag))
+    return _Abscissa(_ABSCISSA, square(A, "spectral_abscissa"))
+
+
+def is_stable(A: Any, discrete: bool) -> Comparison:
+    return spectral_radius(A) < 1 if discrete else spectral_abscissa(A) < 0
+
+
+def require_stable(A: Matrix, discrete: bool, purpose: str) -> None:
+    where = "inside the unit circle (in continuous time, pass discrete=False)" if discrete else "left of the axis"
+    require(is_stable(A, discrete), f"{purpose} needs a stable A, with every eigenvalue strictly {where}")
+
+
+def _ball_unreachable(A: arb_mat, B: arb_mat) -> arb_mat:
+    small_gram(KRYLOV.on_balls(A, B, A.nrows())).inv()  # type: ignore[misc]  # Raises unless the rank is full.
+    return A * 0
+
+
+def _exact_unreachable(A: fmpq_mat, B: fmpq_mat) -> fmpq_mat:
+    if is_controllable(A, B):
+        return A * 0
+    K = KRYLOV.on_rationals(A, B, A.nrows())  # type: ignore[misc]
+    echelon = K.transpose().rref()[0].transpose()  # The same range, in far shorter numbers.
+    return identity(fmpq_mat, A.nrows()) - echelon * PSEUDO_INVERSE.on_rationals(echelon)  # type: ignore[misc]
+
+
+_UNREACHABLE = Operation("unreachable", _ball_unreachable, _exact_unreachable)
+
+
+@quantity("M", r"\Pi_\perp({0}, {1})", domain=is_pair, gives=shape_of, on_floats=steering(estimates.unreachable),
+          definition=lambda A, B: eye(A.rows) - (K := controllability_matrix(A, B)) @ pinv(K))  # fmt: skip
+def unreachable(A: Any, B: Any) -> Matrix:
+    """The orthogonal projector on the complement of what B reaches."""
+    A = square(A, "A")
+    (made := Matrix(A.shape, _UNREACHABLE, A, shaped(B, (len(A), None), "B"))).rational()
+    return made
+
+
+def stabilizable(A: Any, B: Any, *, discrete: bool = True) -> Comparison:
+    """Whether some A - B K is stable."""
+    A, P = matrix(A), unreachable(A, B)
+    return is_stable(P @ A if discrete else P @ A + P - eye(A.shape[0]), discrete)
+
+
+def detectable(A: Any, C: Any, *, discrete: bool = True) -> Comparison:
+    """Whether some A - L C is stable."""
+    return stabilizable(matrix(A).T, outputs(A, C).T, discrete=discrete)
+
+
+def observability_matrix(A: Any, C: Any, k: int | None = None) -> Matrix:
+    """C, C A, ..., C A^(k-1), one above the other. The horizon k defaults to the number of states."""
+    return controllability_matrix(matrix(A).T, outputs(A, C).T, k).T

@@ -1,0 +1,170 @@
+"""The H∞ and H₂ norms and the Hankel singular values of a stable system."""
+
+from collections.abc import Callable
+from typing import Any
+
+from flint import arb, arb_mat, fmpq, fmpq_mat
+
+from lticheck.control import estimates, lyapunov, peak_gain
+from lticheck.control.approximation import rational_guess
+from lticheck.control.square_root import ball_root
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import Operation, TooLong, TooWide
+from lticheck.exact.precision import LAST, working_precision
+from lticheck.exact.real import Real
+from lticheck.exact.spectral_values import ball_norm
+from lticheck.quantities.conditions import require, shaped, square, steering, timed
+from lticheck.quantities.elementary import sqrt
+from lticheck.quantities.equations import dlyap, lyap
+from lticheck.quantities.linalg import det, inv, norm, trace
+from lticheck.quantities.matrices import eye, matrix, zeros
+from lticheck.quantities.operators import agree
+from lticheck.quantities.records import quantity
+from lticheck.quantities.spectra import OrderedRoot, ball_singular_values, column_of, listed, position
+from lticheck.quantities.stability import is_stable, require_stable
+from lticheck.quantities.system import is_pair, outputs
+from lticheck.terms.syntax import is_symbolic
+
+__all__ = ["h2_norm", "hankel_singular_values", "hinf_norm"]
+
+
+def _is_stable_system(A: Any, B: Any, C: Any, D: Any, discrete: bool) -> Any:
+    sizes = [(C.shape[1], A.shape[0]), *([] if D is None else zip(D.shape, (C.shape[0], B.shape[1]), strict=True))]
+    return is_pair(A, B) & agree(*sizes) & is_stable(A, discrete)
+
+
+def _stable_system(A: Any, B: Any, C: Any, D: Any, discrete: bool, purpose: str) -> tuple[Matrix, ...]:
+    A = square(A, f"A in {purpose}")
+    B, C = shaped(B, (len(A), None), f"B in {purpose}"), shaped(C, (None, len(A)), f"C in {purpose}")
+    D = shaped(D, (C.shape[0], B.shape[1]), f"D in {purpose}")
+    require_stable(A, discrete, purpose)
+    return A, B, C, D
+
+
+def _with_feedthrough(A: Any, B: Any, C: Any, D: Any = None) -> tuple[Any, ...]:
+    """As in python-control, the number 0 is a zero D of the size that fits."""
+    B, C = matrix(B), outputs(A, C)
+    return A, B, C, zeros(C.shape[0], B.shape[1]) if D is None or (isinstance(D, int) and D == 0) else D
+
+
+class PeakGain(Real):
+    __slots__ = ("_frequency",)
+
+    def _plant(self, *parts: Any) -> peak_gain.Plant:
+        return peak_gain.in_continuous_time(*parts) if self.op.name == "hinf_norm" else parts
+
+    def _is_static(self) -> bool:
+        parts = [X.rational(LAST) for X in self.args[:3]]
+        return all(X is not None for X in parts) and peak_gain.is_static(*parts)
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb:
+        if self._is_static():
+            return ball_norm(operands[3], bits)
+        ball, self._frequency = peak_gain.enclosure(self._plant(*operands), getattr(self, "_frequency", None))
+        return ball
+
+    def peak_frequency(self, bits: int) -> arb | None:
+        """In continuous time, where the gain reaches the lower bound at this precision. None is infinity."""
+        if bits not in self._balls or self._exact is not None:
+            with working_precision(bits):
+                self.compute_ball(bits, *(X.ball(bits) for X in self.args))
+        return getattr(self, "_frequency", None)
+
+    def compute_exact(self, limit: int) -> fmpq | None:
+        if self._is_static():
+            return norm(self.args[3]).rational(limit)
+        parts = [X.rational(limit) for X in self.args]
+        if any(X is None for X in parts) or not (level := rational_guess(self, limit)):
+            return None
+        return level if peak_gain.is_norm(self._plant(*parts), level) else None
+
+
+class _HankelValue(OrderedRoot):
+    __slots__ = ()
+
+    def _gramians(self, solve: Callable[..., Any], A: Any, B: Any, C: Any, **options: Any) -> list[Any]:
+        sides = (A.transpose(), C.transpose()), (A, B)
+        return [solve(F, G * G.transpose(), discrete=self.op is _HANKEL[True], **options) for F, G in sides]
+
+    def spectrum(self, bits: int, *balls: arb_mat) -> list[arb]:
+        sight, reach = map(ball_root, self._gramians(lyapunov.ball_solution, *balls))
+        return ball_singular_values(sight * reach, bits)
+
+    def exact_matrix(self, limit: int) -> fmpq_mat | None:
+        parts = [X.rational(limit) for X in self.args[:3]]
+        if any(X is None for X in parts):
+            return None
+        try:
+            sight, reach = self._gramians(lyapunov.exact_solution, *parts, limit=limit)
+        except (TooLong, TooWide):
+            return None
+        return sight * reach
+
+
+def _h2_squared(A: Any, B: Any, C: Any, D: Any, discrete: bool) -> Any:
+    return trace(C @ dlyap(A, B @ B.T) @ C.T + D @ D.T if discrete else C @ lyap(A, B @ B.T) @ C.T)
+
+
+_HANKEL = {d: Operation(timed("hankel_singular_value", 4, d)["name"], nonnegative=True) for d in (True, False)}
+
+
+def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
+    peak = Operation(timed("hinf_norm", 4, discrete)["name"], nonnegative=True)
+    transfer = rf"\left\|{{2}} ({'z' if discrete else 's'} I - {{0}})^{{{{-1}}}} {{1}} + {{3}}\right\|"
+    printing = {"binding": (9, 5, 6, 6, 5)}
+
+    def at_rest(gamma: Any, A: Any, B: Any, C: Any, D: Any) -> Any:
+        shifted = eye(A.rows) - A if discrete else -A
+        return (det(shifted) != 0) & (norm(D) <= gamma) & (norm(C @ inv(shifted) @ B + D) <= gamma)
+
+    @quantity("M", transfer + r"_{{\mathcal{{H}}_\infty}}", domain=lambda *parts: _is_stable_system(*parts, discrete),
+              satisfies=at_rest, on_floats=steering(estimates.hinf_norm, discrete=discrete),
+              **timed("hinf_norm", 4, discrete), **printing)  # fmt: skip
+    def hinf(A: Any, B: Any, C: Any, D: Any) -> Real:
+        return PeakGain(peak, *_stable_system(A, B, C, D, discrete, "hinf_norm"))
+
+    @quantity("M", transfer + r"_{{\mathcal{{H}}_2}}", definition=lambda *parts: sqrt(_h2_squared(*parts, discrete)),
+              domain=lambda A, B, C, D: _is_stable_system(A, B, C, D, discrete) & (discrete or D.op == "zeros" or D == 0),
+              on_floats=steering(estimates.h2_norm, discrete=discrete),
+              **timed("h2_norm", 4, discrete), **printing)  # fmt: skip
+    def h2(A: Any, B: Any, C: Any, D: Any) -> Real:
+        A, B, C, D = _stable_system(A, B, C, D, discrete, "h2_norm")
+        require(discrete or D.op.name == "zeros" or D == 0, "in continuous time, h2_norm is infinite unless D is 0")
+        return sqrt(abs(_h2_squared(A, B, C, D, discrete)))
+
+    def is_root(s: Any, A: Any, B: Any, C: Any, i: Any) -> Any:
+        solve = dlyap if discrete else lyap
+        return (s >= 0) & (det(solve(A, B @ B.T) @ solve(A.T, C.T @ C) - s**2 * eye(A.rows)) == 0)
+
+    @quantity("MMMZ", rf"\sigma^{{{{H{'' if discrete else ',c'}}}}}_{{{{{{3}} + 1}}}}({{0}}, {{1}}, {{2}})",
+              name=_HANKEL[discrete].name,
+              text=f"hankel_singular_values({{0}}, {{1}}, {{2}}{'' if discrete else ', discrete=False'})[{{3}}]",
+              domain=lambda A, B, C, i: _is_stable_system(A, B, C, None, discrete) & (i >= 0) & (i < A.rows),
+              satisfies=is_root, on_floats=column_of(estimates.hankel_values, discrete=discrete))  # fmt: skip
+    def hankel(A: Any, B: Any, C: Any, i: Any) -> Real:
+        A, B, C, _ = _stable_system(*_with_feedthrough(A, B, C), discrete, "hankel_singular_values")  # type: ignore[call-arg]
+        return _HankelValue(_HANKEL[discrete], A, B, C, position(i, len(A)))
+
+    return {"hinf": hinf, "h2": h2, "hankel": hankel}
+
+
+_FUNCTIONS = {discrete: _declare(discrete) for discrete in (True, False)}
+
+
+def hinf_norm(A: Any, B: Any, C: Any, D: Any = None, *, discrete: bool = True) -> Real:
+    """The largest gain of C (zI - A)⁻¹ B + D over all frequencies, for a stable A."""
+    return _FUNCTIONS[bool(discrete)]["hinf"](*_with_feedthrough(A, B, C, D))
+
+
+def h2_norm(A: Any, B: Any, C: Any, D: Any = None, *, discrete: bool = True) -> Real:
+    """The root of the energy of the impulse response, for a stable A."""
+    return _FUNCTIONS[bool(discrete)]["h2"](*_with_feedthrough(A, B, C, D))
+
+
+def hankel_singular_values(A: Any, B: Any, C: Any, *, discrete: bool = True) -> list[Real]:
+    """The roots of the eigenvalues of the two Gramians' product, from the largest on, for a stable A."""
+    A, B, C, D = _with_feedthrough(matrix(A), B, C)
+    if is_symbolic([A, B, C]):
+        return listed(lambda i: _FUNCTIONS[bool(discrete)]["hankel"](A, B, C, i), A.shape[0])
+    A, B, C, _ = _stable_system(A, B, C, D, discrete, "hankel_singular_values")
+    return listed(lambda i: _HankelValue(_HANKEL[bool(discrete)], A, B, C, i), len(A))
