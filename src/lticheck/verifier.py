@@ -518,6 +518,10 @@ def within(X: Matrix, error: Any) -> Matrix:
     return X + Matrix(X.m, X.n, lambda i, j: spread)
 
 
+def kron(X: Matrix, Y: Matrix) -> Matrix:
+    return Matrix(X.m * Y.m, X.n * Y.n, lambda i, j: fit(X[i // Y.m, j // Y.n] * Y[i % Y.m, j % Y.n]))
+
+
 def expm(X: Matrix) -> Matrix:
     """Taylor's series and squaring. With ‖X‖ ≤ 1/256, the last term bounds all that follow."""
     nilpotent = X.is_exact() and trace(X) == 0 and not any(characteristic_polynomial(X)[:-1])
@@ -883,10 +887,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "coupling": ("MMkw R", coupling),
     "distance": ("MMw R", distance),
     "unreachable": ("MM M", lambda A, B: staircase(A, B)[1]),
-    "kron": (
-        "MM M",
-        lambda X, Y: Matrix(X.m * Y.m, X.n * Y.n, lambda i, j: fit(X[i // Y.m, j // Y.n] * Y[i % Y.m, j % Y.n])),
-    ),
+    "kron": ("MM M", kron),
     "eigenvalue": ("Mkw R", lambda X, i, witness: ordered_root(symmetric(X), X.n - 1 - i, witness)),
     "singular_value": ("Mkw R", lambda X, i, witness: root_of_ordered(X @ X.T if X.m <= X.n else X.T @ X, i, witness)),
     "spectral_abscissa": ("Mw R", spectral_abscissa),

@@ -19,7 +19,8 @@ from lticheck.proofs import kernel
 from lticheck.proofs.domains import require_defined
 from lticheck.proofs.proof import Proof, Reasons
 from lticheck.proofs.verdicts import Attempt
-from lticheck.quantities import System, matrix, real
+from lticheck.quantities import matrix, real
+from lticheck.quantities.system import parts_of
 from lticheck.reading.hooks import on_symbols
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement, read
@@ -161,12 +162,13 @@ class Family(Claim):
 
 def _value(symbol: Any, values: dict[Any, Any]) -> Any:
     """As a plain constant where it is rational, so that a certificate lists it as an input."""
-    if isinstance(symbol, System):
-        return System(_value(symbol.A, values), _value(symbol.H, values))
+    if parts := parts_of(symbol):
+        return type(symbol)(**{name: _value(part, values) for name, part in parts.items()})
     if sort_of(symbol) == "integer":
         return values[symbol]
     kind = matrix if sort_of(symbol) == "matrix" else real
-    return kind(values[symbol] if (exact := kind(values[symbol]).rational()) is None else exact)
+    value = kind(evaluate(symbol, values))
+    return value if (exact := value.rational()) is None else kind(exact)
 
 
 def family(id: str, **keywords: Any) -> Callable[[Body], Family]:

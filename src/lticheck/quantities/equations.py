@@ -114,7 +114,8 @@ def _riccati(name: str, discrete: bool) -> Callable[..., Matrix]:
         return (det(weight) != 0) & (free - cross.T @ gain + Q == 0) & (X == X.T) & is_stable(A - B @ gain, discrete)
 
     @quantity("M", rf"\operatorname{{{{{name}}}}}({{0}}, {{1}}, {{2}}, {{3}}, {{4}})", name=name, domain=domain,
-              gives=shape_of, satisfies=satisfies, on_floats=steering(estimates.riccati, discrete=discrete))  # fmt: skip
+              gives=shape_of, satisfies=satisfies,
+              on_floats=steering(estimates.riccati, discrete=discrete))  # fmt: skip
     def solve(A: Any, B: Any, Q: Any, R: Any, S: Any) -> Matrix:
         A = square(A, f"A in {name}")
         n, m = (B := shaped(B, (len(A), None), f"B in {name}")).shape

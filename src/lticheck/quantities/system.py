@@ -8,6 +8,7 @@ import numpy as np
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import level
+from lticheck.quantities.complex import Complex
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import agree
 from lticheck.terms.syntax import is_symbolic, matrix_term
@@ -38,9 +39,8 @@ def pair(A: Any, H: Any, name: str = "H") -> tuple[Matrix, Matrix]:
 
 def outputs(A: Any, C: Any) -> Matrix:
     """An output matrix that fits A. A flat list is one row."""
-    flat = isinstance(C, list | tuple | np.ndarray) and not any(
-        hasattr(row, "__len__") and not isinstance(row, str) for row in C
-    )
+    rows = list | tuple | np.ndarray
+    flat = isinstance(C, rows) and not any(isinstance(row, rows) for row in C)
     n, C = matrix(A).shape[0], matrix([list(C)] if flat else C)
     if not is_symbolic([n, C.shape[1]]) and C.shape[1] != n:
         raise InputError(f"mismatched shapes: A has {n} rows, so C needs {n} columns, but has {C.shape[1]}")
@@ -71,8 +71,16 @@ class System:
     def r(self) -> int:
         return self.H.shape[1]
 
+    @property
+    def m(self) -> int:
+        return 0 if self.B is None else self.B.shape[1]
+
+    @property
+    def p(self) -> int:
+        return 0 if self.C is None else self.C.shape[0]
+
     def matrices(self) -> dict[str, Matrix]:
-        return {name: X for name in "AHBC" if (X := getattr(self, name)) is not None}
+        return {name: X for name in ("AHB" if self.C is None else "ABCH") if (X := getattr(self, name)) is not None}
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, System):
@@ -87,3 +95,10 @@ class System:
 
     def _repr_latex_(self) -> str:
         return "$" + r",\quad ".join(f"{name} = {X._repr_latex_()[1:-1]}" for name, X in self.matrices().items()) + "$"
+
+
+def parts_of(value: Any) -> dict[str, Any]:
+    """The real matrices that a system or a complex matrix is made of, by attribute. Anything else has none."""
+    if isinstance(value, Complex):
+        return {"real": value.real, "imag": value.imag}
+    return value.matrices() if isinstance(value, System) else {}

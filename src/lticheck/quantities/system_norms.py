@@ -123,9 +123,11 @@ def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
     def hinf(A: Any, B: Any, C: Any, D: Any) -> Real:
         return PeakGain(peak, *_stable_system(A, B, C, D, discrete, "hinf_norm"))
 
+    def is_finite(A: Any, B: Any, C: Any, D: Any) -> Any:
+        return _is_stable_system(A, B, C, D, discrete) & (discrete or D.op == "zeros" or D == 0)
+
     @quantity("M", transfer + r"_{{\mathcal{{H}}_2}}", definition=lambda *parts: sqrt(_h2_squared(*parts, discrete)),
-              domain=lambda A, B, C, D: _is_stable_system(A, B, C, D, discrete) & (discrete or D.op == "zeros" or D == 0),
-              on_floats=steering(estimates.h2_norm, discrete=discrete),
+              domain=is_finite, on_floats=steering(estimates.h2_norm, discrete=discrete),
               **timed("h2_norm", 4, discrete), **printing)  # fmt: skip
     def h2(A: Any, B: Any, C: Any, D: Any) -> Real:
         A, B, C, D = _stable_system(A, B, C, D, discrete, "h2_norm")

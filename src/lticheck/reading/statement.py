@@ -9,14 +9,18 @@ from hypothesis import assume
 from hypothesis.strategies import SearchStrategy
 
 from lticheck.errors import InputError
-from lticheck.quantities.system import System
+from lticheck.quantities.complex import Complex
+from lticheck.quantities.matrices import eye
+from lticheck.quantities.system import System, parts_of
 from lticheck.reading.calls import StrategyCall
 from lticheck.reading.hooks import on_symbols
 from lticheck.reading.numbers import Reading
 from lticheck.strategies.matrix_space import matrix_premises
 from lticheck.strategies.plain_numbers import number_range
+from lticheck.strategies.plant_space import gain_premises, inputs, plant_premises
 from lticheck.strategies.real_space import number_premises
 from lticheck.strategies.space import Space
+from lticheck.strategies.special_matrices import complex_premises, definite_premises, stable_premises
 from lticheck.strategies.system_space import system_premises
 from lticheck.terms.evaluation import Evaluator, is_evaluable, joined
 from lticheck.terms.language import all_of
@@ -26,6 +30,7 @@ from lticheck.terms.tree import conjuncts
 Source = SearchStrategy[Any] | Callable[..., SearchStrategy[Any]]
 _DEEPEST = 150
 _BOUNDS = {"low", "high", "exclude_low", "exclude_high"}
+_SQUARE = {"definite_matrices": definite_premises, "stable_matrices": stable_premises}
 
 
 @dataclass(frozen=True)
@@ -54,9 +59,8 @@ class Statement:
         """Each variable and each size with what the arguments make of it."""
         for name, symbol in self.symbols.items():
             value = arguments[name]
-            for mine, given in (
-                ((symbol.A, value.A), (symbol.H, value.H)) if isinstance(symbol, System) else [(symbol, value)]
-            ):
+            for part, mine in (parts_of(symbol) or {"": symbol}).items():
+                given = getattr(value, part) if part else value
                 yield mine, given
                 if isinstance(mine, MatrixTerm):
                     yield from zip((mine.rows, mine.columns), given.shape, strict=True)
@@ -124,15 +128,29 @@ def _symbol(name: str, strategy: Any) -> tuple[Any, list[Any]]:
     if kind in ("integers", "reals", "floats"):
         symbol = variable(name, "integer" if kind == "integers" else "real")
         premises = number_premises(symbol, **{key: options[key] for key in options.keys() & _BOUNDS})
-    elif kind in ("matrices", "perturbations"):
+    elif kind in ("matrices", "perturbations", "complex_matrices"):
         rows = size(f"{name}.shape[0]", options["system"].n if "system" in options else options.get("rows"))
-        square = options.get("columns") is None or options.get("symmetric") or options.get("semidefinite")
-        symbol = variable(name, "matrix", rows, rows if square else size(f"{name}.shape[1]", options["columns"]))
-        premises = matrix_premises(symbol, **options)
+        square = options.get("columns") is None or any(map(options.get, ("symmetric", "semidefinite", "hermitian")))
+        shape = rows, rows if square else size(f"{name}.shape[1]", options["columns"])
+        if kind == "complex_matrices":
+            symbol = Complex(*(variable(f"{name}.{part}", "matrix", *shape) for part in ("real", "imag")))
+            premises = complex_premises(symbol, **options)
+        else:
+            premises = matrix_premises(symbol := variable(name, "matrix", *shape), **options)
     elif kind == "systems":
         n, r = (size(f"{name}.{part}", options.get(part)) for part in "nr")
         symbol = System(variable(f"{name}.A", "matrix", n, n), variable(f"{name}.H", "matrix", n, r))
         premises = system_premises(symbol, **options)
+    elif kind in _SQUARE:
+        symbol = variable(name, "matrix", n := size(f"{name}.shape[0]", options.get("n")), n)
+        premises = _SQUARE[kind](symbol, **options)
+    elif kind == "plants":
+        n, m, p = (size(f"{name}.{part}", options.get(part)) for part in "nmp")
+        A, B, C = (variable(f"{name}.{X}", "matrix", *shape) for X, *shape in (("A", n, n), ("B", n, m), ("C", p, n)))
+        premises = plant_premises(symbol := System(A, eye(n), B, C), **options)
+    elif kind == "stabilizing_gains":
+        symbol = variable(name, "matrix", *inputs(options["system"]).shape[::-1])
+        premises = gain_premises(symbol, **options)
     else:
         raise InputError(f"the premises of {name} are hidden in its strategy")
     return symbol, [*promised, *(premise for _, premise in premises)]

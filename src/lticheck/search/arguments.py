@@ -19,7 +19,7 @@ from lticheck.exact.rationals import rational
 from lticheck.exact.real import Real, TracedInt, constant, long_float, real
 from lticheck.exact.scalar_operations import CONSTANT
 from lticheck.quantities.complex import Complex
-from lticheck.quantities.system import System
+from lticheck.quantities.system import System, parts_of
 from lticheck.search.genes import Gene
 from lticheck.strategies.space import meant
 
@@ -37,8 +37,8 @@ def leaves(values: Iterable[Any]) -> Iterable[Any]:
 
 
 def named_leaves(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    if isinstance(value, System | dict):
-        for key, item in (value.matrices() if isinstance(value, System) else value).items():
+    if isinstance(value, System | Complex | dict):
+        for key, item in (value if isinstance(value, dict) else parts_of(value)).items():
             yield from named_leaves(f"{name}.{''.join(c if c.isalnum() else '_' for c in str(key)[:20]) or '_'}", item)
     elif isinstance(value, list | tuple):
         for i, item in enumerate(value):
@@ -105,8 +105,8 @@ def traced(value: Any) -> Any:
     """The same argument, whose integers and sizes leave their names in whatever is computed from them."""
     if type(value) is int:
         return TracedInt(value, constant(fmpq(value)))
-    if isinstance(value, System):
-        return System(**{name: traced(X) for name, X in value.matrices().items()})
+    if isinstance(value, System | Complex):
+        return type(value)(**{name: traced(X) for name, X in parts_of(value).items()})
     if not isinstance(value, Matrix):
         return Real(_INPUT, exact=value.rational()) if isinstance(value, Real) and value.op is CONSTANT else value
     twin = Matrix(value.shape, value.op, *value.args, exact=value.rational())

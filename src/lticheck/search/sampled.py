@@ -15,7 +15,7 @@ from lticheck.claims.example import Example
 from lticheck.claims.model import Claim, Details, Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.exact.matrix import matrix
-from lticheck.quantities.system import System
+from lticheck.quantities.system import parts_of
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Source, Statement, read
 from lticheck.reading.typesetting import typeset
@@ -212,7 +212,8 @@ def _genome_of(arguments: Mapping[str, Any]) -> Genome:
     for name, value in arguments.items():
         if isinstance(value, int):
             genes.append(Gene(name, "boolean" if isinstance(value, bool) else "integer", value))
-        parts = (value.A, value.H) if isinstance(value, System) else (matrix(value),)
+        named = parts_of(value) or {"": matrix(value)}
+        parts = [X for key, X in named.items() if key != ("H" if "C" in named else "B")]  # What a strategy draws.
         grids = tuple(map(grid_of, parts))
         genes += [Gene(name, "member", grids), Gene(name, "float", grids)]
     return tuple(genes)

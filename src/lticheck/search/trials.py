@@ -17,6 +17,7 @@ from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node, Undefined
 from lticheck.exact.trace import Trace, current_trace
 from lticheck.hypothesis_internals import REJECTIONS
+from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System
 from lticheck.reading.calls import watching_floats
 from lticheck.reading.hooks import callee
@@ -54,7 +55,7 @@ class Trial:
         values = list(leaves(self.arguments.values()))
         sizes = [value.n for value in values if isinstance(value, System)]
         sizes += [self.arguments["n"]] if isinstance(self.arguments.get("n"), int) else []
-        sizes += [value.shape[0] for value in values if isinstance(value, Matrix)]
+        sizes += [value.shape[0] for value in values if isinstance(value, Matrix | Complex) and value.shape]
         return int(sizes[0]) if sizes else None
 
 

@@ -98,6 +98,8 @@ def _python_number(x: fmpq) -> str:
 def _named_parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     if isinstance(value, System):
         yield from ((key if name == "S" else f"{key}_{name}", X) for key, X in value.matrices().items())
+    elif isinstance(value, quantities.Complex):
+        yield from ((f"{name}_re", value.real), (f"{name}_im", value.imag))
     elif isinstance(value, list | tuple | dict) and value:
         for i, item in enumerate(value.values() if isinstance(value, dict) else value, 1):
             yield from _named_parts(f"{name}_{i}", item)
