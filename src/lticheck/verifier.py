@@ -451,15 +451,23 @@ def eig_min(X: Matrix, witness: Any) -> Any:
     return least_eigenvalue(symmetric(X), witness)
 
 
+def small_gram(X: Matrix) -> Matrix:
+    return X @ X.T if X.m <= X.n else X.T @ X
+
+
 def singular_value(side: int, X: Matrix, witness: Any) -> Any:
     """The least (side 1) or largest (side -1). The witness bounds the least eigenvalue of side times X X'."""
     if min(X.m, X.n) <= 1:
         return sqrt(squared_length(X))
-    return sqrt(maximum(side * least_eigenvalue((X @ X.T if X.m <= X.n else X.T @ X) * side, witness), ZERO))
+    return sqrt(maximum(side * least_eigenvalue(small_gram(X) * side, witness), ZERO))
+
+
+def is_triangular(X: Matrix) -> bool:
+    return any(not any(x for i, row in enumerate(Y.rows) for x in row[:i]) for Y in (X, X.T))
 
 
 def spectral_radius(X: Matrix, witness: Any) -> Any:
-    if any(not any(x for i, row in enumerate(Y.rows) for x in row[:i]) for Y in (X, X.T)):
+    if is_triangular(X):
         return reduce(maximum, (abs(X[i, i]) for i in range(X.order())))
     return maximum(witnessed(partial(radius_against, characteristic_polynomial(X)), witness, X, X.n**2), ZERO)
 
@@ -477,10 +485,19 @@ def sign_changes(values: Iterable[Any]) -> int:
     return sum(a != b for a, b in pairwise(filter(None, map(sign, values))))
 
 
+def is_exact(witness: Any) -> bool:
+    return bool(field(witness, "lower", str) == field(witness, "upper", str))
+
+
+def cheaply(X: Matrix, witness: Any) -> Matrix:
+    """Only an exact value needs fractions, which grow long."""
+    return X if is_exact(witness) else X * enclose(1)
+
+
 def ordered_root(X: Matrix, larger: int, witness: Any) -> Any:
     """The eigenvalue with this many before it, from the largest on. All are real, so Descartes' rule counts them."""
     require(0 <= larger < X.order(), "there is no value at this index")
-    p = characteristic_polynomial(X)
+    p = characteristic_polynomial(cheaply(X, witness))
 
     def against(x: Any) -> int:
         above, at = sign_changes(q := shifted(p, x)), next(k for k, c in enumerate(q) if sign(c))
@@ -500,7 +517,7 @@ def abscissa_against(p: list[Any], x: Any) -> int:
 
 
 def spectral_abscissa(X: Matrix, witness: Any) -> Any:
-    if any(not any(x for i, row in enumerate(Y.rows) for x in row[:i]) for Y in (X, X.T)):
+    if is_triangular(X):
         return reduce(maximum, (X[i, i] for i in range(X.order())))
     return witnessed(partial(abscissa_against, characteristic_polynomial(X)), witness)
 
@@ -581,19 +598,20 @@ def riccati(discrete: bool, A: Matrix, B: Matrix, Q: Matrix, R: Matrix, S: Matri
     return within(X, error)
 
 
-def require_stable(discrete: bool, A: Matrix) -> None:
+def require_stable(discrete: bool, A: Matrix) -> Matrix:
     p = characteristic_polynomial(A)
     require((radius_against(p, ONE) if discrete else abscissa_against(p, ZERO)) < 0, "A is not stable")
+    return A
 
 
 def hankel_singular_value(discrete: bool, A: Matrix, B: Matrix, C: Matrix, i: int, witness: Any) -> Any:
-    require_stable(discrete, A)
+    A, B, C = (cheaply(X, witness) for X in (require_stable(discrete, A), B, C))
     return root_of_ordered(lyapunov(discrete, A, B @ B.T) @ lyapunov(discrete, A.T, C.T @ C), i, witness)
 
 
 def norm_against(X: Matrix, square: Any) -> int:
     """The sign of ‖X‖² - square."""
-    return -least_eigenvalue_against((X @ X.T if X.m <= X.n else X.T @ X) * -1, -square)
+    return -least_eigenvalue_against(small_gram(X) * -1, -square)
 
 
 def is_positive_from_zero(p: list[Any]) -> bool:
@@ -607,7 +625,7 @@ def is_positive_from_zero(p: list[Any]) -> bool:
         if not rest:
             break
         chain.append([divide(c, -abs(rest[-1])) for c in rest])
-    return sign(p[0]) > 0 and sign_changes(q[0] for q in chain) == sign_changes(q[-1] for q in chain)
+    return len(p) == 1 or (sign(p[0]) > 0 and len({sign_changes(q[end] for q in chain) for end in (0, -1)}) == 1)
 
 
 def hinf_norm(discrete: bool, A: Matrix, B: Matrix, C: Matrix, D: Matrix, witness: Any) -> Any:
@@ -621,18 +639,22 @@ def hinf_norm(discrete: bool, A: Matrix, B: Matrix, C: Matrix, D: Matrix, witnes
     low, high = (number(field(witness, end, str)) for end in ("lower", "upper"))
     response = D
     if field(witness, "frequency", str) != "infinity":
-        w = enclose(number(witness["frequency"]))
+        w = number(witness["frequency"]) * (ONE if low == high else enclose(1))
         X = inv(A @ A + eye(A.n, w * w)) @ B
         real, imaginary = D - C @ A @ X, C @ X * -w
         response = vstack(hstack(real, imaginary * -1), hstack(imaginary, real))
     require(norm_against(response, low * low) >= 0, "the lower bound does not hold")
+    if low == high and response is D:  # Under s → 1 / s, a peak at infinity moves to zero.
+        A, B, C, D = (N := inv(A)), N @ B, C @ N * -1, D - C @ N @ B
     require(sign(high) > 0 > norm_against(D, high * high), "the upper bound does not hold")
-    N = inv(eye(B.n, enclose(high * high)) - D.T @ D)
+    N = inv(cheaply(eye(B.n, high * high), witness) - D.T @ D)
     F = A + B @ N @ D.T @ C
     Z = vstack(hstack(F, B @ N @ B.T), hstack(C.T @ (C + D @ N @ D.T @ C) * -1, F.T * -1))
     p = [c * (-1) ** (A.n - k) for k, c in enumerate(characteristic_polynomial(Z)[::2])]  # In ω².
-    # Its coefficients' lower ends give a polynomial below it.
-    lowest = [number(str(enclose(c).low).lower()) for c in p[:-1]]
+    while p[0] == 0:  # The gain may reach the level at ω = 0.
+        p = p[1:]
+    # The coefficients' lower ends give a polynomial below it.
+    lowest = [number(str(c.low).lower()) if isinstance(c, Interval) else c for c in p[:-1]]
     require(is_positive_from_zero([*lowest, ONE]), "the upper bound does not hold")
     return between(low, high)
 
@@ -889,7 +911,7 @@ OPERATIONS: dict[str, tuple[str, Callable[..., Any]]] = {
     "unreachable": ("MM M", lambda A, B: staircase(A, B)[1]),
     "kron": ("MM M", kron),
     "eigenvalue": ("Mkw R", lambda X, i, witness: ordered_root(symmetric(X), X.n - 1 - i, witness)),
-    "singular_value": ("Mkw R", lambda X, i, witness: root_of_ordered(X @ X.T if X.m <= X.n else X.T @ X, i, witness)),
+    "singular_value": ("Mkw R", lambda X, i, witness: root_of_ordered(small_gram(X), i, witness)),
     "spectral_abscissa": ("Mw R", spectral_abscissa),
     "expm": ("M M", expm),
     "sqrtm": ("Mw M", sqrtm),

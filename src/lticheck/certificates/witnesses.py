@@ -15,10 +15,12 @@ from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import Node, TooWide
 from lticheck.exact.precision import LADDER, LAST, SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
+from lticheck.quantities.spectra import OrderedRoot
 from lticheck.quantities.system_norms import PeakGain
 from lticheck.verifier import Graph, Refused, Unproved
 
 _WIDENINGS = (*range(0, 24, 2), 30, 40, 80, 160, 320, 640)
+_FEW_WIDENINGS = (0, 25, 50, 100, 200, 400, 800)
 _SQUARED = ("sigma_min", "coupling", "singular_value", "transient")
 
 
@@ -72,7 +74,7 @@ def _proposals(node: Node, operands: list[Any]) -> Iterator[dict[str, Any] | Non
         if name in ("infinite_gramian", "distance"):
             return
         if node.shape or isinstance(node, PeakGain):
-            yield from _solutions(node, exact) if node.shape else _peaks(node)
+            yield from _peaks(node, exact) if isinstance(node, PeakGain) else _solutions(node, exact)
             return
         if exact and (value := node.rational(verifier.budget.exact_bits)) is not None:
             yield dict.fromkeys(("lower", "upper"), number_text(_tested_quantity(name, value)))
@@ -112,7 +114,10 @@ def _balls(node: Node, bits: int) -> Iterator[Any]:
             yield node.ball(tried)
 
 
-def _peaks(node: PeakGain) -> Iterator[dict[str, str]]:
+def _peaks(node: PeakGain, exact: bool) -> Iterator[dict[str, str]]:
+    if exact and (value := node.rational()) is not None:
+        for end in ("0", "infinity"):
+            yield dict.fromkeys(("lower", "upper"), number_text(value)) | {"frequency": end}
     for interval in _intervals(node):
         at = node.peak_frequency(_precision()[1])
         yield interval | {"frequency": "infinity" if at is None else decimal_bounds(at, verifier.budget.digits)[0]}
@@ -121,12 +126,15 @@ def _peaks(node: PeakGain) -> Iterator[dict[str, str]]:
 def _intervals(node: Node) -> Iterator[dict[str, str]]:
     """Ever wider ones, since the verifier's own rounding may hide what a narrow one needs."""
     digits, bits = _precision()
+    # A multiple root needs a far wider interval, and each attempt at a whole polynomial is dear.
+    by_polynomial = isinstance(node, OrderedRoot | PeakGain) or node.op.name == "spectral_abscissa"
+    widenings = _FEW_WIDENINGS if by_polynomial and not (node.has_float or node.rough) else _WIDENINGS
     value = node.ball(bits)
     with working_precision(bits + 64):
         ball = _tested_quantity(node.op.name, value)
         margin = max(ball.rad(), (ball.abs_upper() / arb(10) ** digits).upper())
         if margin.is_zero():
             margin = (arb(10) ** -digits).upper()
-        wider = [ball + arb(0, (margin * 2**k).upper()) for k in _WIDENINGS]
+        wider = [ball + arb(0, (margin * 2**k).upper()) for k in widenings]
     for interval in wider:
         yield dict(zip(("lower", "upper"), decimal_bounds(interval, digits + 2), strict=True))

@@ -69,15 +69,16 @@ def half_columns(X: arb_mat, which: int) -> arb_mat:
     return select(X, range(X.nrows()), range(which * n, which * n + n))
 
 
-def matrix_sign(Z: arb_mat) -> arb_mat:
-    """A guess, by Newton's iteration with scaling. It converges unless an eigenvalue is imaginary."""
+def matrix_sign(Z: arb_mat, *, polar: bool = False) -> arb_mat:
+    """A guess at the sign, or at the orthogonal polar factor, by Newton's iteration with scaling."""
     Z, I, change = Z.mid(), identity(arb_mat, Z.nrows()), arb(1)
     for _ in range(min(ctx.prec // 2, _MOST_SIGN_STEPS)):
-        inverse = Z.solve(I, algorithm="approx").mid()
+        inverse = (Z.transpose() if polar else Z).solve(I, algorithm="approx").mid()
         scale = (size(inverse) / size(Z)).sqrt().mid() if change > 0.01 else arb(1)
         Z, before = ((Z * scale + inverse / scale) / 2).mid(), Z
-        if (change := size(Z - before) / size(Z)) < arb(2) ** (-ctx.prec // 3):
-            return ((Z + Z.solve(I, algorithm="approx")) / 2).mid()
+        if change < arb(2) ** (-ctx.prec // 3):  # That was one step past convergence, which squares the error.
+            return Z
+        change = size(Z - before) / size(Z)
     raise TooWide
 
 

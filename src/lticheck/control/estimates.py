@@ -142,19 +142,20 @@ def peak(A: Batch, B: Batch, C: Batch, D: Batch) -> tuple[Batch, Batch]:
         A, B, C, D = _same_length(A, B, C, D)
         poles, I = guarded(np.linalg.eigvals, A), np.eye(A.shape[1])
         value, best = singular_values(D)[:, 0], np.zeros(len(A))
+        lowest = value * (1 + 1e-6)  # Nearer to ‖D‖, the Hamiltonian's entries swamp its eigenvalues.
         resonant = np.take_along_axis(abs(poles), np.argsort(poles.real / abs(poles), axis=1)[:, -1:], axis=1)
         tried = np.hstack([0 * resonant, resonant, abs(poles).max(axis=1, keepdims=True) * 1.3])
-        for _ in range(_MOST_STEPS // 3):
+        for step in range(_MOST_STEPS // 3):
             at, _ = np.nonzero(np.isfinite(tried))
             w, before = tried[np.isfinite(tried)], value.copy()
             gains = singular_values(C[at] @ (inverse(1j * w[:, None, None] * I - A[at]) @ B[at]) + D[at])[:, 0]
             np.fmax.at(value, at, gains)
             best[at[gains == value[at]]] = w[gains == value[at]]
-            live = np.flatnonzero((value > before * (1 + 1e-12)) | (tried.shape[1] == 3 and np.isfinite(tried[:, 0])))
+            live = np.flatnonzero((value > before * (1 + 1e-12)) | (step == 0))
             if not len(live):
                 break
             a, b, c, d = A[live], B[live], C[live], D[live]
-            N = inverse((value[live, None, None] * (1 + 1e-12)) ** 2 * np.eye(b.shape[2]) - d.mT @ d)
+            N = inverse(np.maximum(value * (1 + 1e-12), lowest)[live, None, None] ** 2 * np.eye(b.shape[2]) - d.mT @ d)
             F = a + b @ N @ d.mT @ c
             Z = _blocks([F, b @ N @ b.mT], [-c.mT @ (c + d @ N @ d.mT @ c), -F.mT])
             roots = guarded(np.linalg.eigvals, Z)

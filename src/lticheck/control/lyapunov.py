@@ -54,15 +54,13 @@ def exact_solution(A: fmpq_mat, Q: fmpq_mat, limit: int, discrete: bool) -> fmpq
 def ball_solution(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
     if ctx.prec <= REFINED and A.nrows() > _LARGEST_DIRECT:
         with suppress(TooWide):
-            X = _guess(A, Q, discrete)
+            X = float_guess(A, Q, discrete)
             return with_error(X, amplification(A, discrete) * size(residual(A, X, Q, discrete)))
     with working_precision(ctx.prec + 4 * A.nrows()):
         return closed_form(A, Q, discrete)
 
 
-def _guess(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
-    if ctx.prec > REFINED:
-        return symmetric_midpoint(closed_form(A.mid(), Q, discrete))
+def float_guess(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
     if discrete:
         return symmetric_guess(scipy.linalg.solve_discrete_lyapunov, A, Q)
     return symmetric_guess(lambda A, Q: scipy.linalg.solve_continuous_lyapunov(A, -Q), A, Q)
@@ -74,8 +72,16 @@ def amplification(A: arb_mat, discrete: bool) -> arb:
     A definite P that solves the equation for some W ⪰ w I does both: X lies between ±‖Q‖ P / w.
     """
     I = identity(arb_mat, A.nrows())
-    P = _guess(A, I, discrete)
-    positive_floor(P)
-    if not (w := 1 - size(residual(A, P, I, discrete))) > 0:
-        raise TooWide
-    return (size(P) / w).upper()
+
+    def bound(P: arb_mat) -> arb:
+        if not (w := 1 - size(residual(A, P, I, discrete))) > 0:
+            raise TooWide
+        positive_floor(P)
+        return (size(P) / w).upper()
+
+    try:
+        return bound(float_guess(A, I, discrete))
+    except TooWide:
+        if ctx.prec <= REFINED:
+            raise
+        return bound(symmetric_midpoint(closed_form(A.mid(), I, discrete)))

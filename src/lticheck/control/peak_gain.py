@@ -43,7 +43,7 @@ def _crossings(plant: Plant, level: Any) -> list[Any]:
     """A polynomial in ω² that vanishes where a singular value equals the level, which has to exceed ‖D‖."""
     A, B, C, D = plant
     R = identity(type(A), B.ncols()) * (level * level) - D.transpose() * D
-    return on_the_axis(hamiltonian(A, B, -C.transpose() * C, R, -C.transpose() * D, discrete=False))
+    return on_the_axis(hamiltonian((A, B, -C.transpose() * C, R, -C.transpose() * D), discrete=False))
 
 
 def _between(roots: list[arb]) -> list[arb]:

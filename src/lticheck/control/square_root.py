@@ -1,10 +1,9 @@
-"""The semidefinite square root of a semidefinite matrix, in balls."""
+"""Square roots of a semidefinite matrix, in balls."""
 
 import numpy as np
 from flint import arb, arb_mat, ctx
 
 from lticheck.control.approximation import (
-    blocks,
     matrix_sign,
     positive_floor,
     size,
@@ -12,25 +11,36 @@ from lticheck.control.approximation import (
     symmetric_midpoint,
     with_error,
 )
-from lticheck.exact.matrix_operations import identity, select
 from lticheck.exact.precision import REFINED, working_precision
 
 
 def ball_root(X: arb_mat) -> arb_mat:
     """For a definite S and r = ‖X - S²‖, the root is within √r of S, and within r / λ_min(S)."""
-    if (scale := size(X)).is_zero():
+    if size(X).is_zero():
         return X
-    n, bits = X.nrows(), ctx.prec
+    bits = ctx.prec
     with working_precision(bits if bits <= REFINED else 2 * bits):
         if bits <= REFINED:
             S = symmetric_guess(_in_floats, X)
         else:
-            I = identity(arb_mat, n)
-            definite = (X / scale).mid() + I * (size(X - X.mid()) / scale + arb(2) ** -bits).upper()
-            sign = matrix_sign(blocks([I * 0, definite], [I, I * 0]))
-            S = symmetric_midpoint(select(sign, range(n), range(n, 2 * n)) * scale.sqrt())
+            L = cholesky(X, bits)
+            S = symmetric_midpoint(L * matrix_sign(L, polar=True).transpose())
         r = size(X - S * S)
         return with_error(S, r.sqrt().min(r / positive_floor(S)))
+
+
+def cholesky(X: arb_mat, bits: int) -> arb_mat:
+    """A guess at L with L L' = X. It is invertible even if X is singular, at the cost of digits past these bits."""
+    rows, n = X.mid().tolist(), X.nrows()
+    lift, L = (size(X - X.mid()) + size(X) * n * arb(2) ** -bits).upper(), arb_mat(n, n)
+    for j in range(n) if lift > 0 else ():
+        L[j, j] = pivot = (abs(rows[j][j]) + lift).sqrt().mid()
+        column = [(row[j] / pivot).mid() for row in rows]
+        for i in range(j + 1, n):
+            L[i, j] = column[i]
+            for k in range(j + 1, i + 1):
+                rows[i][k] -= column[i] * column[k]
+    return L
 
 
 def _in_floats(X: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from lticheck.exact.arithmetic import divide
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.real import UFUNCS, integer_or_none, real
 from lticheck.quantities.elementary import sqrt
-from lticheck.quantities.matrices import block, matrix
+from lticheck.quantities.matrices import block, eye, matrix
 from lticheck.quantities.operators import same_shape
 from lticheck.quantities.records import quantity
 
@@ -127,6 +127,14 @@ class Complex:
     @property
     def shape(self) -> Any:
         return getattr(self.real, "shape", ())
+
+    def determinant(self) -> Any:
+        """By Faddeev and LeVerrier, which needs no pivot."""
+        n, product, coefficient = self.shape[0], 0 * self, Complex(1, 0)
+        for k in range(1, n + 1):
+            product = self @ (product + coefficient * eye(n))
+            coefficient = sum(product[i, i] for i in range(n)) * divide(-1, k)
+        return coefficient * (-1) ** n
 
     @property
     def embedded(self) -> Matrix:

@@ -62,7 +62,7 @@ class RiccatiSolution(Matrix):
 
     def compute_ball(self, bits: int, *operands: Any) -> arb_mat:
         try:
-            return riccati.enclosure(*operands, discrete=self.op.name == "dare")
+            return riccati.enclosure(operands, discrete=self.op.name == "dare")
         except (TooWide, ZeroDivisionError):
             if not hasattr(self, "_examined"):
                 self._refuse_the_unsolvable(self.op.name == "dare")
@@ -78,7 +78,7 @@ class RiccatiSolution(Matrix):
         if any(X is None for X in data):
             return
         try:
-            marginal = bool(riccati.nonnegative_roots(riccati.on_the_axis(riccati.hamiltonian(*data, discrete))))  # type: ignore[call-arg]
+            marginal = bool(riccati.nonnegative_roots(riccati.on_the_axis(riccati.hamiltonian(data, discrete))))
         except ZeroDivisionError:
             marginal = True
         if marginal:
@@ -90,7 +90,7 @@ class RiccatiSolution(Matrix):
         if any(X is None for X in data) or (X := rational_guess(self, limit)) is None or X != X.transpose():
             return None
         try:
-            F, _, residual = riccati.around(X, *data, discrete)  # type: ignore[call-arg]
+            F, _, residual = riccati.around(X, data, discrete)
         except ZeroDivisionError:
             return None
         return None if any(residual.entries()) or is_stable(from_exact(F), discrete).outcome() < Outcome.TRUE else X

@@ -38,12 +38,14 @@ _OPERAND = 8
 
 @quantity("M", r"\det {0}", domain=is_square, binding=(7, _OPERAND))
 def det(X: Any) -> Real:
+    if isinstance(X := any_matrix(X), Complex):
+        return X.determinant()
     return Real(ops.DETERMINANT, matrix(X).require_square("det"))
 
 
 @quantity("M", "{{{0}}}^{{-1}}", domain=lambda X: is_square(X) & (det(X) != 0), gives=shape_of, binding=(7, _OPERAND))
 def inv(X: Any) -> Matrix:
-    if isinstance(X, Complex):
+    if isinstance(X := any_matrix(X), Complex):
         return through_embedding(inv, X)
     X = matrix(X).require_square("inv")
     return Matrix(X.shape, ops.INVERSE, X)
@@ -60,8 +62,8 @@ def pinv(X: Any) -> Matrix:
     "M", r"\operatorname{{tr}}({0})", domain=is_square, definition=lambda X: total(lambda i: X.entry(i, i), 1, X.rows)
 )
 def trace(X: Any) -> Real:
-    if isinstance(X, Complex):
-        return Complex(trace(X.real), trace(X.imag))  # type: ignore[return-value]
+    if isinstance(X := any_matrix(X), Complex):
+        return Complex(trace(X.real), trace(X.imag))
     return Real(ops.TRACE, matrix(X).require_square("trace"))
 
 
@@ -89,14 +91,14 @@ def norm(X: Any) -> Real:
 @quantity("M", r"\sigma_{{\min}}({0})")
 def sigma_min(X: Any) -> Real:
     """The least of the min(rows, columns) singular values."""
-    if isinstance(X, Complex):
+    if isinstance(X := any_matrix(X), Complex):
         return sigma_min(embedded(X.real, X.imag))
     return spectra.SingularValue(spectra.SIGMA_MIN, _not_empty(matrix(X), "sigma_min"))
 
 
 @quantity("M", r"\varrho({0})", domain=is_square)
 def spectral_radius(X: Any) -> Real:
-    if isinstance(X, Complex):
+    if isinstance(X := any_matrix(X), Complex):
         return spectral_radius(embedded(X.real, X.imag))
     X = _not_empty(matrix(X).require_square("spectral_radius"), "spectral_radius")
     return spectra.SpectralRadius(spectra.SPECTRAL_RADIUS, X)
@@ -105,7 +107,7 @@ def spectral_radius(X: Any) -> Real:
 @quantity("M", r"\lambda_{{\min}}({0})", domain=is_square)
 def eig_min(X: Any) -> Real:
     """The least eigenvalue of a symmetric or Hermitian matrix."""
-    if isinstance(X, Complex):
+    if isinstance(X := any_matrix(X), Complex):
         return eig_min(embedded(X.real, X.imag))
     return spectra.LeastEigenvalue(spectra.EIG_MIN, _symmetric(matrix(X), "eig_min"))
 
@@ -113,7 +115,7 @@ def eig_min(X: Any) -> Real:
 @quantity("M", r"\lambda_{{\max}}({0})", domain=is_square, definition=lambda X: -eig_min(-X))
 def eig_max(X: Any) -> Real:
     """The largest eigenvalue of a symmetric or Hermitian matrix."""
-    if isinstance(X, Complex):
+    if isinstance(X := any_matrix(X), Complex):
         return -eig_min(-X)
     return -spectra.LeastEigenvalue(spectra.EIG_MIN, _symmetric(-matrix(X), "eig_max"))
 

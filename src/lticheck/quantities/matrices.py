@@ -44,7 +44,13 @@ def _holds_complex(value: Any) -> bool:
 def _part(value: Any, name: str) -> Any:
     if isinstance(value, list | tuple):
         return [_part(item, name) for item in value]
-    return getattr(value, name) if _holds_complex(value) else value if name == "real" else 0
+    return (
+        getattr(value, name)
+        if level(value) > 1 or isinstance(value, complex | np.ndarray)
+        else value
+        if name == "real"
+        else 0
+    )
 
 
 def _size(n: Any) -> int:

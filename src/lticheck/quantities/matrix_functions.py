@@ -13,6 +13,7 @@ from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix, from_exact
 from lticheck.exact.matrix_operations import identity, within
 from lticheck.exact.node import Operation, TooWide
+from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.real import Real
 from lticheck.quantities.complex import Complex, through_embedding
 from lticheck.quantities.conditions import require, square, steering, symmetric
@@ -56,7 +57,11 @@ class SquareRoot(Matrix):
     __slots__ = ()
 
     def compute_ball(self, bits: int, *operands: Any) -> arb_mat:
-        return ball_root(operands[0])
+        root = ball_root(operands[0])
+        if bits <= REFINED or root[0, 0].rad() < size(root) * arb(2) ** (-bits * 3 // 4) or self.args[0].rough:
+            return root
+        with working_precision(2 * bits):  # The root of a singular matrix has half its operand's digits.
+            return ball_root(self.args[0].ball(2 * bits))
 
     def compute_exact(self, limit: int) -> fmpq_mat | None:
         if (X := self.args[0].rational(limit)) is None or (S := rational_guess(self, limit)) is None:

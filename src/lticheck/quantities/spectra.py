@@ -9,7 +9,6 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from lticheck.control import estimates
-from lticheck.control.approximation import size
 from lticheck.errors import InputError
 from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix import Matrix
@@ -47,11 +46,11 @@ class OrderedRoot(Root):
         """The whole spectrum at each precision, which the members of one list compute once."""
 
     def spectrum(self, bits: int, *balls: arb_mat) -> list[arb]:
-        if self.op.nonnegative:
-            return ball_singular_values(balls[0], bits)
+        if not self.op.nonnegative:
+            return ball_eigenvalues(balls[0], bits)
         if bits <= REFINED:
-            return float_spectra.spectrum(balls[0], symmetric=True)
-        return precise_spectra.symmetric_eigenvalues(balls[0], bits)
+            return float_spectra.spectrum(balls[0], symmetric=False)
+        return [x.nonnegative_part().sqrt() for x in ball_eigenvalues(small_gram(balls[0]), bits)[::-1]]
 
     def exact_matrix(self, limit: int) -> fmpq_mat | None:
         """Its eigenvalues are these values, or for singular values their squares."""
@@ -61,7 +60,9 @@ class OrderedRoot(Root):
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         if bits not in self.shared:
             self.shared[bits] = self.spectrum(bits, *operands[:-1])
-        return self.shared[bits][operands[-1]]
+        if not (value := self.shared[bits][operands[-1]]).is_finite():
+            raise TooWide
+        return value
 
     def polynomial(self) -> fmpq_poly | None:
         exact = self.exact_matrix(LAST) if min(self.args[0].shape) <= _LARGEST_ALGEBRAIC else None
@@ -85,12 +86,10 @@ class OrderedRoot(Root):
         return 1 if roots_above(p, x) > larger else -int(roots_above(p(fmpq_poly([0, -1])), -x) >= p.degree() - larger)
 
 
-def ball_singular_values(X: arb_mat, bits: int) -> list[arb]:
-    if bits <= REFINED:
-        return float_spectra.spectrum(X, symmetric=False)
-    if not size(X).is_finite():
-        raise TooWide
-    return [x.nonnegative_part().sqrt() for x in precise_spectra.symmetric_eigenvalues(small_gram(X), bits)[::-1]]
+def ball_eigenvalues(X: arb_mat, bits: int) -> list[arb]:
+    return (
+        float_spectra.spectrum(X, symmetric=True) if bits <= REFINED else precise_spectra.symmetric_eigenvalues(X, bits)
+    )
 
 
 @dataclass(frozen=True, eq=False)

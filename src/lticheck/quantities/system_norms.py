@@ -1,13 +1,14 @@
 """The H∞ and H₂ norms and the Hankel singular values of a stable system."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from lticheck.control import estimates, lyapunov, peak_gain
-from lticheck.control.approximation import rational_guess
-from lticheck.control.square_root import ball_root
+from lticheck.control.approximation import rational_guess, size
+from lticheck.control.square_root import cholesky
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Operation, TooLong, TooWide
 from lticheck.exact.precision import LAST, working_precision
@@ -20,15 +21,18 @@ from lticheck.quantities.linalg import det, inv, norm, trace
 from lticheck.quantities.matrices import eye, matrix, zeros
 from lticheck.quantities.operators import agree
 from lticheck.quantities.records import quantity
-from lticheck.quantities.spectra import OrderedRoot, ball_singular_values, column_of, listed, position
+from lticheck.quantities.spectra import OrderedRoot, ball_eigenvalues, column_of, listed, position
 from lticheck.quantities.stability import is_stable, require_stable
 from lticheck.quantities.system import is_pair, outputs
 from lticheck.terms.syntax import is_symbolic
+from lticheck.terms.tree import ATOM
 
 __all__ = ["h2_norm", "hankel_singular_values", "hinf_norm"]
 
+_BINDING = (ATOM, 5, 6, 6, 5)
 
-def _is_stable_system(A: Any, B: Any, C: Any, D: Any, discrete: bool) -> Any:
+
+def _is_stable_system(A: Any, B: Any, C: Any, D: Any, *, discrete: bool) -> Any:
     sizes = [(C.shape[1], A.shape[0]), *([] if D is None else zip(D.shape, (C.shape[0], B.shape[1]), strict=True))]
     return is_pair(A, B) & agree(*sizes) & is_stable(A, discrete)
 
@@ -87,8 +91,11 @@ class _HankelValue(OrderedRoot):
         return [solve(F, G * G.transpose(), discrete=self.op is _HANKEL[True], **options) for F, G in sides]
 
     def spectrum(self, bits: int, *balls: arb_mat) -> list[arb]:
-        sight, reach = map(ball_root, self._gramians(lyapunov.ball_solution, *balls))
-        return ball_singular_values(sight * reach, bits)
+        """With L L' for one Gramian, the product is similar to a symmetric matrix. Weyl's theorem covers the rest."""
+        sight, reach = self._gramians(lyapunov.ball_solution, *balls)
+        L = cholesky(reach, bits)
+        error = arb(0, (size(sight) * size(reach - L * L.transpose())).upper())
+        return [(x + error).nonnegative_part().sqrt() for x in ball_eigenvalues(L.transpose() * sight * L, bits)[::-1]]
 
     def exact_matrix(self, limit: int) -> fmpq_mat | None:
         parts = [X.rational(limit) for X in self.args[:3]]
@@ -111,28 +118,31 @@ _HANKEL = {d: Operation(timed("hankel_singular_value", 4, d)["name"], nonnegativ
 def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
     peak = Operation(timed("hinf_norm", 4, discrete)["name"], nonnegative=True)
     transfer = rf"\left\|{{2}} ({'z' if discrete else 's'} I - {{0}})^{{{{-1}}}} {{1}} + {{3}}\right\|"
-    printing = {"binding": (9, 5, 6, 6, 5)}
 
     def at_rest(gamma: Any, A: Any, B: Any, C: Any, D: Any) -> Any:
         shifted = eye(A.rows) - A if discrete else -A
         return (det(shifted) != 0) & (norm(D) <= gamma) & (norm(C @ inv(shifted) @ B + D) <= gamma)
 
-    @quantity("M", transfer + r"_{{\mathcal{{H}}_\infty}}", domain=lambda *parts: _is_stable_system(*parts, discrete),
+    @quantity("M", transfer + r"_{{\mathcal{{H}}_\infty}}", domain=partial(_is_stable_system, discrete=discrete),
               satisfies=at_rest, on_floats=steering(estimates.hinf_norm, discrete=discrete),
-              **timed("hinf_norm", 4, discrete), **printing)  # fmt: skip
+              binding=_BINDING, **timed("hinf_norm", 4, discrete))  # fmt: skip
     def hinf(A: Any, B: Any, C: Any, D: Any) -> Real:
         return PeakGain(peak, *_stable_system(A, B, C, D, discrete, "hinf_norm"))
 
     def is_finite(A: Any, B: Any, C: Any, D: Any) -> Any:
-        return _is_stable_system(A, B, C, D, discrete) & (discrete or D.op == "zeros" or D == 0)
+        return _is_stable_system(A, B, C, D, discrete=discrete) & (discrete or D.op == "zeros" or D == 0)
 
-    @quantity("M", transfer + r"_{{\mathcal{{H}}_2}}", definition=lambda *parts: sqrt(_h2_squared(*parts, discrete)),
+    @quantity("M", transfer + r"_{{\mathcal{{H}}_2}}",
+              definition=lambda A, B, C, D: sqrt(_h2_squared(A, B, C, D, discrete)),
               domain=is_finite, on_floats=steering(estimates.h2_norm, discrete=discrete),
-              **timed("h2_norm", 4, discrete), **printing)  # fmt: skip
+              binding=_BINDING, **timed("h2_norm", 4, discrete))  # fmt: skip
     def h2(A: Any, B: Any, C: Any, D: Any) -> Real:
         A, B, C, D = _stable_system(A, B, C, D, discrete, "h2_norm")
         require(discrete or D.op.name == "zeros" or D == 0, "in continuous time, h2_norm is infinite unless D is 0")
         return sqrt(abs(_h2_squared(A, B, C, D, discrete)))
+
+    def has_index(A: Any, B: Any, C: Any, i: Any) -> Any:
+        return _is_stable_system(A, B, C, None, discrete=discrete) & (i >= 0) & (i < A.rows)
 
     def is_root(s: Any, A: Any, B: Any, C: Any, i: Any) -> Any:
         solve = dlyap if discrete else lyap
@@ -141,10 +151,10 @@ def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
     @quantity("MMMZ", rf"\sigma^{{{{H{'' if discrete else ',c'}}}}}_{{{{{{3}} + 1}}}}({{0}}, {{1}}, {{2}})",
               name=_HANKEL[discrete].name,
               text=f"hankel_singular_values({{0}}, {{1}}, {{2}}{'' if discrete else ', discrete=False'})[{{3}}]",
-              domain=lambda A, B, C, i: _is_stable_system(A, B, C, None, discrete) & (i >= 0) & (i < A.rows),
+              domain=has_index,
               satisfies=is_root, on_floats=column_of(estimates.hankel_values, discrete=discrete))  # fmt: skip
     def hankel(A: Any, B: Any, C: Any, i: Any) -> Real:
-        A, B, C, _ = _stable_system(*_with_feedthrough(A, B, C), discrete, "hankel_singular_values")  # type: ignore[call-arg]
+        A, B, C, _ = _stable_system(A, B, C, zeros(C.shape[0], B.shape[1]), discrete, "hankel_singular_values")
         return _HankelValue(_HANKEL[discrete], A, B, C, position(i, len(A)))
 
     return {"hinf": hinf, "h2": h2, "hankel": hankel}

@@ -5,7 +5,8 @@ from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from lticheck.control import estimates
+from lticheck.control import estimates, lyapunov
+from lticheck.control.approximation import size
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import Operation, TooWide
@@ -36,7 +37,7 @@ class _Transient(Real):
             return self._wide
         M = operands[0] / operands[1]
         if not hasattr(self, "_peaks"):
-            if (norm(self.args[0]) <= self.args[1]).outcome(patient=False) is Outcome.TRUE:
+            if (norm(self.args[0]) <= self.args[1]).outcome() is Outcome.TRUE:
                 self._peaks = [0]
             elif (wide := self._scan(M)) is not None:
                 self._wide = wide
@@ -55,11 +56,11 @@ class _Transient(Real):
         if norms[-1] <= 1:
             self._peaks = [k for k, value in enumerate(norms) if value.overlaps(highest)]
             return None
-        low, high, P = highest.lower(), highest, powers[-1]
-        for _ in range(ctx.prec):  # Any exponent is a small one plus some of these doubled ones.
-            if (value := ball_norm(P, FIRST)) <= 1:
-                return low.union(high)
-            low, high, P = low.max(value.lower()), high * value.max(arb(1)), P * P
+        low, P = highest.lower(), powers[-1]
+        for _ in range(ctx.prec):
+            if (value := ball_norm(P, FIRST)) <= 1:  # No term of the sum of all Mᵏ M'ᵏ exceeds it.
+                return low.union(size(lyapunov.closed_form(M, powers[0], discrete=True)).sqrt())
+            low, P = low.max(value.lower()), P * P
         raise TooWide
 
     def compute_exact(self, limit: int) -> fmpq | None:

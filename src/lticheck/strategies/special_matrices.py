@@ -146,9 +146,9 @@ class StableSpace(MatrixSpace):
         return stable_premises(member, **self.options | {"max_norm": self._max_norm, "margin": self._margin or None})
 
 
-def stable_premises(A: Any, **options: Any) -> Premises:
-    yield from matrix_premises(A, max_norm=options.get("max_norm"))
-    yield "stable", stability(A, options.get("discrete", True), options.get("margin"))
+def stable_premises(X: Any, **options: Any) -> Premises:
+    yield from matrix_premises(X, max_norm=options.get("max_norm"))
+    yield "stable", stability(X, options.get("discrete", True), options.get("margin"))
 
 
 class ComplexSpace(Space[Complex]):
