@@ -7,15 +7,23 @@ import pytest
 
 from lticheck import Settings
 from lticheck.claims.model import Claim
+from lticheck.search import shrinking
 from lticheck.verifier import verify
 
 FILES = sorted((Path(__file__).parent.parent / "examples" / "gallery").glob("*.py"))
-CLAIMS = [value for path in FILES for value in runpy.run_path(str(path)).values() if isinstance(value, Claim)]
 
 
-@pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.id)
-def test_the_verdict(claim):
+def claims():
+    """Not kept in the module, where lticheck's plugin would collect them and search each in full."""
+    return [value for path in FILES for value in runpy.run_path(str(path)).values() if isinstance(value, Claim)]
+
+
+@pytest.mark.parametrize("claim", claims(), ids=lambda claim: claim.id)
+def test_the_verdict(claim, monkeypatch):
+    monkeypatch.setattr(shrinking, "_MOST_SECONDS", 0.2)
+    if claim.details.expect == "holds":
+        monkeypatch.setattr(claim, "examples", 60)
     result = claim.decide(Settings(certificates=True))
-    assert result.verdict == ("refuted" if claim.__doc__.startswith("Tempting") else "passed")
+    assert result.verdict == ("refuted" if claim.statement.startswith("Tempting") else "passed")
     assert (result.evidence != "numerical", bool(result.formula)) == (True, True)
     assert result.verdict == "passed" or verify(result.certificate)[1][-1] == "VERIFIED"

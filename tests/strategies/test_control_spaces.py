@@ -104,7 +104,12 @@ def test_the_premises_stand_in_the_formula_and_the_certificate():
     result = everything.decide(Settings(certificates=True, fresh=True))
     text, (status, lines) = " ".join(result.certificate["formula"]), verify(result.certificate)
     assert (status, lines[-1]) == (0, "VERIFIED")
-    for premise in ("unreachable(S.A, S.B)", "spectral_abscissa(S.A - S.B @ K) < 0", "eig_min(Q) > 0", "Z.imag"):
+    for premise in (
+        "detectable(S.A, S.C, discrete=False)",
+        "spectral_abscissa(S.A - S.B @ K) < 0",
+        "eig_min(Q) > 0",
+        "Z.imag",
+    ):
         assert premise in text
     for about in ("stabilisable", "detectable", "stabilising", "positive definite", "F: stable", "Hermitian"):
         assert any(about in line for line in lines)

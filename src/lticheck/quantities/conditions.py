@@ -27,13 +27,13 @@ def require(condition: Any, reason: str) -> None:
         raise OutsideDomain(reason, condition)
 
 
-def existing(value: Value) -> Value:
+def existing(value: Value, remedy: Callable[[], Any] = lambda: None) -> Value:
     """Raises now if the value is seen not to exist, and not when it is first compared."""
     try:
         with suppress(TooWide):
             value.ball()
     except Undefined as error:
-        raise OutsideDomain(str(error), error.needs) from None
+        raise OutsideDomain(str(error), remedy() if error.needs is None else error.needs) from None
     return value
 
 

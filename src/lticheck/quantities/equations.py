@@ -39,7 +39,7 @@ def _lyapunov(name: str, discrete: bool) -> Callable[..., Matrix]:
               satisfies=satisfies, on_floats=steering(estimates.lyapunov, discrete=discrete))  # fmt: skip
     def solve(A: Any, Q: Any) -> Matrix:
         A = square(A, f"A in {name}")
-        return existing(Matrix(A.shape, op, A, symmetric(Q, len(A), f"Q in {name}")))
+        return existing(Matrix(A.shape, op, A, symmetric(Q, len(A), f"Q in {name}")), lambda: is_stable(A, discrete))
 
     return solve
 

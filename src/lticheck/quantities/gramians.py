@@ -13,9 +13,10 @@ from lticheck.control.orthonormal import inverse_gram, krylov_ball
 from lticheck.errors import InputError
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix
 from lticheck.exact.matrix_operations import side_by_side, within
-from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
+from lticheck.exact.node import Operation, TooLong, TooWide
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import integer_or_none
+from lticheck.quantities.conditions import require
 from lticheck.quantities.linalg import spectral_radius
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import shape_of
@@ -28,10 +29,6 @@ _LARGEST_AUTOREGRESSION = 64
 _LARGEST_PLAIN = 16
 _WIDEST_FACTOR = 6
 """Γ is built as C C' while C has at most this many columns for each state."""
-
-
-class Unstable(Undefined, InputError):
-    """Bad input in a direct call; a doubtful example inside a claim."""
 
 
 def _krylov(A: Any, H: Any, k: int, limit: int | None = None) -> Any:
@@ -213,8 +210,7 @@ def _gramian_at(A: Any, H: Any, k: Any) -> Matrix:
           domain=lambda A, H: is_pair(A, H) & (spectral_radius(A) < 1))  # fmt: skip
 def infinite_gramian(A: Any, H: Any) -> Matrix:
     A, H = pair(A, H)
-    if not (stable := spectral_radius(A) < 1):
-        raise Unstable("the infinite Gramian needs a stable A, with spectral radius below 1", stable)
+    require(spectral_radius(A) < 1, "the infinite Gramian needs a stable A, with spectral radius below 1")
     return _gramian(INFINITE_GRAMIAN, A, H)
 
 

@@ -1,6 +1,8 @@
 """Stability in continuous time, and of the modes that inputs cannot reach or outputs cannot see."""
 
+from collections.abc import Callable
 from functools import reduce
+from itertools import product
 from typing import Any
 
 from flint import acb, arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
@@ -17,7 +19,7 @@ from lticheck.exact.precision import LAST, REFINED, SECOND, working_precision
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import cheap_exact
 from lticheck.quantities.complex import Complex, embedded
-from lticheck.quantities.conditions import require, shaped, square, steering
+from lticheck.quantities.conditions import require, shaped, square, steering, timed
 from lticheck.quantities.gramians import KRYLOV, controllability_matrix
 from lticheck.quantities.linalg import pinv, spectral_radius
 from lticheck.quantities.matrices import eye, matrix
@@ -25,7 +27,7 @@ from lticheck.quantities.operators import is_square, shape_of
 from lticheck.quantities.records import quantity
 from lticheck.quantities.system import is_pair, outputs
 
-__all__ = ["detectable", "observability_matrix", "spectral_abscissa", "stabilizable"]
+__all__ = ["detectable", "observability_matrix", "spectral_abscissa", "stabilizable", "unreachable"]
 
 
 def _real_part(z: acb) -> arb:
@@ -112,15 +114,30 @@ def unreachable(A: Any, B: Any) -> Matrix:
     return made
 
 
+def _predicate(name: str, discrete: bool) -> Callable[[Any, Any], Comparison]:
+    def holds(A: Any, X: Any) -> Comparison:
+        A, X = (matrix(A), X) if name == "stabilizable" else (matrix(A).T, matrix(X).T)
+        P = unreachable(A, X)
+        return is_stable(P @ A if discrete else P @ A + P - eye(A.shape[0]), discrete)
+
+    words = name if discrete else f"{name} in continuous time"
+    declare = quantity("M", rf"({{0}}, {{1}}) \text{{{{ {words}}}}}", gives="formula", binding=(3,), definition=holds,
+                       domain=lambda A, X: is_pair(A, X if name == "stabilizable" else X.T),
+                       **timed(name, 2, discrete))  # fmt: skip
+    return declare(holds)
+
+
+_PREDICATES = {key: _predicate(*key) for key in product(("stabilizable", "detectable"), (True, False))}
+
+
 def stabilizable(A: Any, B: Any, *, discrete: bool = True) -> Comparison:
     """Whether some A - B K is stable."""
-    A, P = matrix(A), unreachable(A, B)
-    return is_stable(P @ A if discrete else P @ A + P - eye(A.shape[0]), discrete)
+    return _PREDICATES["stabilizable", bool(discrete)](A, B)
 
 
 def detectable(A: Any, C: Any, *, discrete: bool = True) -> Comparison:
     """Whether some A - L C is stable."""
-    return stabilizable(matrix(A).T, outputs(A, C).T, discrete=discrete)
+    return _PREDICATES["detectable", bool(discrete)](A, outputs(A, C))
 
 
 def observability_matrix(A: Any, C: Any, k: int | None = None) -> Matrix:

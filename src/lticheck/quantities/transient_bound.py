@@ -1,5 +1,6 @@
 """How far the powers of a matrix overshoot a geometric decay."""
 
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -10,7 +11,7 @@ from lticheck.control.approximation import size
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import Operation, TooWide
-from lticheck.exact.precision import FIRST
+from lticheck.exact.precision import FIRST, REFINED, SECOND
 from lticheck.exact.real import Real, real
 from lticheck.exact.spectral_values import ball_norm
 from lticheck.quantities.conditions import require, square, steering
@@ -21,8 +22,34 @@ from lticheck.terms.language import every
 
 __all__ = ["transient"]
 
-_MOST_POWERS = 20_000
+_MOST_POWERS = {FIRST: 200, REFINED: 200, SECOND: 2000}
+"""A wide enclosure settles most comparisons, so a slow mode is followed far only at the later precisions."""
+_LONGEST_SCAN = 60_000
+"""Powers times states."""
 _TRANSIENT = Operation("transient", nonnegative=True)
+
+
+def _scan(M: arb_mat, most: int) -> tuple[list[arb_mat], list[arb]]:
+    """The powers and their norms, up to the first contraction."""
+    powers, norms = [identity(arb_mat, M.nrows()), M], [arb(1), ball_norm(M, FIRST)]
+    while not norms[-1] <= 1 and (k := len(norms)) < most:
+        if norms[-1].rel_accuracy_bits() < 20:
+            raise TooWide
+        powers.append(powers[k // 2] * powers[k - k // 2])  # A chain of k products would widen the balls.
+        norms.append(ball_norm(powers[-1], FIRST))
+    return powers, norms
+
+
+def _beyond(M: arb_mat, P: arb_mat, highest: arb) -> arb:
+    """A wide enclosure, from the last power scanned. Any later one is a scanned one times some of its squarings."""
+    low, high = highest.lower(), highest.upper()
+    for _ in range(ctx.prec):
+        if (value := ball_norm(P, FIRST)) <= 1:
+            with suppress(ZeroDivisionError):  # No term of the sum of all Mᵏ M'ᵏ exceeds that sum.
+                high = min(high, size(lyapunov.closed_form(M, M**0, discrete=True)).sqrt().upper())
+            return low.union(high)
+        low, high, P = max(low, value.lower()), (high * value.upper()).upper(), P * P
+    raise TooWide
 
 
 class _Transient(Real):
@@ -30,38 +57,26 @@ class _Transient(Real):
 
     __slots__ = ("_peaks", "_wide")
     _peaks: list[int]
+    """The exponents that may give the supremum."""
     _wide: arb
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
-        if hasattr(self, "_wide"):
-            return self._wide
         M = operands[0] / operands[1]
+        if not hasattr(self, "_peaks") and (norm(self.args[0]) <= self.args[1]).outcome() is Outcome.TRUE:
+            self._peaks = [0]
         if not hasattr(self, "_peaks"):
-            if (norm(self.args[0]) <= self.args[1]).outcome() is Outcome.TRUE:
-                self._peaks = [0]
-            elif (wide := self._scan(M)) is not None:
-                self._wide = wide
+            if hasattr(self, "_wide"):
+                return self._wide
+            most = _MOST_POWERS.get(max(bits, FIRST), _LONGEST_SCAN // max(4, M.nrows()))
+            powers, norms = _scan(M, most)
+            highest = reduce(arb.max, norms)
+            if not norms[-1] <= 1:
+                wide = _beyond(M, powers[-1], highest)
+                if bits > SECOND:
+                    self._wide = wide
                 return wide
-        return reduce(arb.max, (ball_norm(M**k, bits) if k else arb(1) for k in self._peaks))
-
-    def _scan(self, M: arb_mat) -> arb | None:
-        """Notes the exponents that may give the supremum. If there are too many to try, returns a wide enclosure."""
-        powers, norms = [identity(arb_mat, M.nrows()), M], [arb(1), ball_norm(M, FIRST)]
-        while not norms[-1] <= 1 and (k := len(norms)) * M.nrows() < 4 * _MOST_POWERS and k < _MOST_POWERS:
-            if norms[-1].rel_accuracy_bits() < 20:
-                raise TooWide
-            powers.append(powers[k // 2] * powers[k - k // 2])  # A chain of k products would widen the balls.
-            norms.append(ball_norm(powers[-1], FIRST))
-        highest = reduce(arb.max, norms)
-        if norms[-1] <= 1:
             self._peaks = [k for k, value in enumerate(norms) if value.overlaps(highest)]
-            return None
-        low, P = highest.lower(), powers[-1]
-        for _ in range(ctx.prec):
-            if (value := ball_norm(P, FIRST)) <= 1:  # No term of the sum of all Mᵏ M'ᵏ exceeds it.
-                return low.union(size(lyapunov.closed_form(M, powers[0], discrete=True)).sqrt())
-            low, P = low.max(value.lower()), P * P
-        raise TooWide
+        return reduce(arb.max, (ball_norm(M**k, bits) if k else arb(1) for k in self._peaks))
 
     def compute_exact(self, limit: int) -> fmpq | None:
         self.ball()
