@@ -38,7 +38,7 @@ class Record:
     element: Callable[..., Any] | None = None
     """The same for a matrix: it takes a row and a column, counted from 1, before the operands."""
     satisfies: Callable[..., Any] | None = None
-    """A formula that holds wherever the function is defined. It takes the function's own term before the operands."""
+    """The property that defines it, wherever it is defined. It takes the function's own term before the operands."""
 
 
 RECORDS: dict[str, Record] = {}
