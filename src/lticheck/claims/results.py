@@ -89,6 +89,8 @@ class Result:
     """One line: the cause of `error` or `undecided`, or what a statistical test measured."""
     examples: int = 0
     """Examples that met the premises and were decided, ties included."""
+    screened: int = 0
+    """Examples tried in floats, only to steer. No verdict rests on them, and they are not among `examples`."""
     undecided: int = 0
     ties: int = 0
     discarded: int = 0

@@ -80,6 +80,8 @@ class Comparison(ABC):
 
     def __bool__(self) -> bool:
         role = "premise" if sys._getframe(1).f_code is assume.__code__ else "branch"
+        if role == "premise" and (trace := current_trace.get()) and trace.unjudged:
+            return note_decision(self, True, role)
         outcome = self.outcome()
         if outcome in (Outcome.TRUE, Outcome.FALSE):
             return note_decision(self, outcome is Outcome.TRUE, role)

@@ -22,6 +22,8 @@ class Trace:
     decisions: list[Decision] = field(default_factory=list)
     lenient: bool = False
     """Let the claim run on past a false premise, so that an optimiser sees both sides of the boundary."""
+    unjudged: bool = False
+    """Only the formula of the path is wanted, so premises are recorded and not evaluated."""
     broke_premise: bool = False
     in_body: bool = False
     """False while the strategies draw."""
@@ -46,7 +48,7 @@ def note_decision(comparison: Any, truth: bool, role: str) -> bool:
     if trace is None:
         return truth
     trace.decisions.append(Decision(comparison, truth, role))
-    if trace.broke_premise and len(trace.decisions) > _MOST_LENIENT_DECISIONS:
+    if trace.broke_premise and len(trace.decisions) > _MOST_LENIENT_DECISIONS * (10 if trace.unjudged else 1):
         raise Undecided("a loop that the premise would have ended")
     if role == "premise" and not truth and trace.lenient:
         trace.broke_premise = True

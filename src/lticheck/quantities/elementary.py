@@ -23,8 +23,8 @@ from lticheck.terms.sequences import Sequence
 __all__ = ["PI", "E", "binomial", "cos", "exp", "log", "maximum", "minimum", "real", "sin", "sqrt", "tanh"]
 
 E, PI = Real(Operation("E", arb.const_e, nonnegative=True)), Real(Operation("PI", arb.pi, nonnegative=True))
-record("E", "e", lambda: E, text="E")
-record("PI", r"\pi", lambda: PI, text="PI")
+record("E", "e", lambda: E, text="E", on_floats=lambda: math.e)
+record("PI", r"\pi", lambda: PI, text="PI", on_floats=lambda: math.pi)
 
 
 def real(value: Any) -> Real:
@@ -68,14 +68,24 @@ tanh = elementary(Operation("tanh", arb.tanh, at_zero(0), monotone=True))
 
 
 @quantity(
-    "R", r"\max({0}, {1})", name="maximum", gives="closed", definition=lambda x, y: x + (y - x) * indicator(x < y)
+    "R",
+    r"\max({0}, {1})",
+    name="maximum",
+    gives="closed",
+    definition=lambda x, y: x + (y - x) * indicator(x < y),
+    on_floats=np.maximum,
 )
 def _larger(x: Any, y: Any) -> Any:
     return max(x, y) if type(x) is type(y) is int else Real(MAXIMUM, real(x), real(y))
 
 
 @quantity(
-    "R", r"\min({0}, {1})", name="minimum", gives="closed", definition=lambda x, y: x + (y - x) * indicator(y < x)
+    "R",
+    r"\min({0}, {1})",
+    name="minimum",
+    gives="closed",
+    definition=lambda x, y: x + (y - x) * indicator(y < x),
+    on_floats=np.minimum,
 )
 def _smaller(x: Any, y: Any) -> Any:
     return min(x, y) if type(x) is type(y) is int else Real(MINIMUM, real(x), real(y))

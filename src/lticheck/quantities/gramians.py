@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable
-from itertools import product
+from itertools import accumulate, product
 from typing import Any
 
+import numpy as np
 from flint import arb, arb_mat, ctx, fmpq_mat
 
 from lticheck.control.escalation import Escalation, frobenius
@@ -16,6 +17,8 @@ from lticheck.exact.matrix_operations import side_by_side, within
 from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import integer_or_none
+from lticheck.quantities.batches import Batch, transposed
+from lticheck.quantities.batches import frobenius as float_size
 from lticheck.quantities.linalg import spectral_radius
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import shape_of
@@ -26,6 +29,7 @@ __all__ = ["controllability_matrix", "gramian"]
 
 _LARGEST_AUTOREGRESSION = 64
 _LARGEST_PLAIN = 16
+_MOST_DOUBLINGS = 26
 _WIDEST_FACTOR = 6
 """Γ is built as C C' while C has at most this many columns for each state."""
 
@@ -91,6 +95,29 @@ def _exact_infinite_gramian(A: fmpq_mat, H: fmpq_mat, limit: int) -> fmpq_mat:
     if A.nrows() ** 3 * longest_entry(A) > 2 * limit:
         raise TooLong
     return _by_autoregression(A, H)
+
+
+def _float_krylov(A: Batch, H: Batch, k: int) -> Batch:
+    return np.concatenate(list(accumulate(range(k - 1), lambda X, _: A @ X, initial=H)), 2) if k else H[:, :, :0]
+
+
+def _float_gramian(A: Batch, H: Batch, k: int) -> Batch:
+    first = H @ transposed(H)
+    total, power = (first if k else first * 0), A
+    for bit in bin(k)[3:]:
+        total, power = total + power @ total @ transposed(power), power @ power
+        if bit == "1":
+            total, power = first + A @ total @ transposed(A), A @ power
+    return total  # type: ignore[no-any-return]
+
+
+def _float_infinite_gramian(A: Batch, H: Batch) -> Batch:
+    total, power = H @ transposed(H), A
+    for _ in range(_MOST_DOUBLINGS):
+        total, power = total + power @ total @ transposed(power), power @ power
+        if not (float_size(power) > 1e-8).any():
+            break
+    return np.where(float_size(power)[:, None, None] <= 1e-8, total, np.nan)
 
 
 KRYLOV = Operation("controllability_matrix", _krylov, _krylov, grows=True)
@@ -189,7 +216,12 @@ def controllability_matrix(A: Any, H: Any, k: int | None = None) -> Matrix:
 
 
 @quantity(
-    "MMZ", "C_{{{2}}}({0}, {1})", name=KRYLOV.name, domain=_has_horizon, gives=lambda A, H, k: (A.rows, k * H.columns)
+    "MMZ",
+    "C_{{{2}}}({0}, {1})",
+    name=KRYLOV.name,
+    domain=_has_horizon,
+    gives=lambda A, H, k: (A.rows, k * H.columns),
+    on_floats=_float_krylov,
 )
 def _controllability_matrix(A: Any, H: Any, k: int) -> Matrix:
     A, H = pair(A, H)
@@ -204,13 +236,15 @@ def gramian(A: Any, H: Any, k: float) -> Matrix:
     return infinite_gramian(A, H) if isinstance(k, float) and k == math.inf else _gramian_at(A, H, k)
 
 
-@quantity("MMZ", r"\Gamma_{{{2}}}({0}, {1})", name=GRAMIAN.name, domain=_has_horizon, gives=shape_of)
+@quantity(
+    "MMZ", r"\Gamma_{{{2}}}({0}, {1})", name=GRAMIAN.name, domain=_has_horizon, gives=shape_of, on_floats=_float_gramian
+)
 def _gramian_at(A: Any, H: Any, k: Any) -> Matrix:
     return _gramian(GRAMIAN, *pair(A, H), _horizon(k))
 
 
 @quantity("M", r"\Gamma_\infty({0}, {1})", text='gramian({0}, {1}, float("inf"))', gives=shape_of,
-          domain=lambda A, H: is_pair(A, H) & (spectral_radius(A) < 1))  # fmt: skip
+          domain=lambda A, H: is_pair(A, H) & (spectral_radius(A) < 1), on_floats=_float_infinite_gramian)  # fmt: skip
 def infinite_gramian(A: Any, H: Any) -> Matrix:
     A, H = pair(A, H)
     if not (stable := spectral_radius(A) < 1):

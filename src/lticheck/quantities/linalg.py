@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from lticheck.errors import InputError
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact import spectral_values as spectra
@@ -10,6 +12,7 @@ from lticheck.exact.matrix import Matrix, matrix
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.real import Real, real
 from lticheck.exact.trace import is_numerical, note_decision
+from lticheck.quantities import batches
 from lticheck.quantities.complex import Complex, embedded
 from lticheck.quantities.matrices import ZEROS, zeros
 from lticheck.quantities.matrices import matrix as any_matrix
@@ -37,18 +40,20 @@ _OPERAND = 8
 """In print, the operand of a power or of det is bracketed unless it is a name."""
 
 
-@quantity("M", r"\det {0}", domain=is_square, binding=(7, _OPERAND))
+@quantity("M", r"\det {0}", domain=is_square, binding=(7, _OPERAND), on_floats=np.linalg.det)
 def det(X: Any) -> Real:
     return Real(ops.DETERMINANT, matrix(X).require_square("det"))
 
 
-@quantity("M", "{{{0}}}^{{-1}}", domain=lambda X: is_square(X) & (det(X) != 0), gives=shape_of, binding=(7, _OPERAND))
+@quantity("M", "{{{0}}}^{{-1}}", domain=lambda X: is_square(X) & (det(X) != 0), gives=shape_of, binding=(7, _OPERAND),
+          on_floats=batches.inverse)  # fmt: skip
 def inv(X: Any) -> Matrix:
     X = matrix(X).require_square("inv")
     return Matrix(X.shape, ops.INVERSE, X)
 
 
-@quantity("M", r"{{{0}}}^\dagger", gives=lambda X: X.shape[::-1], binding=(7, _OPERAND))
+@quantity("M", r"{{{0}}}^\dagger", gives=lambda X: X.shape[::-1], binding=(7, _OPERAND),
+          on_floats=batches.where_finite(np.linalg.pinv))  # fmt: skip
 def pinv(X: Any) -> Matrix:
     """The Moore-Penrose pseudo-inverse, with the exact rank."""
     X = matrix(X)
@@ -56,7 +61,11 @@ def pinv(X: Any) -> Matrix:
 
 
 @quantity(
-    "M", r"\operatorname{{tr}}({0})", domain=is_square, definition=lambda X: total(lambda i: X.entry(i, i), 1, X.rows)
+    "M",
+    r"\operatorname{{tr}}({0})",
+    domain=is_square,
+    definition=lambda X: total(lambda i: X.entry(i, i), 1, X.rows),
+    on_floats=lambda X: np.einsum("bii->b", X),
 )
 def trace(X: Any) -> Real:
     return Real(ops.TRACE, matrix(X).require_square("trace"))
@@ -77,13 +86,13 @@ def unscaled(X: Matrix) -> Matrix:
     return X
 
 
-@quantity("M", r"\left\|{0}\right\|")
+@quantity("M", r"\left\|{0}\right\|", on_floats=batches.norm)
 def norm(X: Any) -> Real:
     """The spectral norm."""
     return norm(embedded(X.real, X.imag)) if isinstance(X, Complex) else spectra.SingularValue.largest(matrix(X))
 
 
-@quantity("M", r"\sigma_{{\min}}({0})")
+@quantity("M", r"\sigma_{{\min}}({0})", on_floats=batches.sigma_min)
 def sigma_min(X: Any) -> Real:
     """The least of the min(rows, columns) singular values."""
     if isinstance(X, Complex):
@@ -91,7 +100,7 @@ def sigma_min(X: Any) -> Real:
     return spectra.SingularValue(spectra.SIGMA_MIN, _not_empty(matrix(X), "sigma_min"))
 
 
-@quantity("M", r"\varrho({0})", domain=is_square)
+@quantity("M", r"\varrho({0})", domain=is_square, on_floats=batches.spectral_radius)
 def spectral_radius(X: Any) -> Real:
     if isinstance(X, Complex):
         return spectral_radius(embedded(X.real, X.imag))
@@ -99,7 +108,7 @@ def spectral_radius(X: Any) -> Real:
     return spectra.SpectralRadius(spectra.SPECTRAL_RADIUS, X)
 
 
-@quantity("M", r"\lambda_{{\min}}({0})", domain=is_square)
+@quantity("M", r"\lambda_{{\min}}({0})", domain=is_square, on_floats=lambda X: batches.symmetric_eigenvalues(X)[:, 0])
 def eig_min(X: Any) -> Real:
     """The least eigenvalue of a symmetric or Hermitian matrix."""
     if isinstance(X, Complex):
@@ -162,4 +171,4 @@ def _visibly_asymmetric(X: Matrix) -> bool:
 
 
 record("symmetric_part", "{0}", lambda X: Matrix(X.shape, ops.SYMMETRIC_PART, X), text="{0}", binding=(ATOM, ATOM),
-       gives=shape_of, definition=lambda X: X)  # fmt: skip
+       gives=shape_of, definition=lambda X: X, on_floats=lambda X: (X + X.swapaxes(1, 2)) / 2)  # fmt: skip

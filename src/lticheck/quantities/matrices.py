@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate
 from typing import Any
 
+import numpy as np
 from flint import fmpq_mat
 
 from lticheck.errors import InputError
@@ -38,13 +39,21 @@ def _size(n: Any) -> int:
     return size
 
 
-@quantity("Z", "I_{{{0}}}", domain=lambda n: n >= 0, gives=lambda n: (n, n), element=lambda i, j, n: indicator(i == j))
+@quantity("Z", "I_{{{0}}}", domain=lambda n: n >= 0, gives=lambda n: (n, n), element=lambda i, j, n: indicator(i == j),
+          on_floats=lambda n: np.eye(n)[None])  # fmt: skip
 def eye(n: int) -> Matrix:
     n = _size(n)
     return Matrix((n, n), _EYE, n, exact=ops.identity(fmpq_mat, n))
 
 
-@quantity("Z", "0", name="zeros", gives=lambda *shape: shape, element=lambda *_: 0)
+@quantity(
+    "Z",
+    "0",
+    name="zeros",
+    gives=lambda *shape: shape,
+    element=lambda *_: 0,
+    on_floats=lambda *shape: np.zeros((1, *shape)),
+)
 def _zeros(rows: int, columns: int) -> Matrix:
     shape = _size(rows), _size(columns)
     return Matrix(shape, ZEROS, *shape, exact=fmpq_mat(*shape))
@@ -91,7 +100,14 @@ def _joining(op: Operation, axis: int) -> Callable[..., Matrix]:
 
         return sum(map(share, parts, accumulate((part.shape[axis] for part in parts), initial=0)))
 
-    @quantity("M", name=op.name, domain=line_up, gives=shape, element=element)
+    @quantity(
+        "M",
+        name=op.name,
+        domain=line_up,
+        gives=shape,
+        element=element,
+        on_floats=lambda *parts: np.concatenate(parts, axis + 1),
+    )
     def join(*parts: Matrix) -> Matrix:
         if len({part.shape[1 - axis] for part in parts}) > 1:
             raise InputError(f"mismatched shapes: blocks of {', '.join(X.size_text for X in parts)} do not line up")

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+import numpy as np
 from flint import fmpq_mat
 
 from lticheck.errors import InputError, Undecided
@@ -15,6 +16,7 @@ from lticheck.exact.matrix import from_exact, matrix
 from lticheck.exact.node import Undefined
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import Real, real
+from lticheck.quantities import batches
 from lticheck.quantities.records import record
 from lticheck.terms.binding import instance
 from lticheck.terms.evaluation import indices
@@ -70,14 +72,17 @@ _infix("and", r"\;\land\;", (2, 2, 2), gives="formula")
 record("forall", gives="formula")
 for _symbol, _latex in zip(RELATIONS, (r"\le", "<", "=", r"\ne"), strict=True):
     _infix(_symbol, _latex, (3, 4, 4), gives="formula")
-_infix("+", "+", (4, 4, 4), operator.add, gives="closed")
-_infix("-", "-", (4, 4, 5), operator.sub, gives="closed")
-_infix("*", r"\,", (5, 5, 5), operator.mul, gives="closed")
-record("negative", "-{0}", operator.neg, text="-{0}", binding=(4, 5), gives="closed")
-record("/", r"\frac{{{0}}}{{{1}}}", divide, lambda x, y: y != 0, text="{0} / {1}", binding=(5, 5, 6))
-record("**", "{{{0}}}^{{{1}}}", power, _power_domain, text="{0}**{1}", binding=(6, 7, 7))
-record("abs", r"\left|{0}\right|", abs, gives="closed", definition=lambda x: x * (1 - 2 * indicator(x < 0)))
-record("float", "", _stored, definition=_unknown_nearby)
+_infix("+", "+", (4, 4, 4), operator.add, gives="closed", on_floats=np.add)
+_infix("-", "-", (4, 4, 5), operator.sub, gives="closed", on_floats=np.subtract)
+_infix("*", r"\,", (5, 5, 5), operator.mul, gives="closed", on_floats=np.multiply)
+record("negative", "-{0}", operator.neg, text="-{0}", binding=(4, 5), gives="closed", on_floats=np.negative)
+record("/", r"\frac{{{0}}}{{{1}}}", divide, lambda x, y: y != 0, text="{0} / {1}", binding=(5, 5, 6),
+       on_floats=lambda x, y: np.divide(x, np.where(y == 0, np.nan, y)))  # fmt: skip
+record("**", "{{{0}}}^{{{1}}}", power, _power_domain, text="{0}**{1}", binding=(6, 7, 7),
+       on_floats=lambda x, y: np.asarray(x, float) ** y)  # fmt: skip
+record("abs", r"\left|{0}\right|", abs, gives="closed", definition=lambda x: x * (1 - 2 * indicator(x < 0)),
+       on_floats=np.abs)  # fmt: skip
+record("float", "", _stored, definition=_unknown_nearby, on_floats=lambda value, ulp: value)
 record(
     "indicator",
     r"\left[{0}\right]",
@@ -140,35 +145,37 @@ def _tabulate(rows: int, columns: int, entry: Any) -> Any:
 
 
 _infix("matrix_add", "+", (4, 4, 4), operator.add, "+", domain=same_shape, gives=shape_of,
-       element=lambda i, j, X, Y: X.entry(i, j) + Y.entry(i, j))  # fmt: skip
+       element=lambda i, j, X, Y: X.entry(i, j) + Y.entry(i, j), on_floats=np.add)  # fmt: skip
 _infix("matrix_subtract", "-", (4, 4, 5), operator.sub, "-", domain=same_shape, gives=shape_of,
-       element=lambda i, j, X, Y: X.entry(i, j) - Y.entry(i, j))  # fmt: skip
+       element=lambda i, j, X, Y: X.entry(i, j) - Y.entry(i, j), on_floats=np.subtract)  # fmt: skip
 _infix("matmul", "", (5, 5, 5), operator.matmul, "@", domain=lambda X, Y: agree((X.shape[1], Y.shape[0])),
-       gives=lambda X, Y: (X.rows, Y.columns), element=_product_element)  # fmt: skip
+       gives=lambda X, Y: (X.rows, Y.columns), element=_product_element, on_floats=np.matmul)  # fmt: skip
 _infix("matrix_equal", "=", (3, 4, 4), operator.eq, "==", domain=same_shape, gives="formula",
        definition=lambda X, Y: every_entry(X, lambda i, j: X.entry(i, j) == Y.entry(i, j)))  # fmt: skip
 record("scale", r"{1} \, {0}", operator.mul, text="{1} * {0}", binding=(5, 5, 5), gives=shape_of,
-       element=lambda i, j, X, c: c * X.entry(i, j))  # fmt: skip
+       element=lambda i, j, X, c: c * X.entry(i, j), on_floats=batches.scaled)  # fmt: skip
 record("transpose", r"{{{0}}}^\top", lambda X: X.T, text="{0}.T", binding=(7, ATOM), gives=lambda X: X.shape[::-1],
-       element=lambda i, j, X: X.entry(j, i))  # fmt: skip
+       element=lambda i, j, X: X.entry(j, i), on_floats=batches.transposed)  # fmt: skip
 record("matrix_power", "{{{0}}}^{{{1}}}", operator.pow, lambda X, k: is_square(X) & (k >= 0), text="{0}**{1}",
-       binding=(6, 7, 7), gives=shape_of)  # fmt: skip
+       binding=(6, 7, 7), gives=shape_of, on_floats=np.linalg.matrix_power)  # fmt: skip
 record(
     "element", "{{{0}}}_{{{1},{2}}}", lambda X, i, j: X.entry(i, j), _inside, text="{0}[{1}, {2}]", binding=(ATOM, ATOM)
 )
 record("entry", "{0}[{1}, {2}]", lambda X, i, j: X[i, j], lambda X, i, j: _inside(X, i + 1, j + 1),
-       text="{0}[{1}, {2}]", binding=(ATOM, ATOM), definition=lambda X, i, j: X.entry(i + 1, j + 1))  # fmt: skip
+       text="{0}[{1}, {2}]", binding=(ATOM, ATOM), definition=lambda X, i, j: X.entry(i + 1, j + 1),
+       on_floats=lambda X, i, j: X[:, i, j])  # fmt: skip
 record("slice", "{0}[{1}:{2},\\, {3}:{4}]", lambda X, a, b, c, d: X[a:b, c:d],
        lambda X, a, b, c, d: all_of(a >= 0, a <= b, b <= X.rows, c >= 0, c <= d, d <= X.columns),
        text="{0}[{1}:{2}, {3}:{4}]", binding=(ATOM, ATOM), gives=lambda X, a, b, c, d: (b - a, d - c),
        element=lambda i, j, X, a, b, c, d: X.entry(i + a, j + c))  # fmt: skip
 record("select", "{0}[{1}, {2}]", lambda X, rows, columns: X[rows, columns], text="{0}[{1}, {2}]",
-       binding=(ATOM, ATOM), gives=lambda X, rows, columns: (len(rows), len(columns)))  # fmt: skip
+       binding=(ATOM, ATOM), gives=lambda X, rows, columns: (len(rows), len(columns)),
+       on_floats=lambda X, rows, columns: X.take(rows, 1).take(columns, 2))  # fmt: skip
 record("from_one", "", lambda X: X, gives=shape_of, definition=lambda X: X)
 record("entries", "", _tabulate, gives=lambda *sizes: sizes[:2],
        element=lambda i, j, rows, columns, entry: instance(instance(entry, i), j))  # fmt: skip
 record("assemble", "", lambda rows, columns, *x: matrix([x[k : k + columns] for k in range(0, len(x), columns)]),
-       gives=lambda *sizes: sizes[:2], element=_listed_element)  # fmt: skip
+       gives=lambda *sizes: sizes[:2], element=_listed_element, on_floats=batches.assembled)  # fmt: skip
 record("matrix_sum", "", lambda entry, a, b, *shape: sum(map(entry, indices(a, b)), from_exact(fmpq_mat(*shape))),
        gives=lambda entry, a, b, *shape: shape,
        element=lambda i, j, entry, a, b, *_: total(lambda k: instance(entry, k).entry(i, j), a, b))  # fmt: skip

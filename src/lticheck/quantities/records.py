@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
+import numpy as np
 from flint import fmpq
 
 from lticheck.exact.node import Node, Operation
@@ -47,6 +48,7 @@ def elementary(operation: Operation, latex: str = "", **options: Any) -> Callabl
         return Real(operation, real(x))
 
     evaluate.__name__ = evaluate.__qualname__ = name = operation.name
+    options.setdefault("on_floats", getattr(np, name, None))
     UFUNCS[name] = quantity("R", latex or rf"\{name}\left({{0}}\right)", on_balls=operation.on_balls, **options)(
         evaluate
     )

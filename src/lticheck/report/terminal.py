@@ -47,6 +47,7 @@ def _table(run: Run, width: int) -> Table:
         "verdict": [_flagged(run, result.id) for result in results],
         "evidence": [Text(result.evidence) for result in results],
         "examples": [Text(f"{result.examples:,}") for result in results],
+        "screened": [Text(f"{result.screened:,}") for result in results],
         "ties": [Text(f"{result.ties:,}") for result in results],
         "undecided": [Text(f"{result.undecided:,}") for result in results],
         "tightest": [Text(tightest(result)) for result in results],
@@ -54,7 +55,7 @@ def _table(run: Run, width: int) -> Table:
     }
     # A narrow terminal loses whole columns, so that no id or number is ever cut.
     hidden = []
-    for spare in ("seconds", "ties", "undecided", "tightest", "examples"):
+    for spare in ("screened", "seconds", "ties", "undecided", "tightest", "examples"):
         if sum(max(len(name), *map(len, cells)) + 2 for name, cells in columns.items()) - 2 > width:
             del columns[spare]
             hidden.append(spare)

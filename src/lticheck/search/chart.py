@@ -9,9 +9,11 @@ import numpy as np
 from lticheck.search.genes import Genome
 from lticheck.search.matrix_moves import typical_size
 from lticheck.search.places import Place, free_indices, grid_at, map_grids, places
+from lticheck.search.table import Table
 from lticheck.strategies.grids import approximately, exactly, floats
 
 MOST_AXES = 26
+_AXES = Table("axes", ("all entries", 4, "all"), ("non-zero entries", 3, "sparse"), ("logarithms", 3, "logarithmic"))
 
 
 class Axis(NamedTuple):
@@ -25,16 +27,15 @@ class Chart:
     def __init__(self, genome: Genome, random: Random) -> None:
         self._genome = genome
         self._leaders = _leaders(genome)
-        self._logarithmic = not self._leaders and random.random() < 0.3
-        sparse = self._logarithmic or random.random() < 0.4
+        kind = _AXES.pick(random, lambda kind: kind != "logarithmic" or not self._leaders)
+        self._logarithmic, sparse = kind == "logarithmic", kind != "all"
         self.axes: list[Axis] = []
         for place in places(genome):
             X = grid_at(genome, place)
             size = typical_size(X - grid_at(genome, self._leaders[place]) if place in self._leaders else X)
             for position in free_indices(genome, place):
                 if (x := approximately(X.flat[position])) or not sparse:
-                    own_scale = x and place not in self._leaders and random.random() < 0.2
-                    self.axes.append(Axis(place, position, x, abs(x) if own_scale else size))
+                    self.axes.append(Axis(place, position, x, size))
         if len(self.axes) > MOST_AXES:
             self.axes = random.sample(self.axes, MOST_AXES)
 

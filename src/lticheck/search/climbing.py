@@ -16,6 +16,7 @@ from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import Mover
 from lticheck.search.places import grid_at, map_grids, places, shape_of, with_entry
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, has_slope, premise_slacks, structure
+from lticheck.search.table import Table
 from lticheck.search.transforms import in_schur_basis
 from lticheck.search.trials import Trial
 from lticheck.strategies.grids import ZERO, floats, from_floats
@@ -25,6 +26,8 @@ _INSIDE = 2e-6
 _MOST_DEAR = 5
 _ROUGH_LEVEL = 1e-5
 """A distance nearer than this to equality is dear to decide."""
+_BASES = Table("basis", ("as it is", 3, False), ("Schur", 1, True))
+_OPTIMISERS = Table("optimiser", ("evolution", 4, True), ("SLSQP", 5, False))
 
 
 class _Converged(Exception):
@@ -126,11 +129,11 @@ class Climber:
 
     def optimise(self, effort: int) -> None:
         """Continuous steps over the entries, by their logarithms or as they are."""
-        if self.random.random() < 0.25:
+        if _BASES.pick(self.random):
             self._turn()
         chart = Chart(self.best.genome, self.random)
         if chart.axes and self.score > WORST and has_slope(self.best):
-            method = self._evolve if self.random.random() < 0.45 else self._quasi_newton
+            method = self._evolve if _OPTIMISERS.pick(self.random) else self._quasi_newton
             with suppress(_Converged, np.linalg.LinAlgError), np.errstate(all="ignore"):
                 method(chart, effort)
 

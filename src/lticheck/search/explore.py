@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from lticheck.search.climbing import Climber, TooDear
 from lticheck.search.genes import Genome
@@ -14,12 +14,42 @@ from lticheck.search.moves import Mover
 from lticheck.search.places import is_horizon, shape_of
 from lticheck.search.small_cases import try_small_cases
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, structure
+from lticheck.search.table import Table
 from lticheck.search.transforms import generic, smaller_shapes, with_extra_state
 from lticheck.search.trials import Trial
 
 _OPENING_SHARE = 0.15
 _MOST_OPENING = 600
 _MOST_NICHES = 300
+
+
+class _Start(NamedTuple):
+    source: str
+    far: bool = False
+    triangular: bool = False
+    near: bool = False
+    stripped: bool = False
+
+
+_STARTS = Table(
+    "start",
+    ("one of the best so far", 30, _Start("elite")),
+    ("fresh", 20, _Start("fresh")),
+    ("fresh, at far horizons", 15, _Start("fresh", far=True)),
+    ("Gaussian", 10, _Start("generic")),
+    ("Gaussian and triangular", 10, _Start("generic", triangular=True)),
+    ("Gaussian, near each other", 5, _Start("generic", near=True)),
+    ("Gaussian, then stripped", 10, _Start("generic", stripped=True)),
+)
+_COMPASSES = Table(
+    "compass",
+    ("ratio", 4, Compass(by_ratio=True)),
+    ("balance", 6, Compass()),
+    ("last term", 5, Compass(term=0)),
+    ("any term", 5, Compass(term=1)),
+)
+_HOLDS = Table("hold", ("nothing", 9, "nothing"), ("ranks", 3, "ranks"), ("ranks and sizes", 8, "shape"))
+_EQUALITIES = Table("equalities", ("shunned", 7, True), ("allowed", 3, False))
 
 
 class Explorer:
@@ -65,7 +95,7 @@ class Explorer:
         random = self.random
         if self._leads:
             return self.ledger.best_ratios[self._leads.pop()][1]
-        if self._for_constant and self.ledger.best_ratios and random.random() < 0.6:
+        if self._for_constant and self.ledger.best_ratios and random.choice([False, True, True]):
             return random.choice(list(self.ledger.best_ratios.values()))[1]
         elites = random.choices(list(self._elites.values()), k=random.choice([1, 2, 4, 8]))
         return max(elites, key=lambda elite: -1.0 if abs(elite[0]) < LEVEL else elite[0])[1]
@@ -85,8 +115,8 @@ class Explorer:
 
     def _from_fresh(self, compass: Compass, pinned: Genome) -> Trial:
         fresh = [self.ledger.attempt(pinned) for _ in range(self.random.choice([2, 6, 20, 60]))]
-        if self.random.random() < 0.6:  # The smallest dimensions score best by chance, and would start every climb.
-            depth = self.random.choice([1, 2, 5])
+        # The smallest dimensions score best by chance, and would start every climb.
+        if depth := self.random.choice([0, 0, 1, 2, 5]):
             chosen = self.random.choice(list(dict.fromkeys(structure(trial)[:depth] for trial in fresh)))
             fresh = [trial for trial in fresh if structure(trial)[:depth] == chosen]
         return _best_on_a_slope(fresh, compass)
@@ -98,38 +128,39 @@ class Explorer:
         horizons = [gene for gene in genome if is_horizon(gene) and owners[gene.owner] == 1]
         return tuple(gene.edited(gene.domain[1] or 10 ** self.random.randint(2, 6)) for gene in horizons)
 
-    def _from_generic(self, compass: Compass) -> Trial:
+    def _from_generic(self, compass: Compass, start: _Start) -> Trial:
         """Thin sets are often saddles or flats, where an optimiser sees no slope. Gaussian entries are not."""
-        shape, triangular = self.ledger.attempt().genome, self.random.random() < 0.4
-        return _best_on_a_slope(
-            [self.ledger.attempt(generic(self.random, shape, triangular)) for _ in range(10)], compass
-        )
+        shape = self.ledger.attempt().genome
+        genomes = (generic(self.random, shape, triangular=start.triangular, near=start.near) for _ in range(10))
+        return _best_on_a_slope(list(map(self.ledger.attempt, genomes)), compass)
 
     def _climb(self) -> None:
-        random, origin = self.random, 0.2 if self._leads else self.random.random()
-        focus = random.randrange(840) if random.random() < 0.5 else None
-        term = random.choice([None, None, 0, random.randrange(840)])
-        compass = Compass(self._for_constant or (term is None and random.random() < 0.4), focus, term)
-        smooth = origin > 0.65
-        pinned = self._far_horizons() if 0.3 <= origin < 0.45 else ()
-        if self._elites and origin < 0.3:
-            start = self._from_elites()
+        random = self.random
+        start = _STARTS.pick(random, lambda start: start.source == "elite" or not self._leads)
+        compass, hold = _COMPASSES.pick(random), _HOLDS.pick(random)
+        term = compass.term and random.randrange(840)
+        compass = Compass(compass.by_ratio or self._for_constant, random.choice([None, random.randrange(840)]), term)
+        pinned = self._far_horizons() if start.far else ()
+        if start.source == "generic":
+            trial = self._from_generic(compass, start)
         else:
-            start = self._from_generic(compass) if smooth else self._from_fresh(compass, pinned)
-        if not start.genome:
+            trial = (
+                self._from_elites() if start.source == "elite" and self._elites else self._from_fresh(compass, pinned)
+            )
+        if not trial.genome:
             return
-        keep_structure = smooth or random.random() < (0.9 if self._for_constant else 0.55)
+        hold = random.choice([hold, "shape"]) if start.source == "generic" or self._for_constant else hold
         # A best constant needs its digits, however far it is from 1.
-        finesse = (1e-5 if origin < 0.15 else 0.05) if self._for_constant else math.inf
-        shun = random.random() < 0.7
+        finesse = random.choice([1e-5 if start.source == "elite" else 0.05, 0.05]) if self._for_constant else math.inf
+        keep_structure, shun = hold != "nothing" or start.source == "generic", _EQUALITIES.pick(random)
         climber = Climber(
-            self.ledger, compass, start, shun_equality=shun, keep_structure=keep_structure, finesse=finesse
+            self.ledger, compass, trial, shun_equality=shun, keep_structure=keep_structure, finesse=finesse
         )
-        mover = Mover(random, keep_shape=keep_structure and random.random() < 0.7, keep_horizons=bool(pinned))
+        mover = Mover(random, keep_shape=hold == "shape", keep_horizons=bool(pinned))
         with suppress(TooDear):
-            if origin > 0.9:
+            if start.stripped:
                 climber.strip()
-            self._ascend(climber, mover, wander_first=not smooth or origin > 0.9)
+            self._ascend(climber, mover, wander_first=start.source != "generic" or start.stripped)
             climber.snap()
         self._endings[_ending(climber)] += 1
         self.keep(climber.best)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
@@ -23,6 +23,13 @@ _PATIENT_TIES = 3
 _AUDITED = 3
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
+_BEFORE_SCREENING = 12
+"""Attempts. A plainly false claim fails among the first, and with a simple example."""
+_SCREENED_TIME = 0.75
+_SCREENED_ATTEMPTS = 0.5
+"""The screen's share of a timed search, and of a counted one."""
+_MICROSECONDS_AN_ATTEMPT = 200.0
+"""The screen's work that is charged as one attempt."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,11 @@ class Ledger:
     ) -> None:
         self.subject, self.random, self.budget = subject, random, budget
         self.stop_on_violation = stop_on_violation
-        self.attempts = self.numerical = 0
+        self.attempts = self.numerical = self.screened = 0
+        self.screen: Iterator[tuple[int, float]] | None = None
+        """Takes its turns between attempts. Each step gives the examples screened, and the microseconds of work."""
+        self._charged = self._screen_seconds = 0.0
+        self._began = time.perf_counter()
         self.floats = ""
         """What made the first numerical example so."""
         self.counts: Counter[Status] = Counter()
@@ -86,13 +97,36 @@ class Ledger:
 
     def extend(self, attempts: int) -> None:
         """Allow so many attempts in all, and a moment more if the time has run out."""
+        self.screen, self._charged = None, 0.0
         self.budget = replace(self.budget, attempts=max(self.budget.attempts, attempts))
         self._deadline = max(self._deadline, self._clock() + min(self.budget.seconds / 4, 2))
 
+    def _stop_if_spent(self) -> None:
+        if self.attempts + self._charged >= self.budget.attempts or (self.attempts and self._is_late()):
+            raise Spent
+
+    def _screen_is_behind(self) -> bool:
+        """A counted search reads no clock here, so that a seed reproduces it."""
+        if self.budget.attempts < math.inf:
+            return self._charged < _SCREENED_ATTEMPTS * (self.attempts + self._charged)
+        return self._screen_seconds < _SCREENED_TIME * (time.perf_counter() - self._began)
+
+    def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:
+        self.screen = None  # Its own proposals come through `attempt`.
+        while self._screen_is_behind():
+            self._stop_if_spent()
+            started = time.perf_counter()
+            if (work := next(screen, None)) is None:
+                return
+            self._screen_seconds += time.perf_counter() - started
+            self.screened, self._charged = self.screened + work[0], self._charged + work[1] / _MICROSECONDS_AN_ATTEMPT
+        self.screen = screen
+
     def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False, lenient: bool = False) -> Trial:
         """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
-        if self.attempts >= self.budget.attempts or (self.attempts and self._is_late()):
-            raise Spent
+        if self.screen and self.attempts >= _BEFORE_SCREENING:
+            self._let_screen_catch_up(self.screen)
+        self._stop_if_spent()
         self.attempts += 1
         new = True
 

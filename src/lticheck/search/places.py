@@ -1,5 +1,6 @@
 """Finding and replacing the numbers of a genome."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -52,6 +53,10 @@ def free_indices(genome: Genome, place: Place) -> list[int]:
 
 def shape_of(genome: Genome) -> tuple[tuple[int, ...], ...]:
     return tuple(X.shape for gene in genome if gene.has_grids for X in gene.value)
+
+
+def entry_count(genome: Genome) -> int:
+    return sum(math.prod(shape) for shape in shape_of(genome))
 
 
 def is_horizon(gene: Gene) -> bool:

@@ -25,6 +25,7 @@ from lticheck.search.explore import Explorer
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.judging import Status
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
+from lticheck.search.screen.schedule import Screen
 from lticheck.search.shrinking import Shrinker
 from lticheck.search.simplifying import Simplifier
 from lticheck.search.tightness import certified_tightness
@@ -107,7 +108,7 @@ class SampledClaim(Claim):
             with np.errstate(all="ignore"):  # An overflow in steering only misleads one step.
                 for guess in guesses:
                     explorer.keep(ledger.attempt(guess))
-                guessing = False
+                guessing, ledger.screen = False, iter(Screen(ledger, explorer.keep))
                 explorer.run()
         except (Found, Spent):
             return guessing
@@ -137,6 +138,7 @@ class SampledClaim(Claim):
             verdict=verdict,
             evidence=Evidence.NUMERICAL if ledger.numerical and verdict is not Verdict.REFUTED else Evidence.CERTIFIED,
             examples=ledger.decided,
+            screened=ledger.screened,
             undecided=counts[Status.UNDECIDED] + counts[Status.DOUBTFUL],
             ties=counts[Status.TIED],
             discarded=counts[Status.DISCARDED] + counts[Status.FAILED],

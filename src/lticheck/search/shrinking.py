@@ -11,8 +11,8 @@ from lticheck.search.explore import Explorer
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
 from lticheck.search.moves import Mover
-from lticheck.search.places import grid_at, places, with_entry
-from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, entry_count, is_plain
+from lticheck.search.places import entry_count, grid_at, places, with_entry
+from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, is_plain
 from lticheck.search.steering import Compass
 from lticheck.search.transforms import smaller_shapes
 from lticheck.search.trials import Crash, Subject, Trial

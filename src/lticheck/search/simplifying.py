@@ -16,7 +16,7 @@ from lticheck.quantities.system import System
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Spent
 from lticheck.search.matrix_moves import snapped_grid
-from lticheck.search.places import grid_at, map_grids, places, shape_of, with_entry, with_gene, with_grid
+from lticheck.search.places import entry_count, grid_at, map_grids, places, shape_of, with_entry, with_gene, with_grid
 from lticheck.search.primitives import simplest_integer
 from lticheck.search.transforms import in_basis, in_schur_basis, rescaled_state, smaller_shapes
 from lticheck.search.trials import Crash, Subject, Trial
@@ -26,10 +26,6 @@ from lticheck.strategies.grids import ONE, ZERO, floats, simplest_between
 SETBACKS = (Spent, Undecided, np.linalg.LinAlgError)
 """What ends the simplifying. The best example so far stands."""
 SIMPLE = [*FRACTIONS[:4], fmpq(1, 8), fmpq(1, 16), fmpq(4), *FRACTIONS[4:]]
-
-
-def entry_count(genome: Genome) -> int:
-    return sum(math.prod(shape) for shape in shape_of(genome))
 
 
 def _is_long(x: fmpq) -> bool:

@@ -65,7 +65,7 @@ def with_extra_state(random: Random, genome: Genome, size: int) -> Genome:
         rows, columns = X.shape[0] == size, X.shape[1] == size and not is_input(place)
         if genome[place[0]].kind == "float" or isinstance(genome[place[0]].domain, RealSpace):
             return X
-        if is_input(place) and X.shape == (size, size) and random.random() < 0.6:  # Its own input, as the others have.
+        if is_input(place) and X.shape == (size, size) and random.choice([False, True]):  # Its own input too.
             Y = resized(X, size + 1, size + 1)
             Y[-1, -1] = abs(X).max()
             return Y
@@ -121,15 +121,15 @@ def rescaled_state(genome: Genome, size: int, i: int, factor: object) -> Genome:
     return map_grids(genome, change)
 
 
-def generic(random: Random, genome: Genome, triangular: bool) -> Genome:
-    """The same shapes with Gaussian entries. A matrix may lie near an earlier one of its shape."""
+def generic(random: Random, genome: Genome, *, triangular: bool = False, near: bool = False) -> Genome:
+    """The same shapes with Gaussian entries. With `near`, a matrix lies near an earlier one of its shape."""
     earlier: dict[tuple[int, ...], np.ndarray] = {}
 
     def draw(X: Grid, place: Place) -> Grid:
         if len(ends := finite_bounds(genome[place[0]])) == 2:
             return X * 0 + ends[0] + (ends[1] - ends[0]) * exactly(random.random())
         F = noise(random, X.shape) / math.sqrt(max(X.shape))
-        if X.shape in earlier and random.random() < 0.3:
+        if near and X.shape in earlier:
             F = earlier[X.shape] + 0.3 * F
         elif triangular and not earlier and X.shape[0] == X.shape[1]:
             F = np.triu(F, 1) * 2 + np.diag(F.diagonal() / 2)

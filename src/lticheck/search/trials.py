@@ -83,6 +83,8 @@ class Subject:
         self._needs = {
             name: _needs(name, source, list(sources)[:i]) for i, (name, source) in enumerate(sources.items())
         }
+        self.pinned: Genome = ()
+        """Choices that every example makes."""
         self._as_written: set[str] = set()
         """The dependent strategies that are left to compute in floats."""
         self._floats_unseen = ""
@@ -131,11 +133,12 @@ class Subject:
         *,
         patient: bool = True,
         lenient: bool = False,
+        unjudged: bool = False,
         admit: Callable[[Genome], bool] | None = None,
         watched: bool = False,
         named: bool = False,
     ) -> Trial:
-        trial, drawing = Trial(), Drawing(genes, random, self.body or body)
+        trial, drawing = Trial(), Drawing((*self.pinned, *genes), random, self.body or body)
         trace, token = trial.trace, current_trace.set(trial.trace)
         try:
             with drawing.context:
@@ -144,6 +147,7 @@ class Subject:
                     trial.arguments, trace.names = mapped(trial.arguments, traced), {}
                 if admit is None or admit(trial.genome):
                     trace.lenient, trace.in_body, trace.numerical = lenient, True, self._floats_unseen
+                    trace.unjudged = trace.broke_premise = unjudged  # Such a run must never count.
                     with watching_floats() if watched else nullcontext():
                         # Copies of the containers, so that a body that edits a list cannot change the witness.
                         result = concrete(body(**mapped(trial.arguments, lambda value: value)))

@@ -1,6 +1,7 @@
 """Exact matrices, with optional structure."""
 
 import itertools
+import math
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,20 @@ from flint import fmpq
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import Matrix
+from lticheck.quantities.batches import Batch, transposed
 from lticheck.quantities.elementary import minimum, real
 from lticheck.quantities.linalg import norm, psd_leq, rank
 from lticheck.quantities.matrices import eye
 from lticheck.quantities.system import System
 from lticheck.quantities.uncontrollability import Distance
-from lticheck.strategies import entries
+from lticheck.strategies import entries, smooth
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import (
     ONE,
     ZERO,
     Grid,
     Grids,
+    approximately,
     floats,
     from_floats,
     grid,
@@ -137,6 +140,29 @@ class MatrixSpace(Space[Matrix]):
         # The premises that building does not guarantee.
         limits = _limits(member, self._max_norm, self._semidefinite, self._full_rank)
         return member if all_true(limits) else None
+
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
+        (rows, columns), free = grids[0].shape, self.free_entries(grids)[0]
+        dense = free.all() and not self._orthogonal
+        if self._semidefinite and not self._triangle:
+            free = np.ones((rows, math.ceil(style.rank * rows)), bool)
+        if style.triangular and (dense or self._symmetric) and rows == columns:
+            free, dense = np.eye(rows, dtype=bool) if self._symmetric else np.triu(free), False
+
+        def member(z: Batch) -> tuple[Batch]:
+            X = smooth.filled(free, smooth.unbounded(z, style))
+            if self._orthogonal:
+                return (smooth.orthonormal(X),)
+            if self._symmetric:
+                X = X @ transposed(X) if self._semidefinite else X + transposed(np.triu(X, 1))
+            if self._max_norm is None:
+                return (X,)
+            bound = approximately(self._max_norm)
+            return (
+                bound * smooth.contraction(X) if dense and not style.stretched else smooth.scaled_to_norm(X, bound),
+            )
+
+        return smooth.SmoothMap(int(free.sum()), member)
 
     def premises(self, member: Matrix) -> Premises:
         return matrix_premises(member, **self.options | {"max_norm": self._max_norm})

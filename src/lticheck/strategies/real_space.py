@@ -9,7 +9,8 @@ from lticheck.errors import InputError
 from lticheck.exact.real import Real, constant
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.entries import FRACTIONS, any_scale, small_factor
-from lticheck.strategies.grids import ONE, ZERO, Grids, exactly, grid, simplest_between
+from lticheck.strategies.grids import ONE, ZERO, Grids, approximately, exactly, grid, simplest_between
+from lticheck.strategies.smooth import SmoothMap, Style, interval
 from lticheck.strategies.space import Premises, Space, is_bound, meant, optional_bound
 
 _OPEN_MARGIN = fmpq(1, 2**100)
@@ -70,6 +71,10 @@ class RealSpace(Space[Real]):
 
     def nearest(self, grids: Grids) -> Real | None:
         return constant(self.clip(grids[0][0, 0]))
+
+    def smooth(self, grids: Grids, style: Style) -> SmoothMap:
+        low = -math.inf if self.low is None else approximately(self.low)
+        return interval(low, math.inf if self.high is None else approximately(self.high), style)
 
     def premises(self, member: Real) -> Premises:
         return number_premises(member, self.low, self.high, *self._open)

@@ -21,6 +21,7 @@ from lticheck.quantities.uncontrollability import solver_class
 from lticheck.quantities.widening import widened
 from lticheck.strategies.dice import Dice, HypothesisDice
 from lticheck.strategies.grids import Grid, Grids, exactly, floats, from_floats, simplest_between, to_matrix
+from lticheck.strategies.smooth import SmoothMap, Style
 
 Member = TypeVar("Member")
 Premises = Iterator[tuple[str, Any]]
@@ -56,6 +57,10 @@ class Space(SearchStrategy[Member], Generic[Member]):
     def free_entries(self, grids: Grids) -> list[np.ndarray]:
         """Masks of the entries that `nearest` reads."""
         return [np.ones(X.shape, bool) for X in grids]
+
+    def smooth(self, grids: Grids, style: Style) -> SmoothMap | None:
+        """A map onto the members of this shape. Without one, a claim is searched in exact arithmetic alone."""
+        return None
 
     def contains(self, member: Member) -> bool:
         return all_true(self.premises(member))

@@ -13,12 +13,13 @@ from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison, Outcome
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.real import constant
+from lticheck.quantities import batches
 from lticheck.quantities.elementary import PI, minimum, real, sin
 from lticheck.quantities.linalg import norm, rank, spectral_radius
 from lticheck.quantities.staircase_form import controllability_index, controllable_dimension, staircase
 from lticheck.quantities.system import System
 from lticheck.quantities.uncontrollability import distance_to_uncontrollability
-from lticheck.strategies import entries
+from lticheck.strategies import entries, smooth
 from lticheck.strategies import system_recipes as recipes
 from lticheck.strategies.dice import Dice, SimplestDice
 from lticheck.strategies.grids import (
@@ -26,6 +27,7 @@ from lticheck.strategies.grids import (
     ZERO,
     Grid,
     Grids,
+    approximately,
     floats,
     grid_of,
     is_triangular,
@@ -148,6 +150,26 @@ class SystemSpace(Space[System]):
             return None
         member = System(A, to_matrix(within_norm(resized(grids[1], n, r), self._max_norm)))
         return member if all_true(_other_premises(member, self._bounds)) else None
+
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap | None:
+        if self._distance or self._coupling or self._staircase or self.options["index"]:
+            return None
+        (n, r), radius = grids[1].shape, float(self._radius * _JUST_INSIDE if self._stable else self._radius)
+        triangular = style.triangular or not radius
+        free, gain = np.triu(np.ones((n, n), bool), 0 if triangular else -n), approximately(self._gain)
+
+        def member(z: batches.Batch) -> tuple[batches.Batch, batches.Batch]:
+            A, H = smooth.filled(free, z[:, n * r :]), smooth.unbounded(z[:, : n * r], style).reshape(-1, n, r)
+            if triangular:
+                eigenvalues = radius * np.sin(math.pi / 2 * np.einsum("bii->bi", A))
+                A = np.triu(smooth.unbounded(A, style), 1) + eigenvalues[:, :, None] * np.eye(n)
+            else:
+                A = smooth.within(A := smooth.unbounded(A, style), batches.spectral_radius(A), radius)
+            if self._max_norm is None:
+                return A, H
+            return smooth.scaled_to_norm(A / gain, gain), smooth.scaled_to_norm(H, gain)
+
+        return smooth.SmoothMap(int(free.sum()) + n * r, member)
 
     def _non_explosive(self, A: Grid) -> Matrix | None:
         if self._radius_holds(candidate := to_matrix(A)).outcome() is Outcome.TRUE:

@@ -1,0 +1,1 @@
+"""The screen: a claim's formula in batches of floats. It proposes examples, and decides nothing."""

@@ -1,0 +1,123 @@
+"""One round of the screen on one case: a population that climbs, or a sweep of sparse whole-number examples."""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from lticheck.quantities.batches import Batch
+from lticheck.search.genes import Genome
+from lticheck.search.screen.case import Case, Coordinates
+from lticheck.search.screen.margins import Gauge, failure, parts
+from lticheck.search.screen.population import Population
+from lticheck.strategies.smooth import Style
+
+LEAD = 1e-9
+"""A climb's example is worth exact arithmetic if it fails by more than this."""
+LEVEL = 1e-7
+"""A climb this near zero has found an equality."""
+WORST = -1e300
+_INFEASIBLE = -1e4
+_LARGEST_BATCH = 512
+_SWEEPS = 8
+_ALPHABETS = (1.0, -1.0), (1.0,), (1.0, -1.0, 2.0, -2.0, 0.5, -0.5)
+
+
+class Work(NamedTuple):
+    examples: int
+    microseconds: float
+
+
+class Tactic(NamedTuple):
+    """How a round sees its case."""
+
+    style: Style
+    gauge: Gauge
+    focus: int | None
+    """One part of a conjunction, so that a part that is always tight cannot hide the others."""
+    premises_first: bool
+    """Rank all examples that meet the premises above all others. Otherwise, climb the least of all margins."""
+    offspring: int
+
+
+class Round:
+    """`propose` replays an example exactly. Each method yields after each batch."""
+
+    def __init__(self, case: Case, tactic: Tactic, random: Random, propose: Callable[[Genome], None]) -> None:
+        self._case, self._tactic, self._propose = case, tactic, propose
+        self._coordinates = Coordinates(case.genome, tactic.style)
+        self._generator = np.random.default_rng(random.getrandbits(64))
+        conjuncts = parts(case.conclusion, "and")
+        self._goal = case.conclusion if tactic.focus is None else conjuncts[tactic.focus % len(conjuncts)]
+        self._each = case.program.microseconds + 0.05 * self._coordinates.size + 0.1
+        self._overhead = case.program.overhead + 25 * len(case.premises) + 8 * len(case.genome) + 120
+        # Large enough to outweigh Python, and no larger: more runs would only be slower to finish.
+        self._batch = int(min(_LARGEST_BATCH, 3 * self._overhead / self._each))
+        self.merit = WORST
+        """The best score by ratio at which a run ended, equalities aside."""
+
+    def _measure(self, z: Batch, gauge: Gauge) -> tuple[Batch, list[Batch]]:
+        """By how much the conclusion fails, and each premise."""
+        value = self._case.values(self._coordinates.grids(z))
+        shortfalls = [failure(premise, value, Gauge(by_ratio=True)) for premise in self._case.premises]
+        return np.broadcast_to(failure(self._goal, value, gauge), len(z)), shortfalls
+
+    def _scores(self, z: Batch, gauge: Gauge) -> Batch:
+        score, shortfalls = self._measure(z, gauge)
+        if shortfalls and self._tactic.premises_first:
+            total = sum(np.maximum(shortfall, 0) for shortfall in shortfalls)
+            score = np.where(total == 0, score, _INFEASIBLE - total)
+        elif shortfalls:
+            score = np.minimum(score, -reduce(np.maximum, shortfalls))
+        return np.where(np.isfinite(score), score, WORST)
+
+    def sweep(self) -> Iterator[Work]:
+        """An equation among the premises, or a failure that is a tie, leaves no slope. Small integers often meet it."""
+        generator, size, batch = self._generator, self._coordinates.size, max(16, 2 * self._batch)
+        for _ in range(_SWEEPS):
+            density = size ** generator.uniform(0.2, 1, (batch, 1)) / size
+            letters = generator.choice(_ALPHABETS[generator.integers(len(_ALPHABETS))], (batch, size))
+            z = np.where(generator.random((batch, size)) < density, letters, 0.0)
+            score, shortfalls = self._measure(z, Gauge())
+            score = np.where(reduce(np.maximum, shortfalls, score * 0) <= 0, score, WORST)
+            yield Work(batch, batch * self._each + self._overhead)
+            if score.max() > 0:
+                self._propose(self._coordinates.genome_at(z[generator.choice(np.flatnonzero(score > 0))]))
+
+    def climb(self, *, past_failure: bool) -> Iterator[Work]:
+        """Runs that end start again, until as many have ended as began and none is ahead of them."""
+        size, offspring = self._coordinates.size, self._tactic.offspring
+        runs = max(1, round(self._batch / offspring))
+        population = Population(size, runs, offspring, self._generator)
+        work = Work(runs * offspring, runs * offspring * (self._each + population.microseconds) + self._overhead)
+        window = min(10 + 8 * size // offspring, 60)
+        best, points, marks = np.full(runs, WORST), np.zeros((runs, size)), np.full(runs, WORST)
+        ended, record, champion = 0, WORST, None
+        while ended < runs or (best.max() > record and ended < 3 * runs):
+            for _ in range(window):
+                z = population.ask()
+                scores = self._scores(z.reshape(-1, size), self._tactic.gauge).reshape(runs, offspring)
+                population.tell(scores)
+                top = np.arange(runs), scores.argmax(axis=1)
+                better = scores[top] > best
+                best[better], points[better] = scores[top][better], z[top][better]
+                yield work
+                if not past_failure and best.max() > LEAD:
+                    break
+            left = np.where(best < _INFEASIBLE, _INFEASIBLE - best, abs(best))
+            # A best constant needs its digits; a counterexample needs a run that will reach zero.
+            stalled = best - marks <= (np.minimum(left, 1) * 1e-4 if past_failure else left * 0.03)
+            leads = (best > LEAD) & (not past_failure)
+            for run in np.flatnonzero(stalled | leads | (left < LEVEL) & (not past_failure or best == marks)):
+                if leads[run]:
+                    self._propose(self._coordinates.genome_at(points[run]))
+                elif best[run] > record and (past_failure or left[run] > 100 * LEVEL):
+                    record, champion = best[run], points[run].copy()
+                population.restart(run)
+                best[run], ended = WORST, ended + 1
+            marks = best.copy()
+        if champion is not None and record > _INFEASIBLE:
+            self.merit = float(self._scores(champion[None], Gauge(by_ratio=True))[0])
+            self._propose(self._coordinates.genome_at(champion))
