@@ -29,7 +29,7 @@ __all__ = ["controllability_matrix", "gramian"]
 
 _LARGEST_AUTOREGRESSION = 64
 _LARGEST_PLAIN = 16
-_MOST_DOUBLINGS = 26
+_MOST_DOUBLINGS = 30
 _WIDEST_FACTOR = 6
 """Γ is built as C C' while C has at most this many columns for each state."""
 
@@ -112,12 +112,18 @@ def _float_gramian(A: Batch, H: Batch, k: int) -> Batch:
 
 
 def _float_infinite_gramian(A: Batch, H: Batch) -> Batch:
+    """By doubling, for each member until its power of A is negligible."""
+    result, waiting = np.full(A.shape, np.nan), np.arange(len(A))
     total, power = H @ transposed(H), A
-    for _ in range(_MOST_DOUBLINGS):
-        total, power = total + power @ total @ transposed(power), power @ power
-        if not (float_size(power) > 1e-8).any():
+    for _ in range(_MOST_DOUBLINGS // 3):
+        for _ in range(3):
+            total, power = total + power @ total @ transposed(power), power @ power
+        size = float_size(power)
+        result[waiting[size <= 1e-8]] = total[size <= 1e-8]
+        if not (going := size > 1e-8).any():
             break
-    return np.where(float_size(power)[:, None, None] <= 1e-8, total, np.nan)
+        waiting, total, power = waiting[going], total[going], power[going]
+    return result
 
 
 KRYLOV = Operation("controllability_matrix", _krylov, _krylov, grows=True)

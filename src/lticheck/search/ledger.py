@@ -15,11 +15,13 @@ from lticheck.quantities.uncontrollability import time_spent_compiling
 from lticheck.search.arguments import leaves
 from lticheck.search.genes import Gene, Genome, fingerprint
 from lticheck.search.judging import Status
+from lticheck.search.places import entry_count
 from lticheck.search.steering import gap, log_ratio, steering_comparison, tightest
 from lticheck.search.trials import Subject, Trial
 from lticheck.strategies.regions import regions
 
 _PATIENT_TIES = 3
+_LARGE = 200
 _AUDITED = 3
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
@@ -140,9 +142,7 @@ class Ledger:
                 self._seen.add(key)
             return new or again
 
-        # Most ties of a claim are alike, so only some are followed to the last precision.
-        patient = self._close_calls < min(_PATIENT_TIES, self.budget.attempts / 100) or self._close_calls % 32 == 0
-        trial = self.subject.run(genes, self.random, patient=patient, lenient=lenient, admit=admit)
+        trial = self.subject.run(genes, self.random, patient=self._is_patient, lenient=lenient, admit=admit)
         stops = trial.status is Status.VIOLATED and self.stop_on_violation
         if stops or (new and self.counts[trial.status] < (_AUDITED if trial.decided else 1)):
             trial = self.subject.audited(trial, self.random)
@@ -155,6 +155,12 @@ class Ledger:
         if self.stop_on_violation and (trial.status is Status.VIOLATED or only_floats):
             raise Found(trial)
         return trial
+
+    def _is_patient(self, genome: Genome) -> bool:
+        """Most ties of a claim are alike, so only some are followed to the last precision, which is dear."""
+        if (size := entry_count(genome)) > _LARGE:
+            return (self._close_calls + 1) % size == 0
+        return self._close_calls < min(_PATIENT_TIES, self.budget.attempts / 100) or self._close_calls % 32 == 0
 
     def _enter(self, trial: Trial) -> None:
         self.counts[trial.status] += 1

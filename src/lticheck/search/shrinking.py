@@ -12,16 +12,17 @@ from lticheck.search.genes import Genome
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
 from lticheck.search.moves import Mover
 from lticheck.search.places import entry_count, grid_at, places, with_entry
+from lticheck.search.screen.schedule import Screen
 from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, is_plain
 from lticheck.search.steering import Compass
 from lticheck.search.transforms import smaller_shapes
 from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.strategies.grids import ONE, ZERO
 
-_MOST_SECONDS = 8.0
-_SMALLER_SEARCH = 1000
-_RESTARTS = 3
-_ANNEALING = 60
+_MOST_SECONDS = 3.0
+_SMALLER_SEARCH = 600
+_RESTARTS = 2
+_ANNEALING = 20
 _LARGEST_ANNEALED = 100
 
 
@@ -37,11 +38,12 @@ class Shrinker(Simplifier):
 
     def run(self) -> Trial:
         with suppress(*SETBACKS):
+            # Entry by entry is slow, so it waits until the example is as small as it will get.
+            self._simplify(entries=False)
+            while self._search(self._cost[0] - 1, _SMALLER_SEARCH, near=smaller_shapes(self.best.genome)):
+                self._simplify(entries=False)
             self._simplify()
             self._from_more_room()
-            while self._search(self._cost[0] - 1, _SMALLER_SEARCH, near=smaller_shapes(self.best.genome)):
-                self._simplify()
-                self._from_more_room()
             if self._cost[0] <= _LARGEST_ANNEALED:
                 self._anneal()
             for _ in range(_RESTARTS):
@@ -75,6 +77,7 @@ class Shrinker(Simplifier):
                 explorer.keep(ledger.attempt(genome))
             if not ledger.counts:
                 return False  # The strategies allow no such size.
+            ledger.screen = iter(Screen(ledger, explorer.keep, size))
             explorer.run()
         except Found as found:
             if alike := found.trial.status is self.best.status:
@@ -87,7 +90,7 @@ class Shrinker(Simplifier):
         """A first counterexample barely fails. One that fails by more survives coarser rounding."""
         if is_plain(self.best.genome):
             return
-        climber = Climber(self._ledger(self._cost[0], 600, stop_on_violation=False), Compass(), self.best)
+        climber = Climber(self._ledger(self._cost[0], 200, stop_on_violation=False), Compass(), self.best)
         with suppress(Spent, Crash, TooDear):
             climber.wander(Mover(self.random, keep_shape=True), patience=60)
             climber.optimise(effort=15)
@@ -105,7 +108,7 @@ class Shrinker(Simplifier):
     def _anneal(self) -> None:
         """Changes two or three entries at once, and tolerates a slightly longer example on the way."""
         random = self.random
-        for _ in range(min(_ANNEALING, 3 * self._cost[0])):
+        for _ in range(min(_ANNEALING, self._cost[0])):
             with self._detour():
                 for _ in range(20):
                     genome = self.best.genome

@@ -89,15 +89,16 @@ class Simplifier:
     def _first_of(self, genomes: Iterable[Genome]) -> bool:
         return any(self._offer(genome) for genome in genomes)
 
-    def _simplify(self) -> None:
+    def _simplify(self, *, entries: bool = True) -> None:
         passes = smaller_shapes, _blanked, self._plainer_bases, _rounded, _rescaled
         while True:
             before = self._cost
             while self._first_of(_simpler_choices(self.best.genome)):
                 pass
-            for candidates in passes:
+            for candidates in passes if entries else (smaller_shapes, _blanked, _rounded):
                 self._exhaust(candidates)
-            self._simplify_entries()
+            if entries:
+                self._simplify_entries()
             if not self._gained_on(before):
                 return
 

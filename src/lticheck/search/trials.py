@@ -131,7 +131,7 @@ class Subject:
         genes: Iterable[Gene],
         random: Random,
         *,
-        patient: bool = True,
+        patient: bool | Callable[[Genome], bool] = True,
         lenient: bool = False,
         unjudged: bool = False,
         admit: Callable[[Genome], bool] | None = None,
@@ -151,7 +151,7 @@ class Subject:
                     with watching_floats() if watched else nullcontext():
                         # Copies of the containers, so that a body that edits a list cannot change the witness.
                         result = concrete(body(**mapped(trial.arguments, lambda value: value)))
-                    self._conclude(trial, result, patient)
+                    self._conclude(trial, result, patient(trial.genome) if callable(patient) else patient)
         except (Exception, SystemExit, *REJECTIONS) as error:
             trial.status, trial.failure = _status_after(error, trace), error
             if trial.status is None and not trace.broke_premise:

@@ -148,6 +148,7 @@ class MatrixSpace(Space[Matrix]):
             free = np.ones((rows, math.ceil(style.rank * rows)), bool)
         if style.triangular and (dense or self._symmetric) and rows == columns:
             free, dense = np.eye(rows, dtype=bool) if self._symmetric else np.triu(free), False
+        folded = self._symmetric or (dense and not style.stretched)
 
         def member(z: Batch) -> tuple[Batch]:
             X = smooth.filled(free, smooth.unbounded(z, style))
@@ -158,9 +159,7 @@ class MatrixSpace(Space[Matrix]):
             if self._max_norm is None:
                 return (X,)
             bound = approximately(self._max_norm)
-            return (
-                bound * smooth.contraction(X) if dense and not style.stretched else smooth.scaled_to_norm(X, bound),
-            )
+            return (bound * smooth.contraction(X) if folded else smooth.scaled_to_norm(X, bound),)
 
         return smooth.SmoothMap(int(free.sum()), member)
 

@@ -79,7 +79,7 @@ def scaled_to_norm(X: Batch, bound: float) -> Batch:
 def contraction(X: Batch) -> Batch:
     """Each singular value folded into [0, 1], so that many can be 1 at once."""
     squares, V = np.linalg.eigh(batches.transposed(X) @ X)
-    gains = np.sinc(np.sqrt(abs(squares)) / 2) * (math.pi / 2)
+    gains = abs(np.sinc(np.sqrt(abs(squares)) / 2)) * (math.pi / 2)
     return X @ (V * gains[:, None, :]) @ batches.transposed(V)  # type: ignore[no-any-return]
 
 

@@ -95,7 +95,11 @@ class Round:
         window = min(10 + 8 * size // offspring, 60)
         best, points, marks = np.full(runs, WORST), np.zeros((runs, size)), np.full(runs, WORST)
         ended, record, champion = 0, WORST, None
-        while ended < runs or (best.max() > record and ended < 3 * runs):
+        while (
+            ended < runs
+            or (best.max() > record and ended < 3 * runs)
+            or (best.max() > LEAD and not past_failure and ended < 5 * runs)
+        ):
             for _ in range(window):
                 z = population.ask()
                 scores = self._scores(z.reshape(-1, size), self._tactic.gauge).reshape(runs, offspring)
@@ -104,13 +108,12 @@ class Round:
                 better = scores[top] > best
                 best[better], points[better] = scores[top][better], z[top][better]
                 yield work
-                if not past_failure and best.max() > LEAD:
-                    break
             left = np.where(best < _INFEASIBLE, _INFEASIBLE - best, abs(best))
             # A best constant needs its digits; a counterexample needs a run that will reach zero.
             stalled = best - marks <= (np.minimum(left, 1) * 1e-4 if past_failure else left * 0.03)
-            leads = (best > LEAD) & (not past_failure)
-            for run in np.flatnonzero(stalled | leads | (left < LEVEL) & (not past_failure or best == marks)):
+            # A lead climbs on for one more window: with room to spare, it survives rounding to simple fractions.
+            leads = (best > LEAD) & (stalled | (marks > LEAD)) & (not past_failure)
+            for run in np.flatnonzero(stalled | leads | (-LEVEL < best) & (best <= LEAD) & (not past_failure)):
                 if leads[run]:
                     self._propose(self._coordinates.genome_at(points[run]))
                 elif best[run] > record and (past_failure or left[run] > 100 * LEVEL):

@@ -1,5 +1,6 @@
 """Sharing the screen's time among a claim's sizes and discrete choices, and among the ways to climb."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
@@ -51,8 +52,8 @@ class _Standing:
 class Screen:
     """Iterating runs it, a batch at a time. It ends only if the claim cannot be compiled."""
 
-    def __init__(self, ledger: Ledger, keep: Callable[[Trial], None]) -> None:
-        self._ledger, self._keep = ledger, keep
+    def __init__(self, ledger: Ledger, keep: Callable[[Trial], None], most_entries: float = math.inf) -> None:
+        self._ledger, self._keep, self._most_entries = ledger, keep, most_entries
         self._random = Random(ledger.random.getrandbits(64))
         self._for_constant = not ledger.stop_on_violation
         self._standings: dict[Any, _Standing] = {}
@@ -69,6 +70,9 @@ class Screen:
 
     def _round(self) -> Iterator[Work]:
         genome = self._choose()
+        if entry_count(genome) > self._most_entries:
+            yield Work(0, _TRACING)
+            return
         standing = self._standings.get(key := discrete_choices(genome))
         if standing is None or standing.case.branches:
             case = Case(self._ledger.subject, genome, self._random)
