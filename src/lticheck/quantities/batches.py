@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 Batch = np.ndarray
+_WORTH_A_FORMULA = 32
 
 
 def where_finite(function: Callable[[Batch], Batch]) -> Callable[[Batch], Batch]:
@@ -69,11 +70,46 @@ def sigma_min(X: Batch) -> Batch:
 
 @where_finite
 def spectral_radius(X: Batch) -> Batch:
-    if X.shape[1] != 2:
-        return abs(X[:, 0] if X.shape[1] == 1 else np.linalg.eigvals(X)).max(axis=1)  # type: ignore[no-any-return]
-    centre, square = (X[:, 0, 0] + X[:, 1, 1]) / 2, ((X[:, 0, 0] - X[:, 1, 1]) / 2) ** 2 + X[:, 0, 1] * X[:, 1, 0]
+    if X.shape[1] == 1:
+        return abs(X[:, 0, 0])
+    if X.shape[1] == 2:
+        (a, b), (c, d) = X.transpose(1, 2, 0)
+        return abs(_larger_root((a + d) / 2, ((a - d) / 2) ** 2 + b * c))
+    if X.shape[1] > 4 or len(X) < _WORTH_A_FORMULA:
+        return abs(np.linalg.eigvals(X)).max(axis=1)  # type: ignore[no-any-return]
+    radius, accurate = _radius_by_quartic(X)
+    if not accurate.all():
+        radius[~accurate] = abs(np.linalg.eigvals(X[~accurate])).max(axis=1)
+    return radius
+
+
+def _larger_root(centre: Batch, square: Batch) -> Batch:
+    """Of the two numbers centre ± √square, the one of larger modulus."""
     root = np.sqrt(abs(square))
-    return np.where(square < 0, np.hypot(centre, root), abs(centre) + root)
+    return centre + np.where(square < 0, 1j * root, np.copysign(root, centre))
+
+
+def _radius_by_quartic(X: Batch) -> tuple[Batch, Batch]:
+    """Descartes's factors of the characteristic polynomial: ten times as fast as LAPACK, but poor at close roots."""
+    Y, mean = np.zeros((len(X), 4, 4)), np.einsum("bii->b", X) / 4
+    Y[:, : X.shape[1], : X.shape[1]] = X
+    np.einsum("bii->bi", Y)[:] -= mean[:, None]
+    square = Y @ Y
+    p, q = np.einsum("bii->b", square) / -2, np.einsum("bij,bji->b", square, Y) / -3
+    r = p * p / 2 - np.einsum("bij,bji->b", square, square) / 4
+    u = np.maximum(_largest_of_cubic(-p * p / 9 - 4 * r / 3, p * (p * p / 27 - 4 * r / 3) + q * q / 2) - 2 * p / 3, 0)
+    half, split = np.sqrt(u) / 2, np.copysign(np.sqrt(abs((p + u) ** 2 - 4 * r)), q) / 2
+    one, other = _larger_root(mean - half, split - p / 2 - u / 4), _larger_root(mean + half, -split - p / 2 - u / 4)
+    y = (root := np.where(abs(one) > abs(other), one, other)) - mean
+    residual = abs(((y * y + p) * y + q) * y + r) + 1e-16 * np.einsum("bij,bij->b", Y, Y) ** 2
+    return abs(root), residual < 1e-11 * abs(root * ((4 * y * y + 2 * p) * y + q))
+
+
+def _largest_of_cubic(a: Batch, b: Batch) -> Batch:
+    """The largest real root of x³ + 3 a x = 2 b."""
+    excess, reach = b * b + a * a * a, np.sqrt(abs(a))
+    single = np.cbrt(b + np.copysign(root := np.sqrt(abs(excess)), b))
+    return np.where(excess > 0, single - a / single, 2 * reach * np.cos(np.arctan2(root, b) / 3))
 
 
 def inverse(X: Batch) -> Batch:

@@ -14,7 +14,7 @@ from lticheck.quantities.batches import Batch
 from lticheck.quantities.system import System
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.places import grid_at, map_grids, places
-from lticheck.search.screen.margins import Values, parts, sides
+from lticheck.search.screen.margins import Values, parts, sides, twins
 from lticheck.search.screen.program import NotCompiled, Program
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Subject, Trial
@@ -85,6 +85,7 @@ class Case:
             self.program = Program(inputs | _long_floats(roots, inputs), roots)
         except (InputError, Undecided, ArithmeticError, RecursionError, TypeError) as error:
             raise NotCompiled(str(error)) from error
+        self.twins = twins(self.conclusion, self.premises)
         self.has_equation = any(premise.op == "==" for premise in self.premises)
         self._scalars = [not getattr(self.genome[g].member, "shape", isinstance(self.genome[g].member, System))
                          for g, _ in self._places]  # fmt: skip

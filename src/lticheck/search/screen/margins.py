@@ -15,6 +15,7 @@ ROUNDING = 1e-13
 _TINY = 1e-300
 _OPPOSITE_SIGNS = 50.0
 _DEEPEST = 5
+_MOST_TWINS = 64
 
 
 class Gauge(NamedTuple):
@@ -24,6 +25,8 @@ class Gauge(NamedTuple):
     """The sides themselves, and not the sum of their terms."""
     term: int | None = None
     """One term. In f(x + d) <= f(x) + c |d|, any other gauge leads to d = 0."""
+    apart: bool = False
+    """Also the distance between the operands of f(X) and f(Y). Otherwise a climb ends where they are one matrix."""
 
 
 def sides(formula: Any) -> Iterator[Any]:
@@ -39,6 +42,24 @@ def parts(formula: Any, *connectives: str) -> list[Any]:
         else:
             found.append(part)
     return found
+
+
+def twins(conclusion: Any, premises: list[Any]) -> list[tuple[Any, Any]]:
+    """Pairs of matrices that one function is applied to, the first of them in the conclusion."""
+
+    def calls(formula: Any) -> list[Any]:
+        found = (term for side in sides(formula) for term in _terms(side, _DEEPEST))
+        return [term for term in found if len(term.args) == 1 and hasattr(term.args[0], "shape")]
+
+    others = dict.fromkeys(call for formula in (conclusion, *premises) for call in calls(formula))
+    pairs = ((f, g) for f in calls(conclusion) for g in others if f.op == g.op and f is not g)
+    return [(f.args[0], g.args[0]) for f, g in pairs if f.args[0].shape == g.args[0].shape][:_MOST_TWINS]
+
+
+def separation(pairs: list[tuple[Any, Any]], value: Values) -> Batch:
+    """The least relative distance within a pair."""
+    distances = ((batches.frobenius(value(X) - value(Y)), batches.frobenius(value(X))) for X, Y in pairs)
+    return reduce(np.minimum, (apart / (apart + size + _TINY) for apart, size in distances))
 
 
 def failure(formula: Any, value: Values, gauge: Gauge) -> Batch:

@@ -10,6 +10,8 @@ from lticheck.quantities.batches import Batch
 from lticheck.terms.tree import Node, record_of
 
 _LARGEST_INTEGER = 2**53
+_PER_ENTRY = {("spectral_radius", True): 0.3, ("spectral_radius", False): 0.04}
+"""Microseconds, for a matrix of over 16 entries or not."""
 _NEUTRAL = {("+", 0): (0, 1), ("-", 0): (1,), ("*", 1): (0, 1)}
 """For an operator and a number, the sides on which that number changes nothing."""
 
@@ -80,10 +82,10 @@ class Program:
     def _add_work(self, term: Any, arguments: tuple[Any, ...], *, factorises: bool) -> None:
         entries = max(math.prod(getattr(x, "shape", ())) for x in (term, *arguments))
         if factorises and entries > 4:
-            self.microseconds += entries * (0.3 if term.op == "spectral_radius" else 0.08)
+            self.microseconds += entries * _PER_ENTRY.get((term.op, entries > 16), 0.08)
         else:
             self.microseconds += 0.003 * entries + 0.05 * (entries > 1)
-        self.overhead += 15 if factorises else 1 + len(arguments) / 2
+        self.overhead += (100 if term.op == "spectral_radius" else 15) if factorises else 1 + len(arguments) / 2
 
 
 def _operands_first(roots: Iterable[Any], inputs: Iterable[Any]) -> list[Any]:

@@ -10,7 +10,7 @@ import numpy as np
 from lticheck.quantities.batches import Batch
 from lticheck.search.genes import Genome
 from lticheck.search.screen.case import Case, Coordinates
-from lticheck.search.screen.margins import Gauge, failure, parts
+from lticheck.search.screen.margins import Gauge, failure, parts, separation
 from lticheck.search.screen.population import Population
 from lticheck.strategies.smooth import Style
 
@@ -62,7 +62,11 @@ class Round:
         """By how much the conclusion fails, and each premise."""
         value = self._case.values(self._coordinates.grids(z))
         shortfalls = [failure(premise, value, Gauge(by_ratio=True)) for premise in self._case.premises]
-        return np.broadcast_to(failure(self._goal, value, gauge), len(z)), shortfalls
+        score = np.broadcast_to(failure(self._goal, value, gauge), len(z))
+        if gauge.apart and self._case.twins:
+            unit = separation(self._case.twins, value) ** 2 + LEVEL
+            return score / unit, [shortfall / unit for shortfall in shortfalls]
+        return score, shortfalls
 
     def _scores(self, z: Batch, gauge: Gauge) -> Batch:
         score, shortfalls = self._measure(z, gauge)

@@ -36,7 +36,11 @@ _STYLES = Table(
     ("low rank", 2, Style(rank=0.5)),
 )
 _GAUGES = Table(
-    "screen: gauge", ("ratio", 5, Gauge(by_ratio=True)), ("all terms", 2, Gauge()), ("one term", 2, Gauge(term=0))
+    "screen: gauge",
+    ("ratio", 5, Gauge(by_ratio=True)),
+    ("all terms", 2, Gauge()),
+    ("one term", 2, Gauge(term=0)),
+    ("apart", 9, Gauge(by_ratio=True, apart=True)),
 )
 _PREMISES = Table("screen: premises", ("first", 1, True), ("as margins", 1, False))
 _OFFSPRING = Table("screen: offspring", ("16", 3, 16), ("32", 3, 32), ("64", 2, 64), ("128", 1, 128))
@@ -83,10 +87,10 @@ class Screen:
                 self._standings[key] = standing
         case = standing.case
         if not self._for_constant and (case.has_equation or standing.rounds % 8 == 0):
-            yield from _watched(Round(case, self._tactic(Style()), self._random, self._propose).sweep())
+            yield from _watched(Round(case, self._tactic(case, Style()), self._random, self._propose).sweep())
         standing.rounds += 1
         if not case.has_equation or self._for_constant:
-            climb = Round(case, self._tactic(_STYLES.pick(self._random)), self._random, self._propose)
+            climb = Round(case, self._tactic(case, _STYLES.pick(self._random)), self._random, self._propose)
             yield from _watched(climb.climb(past_failure=self._for_constant))
             standing.merit = max(standing.merit, climb.merit)
 
@@ -106,13 +110,13 @@ class Screen:
     def _drawn(self, genes: Genome) -> Genome:
         return self._ledger.subject.run(genes, self._random, admit=lambda _: False).genome
 
-    def _tactic(self, style: Style) -> Tactic:
-        random, gauge = self._random, _GAUGES.pick(self._random)
+    def _tactic(self, case: Case, style: Style) -> Tactic:
+        random, gauge = self._random, _GAUGES.pick(self._random, lambda gauge: bool(case.twins) or not gauge.apart)
         if self._for_constant:
             return Tactic(style, Gauge(by_ratio=True), None, True, _OFFSPRING.pick(random))
         gauge = gauge if gauge.term is None else Gauge(term=random.randrange(840))
         focus = random.choice([None, random.randrange(840)])
-        return Tactic(style, gauge, focus, _PREMISES.pick(random), _OFFSPRING.pick(random))
+        return Tactic(style, gauge, focus, gauge.apart or _PREMISES.pick(random), _OFFSPRING.pick(random))
 
     def _propose(self, genome: Genome) -> None:
         self._keep(self._ledger.attempt(genome))
