@@ -16,12 +16,16 @@ from lticheck.strategies.smooth import Style
 
 LEAD = 1e-9
 """A climb's example is worth exact arithmetic if it fails by more than this."""
-LEVEL = 1e-7
+LEVEL = 1e-6
 """A climb this near zero has found an equality."""
 WORST = -1e300
 _INFEASIBLE = -1e4
 _LARGEST_BATCH = 512
 _SWEEPS = 8
+_NEARLY_LEVEL = 1e-4
+_LONGEST_WINDOW = 60
+_LEAST_GAIN = 0.08
+"""In a window of generations, as a share of what is left to zero."""
 _ALPHABETS = (1.0, -1.0), (1.0,), (1.0, -1.0, 2.0, -2.0, 0.5, -0.5)
 
 
@@ -57,6 +61,8 @@ class Round:
         self._batch = int(min(_LARGEST_BATCH, 3 * self._overhead / self._each))
         self.merit = WORST
         """The best score by ratio at which a run ended, equalities aside."""
+        self.ended = self.levelled = 0
+        """Runs, and those of them that ended at an equality."""
 
     def _measure(self, z: Batch, gauge: Gauge) -> tuple[Batch, list[Batch]]:
         """By how much the conclusion fails, and each premise."""
@@ -91,20 +97,17 @@ class Round:
                 self._propose(self._coordinates.genome_at(z[generator.choice(np.flatnonzero(score > 0))]))
 
     def climb(self, *, past_failure: bool) -> Iterator[Work]:
-        """Runs that end start again, until as many have ended as began and none is ahead of them."""
-        size, offspring = self._coordinates.size, self._tactic.offspring
+        """A run that ends starts again. The round lasts until as many have ended as began, and none is ahead."""
+        size = self._coordinates.size
+        offspring = min(self._tactic.offspring, max(16, 3 * size))
         runs = max(1, round(self._batch / offspring))
         population = Population(size, runs, offspring, self._generator)
         work = Work(runs * offspring, runs * offspring * (self._each + population.microseconds) + self._overhead)
-        window = min(10 + 8 * size // offspring, 60)
-        best, points, marks = np.full(runs, WORST), np.zeros((runs, size)), np.full(runs, WORST)
-        ended, record, champion = 0, WORST, None
-        while (
-            ended < runs
-            or (best.max() > record and ended < 3 * runs)
-            or (best.max() > LEAD and not past_failure and ended < 5 * runs)
-        ):
-            for _ in range(window):
+        best, points = np.full(runs, WORST), np.zeros((runs, size))
+        record, champion = WORST, None
+        while self._goes_on(runs, best.max(), record, past_failure):
+            marks = best.copy()
+            for _ in range(min(10 + 8 * size // offspring, _LONGEST_WINDOW)):
                 z = population.ask()
                 scores = self._scores(z.reshape(-1, size), self._tactic.gauge).reshape(runs, offspring)
                 population.tell(scores)
@@ -112,19 +115,29 @@ class Round:
                 better = scores[top] > best
                 best[better], points[better] = scores[top][better], z[top][better]
                 yield work
-            left = np.where(best < _INFEASIBLE, _INFEASIBLE - best, abs(best))
-            # A best constant needs its digits; a counterexample needs a run that will reach zero.
-            stalled = best - marks <= (np.minimum(left, 1) * 1e-4 if past_failure else left * 0.03)
-            # A lead climbs on for one more window: with room to spare, it survives rounding to simple fractions.
-            leads = (best > LEAD) & (stalled | (marks > LEAD)) & (not past_failure)
-            for run in np.flatnonzero(stalled | leads | (-LEVEL < best) & (best <= LEAD) & (not past_failure)):
-                if leads[run]:
+            for run in np.flatnonzero(_have_ended(best, marks, past_failure)):
+                if best[run] > LEAD and not past_failure:
                     self._propose(self._coordinates.genome_at(points[run]))
-                elif best[run] > record and (past_failure or left[run] > 100 * LEVEL):
+                elif best[run] > record and (past_failure or best[run] < -10 * LEVEL):
                     record, champion = best[run], points[run].copy()
+                self.ended, self.levelled = self.ended + 1, self.levelled + (best[run] > -_NEARLY_LEVEL)
                 population.restart(run)
-                best[run], ended = WORST, ended + 1
-            marks = best.copy()
+                best[run] = WORST
         if champion is not None and record > _INFEASIBLE:
             self.merit = float(self._scores(champion[None], Gauge(by_ratio=True))[0])
             self._propose(self._coordinates.genome_at(champion))
+
+    def _goes_on(self, runs: int, leader: float, record: float, past_failure: bool) -> bool:
+        if leader > LEAD and not past_failure:
+            return self.ended < 5 * runs
+        # Once runs have ended at an equality, the leader is most likely on its way there too.
+        return self.ended < (3 * runs if leader > record and (past_failure or not self.levelled) else runs)
+
+
+def _have_ended(best: Batch, marks: Batch, past_failure: bool) -> Batch:
+    """From each run's best score, now and a window ago."""
+    left = np.where(best < _INFEASIBLE, _INFEASIBLE - best, abs(best))
+    if past_failure:  # A best constant needs its digits.
+        return best - marks <= np.where(best < _INFEASIBLE, _LEAST_GAIN * left, 1e-5)
+    # A lead climbs on for one more window: with room to spare, it survives rounding to simple fractions.
+    return (best - marks <= _LEAST_GAIN * left) | (marks > LEAD) | ((best > -LEVEL) & (best <= LEAD))  # type: ignore

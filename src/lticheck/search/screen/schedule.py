@@ -1,6 +1,7 @@
 """Sharing the screen's time among a claim's sizes and discrete choices, and among the ways to climb."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
@@ -24,9 +25,10 @@ from lticheck.strategies.smooth import Style
 _MOST_REFUSALS = 6
 """After so many more cases that do not compile than cases that do, the screen gives its time back."""
 _MOST_CASES = 400
+_A_TURN = 1e6
 _TRACING = 1500.0
 """Microseconds to draw and trace an example, besides those for each step of its program."""
-_CASES = Table("screen: case", ("fresh", 2, "fresh"), ("best", 1, "best"), ("neighbour", 1, "neighbour"))
+_CASES = Table("screen: case", ("fresh", 4, "fresh"), ("best", 1, "best"), ("neighbour", 1, "neighbour"))
 _STYLES = Table(
     "screen: map",
     ("plain", 5, Style()),
@@ -51,6 +53,7 @@ class _Standing:
     case: Case
     merit: float = WORST
     rounds: int = 0
+    microseconds: float = 0.0
 
 
 class Screen:
@@ -62,6 +65,8 @@ class Screen:
         self._for_constant = not ledger.stop_on_violation
         self._standings: dict[Any, _Standing] = {}
         self._refusals = 0
+        self._ended: Counter[Gauge] = Counter()
+        self._levelled: Counter[Gauge] = Counter()
 
     def __iter__(self) -> Iterator[Work]:
         while self._refusals < _MOST_REFUSALS:
@@ -87,31 +92,46 @@ class Screen:
                 self._standings[key] = standing
         case = standing.case
         if not self._for_constant and (case.has_equation or standing.rounds % 8 == 0):
-            yield from _watched(Round(case, self._tactic(case, Style()), self._random, self._propose).sweep())
+            yield from _charged(standing, Round(case, self._tactic(case, Style()), self._random, self._propose).sweep())
         standing.rounds += 1
         if not case.has_equation or self._for_constant:
-            climb = Round(case, self._tactic(case, _STYLES.pick(self._random)), self._random, self._propose)
-            yield from _watched(climb.climb(past_failure=self._for_constant))
+            tactic = self._tactic(case, _STYLES.pick(self._random))
+            climb = Round(case, tactic, self._random, self._propose)
+            yield from _charged(standing, climb.climb(past_failure=self._for_constant))
             standing.merit = max(standing.merit, climb.merit)
+            self._ended[kind := _kind(tactic.gauge)] += climb.ended
+            self._levelled[kind] += climb.levelled
 
     def _choose(self) -> Genome:
         """A case that came near, a neighbour of one, or a new one. Many claims fail only at their largest sizes."""
         random, ranked = self._random, [s for s in self._standings.values() if s.merit > WORST]
         origin = _CASES.pick(random) if ranked else "fresh"
         if origin == "fresh" or self._for_constant:
-            count = 1 if self._for_constant else random.choice([1, 2, 4, 8])
-            return max((self._drawn(()) for _ in range(count)), key=lambda genome: entry_count(genome) + len(genome))
+            count = 1 if self._for_constant else random.choice([1, 4, 8])
+            return max((self._drawn(()) for _ in range(count)), key=self._due)
         genome = max(random.choices(ranked, k=4), key=lambda s: s.merit * (1 + s.rounds)).case.genome
         discrete = [g for g, gene in enumerate(genome) if not gene.has_grids]
         if origin == "neighbour" and discrete:
             return self._drawn(moved_choice(random, genome, random.choice(discrete)))
         return genome
 
+    def _due(self, genome: Genome) -> float:
+        """Time goes to a case by the square of its size."""
+        standing = self._standings.get(discrete_choices(genome))
+        return (entry_count(genome) + len(genome)) ** 2 / (_A_TURN + (standing.microseconds if standing else 0))
+
+    def _gauge(self, case: Case) -> Gauge:
+        """One whose runs end at equalities is seldom taken again."""
+        while True:
+            gauge = _GAUGES.pick(self._random, lambda gauge: bool(case.twins) or not gauge.apart)
+            if self._random.random() > 0.9 * self._levelled[gauge] / (1 + self._ended[gauge]):
+                return gauge
+
     def _drawn(self, genes: Genome) -> Genome:
         return self._ledger.subject.run(genes, self._random, admit=lambda _: False).genome
 
     def _tactic(self, case: Case, style: Style) -> Tactic:
-        random, gauge = self._random, _GAUGES.pick(self._random, lambda gauge: bool(case.twins) or not gauge.apart)
+        random, gauge = self._random, self._gauge(case)
         if self._for_constant:
             return Tactic(style, Gauge(by_ratio=True), None, True, _OFFSPRING.pick(random))
         gauge = gauge if gauge.term is None else Gauge(term=random.randrange(840))
@@ -122,7 +142,12 @@ class Screen:
         self._keep(self._ledger.attempt(genome))
 
 
-def _watched(batches: Iterator[Work]) -> Iterator[Work]:
+def _kind(gauge: Gauge) -> Gauge:
+    return gauge if gauge.term is None else Gauge(term=0)
+
+
+def _charged(standing: _Standing, batches: Iterator[Work]) -> Iterator[Work]:
     for work in batches:
         watchdog.step_ended()
+        standing.microseconds += work.microseconds
         yield work
