@@ -62,7 +62,8 @@ def _evidence(result: Result) -> str:
         if result.numerical
         else "each decided rigorously"
     )
-    return f"No counterexample among {examples}, {how}{aside}. This is not a proof."
+    screened = f" {result.screened:,} more were screened in floats." * bool(result.screened)
+    return f"No counterexample among {examples}, {how}{aside}.{screened} This is not a proof."
 
 
 def _tightness(result: Result) -> str:

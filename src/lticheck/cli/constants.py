@@ -1,5 +1,6 @@
 """`lticheck constants`."""
 
+import io
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,26 +12,56 @@ from lticheck.cli import options
 
 @click.command("constants", short_help="Measure how tight each inequality is.")
 @options.over_claims
-def command(targets: tuple[str, ...], seed: int, seconds: float | None, json_file: Path | None, **where: Any) -> None:
+@click.option(
+    "--by", default="", metavar="NAMES", help="The ratio for each value of these integer arguments, as in n,k."
+)
+@click.option("--plot", type=options.Output(), help="Draw those ratios in this .png, .svg or .pdf file.")
+def command(
+    targets: tuple[str, ...],
+    seed: int,
+    seconds: float | None,
+    json_file: Path | None,
+    by: str,
+    plot: Path | None,
+    **where: Any,
+) -> None:
     """Search for the largest ratio left / right of each inequality, for 4 seconds a claim by default.
 
     \b
     Example:
       lticheck constants lemma-1:strict-upper my_claims.py --json constants.json
+      lticheck constants lemma-1:sharper corollary-C.1 --by n,k --plot slack.png
     """
     from lticheck.claims.model import Settings
     from lticheck.cli import running
+    from lticheck.files import write_whole
     from lticheck.report.constants import print_constants, write_constants
     from lticheck.runner import Failure
     from lticheck.search.constants import BestConstant, best_constant
 
+    if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise click.BadParameter("the name must end in .png, .svg or .pdf", param_hint="--plot")
+    names = list(dict.fromkeys(by.replace(",", " ").split())) or (["n"] if plot else [])
     catalogue = running.select(targets)
     entries = [entry for entry in catalogue.claims if entry.claim.searchable]
-    job = partial(best_constant, settings=Settings(seed=seed, seconds=seconds))
+    # A claim that was named comes before the parts that were selected along with it.
+    entries.sort(key=lambda entry: targets.index(entry.id) if entry.id in targets else len(targets))
+    arguments = {"n"}.union(*(getattr(entry.claim.searchable, "sources", ()) for entry in entries))
+    if unknown := [name for name in names if name not in arguments]:
+        raise click.BadParameter(f"no selected claim has an argument called {unknown[0]}", param_hint="--by")
+    job = partial(best_constant, settings=Settings(seed=seed, seconds=seconds), by=names)
     done = running.run_job(job, entries, label="Climbing", **where)
     found = [BestConstant(id, error=v.message) if isinstance(v, Failure) else v for id, v in done.items()]
     if json_file:
         with running.writing(json_file, catalogue):
             write_constants(json_file, found, seed)
+    if by and (unused := [name for name in names if not any(name in c.by or c.error for c in found)]) and found:
+        catalogue.problems.append(f"--by {unused[0]}: it is not an integer in any selected claim")
+    if plot:
+        from lticheck.report.constants_plot import slack_figure
+
+        with running.writing(plot, catalogue):
+            slack_figure(found).savefig(image := io.BytesIO(), format=plot.suffix[1:].lower(), dpi=120)
+            write_whole(plot, image.getvalue())
     print_constants(found, in_full=bool(targets))
     running.finish(catalogue, interrupted=len(done) < len(entries), as_expected=not any(c.error for c in found))

@@ -10,7 +10,7 @@ from lticheck.claims.model import Claim, Settings
 from lticheck.claims.results import Verdict
 from lticheck.exact.comparison import Comparison, Junction, Relation
 from lticheck.exact.real import Real, real
-from lticheck.search.constants import best_constant
+from lticheck.search.constants import climbed
 from lticheck.search.judging import Status
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.trials import Crash, Subject
@@ -55,7 +55,7 @@ def _factors(claim: SampledClaim, settings: Settings) -> Mapping[str, Any]:
     if claim.sharp is not None:
         return claim.sharp if isinstance(claim.sharp, Mapping) else {"known sharp constant": claim.sharp}
     # Another seed, so that the probe does not retrace the search that found the ratio.
-    found = best_constant(claim, replace(settings, seed=settings.seed + 1)).tightness
+    found = climbed(claim, replace(settings, seed=settings.seed + 1)).tightness
     return (
         {} if found is None or not found.ratio else {f"largest ratio found, {found.ratio:.6g}": Fraction(found.ratio)}
     )

@@ -32,18 +32,22 @@ def _candidates(x: float) -> Iterator[tuple[str, float]]:
                     yield text if denominator == 1 else f"({text})/{denominator}", (whole + sign * term) / denominator
 
 
-def trend(by_n: dict[int, float]) -> str:
-    """How the ratio moves with the dimension, in words."""
+def trend(by_n: dict[int, float], name: str = "n") -> str:
+    """How the ratio moves with the dimension or another integer, in words."""
     points = sorted((n, value) for n, value in by_n.items() if value > 0 and n > 0)
     if len(points) < 3:
         return ""
-    rates = [math.log(b / a) / (n - m) for (m, a), (n, b) in pairwise(points)]
-    powers = [math.log(b / a) / math.log(n / m) for (m, a), (n, b) in pairwise(points)]
-    if max(map(abs, rates)) < 0.01:
-        return "flat in n"
+    rates = [(math.log(b) - math.log(a)) / (n - m) for (m, a), (n, b) in pairwise(points)]
+    powers = [(math.log(b) - math.log(a)) / math.log(n / m) for (m, a), (n, b) in pairwise(points)]
+    if max(map(abs, powers)) < 0.02:
+        return f"flat in {name}"
     if max(rates) - min(rates) < 0.02 * abs(rates[0]):
         base = math.exp(sorted(rates)[len(rates) // 2])
-        return f"geometric in n: times {closed_form(base, 1e-4) or f'{base:.3g}'} a state"
+        unit = "state" if name == "n" else "step"
+        return f"geometric in {name}: times {closed_form(base, 1e-4) or f'{base:.3g}'} a {unit}"
     if max(powers) - min(powers) < 0.02 * abs(powers[0]):
-        return f"like n^{powers[-1]:.2g}"
-    return "falls with n" if max(rates) < 0.01 else "rises with n" if min(rates) > -0.01 else "no steady trend in n"
+        return f"like {name}^{powers[-1]:.2g}"
+    if len(powers) > 2 and abs(powers[-1] - powers[-2]) < 0.03 * max(1, abs(powers[-1])):
+        return f"like {name}^{round(powers[-1], 1) + 0:g} for large {name}"
+    way = "falls with" if max(powers) < 0.02 else "rises with" if min(powers) > -0.02 else "no steady trend in"
+    return f"{way} {name}"

@@ -1,22 +1,28 @@
 """How tight an inequality is: the largest ratio of its sides that a search can certify."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from random import Random
 
 from lticheck.claims.model import Claim, Settings, describe_error
-from lticheck.claims.results import Tightness
+from lticheck.claims.results import Tightness, Verdict, Witness
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
 from lticheck.search.closed_forms import closed_form, trend
+from lticheck.search.judging import Status
 from lticheck.search.ledger import Ledger
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.simplifying import Simplifier
-from lticheck.search.steering import log_ratio, steering_comparison, tightest
+from lticheck.search.slack import Cell, Slack
+from lticheck.search.steering import beyond_any_factor, log_ratio, steering_comparison, tightest
 from lticheck.search.tightness import certified_tightness
-from lticheck.search.trials import Crash, Trial
+from lticheck.search.trials import Crash, Subject, Trial
+from lticheck.search.witness import describe
 from lticheck.watchdog import watching
 
 DEFAULT_SECONDS = 4.0
+_SECONDS_A_RUNG = 2.0
 _WORTH_A_SIMPLER_WITNESS = 1e-8
 
 
@@ -30,27 +36,84 @@ class BestConstant:
     examples: int = 0
     coverage: dict[str, int] = field(default_factory=dict)
     error: str = ""
+    verdict: Verdict | None = None
+    upper: float | None = None
+    """A bound on the supremum from above: 1, if the claim is proved."""
+    beyond_any_factor: Witness | None = None
+    """A counterexample whose right side is not positive."""
+    screened: int = 0
+    by: tuple[str, ...] = ()
+    cells: list[Cell] = field(default_factory=list)
 
 
-def best_constant(claim: Claim, settings: Settings | None = None) -> BestConstant:
-    """Climb left / right, by search alone and past any counterexample."""
-    sampled, settings = claim.searchable, settings or Settings()
-    if not isinstance(sampled, SampledClaim):
+def best_constant(claim: Claim, settings: Settings | None = None, *, by: Sequence[str] = ()) -> BestConstant:
+    """Climb left / right past any counterexample, and for each value of the integers named in `by`."""
+    found = climbed(claim, settings := settings or Settings(), by)
+    if found.tightness is None or found.verdict:
+        return found
+    verdict = claim.check(Settings(seed=settings.seed, certificates=False)).verdict
+    return replace(found, verdict=verdict, upper=1.0 if verdict is Verdict.PROVED and found.tightness.ratio else None)
+
+
+def climbed(claim: Claim, settings: Settings, by: Sequence[str] = ()) -> BestConstant:
+    """By search alone."""
+    if not isinstance(sampled := claim.searchable, SampledClaim):
         return BestConstant(claim.id)
     try:
-        ledger = sampled.ledger(replace(settings, seconds=settings.seconds or DEFAULT_SECONDS), stop_on_violation=False)
         with watching(settings.seconds, sampled.body.__code__.co_filename):
-            sampled.search(ledger)
-            _simplify_best(ledger)
-            tightness = certified_tightness(ledger)
+            return _measured(claim.id, sampled, settings, by)
     except Crash as crash:
         return BestConstant(claim.id, error=sampled.describe_crash(crash))
     except Exception as error:
         return BestConstant(claim.id, error=describe_error(error, sampled.body.__code__.co_filename))
-    found = BestConstant(claim.id, tightness, examples=ledger.decided, coverage=dict(ledger.coverage))
-    if tightness is None or tightness.ratio is None:
+
+
+def _measured(id: str, sampled: SampledClaim, settings: Settings, by: Sequence[str]) -> BestConstant:
+    slack = Slack(sampled.subject, by, Random(settings.seed)) if by else None
+    ledgers = _searches(sampled, settings, list(slack.subjects()) if slack else [])
+    for ledger in ledgers if slack else ():
+        for _, trial in ledger.best_ratios.values():
+            slack.enter(trial)  # type: ignore[union-attr]
+    whole = ledgers[0]
+    for n, best in (item for ledger in ledgers[1:] for item in ledger.best_ratios.items()):
+        whole.best_ratios[n] = max(best, whole.best_ratios.get(n, best), key=lambda pair: pair[0])
+    _simplify_best(whole)
+    hopeless = next(filter(None, (ledger.beyond_any_factor for ledger in ledgers)), None)
+    found = BestConstant(
+        id,
+        tightness := certified_tightness(whole),
+        examples=sum(ledger.decided for ledger in ledgers),
+        screened=sum(ledger.screened for ledger in ledgers),
+        coverage=dict(whole.coverage),
+        verdict=Verdict.REFUTED if any(Status.VIOLATED in ledger.first for ledger in ledgers) else None,
+        beyond_any_factor=_simplest_beyond_any_factor(whole, hopeless) if hopeless else None,
+        by=slack.names if slack else (),
+        cells=slack.cells if slack else [],
+    )
+    if tightness is None or tightness.ratio is None or hopeless:
         return found
     return replace(found, guess=closed_form(tightness.ratio), trend=trend(tightness.by_n))
+
+
+def _searches(sampled: SampledClaim, settings: Settings, subjects: list[Subject]) -> list[Ledger]:
+    """One for each subject, which starts from the best examples of the one before."""
+    seconds = settings.seconds or max(DEFAULT_SECONDS, _SECONDS_A_RUNG * len(subjects))
+    ledgers: list[Ledger] = []
+    for subject in subjects or [sampled.subject]:
+        ledger = sampled.ledger(replace(settings, seconds=seconds / max(1, len(subjects))), stop_on_violation=False)
+        ledger.subject = subject
+        sampled.search(ledger, [trial.genome for last in ledgers[-1:] for _, trial in last.best_ratios.values()])
+        ledgers.append(ledger)
+    ledgers[0].subject = sampled.subject
+    return ledgers
+
+
+def _simplest_beyond_any_factor(ledger: Ledger, trial: Trial) -> Witness:
+    def as_hopeless(trial: Trial) -> bool:
+        return trial.status is Status.VIOLATED and tightest(steering_comparison(trial), beyond_any_factor)[0] > 0
+
+    trial = Simplifier(ledger.subject, ledger.random, trial, keeps=as_hopeless, seconds=1.0).run()
+    return describe(trial, tightest(steering_comparison(trial), beyond_any_factor)[1])
 
 
 def _simplify_best(ledger: Ledger) -> None:

@@ -16,10 +16,11 @@ from lticheck.search.arguments import leaves
 from lticheck.search.genes import Gene, Genome, fingerprint
 from lticheck.search.judging import Status
 from lticheck.search.places import entry_count
-from lticheck.search.steering import gap, log_ratio, steering_comparison, tightest
+from lticheck.search.steering import beyond_any_factor, gap, log_ratio, steering_comparison, tightest
 from lticheck.search.trials import Subject, Trial
 from lticheck.strategies.regions import regions
 
+ENOUGH_EXAMPLES = 20
 _PATIENT_TIES = 3
 _LARGE = 200
 _AUDITED = 3
@@ -27,7 +28,7 @@ _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
 _BEFORE_SCREENING = 12
 """Attempts. A plainly false claim fails among the first, and with a simple example."""
-_SCREENED_TIME = 0.75
+_SCREENED_TIME = 0.8
 _SCREENED_ATTEMPTS = 0.5
 """The screen's share of a timed search, and of a counted one."""
 _MICROSECONDS_AN_ATTEMPT = 200.0
@@ -76,6 +77,7 @@ class Ledger:
         self.best_ratios: dict[int | None, tuple[float, Trial]] = {}
         """For each dimension, the largest log(left / right) and its example."""
         self.best_gap: tuple[float, Trial] | None = None
+        self.beyond_any_factor: Trial | None = None
         self._admit = admit
         self._close_calls = 0
         self._seen: set[int] = set()
@@ -97,6 +99,11 @@ class Ledger:
     def decided(self) -> int:
         return sum(self.counts[status] for status in (Status.HELD, Status.TIED, Status.VIOLATED, Status.SUSPECT))
 
+    @property
+    def spent(self) -> float:
+        """Attempts, with the screen's work."""
+        return self.attempts + self._charged
+
     def extend(self, attempts: int) -> None:
         """Allow so many attempts in all, and a moment more if the time has run out."""
         self.screen, self._charged = None, 0.0
@@ -104,13 +111,13 @@ class Ledger:
         self._deadline = max(self._deadline, self._clock() + min(self.budget.seconds / 4, 2))
 
     def _stop_if_spent(self) -> None:
-        if self.attempts + self._charged >= self.budget.attempts or (self.attempts and self._is_late()):
+        if self.spent >= self.budget.attempts or (self.attempts and self._is_late()):
             raise Spent
 
     def _screen_is_behind(self) -> bool:
         """A counted search reads no clock here, so that a seed reproduces it."""
         if self.budget.attempts < math.inf:
-            return self._charged < _SCREENED_ATTEMPTS * (self.attempts + self._charged)
+            return self._charged < _SCREENED_ATTEMPTS * self.spent
         return self._screen_seconds < _SCREENED_TIME * (time.perf_counter() - self._began)
 
     def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:
@@ -180,5 +187,11 @@ class Ledger:
         value, n = tightest(comparison, log_ratio)[0], trial.n
         if value > self.best_ratios.get(n, (-math.inf,))[0]:
             self.best_ratios[n] = value, trial
+        if (
+            trial.status is Status.VIOLATED
+            and not self.beyond_any_factor
+            and tightest(comparison, beyond_any_factor)[0] > 0
+        ):
+            self.beyond_any_factor = trial
         if not self.best_ratios and (value := tightest(comparison, gap)[0]) > (self.best_gap or (-math.inf,))[0]:
             self.best_gap = value, trial

@@ -24,7 +24,7 @@ from lticheck.search.counterexample import confirmed_example, doubt, path_formul
 from lticheck.search.explore import Explorer
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.judging import Status
-from lticheck.search.ledger import Budget, Found, Ledger, Spent
+from lticheck.search.ledger import ENOUGH_EXAMPLES, Budget, Found, Ledger, Spent
 from lticheck.search.screen.schedule import Screen
 from lticheck.search.shrinking import Shrinker
 from lticheck.search.simplifying import Simplifier
@@ -37,7 +37,6 @@ from lticheck.terms.evaluation import is_evaluable
 DEFAULT_EXAMPLES = 4000
 DEFAULT_SECONDS = 10.0
 """A default search also ends after this long for every DEFAULT_EXAMPLES examples, should they be slow."""
-ENOUGH_EXAMPLES = 20
 _DECIDED_FOR_EACH_OPEN = 19
 _SECONDS_TO_SIMPLIFY = 1.0
 _SHOWN_DIMENSION = 2

@@ -10,7 +10,7 @@ import numpy as np
 from flint import arb
 
 from lticheck.errors import Undecided
-from lticheck.exact.comparison import Comparison, Junction, Relation
+from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation
 from lticheck.exact.float_spectra import midpoint
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import REFINED, SECOND, STEERING, THIRD
@@ -147,6 +147,13 @@ def log_ratio(relation: Relation) -> float:
         return -math.inf
     left, right = estimate(relation.left, relation), estimate(relation.right, relation)
     return _log_quotient(left, right) if left > 0 and right > 0 else -math.inf
+
+
+def beyond_any_factor(relation: Relation) -> float:
+    """1 for a false inequality with right <= 0 <= left, which no positive factor mends; otherwise 0."""
+    if relation.symbol not in ("<=", "<") or relation.outcome(patient=False) is not Outcome.FALSE:
+        return 0
+    return ((relation.right <= 0) & (relation.left >= 0)).outcome(patient=False) is Outcome.TRUE
 
 
 def gap(relation: Relation) -> float:

@@ -30,6 +30,10 @@ def certified_tightness(ledger: Ledger) -> Tightness | None:
     return None
 
 
+def certified_ratio(trial: Trial) -> float:
+    return _certified(trial, _ratio)[0]
+
+
 def _certified(trial: Trial, measure: Callable[[Relation], float]) -> tuple[float, Relation | None]:
     def bound(relation: Relation) -> float:
         try:

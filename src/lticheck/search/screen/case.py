@@ -15,7 +15,7 @@ from lticheck.quantities.system import System
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.places import grid_at, map_grids, places
 from lticheck.search.screen.margins import Values, parts, sides, twins
-from lticheck.search.screen.program import NotCompiled, Program
+from lticheck.search.screen.program import FLOAT_TROUBLE, NotCompiled, Program
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Subject, Trial
 from lticheck.strategies.grids import from_floats
@@ -83,7 +83,7 @@ class Case:
             self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
             roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
             self.program = Program(inputs | _long_floats(roots, inputs), roots)
-        except (InputError, Undecided, ArithmeticError, RecursionError, TypeError) as error:
+        except (InputError, Undecided, RecursionError, *FLOAT_TROUBLE) as error:
             raise NotCompiled(str(error)) from error
         self.twins = twins(self.conclusion, self.premises)
         self.has_equation = any(premise.op == "==" for premise in self.premises)

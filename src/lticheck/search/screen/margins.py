@@ -66,7 +66,7 @@ def failure(formula: Any, value: Values, gauge: Gauge) -> Batch:
     if formula.op in ("and", "or"):
         worst = np.maximum if formula.op == "and" else np.fmin
         return reduce(worst, (failure(part, value, gauge) for part in parts(formula, formula.op)))
-    excess = _excess(*formula.args, value, gauge)
+    excess = _excess(formula.args[0], formula.args[1], value, gauge)
     excess = abs(excess) if formula.op == "==" else -abs(excess) if formula.op == "!=" else excess
     return excess + (ROUNDING if formula.op in ("<", "!=") else -ROUNDING)
 

@@ -9,6 +9,8 @@ import numpy as np
 from lticheck.quantities.batches import Batch
 from lticheck.terms.tree import Node, record_of
 
+FLOAT_TROUBLE = (ArithmeticError, LookupError, TypeError, ValueError)
+"""Floats only steer, so their failure costs a round of the screen, and never the claim."""
 _LARGEST_INTEGER = 2**53
 _PER_ENTRY = {("spectral_radius", True): 0.3, ("spectral_radius", False): 0.04}
 """Microseconds, for a matrix of over 16 entries or not."""
@@ -41,8 +43,11 @@ class Program:
         if size not in self._filled:
             self._filled[size] = [_repeated(value, size) for value in self._constants]
         values = [*inputs, *self._filled[size][self._inputs :]]
-        for slot, function, operands in self._steps:
-            values[slot] = function(*[values[i] for i in operands])
+        try:
+            for slot, function, operands in self._steps:
+                values[slot] = function(*[values[i] for i in operands])
+        except FLOAT_TROUBLE as error:
+            raise NotCompiled(str(error)) from error
         return lambda term: values[slots[term]]
 
     def _new(self, constant: Any = None) -> int:

@@ -96,7 +96,7 @@ class Round:
             if score.max() > 0:
                 self._propose(self._coordinates.genome_at(z[generator.choice(np.flatnonzero(score > 0))]))
 
-    def climb(self, *, past_failure: bool) -> Iterator[Work]:
+    def climb(self, *, past_failure: bool, hungry: Callable[[], bool]) -> Iterator[Work]:
         """A run that ends starts again. The round lasts until as many have ended as began, and none is ahead."""
         size = self._coordinates.size
         offspring = min(self._tactic.offspring, max(16, 3 * size))
@@ -115,17 +115,25 @@ class Round:
                 better = scores[top] > best
                 best[better], points[better] = scores[top][better], z[top][better]
                 yield work
+            if hungry() and self._case.premises:
+                self._propose_inside(z.reshape(-1, size))
             for run in np.flatnonzero(_have_ended(best, marks, past_failure)):
                 if best[run] > LEAD and not past_failure:
                     self._propose(self._coordinates.genome_at(points[run]))
                 elif best[run] > record and (past_failure or best[run] < -10 * LEVEL):
                     record, champion = best[run], points[run].copy()
                 self.ended, self.levelled = self.ended + 1, self.levelled + (best[run] > -_NEARLY_LEVEL)
-                population.restart(run)
+                population.restart(int(run))
                 best[run] = WORST
         if champion is not None and record > _INFEASIBLE:
             self.merit = float(self._scores(champion[None], Gauge(by_ratio=True))[0])
             self._propose(self._coordinates.genome_at(champion))
+
+    def _propose_inside(self, z: Batch) -> None:
+        """Where premises are seldom met by chance, a claim needs these examples to be decided at all."""
+        inside = np.flatnonzero(reduce(np.maximum, self._measure(z, Gauge())[1]) < -LEVEL)
+        for i in self._generator.permutation(inside)[:2]:
+            self._propose(self._coordinates.genome_at(z[i]))
 
     def _goes_on(self, runs: int, leader: float, record: float, past_failure: bool) -> bool:
         if leader > LEAD and not past_failure:

@@ -11,7 +11,7 @@ import numpy as np
 
 from lticheck import watchdog
 from lticheck.search.genes import Genome
-from lticheck.search.ledger import Ledger
+from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
 from lticheck.search.moves import moved_choice
 from lticheck.search.places import entry_count
 from lticheck.search.screen.case import Case, discrete_choices
@@ -97,7 +97,7 @@ class Screen:
         if not case.has_equation or self._for_constant:
             tactic = self._tactic(case, _STYLES.pick(self._random))
             climb = Round(case, tactic, self._random, self._propose)
-            yield from _charged(standing, climb.climb(past_failure=self._for_constant))
+            yield from _charged(standing, climb.climb(past_failure=self._for_constant, hungry=self._is_hungry))
             standing.merit = max(standing.merit, climb.merit)
             self._ended[kind := _kind(tactic.gauge)] += climb.ended
             self._levelled[kind] += climb.levelled
@@ -137,6 +137,9 @@ class Screen:
         gauge = gauge if gauge.term is None else Gauge(term=random.randrange(840))
         focus = random.choice([None, random.randrange(840)])
         return Tactic(style, gauge, focus, gauge.apart or _PREMISES.pick(random), _OFFSPRING.pick(random))
+
+    def _is_hungry(self) -> bool:
+        return self._ledger.decided < ENOUGH_EXAMPLES
 
     def _propose(self, genome: Genome) -> None:
         self._keep(self._ledger.attempt(genome))

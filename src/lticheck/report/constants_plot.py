@@ -1,0 +1,48 @@
+"""How the best ratio moves with each integer: a row of panels for each claim."""
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from lticheck.errors import InputError
+from lticheck.report.constants import held_at
+from lticheck.search.constants import BestConstant
+from lticheck.search.slack import curves
+
+_MOST_CLAIMS = 40
+_LONGEST_LINEAR = 30
+
+
+def slack_figure(constants: list[BestConstant]) -> Figure:
+    if not 0 < len(shown := [found for found in constants if found.cells]) <= _MOST_CLAIMS:
+        raise InputError(f"a plot takes 1 to {_MOST_CLAIMS} claims with a ratio for those integers, not {len(shown)}")
+    columns = max(len(found.by) for found in shown)
+    figure = Figure(figsize=(6 * columns, 0.4 + 3.2 * len(shown)), layout="constrained")
+    for found, row in zip(shown, figure.subplots(len(shown), columns, squeeze=False), strict=True):
+        for axis, axes in enumerate(row):
+            _draw(axes, found, axis) if axis < len(found.by) else axes.set_axis_off()
+    figure.suptitle("Largest certified left / right. Below the dashed line is slack.")
+    return figure
+
+
+def _draw(axes: Axes, found: BestConstant, axis: int) -> None:
+    lines = curves(found.cells, axis)
+    for colour, (others, line) in zip(
+        colormaps["viridis"](np.linspace(0, 0.85, len(lines))), lines.items(), strict=True
+    ):
+        axes.plot(list(line), list(line.values()), "o-", color=colour, markersize=4, label=held_at(found, axis, others))
+    values = [cell.at[axis] for cell in found.cells]
+    if min(values) > 0 and max(values) > _LONGEST_LINEAR * min(values):
+        axes.set_xscale("log")
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.axhline(1, color="grey", linestyle="--", linewidth=1)
+    axes.set(yscale="log", xlabel=found.by[axis], ylabel="left / right")
+    axes.set_title(found.id + (" (false: no factor mends it)" if found.beyond_any_factor else ""), parse_math=False)
+    axes.grid(alpha=0.25)
+    if len(found.by) > 1:
+        axes.legend(
+            fontsize="small", frameon=False, loc="center left", bbox_to_anchor=(1, 0.5), ncols=1 + len(lines) // 14
+        )

@@ -1,0 +1,182 @@
+"""The screen computes what exact arithmetic does, stays inside the strategies, and decides nothing."""
+
+import math
+from dataclasses import replace
+from itertools import product
+from random import Random
+
+import numpy as np
+import pytest
+from hypothesis import assume
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+import lticheck as lt
+from lticheck import claim, matrix, norm, spectral_radius, trace
+from lticheck.claims.model import Settings
+from lticheck.quantities import batches
+from lticheck.search.places import grid_at, places
+from lticheck.search.screen.case import Case, Coordinates
+from lticheck.search.screen.margins import Gauge, failure
+from lticheck.search.screen.population import Population
+from lticheck.strategies import matrices, reals, systems
+from lticheck.strategies.grids import floats
+from lticheck.strategies.smooth import Style
+from lticheck.terms.tree import RECORDS
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
+STYLES = [Style(*choices) for choices in product((False, True), (False, True), (1.0, 0.5))]
+FUNCTIONS = [
+    lambda A, H, x: norm(A @ H) + lt.sigma_min(A) - norm(H.T) * lt.sigma_min(H) / norm(H[:, :1]),
+    lambda A, H, x: spectral_radius(A**3) + lt.det(A - x * lt.eye(A.shape[0])) + trace(lt.inv(A) @ A.T),
+    lambda A, H, x: lt.eig_min(A + A.T) - 2 * lt.eig_max(lt.gramian(A, H, 5)) + lt.pinv(H)[1, 0],
+    lambda A, H, x: trace(lt.gramian(A / (1 + norm(A)), H, math.inf)) + norm(lt.controllability_matrix(A, H, 3)),
+    lambda A, H, x: norm(lt.block([[A, H], [H.T, 0]]) * x) + lt.det(matrix([[x, 1], [A[0, 0], lt.PI]])),
+    lambda A, H, x: lt.sqrt(x) + lt.exp(-x) * lt.log(x) - lt.sin(x) ** 2 + lt.cos(x) * lt.tanh(x) + x**x + 2**-x,
+    lambda A, H, x: lt.maximum(x, A[0, 0], 1) - lt.minimum(abs(H[0, 1]), 0.5) + 0 * x + lt.E / 3,
+]
+
+
+def drawn(subject, random):
+    return subject.run((), random, admit=lambda _: False).genome
+
+
+def assert_agrees(tested):
+    """At other examples than the one that it was compiled from."""
+    case = Case(tested.subject, drawn(tested.subject, random := Random(1)), random)
+    coordinates = Coordinates(case.genome, Style())
+    z = np.random.default_rng(0).normal(0, 0.5, (4, coordinates.size))
+    screened = case.values(coordinates.grids(z))(case.conclusion.args[0])
+    exact = [float(tested.subject.run(coordinates.genome_at(row), random).conclusion.left) for row in z]
+    assert len(set(exact)) == len(z)
+    np.testing.assert_allclose(screened, exact, rtol=1e-7)
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 5])
+@pytest.mark.parametrize("function", FUNCTIONS)
+def test_the_compiled_formula_agrees_with_exact_arithmetic(function, n):
+    sources = {"A": matrices(n), "H": matrices(n, 2), "x": reals(0.1, 3)}
+    assert_agrees(claim("agrees", **sources)(lambda A, H, x: function(A, H, x) <= 7))
+
+
+@pytest.mark.parametrize(
+    ("source", "measure"),
+    [
+        (st.lists(matrices(2), min_size=2, max_size=2), lambda v: norm(v[0] @ v[1])),
+        (st.tuples(reals(), st.floats(-1, 1)), lambda v: v[0] - v[1]),
+        (st.tuples(st.floats(0, 1), st.floats(0, 1)).map(sorted), lambda v: v[0] * v[1]),
+        (matrices(2).map(lambda X: X + X.T), lt.eig_min),
+        (arrays(float, (2, 2), elements=st.floats(-1, 1), fill=st.nothing()), lt.det),
+        (systems(3, 2), lambda S: norm(S.A @ S.H)),
+    ],
+)
+def test_opaque_strategies_are_followed_to_their_draws(source, measure):
+    assert_agrees(claim("opaque", v=source)(lambda v: measure(v) <= 7))
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    "space",
+    [
+        *(reals(*ends) for ends in [(None, None), (2, None), (None, -1), (-1, 3), (-5, -2), (-1000, 1), (1, 1)]),
+        matrices(3, 2, max_norm=2),
+        matrices(3, triangular="lower", max_norm=0.5),
+        matrices(3, symmetric=True, max_norm=1),
+        matrices(3, semidefinite=True, max_norm=3),
+        matrices(3, semidefinite=True, triangular=True),
+        matrices(4, 2, orthogonal=True),
+        systems(3, 1, stable=True),
+        systems(3, 2, max_norm=2, max_radius=0.5),
+    ],
+    ids=repr,
+)
+def test_a_smooth_map_lands_within_rounding_of_its_strategy(space, style):
+    subject = claim("any", v=space)(lambda v: True).subject
+    coordinates = Coordinates(drawn(subject, Random(0)), style)
+    for z in np.random.default_rng(0).normal(0, 0.7, (5, coordinates.size)):
+        trial = subject.run(proposed := coordinates.genome_at(z), Random(0))
+        assert space.contains(trial.arguments["v"])
+        for place in places(proposed):
+            np.testing.assert_allclose(
+                floats(grid_at(trial.genome, place)), floats(grid_at(proposed, place)), atol=1e-7
+            )
+
+
+@pytest.mark.parametrize("n", [2, 3, 4])
+def test_the_radius_by_formula_is_accurate_at_close_roots_too(n):
+    generator = np.random.default_rng(n)
+    Q = np.linalg.qr(generator.normal(size=(300, n, n)))[0]
+    spectra = generator.choice([-1, 0, 1], (300, 1, n)) + 10.0 ** generator.uniform(-14, 0, (300, 1, n))
+    X = np.concatenate([(Q * spectra) @ Q.swapaxes(1, 2), Q, generator.normal(size=Q.shape), 0 * Q])
+    np.testing.assert_allclose(batches.spectral_radius(X), abs(np.linalg.eigvals(X)).max(axis=1), rtol=1e-9, atol=1e-14)
+
+
+@pytest.mark.parametrize("name", ["norm", "sigma_min", "spectral_radius", "eig_min", "inv", "pinv"])
+def test_one_undefined_member_does_not_spoil_its_batch(name):
+    values = RECORDS[name].on_floats(np.array([np.eye(3), np.full((3, 3), np.nan), np.zeros((3, 3))]))
+    assert (values[0].max(), np.isnan(values[1]).all()) == (pytest.approx(1), True)
+
+
+@pytest.mark.parametrize("gauge", [Gauge(), Gauge(by_ratio=True), Gauge(term=1)])
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda A, B: trace(A @ B) <= norm(A) - norm(B),
+        lambda A, B: (lt.det(A) > 0) | (B[0, 1] < 0),
+        lambda A, B: lt.psd_leq(A.T @ A, 4 * B.T @ B),
+    ],
+)
+def test_a_margin_has_the_sign_of_the_verdict_and_is_free_of_scale(body, gauge):
+    subject = claim("margin", A=matrices(2), B=matrices(2))(body).subject
+    case = Case(subject, drawn(subject, random := Random(0)), random)
+    coordinates, z = Coordinates(case.genome, Style()), np.random.default_rng(0).normal(size=(30, 8))
+    margins, tiny = (failure(case.conclusion, case.values(coordinates.grids(x)), gauge) for x in (z, z * 1e-9))
+    assert list(margins > 0) == [subject.run(coordinates.genome_at(x), random).status.name == "VIOLATED" for x in z]
+    assert np.median(abs(tiny)) > 1e-3
+
+
+def test_the_population_learns_a_narrow_valley():
+    population, widths = Population(6, 3, 16, np.random.default_rng(0)), np.logspace(0, 3, 6)
+    for _ in range(250):
+        population.tell(scores := -(((population.ask() - 1) * widths) ** 2).sum(axis=2))
+    assert scores.max(axis=1).min() > -1e-12
+
+
+def test_screened_examples_are_counted_apart_and_a_seed_reproduces_them():
+    true = claim("product", A=matrices(3), B=matrices(3), examples=300)(lambda A, B: norm(A @ B) <= norm(A) * norm(B))
+    first, second = true.check(), true.check()
+    assert (first.verdict, first.examples <= 300 < first.screened) == ("passed", True)
+    assert (first.examples, first.screened) == (second.examples, second.screened)
+
+
+def test_no_verdict_rests_on_a_wrong_evaluator(monkeypatch):
+    monkeypatch.setitem(RECORDS, "trace", replace(RECORDS["trace"], on_floats=lambda X: 1e9 + X[:, 0, 0]))
+    result = claim("trace", A=matrices(2), examples=300)(lambda A: trace(A) <= 3 * norm(A)).check()
+    assert (result.verdict, result.screened > 0) == ("passed", True)
+
+
+@pytest.mark.parametrize("on_floats", [None, lambda X: [][0]], ids=["missing", "raising"])
+def test_a_claim_that_cannot_be_compiled_is_still_searched(monkeypatch, on_floats):
+    monkeypatch.setitem(RECORDS, "trace", replace(RECORDS["trace"], on_floats=on_floats))
+    result = claim("trace", A=matrices(2), examples=300)(lambda A: trace(A) <= 3 * norm(A)).check()
+    assert (result.verdict, result.screened, result.examples > 100) == ("passed", 0, True)
+
+
+def test_a_climb_refutes_a_claim_of_many_entries_within_its_premises():
+    @claim("product", x=st.lists(reals(0, 1), min_size=12, max_size=12), examples=8000)
+    def weighted(x):
+        assume(sum((i + 1) * y for i, y in enumerate(x)) <= 6)
+        return math.prod(x) * math.factorial(12) * 2**12 <= 0.999
+
+    result = weighted.check(Settings(fresh=True))
+    assert (result.verdict, result.screened > 0) == ("refuted", True)
+
+
+def test_a_sweep_meets_equations_among_the_premises():
+    @claim("nilpotent-product", A=matrices(3), B=matrices(3))
+    def nilpotent(A, B):
+        assume((A @ A == 0 * A) & (B @ B @ B == 0 * A) & (A @ B @ A == 0 * A))
+        return norm(A @ B @ B @ A) <= 0.5
+
+    result = nilpotent.check(Settings(fresh=True))
+    assert (result.verdict, result.screened > 0) == ("refuted", True)
