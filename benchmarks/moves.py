@@ -7,6 +7,7 @@ then gives every move hundreds of runs with it and without.
 import argparse
 import math
 import time
+from dataclasses import replace
 from random import Random
 from unittest.mock import patch
 
@@ -16,7 +17,6 @@ from threadpoolctl import threadpool_limits
 
 from lticheck.claims.model import Settings
 from lticheck.search.judging import Status
-from lticheck.search.ledger import Budget
 from lticheck.search.table import TABLES
 
 LEFT_OUT = 0.2
@@ -29,7 +29,7 @@ PLAIN = 150
 def effort(claim, seed, screened):
     """Attempts until a refutation, or twice the budget without one. The screen's work counts as attempts."""
     ledger = claim.ledger(Settings(seed=seed))
-    ledger.budget = Budget(attempts := 6000 if screened else 1500)
+    ledger.budget = replace(ledger.budget, attempts=(attempts := 6000 if screened else 1200))
     if screened:
         claim.search(ledger)
     else:
@@ -69,7 +69,7 @@ def main():
     claims = [claim for module in modules for claim in claims_in(module).values()]
     if options.quick:
         claims = claims[:3]
-    claims = [claim for claim in claims if any(effort(claim, seed, options.screen) > PLAIN for seed in (-1, -2))]
+    claims = [claim for claim in claims if effort(claim, -1, options.screen) > PLAIN]
     tables = {name: table for name, table in TABLES.items() if name.startswith("screen") == options.screen}
     moves = [(name, row) for name, table in tables.items() for row in table.weights]
     effects, errors, runs = measure(claims, moves, 5 if options.quick else options.time, options.screen)

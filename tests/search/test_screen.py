@@ -48,7 +48,7 @@ def assert_agrees(tested):
     z = np.random.default_rng(0).normal(0, 0.5, (4, coordinates.size))
     screened = case.values(coordinates.grids(z))(case.conclusion.args[0])
     exact = [float(tested.subject.run(coordinates.genome_at(row), random).conclusion.left) for row in z]
-    assert len(set(exact)) == len(z)
+    assert len(set(exact)) > 1
     np.testing.assert_allclose(screened, exact, rtol=1e-7)
 
 

@@ -6,6 +6,8 @@ from contextlib import contextmanager, suppress
 from itertools import islice
 from random import Random
 
+import numpy as np
+
 from lticheck.search.climbing import Climber, TooDear
 from lticheck.search.explore import Explorer
 from lticheck.search.genes import Genome
@@ -37,7 +39,7 @@ class Shrinker(Simplifier):
         )
 
     def run(self) -> Trial:
-        with suppress(*SETBACKS):
+        with suppress(*SETBACKS), np.errstate(all="ignore"):
             # Entry by entry is slow, so it waits until the example is as small as it will get.
             self._simplify(entries=False)
             while self._search(self._cost[0] - 1, _SMALLER_SEARCH, near=smaller_shapes(self.best.genome)):

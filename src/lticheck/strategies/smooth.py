@@ -12,6 +12,7 @@ import numpy as np
 from lticheck.quantities import batches
 from lticheck.quantities.batches import Batch
 
+_PAST_ROUNDING = 1 + 1e-10
 _WIDE = 100
 """An interval around zero that is longer than this is searched as if it had no ends."""
 
@@ -72,7 +73,8 @@ def within(X: Batch, size: Batch, bound: float) -> Batch:
 
 def scaled_to_norm(X: Batch, bound: float) -> Batch:
     """Keeps zeros, symmetry and signs."""
-    return batches.scaled(X, bound / np.maximum(batches.norm(X), 1))
+    size = batches.norm(X)
+    return batches.scaled(X, bound / np.where(size > 1, size * _PAST_ROUNDING, 1))
 
 
 @batches.where_finite
