@@ -114,6 +114,8 @@ def main():
     if options.quick:
         options.time, options.seeds = 2, 1
     threadpool_limits(1)
+    # Both sides get CPU time, whatever else the machine is doing.
+    time.perf_counter = time.process_time
     values = runpy.run_path(options.file) if options.file else claims_in("hard")
     with tempfile.TemporaryDirectory() as folder, np.errstate(all="ignore"):
         os.environ["LTICHECK_HOME"] = folder

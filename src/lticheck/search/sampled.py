@@ -97,7 +97,7 @@ class SampledClaim(Claim):
 
     def ledger(self, settings: Settings, *, stop_on_violation: bool = True) -> Ledger:
         default = Budget(self.examples, DEFAULT_SECONDS * max(1, self.examples / DEFAULT_EXAMPLES), time.process_time)
-        budget = default if settings.seconds is None else Budget(seconds=settings.seconds)
+        budget = default if settings.seconds is None else Budget(seconds=settings.seconds, clock=time.perf_counter)
         return Ledger(self.subject, Random(f"{settings.seed} {self.id}"), budget, stop_on_violation=stop_on_violation)
 
     def search(self, ledger: Ledger, guesses: Iterable[Genome] = ()) -> bool:

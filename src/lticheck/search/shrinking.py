@@ -65,7 +65,7 @@ class Shrinker(Simplifier):
         return Ledger(
             self.subject,
             self.random,
-            Budget(attempts, self._deadline - time.perf_counter()),
+            Budget(attempts, self._deadline - time.perf_counter(), time.perf_counter),
             stop_on_violation=stop_on_violation,
             admit=lambda genome: entry_count(genome) <= size,
         )

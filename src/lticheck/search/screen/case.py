@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.errors import InputError, Undecided
 from lticheck.exact.node import Node
 from lticheck.exact.rationals import fraction
 from lticheck.quantities.batches import Batch
@@ -15,7 +14,7 @@ from lticheck.quantities.system import System
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.places import grid_at, map_grids, places
 from lticheck.search.screen.margins import Values, parts, sides, twins
-from lticheck.search.screen.program import FLOAT_TROUBLE, NotCompiled, Program
+from lticheck.search.screen.program import NotCompiled, Program
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Subject, Trial
 from lticheck.strategies.grids import from_floats
@@ -77,14 +76,11 @@ class Case:
         if not trial.conclusion.relations():  # Its branches are its conclusion.
             decisions = [d for d in decisions if d.role == "premise"]
         known, inputs = self._variables(trial)
-        try:
-            self.conclusion = lift(steering_comparison(trial), known)
-            conditions = [lift(d.comparison if d.truth else ~d.comparison, known) for d in decisions]
-            self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
-            roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
-            self.program = Program(inputs | _long_floats(roots, inputs), roots)
-        except (InputError, Undecided, RecursionError, *FLOAT_TROUBLE) as error:
-            raise NotCompiled(str(error)) from error
+        self.conclusion = lift(steering_comparison(trial), known)
+        conditions = [lift(d.comparison if d.truth else ~d.comparison, known) for d in decisions]
+        self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
+        roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
+        self.program = Program(inputs | _long_floats(roots, inputs), roots)
         self.twins = twins(self.conclusion, self.premises)
         self.has_equation = any(premise.op == "==" for premise in self.premises)
         self._scalars = [not getattr(self.genome[g].member, "shape", isinstance(self.genome[g].member, System))

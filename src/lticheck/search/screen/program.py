@@ -1,16 +1,15 @@
 """Terms as a straight list of calls to their records' `on_floats`."""
 
-import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from lticheck.quantities.batches import Batch
+from lticheck.terms.evaluation import evaluate
+from lticheck.terms.syntax import MatrixTerm
 from lticheck.terms.tree import Node, record_of
 
-FLOAT_TROUBLE = (ArithmeticError, LookupError, TypeError, ValueError)
-"""Floats only steer, so their failure costs a round of the screen, and never the claim."""
 _LARGEST_INTEGER = 2**53
 _PER_ENTRY = {("spectral_radius", True): 0.3, ("spectral_radius", False): 0.04}
 """Microseconds, for a matrix of over 16 entries or not."""
@@ -43,11 +42,8 @@ class Program:
         if size not in self._filled:
             self._filled[size] = [_repeated(value, size) for value in self._constants]
         values = [*inputs, *self._filled[size][self._inputs :]]
-        try:
-            for slot, function, operands in self._steps:
-                values[slot] = function(*[values[i] for i in operands])
-        except FLOAT_TROUBLE as error:
-            raise NotCompiled(str(error)) from error
+        for slot, function, operands in self._steps:
+            values[slot] = function(*[values[i] for i in operands])
         return lambda term: values[slots[term]]
 
     def _new(self, constant: Any = None) -> int:
@@ -85,12 +81,16 @@ class Program:
         return None
 
     def _add_work(self, term: Any, arguments: tuple[Any, ...], *, factorises: bool) -> None:
-        entries = max(math.prod(getattr(x, "shape", ())) for x in (term, *arguments))
+        entries = max(map(_entry_count, (term, *arguments)))
         if factorises and entries > 4:
             self.microseconds += entries * _PER_ENTRY.get((term.op, entries > 16), 0.08)
         else:
             self.microseconds += 0.003 * entries + 0.05 * (entries > 1)
         self.overhead += (100 if term.op == "spectral_radius" else 15) if factorises else 1 + len(arguments) / 2
+
+
+def _entry_count(term: Any) -> int:
+    return int(evaluate(term.rows * term.columns, {})) if isinstance(term, MatrixTerm) else 1
 
 
 def _operands_first(roots: Iterable[Any], inputs: Iterable[Any]) -> list[Any]:

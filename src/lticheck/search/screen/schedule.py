@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-import numpy as np
-
 from lticheck import watchdog
+from lticheck.errors import InputError, Undecided
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
 from lticheck.search.moves import moved_choice
@@ -19,10 +18,12 @@ from lticheck.search.screen.margins import Gauge
 from lticheck.search.screen.program import NotCompiled
 from lticheck.search.screen.rounds import WORST, Round, Tactic, Work
 from lticheck.search.table import Table
-from lticheck.search.trials import Crash, Trial
+from lticheck.search.trials import Trial
 from lticheck.strategies.smooth import Style
 
-_MOST_REFUSALS = 6
+_SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError, LookupError, TypeError, ValueError
+"""Floats only steer, so their failure costs a round of the screen, and never the claim."""
+_MOST_REFUSALS = 3
 """After so many more cases that do not compile than cases that do, the screen gives its time back."""
 _MOST_CASES = 400
 _A_TURN = 1e6
@@ -72,10 +73,10 @@ class Screen:
         while self._refusals < _MOST_REFUSALS:
             try:
                 yield from self._round()
-                self._refusals = max(self._refusals - 1, -_MOST_REFUSALS)
-            except (NotCompiled, Crash, np.linalg.LinAlgError):
+                self._refusals = max(self._refusals - 1, -10 * _MOST_REFUSALS)
+            except _SETBACKS:
                 self._refusals += 1
-                yield Work(0, _TRACING)
+                yield Work(0, _TRACING if self._standings else 0)
 
     def _round(self) -> Iterator[Work]:
         genome = self._choose()
@@ -107,7 +108,7 @@ class Screen:
         random, ranked = self._random, [s for s in self._standings.values() if s.merit > WORST]
         origin = _CASES.pick(random) if ranked else "fresh"
         if origin == "fresh" or self._for_constant:
-            count = 1 if self._for_constant else random.choice([1, 4, 8])
+            count = 1 if self._for_constant or self._refusals > 0 else random.choice([1, 4, 8])
             return max((self._drawn(()) for _ in range(count)), key=self._due)
         genome = max(random.choices(ranked, k=4), key=lambda s: s.merit * (1 + s.rounds)).case.genome
         discrete = [g for g, gene in enumerate(genome) if not gene.has_grids]
