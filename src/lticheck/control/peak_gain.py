@@ -3,11 +3,9 @@
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from flint import arb, ctx, fmpq, fmpq_mat
 
-from lticheck.control import estimates
-from lticheck.control.approximation import blocks, rounded
+from lticheck.control.approximation import blocks
 from lticheck.control.riccati import hamiltonian, nonnegative_roots, on_the_axis
 from lticheck.exact.matrix_operations import identity, small_gram
 from lticheck.exact.node import TooWide
@@ -52,7 +50,7 @@ def _between(roots: list[arb]) -> list[arb]:
     return [arb(0), *(abs(x.mid()).sqrt().mid() for x in means)]
 
 
-def enclosure(plant: Plant, start: arb | None = None) -> tuple[arb, arb | None]:
+def enclosure(plant: Plant, start: arb) -> tuple[arb, arb | None]:
     """The norm, and a frequency that reaches its lower end. This is Boyd and Balakrishnan's iteration."""
     bits, n = ctx.prec, plant[0].nrows()
     digits = _FLOAT_BITS if bits <= REFINED else bits // 2
@@ -67,9 +65,6 @@ def enclosure(plant: Plant, start: arb | None = None) -> tuple[arb, arb | None]:
         return max(gains, key=lambda pair: pair[0])
 
     with working_precision(bits + 32 + 4 * n):
-        if start is None:
-            guess = estimates.peak(*(rounded(X)[None] for X in plant))[1][0]
-            start = arb(float(guess) if np.isfinite(guess) else 0)
         at_infinity = ball_norm(plant[3], bits)
         low, best = highest(gain(start), (at_infinity.lower(), None))
         if not low > 0:  # A response that vanishes at n + 1 frequencies vanishes at all.

@@ -6,11 +6,12 @@ from typing import Any
 
 from flint import arb_mat, fmpq_mat
 
-from lticheck.control import estimates, lyapunov, riccati
+from lticheck.control import lyapunov, riccati
 from lticheck.control.approximation import rational_guess
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import Matrix, from_exact
 from lticheck.exact.node import Operation, TooWide, Undefined
+from lticheck.quantities import estimates
 from lticheck.quantities.conditions import existing, require, shaped, square, steering, symmetric
 from lticheck.quantities.linalg import det, eig_min, inv, psd_leq
 from lticheck.quantities.matrices import block, eye, matrix, zeros

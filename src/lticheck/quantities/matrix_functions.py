@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, fmpq_mat
 
-from lticheck.control import estimates
 from lticheck.control.approximation import rational_guess, size
 from lticheck.control.square_root import ball_root
 from lticheck.errors import InputError
@@ -15,6 +14,7 @@ from lticheck.exact.matrix_operations import identity, within
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.real import Real
+from lticheck.quantities import estimates
 from lticheck.quantities.complex import Complex, through_embedding
 from lticheck.quantities.conditions import require, square, steering, symmetric
 from lticheck.quantities.elementary import log

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
-from lticheck.control import estimates
 from lticheck.errors import InputError
 from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix import Matrix
@@ -19,7 +18,7 @@ from lticheck.exact.precision import LAST, REFINED
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real, integer_or_none
 from lticheck.exact.spectral_values import SQUARE, Root
-from lticheck.quantities import linalg
+from lticheck.quantities import batches, estimates, linalg
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.conditions import require, shaped, steering, symmetric
 from lticheck.quantities.elementary import maximum, minimum, real, sqrt
@@ -174,7 +173,7 @@ def eigvalsh(X: Any) -> list[Real]:
     return listed(lambda i: OrderedRoot(_EIGENVALUE, Y, step * i), X.shape[0])
 
 
-@quantity("M", r"\left\|{0}\right\|_F", text='norm({0}, "fro")', on_floats=steering(estimates.size),
+@quantity("M", r"\left\|{0}\right\|_F", text='norm({0}, "fro")', on_floats=steering(batches.frobenius),
           definition=lambda X: sqrt(linalg.trace(X.T @ X)))  # fmt: skip
 def frobenius_norm(X: Matrix) -> Real:
     return sqrt(abs(linalg.trace(X.T @ X)))

@@ -7,7 +7,6 @@ from typing import Any
 
 from flint import acb, arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
-from lticheck.control import estimates
 from lticheck.control.krylov import is_controllable
 from lticheck.exact import precise_spectra
 from lticheck.exact.comparison import Comparison
@@ -18,6 +17,7 @@ from lticheck.exact.polynomials import sign_of_radius_against
 from lticheck.exact.precision import LAST, REFINED, SECOND, working_precision
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import cheap_exact
+from lticheck.quantities import estimates
 from lticheck.quantities.complex import Complex, embedded
 from lticheck.quantities.conditions import require, shaped, square, steering, timed
 from lticheck.quantities.gramians import KRYLOV, controllability_matrix

@@ -6,14 +6,15 @@ from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from lticheck.control import estimates, lyapunov, peak_gain
-from lticheck.control.approximation import rational_guess, size
+from lticheck.control import lyapunov, peak_gain
+from lticheck.control.approximation import rational_guess, rounded, size
 from lticheck.control.square_root import cholesky
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Operation, TooLong, TooWide
 from lticheck.exact.precision import LAST, working_precision
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import ball_norm
+from lticheck.quantities import estimates
 from lticheck.quantities.conditions import require, shaped, square, steering, timed
 from lticheck.quantities.elementary import sqrt
 from lticheck.quantities.equations import dlyap, lyap
@@ -64,7 +65,10 @@ class PeakGain(Real):
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         if self._is_static():
             return ball_norm(operands[3], bits)
-        ball, self._frequency = peak_gain.enclosure(self._plant(*operands), getattr(self, "_frequency", None))
+        plant = self._plant(*operands)
+        if (start := getattr(self, "_frequency", None)) is None:
+            start = arb(float(estimates.peak(*(rounded(X)[None] for X in plant))[1][0]))
+        ball, self._frequency = peak_gain.enclosure(plant, start)
         return ball
 
     def peak_frequency(self, bits: int) -> arb | None:

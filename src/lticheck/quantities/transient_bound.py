@@ -6,7 +6,7 @@ from typing import Any
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from lticheck.control import estimates, lyapunov
+from lticheck.control import lyapunov
 from lticheck.control.approximation import size
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix_operations import identity
@@ -14,6 +14,7 @@ from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.precision import FIRST, REFINED, SECOND
 from lticheck.exact.real import Real, real
 from lticheck.exact.spectral_values import ball_norm
+from lticheck.quantities import estimates
 from lticheck.quantities.conditions import require, square, steering
 from lticheck.quantities.linalg import norm, spectral_radius
 from lticheck.quantities.operators import is_square

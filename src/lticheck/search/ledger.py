@@ -3,7 +3,7 @@
 import math
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from random import Random
@@ -15,14 +15,24 @@ from lticheck.quantities.uncontrollability import time_spent_compiling
 from lticheck.search.arguments import leaves
 from lticheck.search.genes import Gene, Genome, fingerprint
 from lticheck.search.judging import Status
-from lticheck.search.steering import gap, log_ratio, steering_comparison, tightest
+from lticheck.search.places import entry_count
+from lticheck.search.steering import beyond_any_factor, gap, log_ratio, steering_comparison, tightest
 from lticheck.search.trials import Subject, Trial
 from lticheck.strategies.regions import regions
 
+ENOUGH_EXAMPLES = 20
 _PATIENT_TIES = 3
+_LARGE = 200
 _AUDITED = 3
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
+_BEFORE_SCREENING = 12
+"""Attempts. A plainly false claim fails among the first, and with a simple example."""
+_SCREENED_TIME = 0.8
+_SCREENED_ATTEMPTS = 0.5
+"""The screen's share of a timed search, and of a counted one."""
+_MICROSECONDS_AN_ATTEMPT = 200.0
+"""The screen's work that is charged as one attempt."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +63,11 @@ class Ledger:
     ) -> None:
         self.subject, self.random, self.budget = subject, random, budget
         self.stop_on_violation = stop_on_violation
-        self.attempts = self.numerical = 0
+        self.attempts = self.numerical = self.screened = 0
+        self.screen: Iterator[tuple[int, float]] | None = None
+        """Takes its turns between attempts. Each step gives the examples screened, and the microseconds of work."""
+        self._charged = self._screen_seconds = 0.0
+        self._began = time.perf_counter()
         self.floats = ""
         """What made the first numerical example so."""
         self.counts: Counter[Status] = Counter()
@@ -63,6 +77,7 @@ class Ledger:
         self.best_ratios: dict[int | None, tuple[float, Trial]] = {}
         """For each dimension, the largest log(left / right) and its example."""
         self.best_gap: tuple[float, Trial] | None = None
+        self.beyond_any_factor: Trial | None = None
         self._admit = admit
         self._close_calls = 0
         self._seen: set[int] = set()
@@ -84,15 +99,43 @@ class Ledger:
     def decided(self) -> int:
         return sum(self.counts[status] for status in (Status.HELD, Status.TIED, Status.VIOLATED, Status.SUSPECT))
 
+    @property
+    def spent(self) -> float:
+        """Attempts, with the screen's work."""
+        return self.attempts + self._charged
+
     def extend(self, attempts: int) -> None:
         """Allow so many attempts in all, and a moment more if the time has run out."""
+        self.screen, self._charged = None, 0.0
         self.budget = replace(self.budget, attempts=max(self.budget.attempts, attempts))
         self._deadline = max(self._deadline, self._clock() + min(self.budget.seconds / 4, 2))
 
+    def _stop_if_spent(self) -> None:
+        if self.spent >= self.budget.attempts or (self.attempts and self._is_late()):
+            raise Spent
+
+    def _screen_is_behind(self) -> bool:
+        """A counted search reads no clock here, so that a seed reproduces it."""
+        if self.budget.attempts < math.inf:
+            return self._charged < _SCREENED_ATTEMPTS * self.spent
+        return self._screen_seconds < _SCREENED_TIME * (time.perf_counter() - self._began)
+
+    def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:
+        self.screen = None  # Its own proposals come through `attempt`.
+        while self._screen_is_behind():
+            self._stop_if_spent()
+            started = time.perf_counter()
+            if (work := next(screen, None)) is None:
+                return
+            self._screen_seconds += time.perf_counter() - started
+            self.screened, self._charged = self.screened + work[0], self._charged + work[1] / _MICROSECONDS_AN_ATTEMPT
+        self.screen = screen
+
     def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False, lenient: bool = False) -> Trial:
         """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
-        if self.attempts >= self.budget.attempts or (self.attempts and self._is_late()):
-            raise Spent
+        if self.screen and self.attempts >= _BEFORE_SCREENING:
+            self._let_screen_catch_up(self.screen)
+        self._stop_if_spent()
         self.attempts += 1
         new = True
 
@@ -106,9 +149,7 @@ class Ledger:
                 self._seen.add(key)
             return new or again
 
-        # Most ties of a claim are alike, so only some are followed to the last precision.
-        patient = self._close_calls < min(_PATIENT_TIES, self.budget.attempts / 100) or self._close_calls % 32 == 0
-        trial = self.subject.run(genes, self.random, patient=patient, lenient=lenient, admit=admit)
+        trial = self.subject.run(genes, self.random, patient=self._is_patient, lenient=lenient, admit=admit)
         stops = trial.status is Status.VIOLATED and self.stop_on_violation
         if stops or (new and self.counts[trial.status] < (_AUDITED if trial.decided else 1)):
             trial = self.subject.audited(trial, self.random)
@@ -121,6 +162,12 @@ class Ledger:
         if self.stop_on_violation and (trial.status is Status.VIOLATED or only_floats):
             raise Found(trial)
         return trial
+
+    def _is_patient(self, genome: Genome) -> bool:
+        """Most ties of a claim are alike, so only some are followed to the last precision, which is dear."""
+        if (size := entry_count(genome)) > _LARGE:
+            return (self._close_calls + 1) % size == 0
+        return self._close_calls < min(_PATIENT_TIES, self.budget.attempts / 100) or self._close_calls % 32 == 0
 
     def _enter(self, trial: Trial) -> None:
         self.counts[trial.status] += 1
@@ -140,5 +187,11 @@ class Ledger:
         value, n = tightest(comparison, log_ratio)[0], trial.n
         if value > self.best_ratios.get(n, (-math.inf,))[0]:
             self.best_ratios[n] = value, trial
+        if (
+            trial.status is Status.VIOLATED
+            and not self.beyond_any_factor
+            and tightest(comparison, beyond_any_factor)[0] > 0
+        ):
+            self.beyond_any_factor = trial
         if not self.best_ratios and (value := tightest(comparison, gap)[0]) > (self.best_gap or (-math.inf,))[0]:
             self.best_gap = value, trial

@@ -24,7 +24,8 @@ from lticheck.search.counterexample import confirmed_example, doubt, path_formul
 from lticheck.search.explore import Explorer
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.judging import Status
-from lticheck.search.ledger import Budget, Found, Ledger, Spent
+from lticheck.search.ledger import ENOUGH_EXAMPLES, Budget, Found, Ledger, Spent
+from lticheck.search.screen.schedule import Screen
 from lticheck.search.shrinking import Shrinker
 from lticheck.search.simplifying import Simplifier
 from lticheck.search.tightness import certified_tightness
@@ -36,7 +37,6 @@ from lticheck.terms.evaluation import is_evaluable
 DEFAULT_EXAMPLES = 4000
 DEFAULT_SECONDS = 10.0
 """A default search also ends after this long for every DEFAULT_EXAMPLES examples, should they be slow."""
-ENOUGH_EXAMPLES = 20
 _DECIDED_FOR_EACH_OPEN = 19
 _SECONDS_TO_SIMPLIFY = 1.0
 _SHOWN_DIMENSION = 2
@@ -97,7 +97,7 @@ class SampledClaim(Claim):
 
     def ledger(self, settings: Settings, *, stop_on_violation: bool = True) -> Ledger:
         default = Budget(self.examples, DEFAULT_SECONDS * max(1, self.examples / DEFAULT_EXAMPLES), time.process_time)
-        budget = default if settings.seconds is None else Budget(seconds=settings.seconds)
+        budget = default if settings.seconds is None else Budget(seconds=settings.seconds, clock=time.perf_counter)
         return Ledger(self.subject, Random(f"{settings.seed} {self.id}"), budget, stop_on_violation=stop_on_violation)
 
     def search(self, ledger: Ledger, guesses: Iterable[Genome] = ()) -> bool:
@@ -107,7 +107,7 @@ class SampledClaim(Claim):
             with np.errstate(all="ignore"):  # An overflow in steering only misleads one step.
                 for guess in guesses:
                     explorer.keep(ledger.attempt(guess))
-                guessing = False
+                guessing, ledger.screen = False, iter(Screen(ledger, explorer.keep))
                 explorer.run()
         except (Found, Spent):
             return guessing
@@ -137,6 +137,7 @@ class SampledClaim(Claim):
             verdict=verdict,
             evidence=Evidence.NUMERICAL if ledger.numerical and verdict is not Verdict.REFUTED else Evidence.CERTIFIED,
             examples=ledger.decided,
+            screened=ledger.screened,
             undecided=counts[Status.UNDECIDED] + counts[Status.DOUBTFUL],
             ties=counts[Status.TIED],
             discarded=counts[Status.DISCARDED] + counts[Status.FAILED],

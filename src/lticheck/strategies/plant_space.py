@@ -12,6 +12,7 @@ from lticheck.exact.matrix import Matrix, from_exact
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import FIRST, FOURTH, SECOND, THIRD
 from lticheck.exact.rationals import dyadic
+from lticheck.quantities.batches import Batch
 from lticheck.quantities.elementary import real
 from lticheck.quantities.equations import care, dare
 from lticheck.quantities.linalg import inv, norm
@@ -19,7 +20,7 @@ from lticheck.quantities.matrices import eye
 from lticheck.quantities.stability import detectable, is_stable, stabilizable
 from lticheck.quantities.staircase_form import controllable_dimension
 from lticheck.quantities.system import System
-from lticheck.strategies import entries
+from lticheck.strategies import entries, smooth
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import (
     ONE,
@@ -34,7 +35,7 @@ from lticheck.strategies.grids import (
     to_matrix,
     unit_diagonal,
 )
-from lticheck.strategies.matrix_space import ternary_grids
+from lticheck.strategies.matrix_space import MatrixSpace, ternary_grids
 from lticheck.strategies.space import (
     Premises,
     Size,
@@ -47,7 +48,7 @@ from lticheck.strategies.space import (
     sizes,
     within_norm,
 )
-from lticheck.strategies.special_matrices import dynamics, made_stable
+from lticheck.strategies.special_matrices import dynamics, folded_stable, made_stable
 
 _ATTEMPTS = 4
 
@@ -109,6 +110,20 @@ class PlantSpace(Space[System]):
         state = made_stable(A, self._discrete, ZERO, self._max_norm) if self.options["stable"] else to_matrix(A)
         member = None if state is None else _plant(state, to_matrix(B), to_matrix(C))
         return member if member is not None and self.contains(member) else None
+
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
+        dense, bound = style._replace(triangular=False), self.options["max_norm"]
+        maps = [MatrixSpace(*X.shape, bound).smooth((X,), dense if k else style) for k, X in enumerate(grids)]
+        ends = np.cumsum([part.size for part in maps])
+
+        def member(z: Batch) -> tuple[Batch, ...]:
+            A, B, C = (part.grids(y)[0] for part, y in zip(maps, np.split(z, ends[:-1], axis=1), strict=True))
+            return folded_stable(A, self._discrete) if self.options["stable"] else A, B, C
+
+        return smooth.SmoothMap(int(ends[-1]), member)
+
+    def unmapped_premises(self, member: System) -> list[Any]:
+        return [~is_stable(member.A, self._discrete)] if self.options["unstable"] else []
 
     def premises(self, member: System) -> Premises:
         return plant_premises(member, **self.options | {"max_norm": self._max_norm})
@@ -193,6 +208,12 @@ class GainSpace(Space[Matrix]):
 
     def nearest(self, grids: Grids) -> Matrix | None:
         return to_matrix(K) if self._holds(K := resized(grids[0], *self._shape)) else self._towards(K, 6)
+
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
+        return MatrixSpace(*self._shape).smooth(grids, style._replace(triangular=False))
+
+    def unmapped_premises(self, member: Matrix) -> list[Any]:
+        return [premise for _, premise in self.premises(member)]
 
     def premises(self, member: Matrix) -> Premises:
         return gain_premises(member, **self.options)

@@ -8,10 +8,12 @@ from flint import fmpq
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import Matrix
+from lticheck.quantities import batches, estimates
+from lticheck.quantities.batches import Batch
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.linalg import eig_min, norm, spectral_radius
 from lticheck.quantities.stability import is_stable, spectral_abscissa
-from lticheck.strategies import entries
+from lticheck.strategies import entries, smooth
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import (
     ONE,
@@ -65,6 +67,12 @@ class DefiniteSpace(MatrixSpace):
         X = X * (ONE if self._max_norm is None else 1 - lift / self._max_norm) + unit_diagonal(*X.shape) * lift
         return member if self.contains(member := to_matrix(X)) else None
 
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
+        size, semidefinite = super().smooth(grids, style._replace(rank=1.0))
+        room = float(ONE if self._max_norm is None else 1 - self._floor / self._max_norm)
+        floor = float(self._floor) * np.eye(len(grids[0]))
+        return smooth.SmoothMap(size, lambda z: (room * semidefinite(z)[0] + floor,))
+
     def premises(self, member: Matrix) -> Premises:
         return definite_premises(member, max_norm=self._max_norm, min_eigenvalue=self._floor or None)
 
@@ -104,6 +112,15 @@ def made_stable(A: Grid, discrete: bool, margin: fmpq, max_norm: fmpq | None) ->
     return None
 
 
+def folded_stable(A: Batch, discrete: bool, margin: float = 0) -> Batch:
+    """The worst mode is reflected at the boundary, so that a population meets no wall there."""
+    if discrete:
+        radius, limit = batches.spectral_radius(A), (1 - margin) * float(1 - _INSIDE[0])
+        return batches.scaled(A, np.where(radius > limit, (limit / radius) ** 2, 1))
+    excess = np.maximum(estimates.abscissa(A) + margin + float(_INSIDE[0]), 0)
+    return A - 2 * excess[:, None, None] * np.eye(A.shape[1])
+
+
 def stability(A: Any, discrete: bool, margin: Any) -> Any:
     if margin is None:
         return is_stable(A, discrete)
@@ -141,6 +158,10 @@ class StableSpace(MatrixSpace):
         member = super().nearest(grids)
         member = None if member is None else made_stable(grid_of(member), self._discrete, self._margin, self._max_norm)
         return member if member is not None and self.contains(member) else None
+
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
+        size, free = super().smooth(grids, style)
+        return smooth.SmoothMap(size, lambda z: (folded_stable(free(z)[0], self._discrete, float(self._margin)),))
 
     def premises(self, member: Matrix) -> Premises:
         return stable_premises(member, **self.options | {"max_norm": self._max_norm, "margin": self._margin or None})
@@ -183,6 +204,19 @@ class ComplexSpace(Space[Complex]):
             factor = factor_below(float(self._max_norm) / np.linalg.norm(floats(X) + 1j * floats(Y), 2), 1e-11)
             member = Complex(to_matrix(X * factor), to_matrix(Y * factor))
         return member if self.contains(member) else None
+
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
+        size, part = self._parts.smooth(grids[:1], style._replace(triangular=False))
+
+        def member(z: Batch) -> tuple[Batch, Batch]:
+            X, Y = part(z[:, :size])[0], part(z[:, size:])[0]
+            Y = np.triu(Y, 1) - np.tril(Y, -1) if self.options["hermitian"] else Y
+            if self._max_norm is None:
+                return X, Y
+            factor = float(self._max_norm) / np.maximum(estimates.singular_values(X + 1j * Y)[:, 0], 1)
+            return batches.scaled(X, factor), batches.scaled(Y, factor)
+
+        return smooth.SmoothMap(2 * size, member)
 
     def premises(self, member: Complex) -> Premises:
         return complex_premises(member, **self.options | {"max_norm": self._max_norm})

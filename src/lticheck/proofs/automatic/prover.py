@@ -47,7 +47,10 @@ class Prover(Knowledge):
         try:
             return self._attempt(goal, effort)
         except (Unproved, InputError, RecursionError):
-            import os, traceback; os.environ.get("DEBUG") and traceback.print_exc()  # DEBUG
+            import os
+            import traceback
+
+            os.environ.get("DEBUG") and traceback.print_exc()  # DEBUG
             return None
         finally:
             self._busy.remove(goal)

@@ -1,11 +1,12 @@
-"""Uncertified values for a batch of examples at once. They only steer. NaN stands for undefined."""
+"""The functions of control theory on a batch of floats. They only steer. NaN stands for undefined."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-Batch = np.ndarray
+from lticheck.quantities.batches import Batch, inverse, transposed, where_finite
+from lticheck.quantities.batches import frobenius as size
+
 _LARGEST_KRONECKER = 12
 _MOST_STEPS = 60
 _MOST_POWERS = 512
@@ -15,45 +16,24 @@ def only(valid: Any, X: Batch) -> Batch:
     return np.where(np.reshape(valid, (-1,) + (1,) * (X.ndim - 1)), X, np.nan)
 
 
-def guarded(function: Callable[[Batch], Batch], X: Batch) -> Batch:
-    """LAPACK refuses a whole batch for one member that is not finite."""
-    finite = np.isfinite(X).all(axis=(-2, -1))
-    if finite.all():
-        return function(X)
-    result = function(np.where(finite[..., None, None], X, np.eye(*X.shape[-2:])))
-    result[~finite] = np.nan
-    return result
-
-
-def inverse(X: Batch) -> Batch:
-    try:
-        return np.linalg.inv(X)
-    except np.linalg.LinAlgError:
-        return guarded(np.linalg.inv, np.where((np.linalg.slogdet(X)[0] != 0)[..., None, None], X, np.nan))
-
-
-def size(X: Batch) -> Batch:
-    return np.sqrt(np.einsum("bij,bij->b", X, X))  # type: ignore[no-any-return]
-
-
 def symmetric(X: Batch) -> Batch:
     return only(size(X - X.mT) <= 1e-8 * size(X), X)
 
 
 def singular_values(X: Batch) -> Batch:
-    return guarded(np.linalg.svdvals, X)
+    return where_finite(np.linalg.svdvals)(X)
 
 
 def eigenvalues(X: Batch) -> Batch:
-    return guarded(np.linalg.eigvalsh, symmetric(X))
+    return where_finite(np.linalg.eigvalsh)(symmetric(X))
 
 
 def abscissa(A: Batch) -> Batch:
-    return guarded(np.linalg.eigvals, A).real.max(axis=1)  # type: ignore[no-any-return]
+    return where_finite(np.linalg.eigvals)(A).real.max(axis=1)  # type: ignore[no-any-return]
 
 
 def is_stable(A: Batch, discrete: bool) -> Batch:
-    return abs(guarded(np.linalg.eigvals, A)).max(axis=1) < 1 if discrete else abscissa(A) < 0  # type: ignore[no-any-return]
+    return abs(where_finite(np.linalg.eigvals)(A)).max(axis=1) < 1 if discrete else abscissa(A) < 0  # type: ignore[no-any-return]
 
 
 def kron(X: Batch, Y: Batch) -> Batch:
@@ -79,7 +59,7 @@ def sqrtm(X: Batch) -> Batch:
         values, U = np.linalg.eigh(X)
         return only(values[:, 0] >= -1e-12 * values[:, -1], (U * np.sqrt(values.clip(0))[:, None]) @ U.mT)
 
-    return guarded(root, symmetric(X))
+    return where_finite(root)(symmetric(X))
 
 
 def lyapunov(A: Batch, Q: Batch, discrete: bool) -> Batch:
@@ -92,7 +72,7 @@ def lyapunov(A: Batch, Q: Batch, discrete: bool) -> Batch:
         N = inverse(shift * I - A)
         P, X = 2 * shift * N - I, 2 * shift * N @ Q @ N.mT
     for _ in range(_MOST_STEPS):
-        X, P = X + P @ X @ np.ascontiguousarray(P.mT), P @ P
+        X, P = X + P @ X @ transposed(P), P @ P
         if not (((left := size(P)) > 1e-8) & (left < 1e50)).any():
             break
     if (rest := ~(left <= 1e-8)).any():
@@ -140,7 +120,7 @@ def peak(A: Batch, B: Batch, C: Batch, D: Batch) -> tuple[Batch, Batch]:
     """In continuous time: the largest gain, and the best finite frequency found."""
     with np.errstate(all="ignore"):
         A, B, C, D = _same_length(A, B, C, D)
-        poles, I = guarded(np.linalg.eigvals, A), np.eye(A.shape[1])
+        poles, I = where_finite(np.linalg.eigvals)(A), np.eye(A.shape[1])
         value, best = singular_values(D)[:, 0], np.zeros(len(A))
         lowest = value * (1 + 1e-6)  # Nearer to ‖D‖, the Hamiltonian's entries swamp its eigenvalues.
         resonant = np.take_along_axis(abs(poles), np.argsort(poles.real / abs(poles), axis=1)[:, -1:], axis=1)
@@ -158,7 +138,7 @@ def peak(A: Batch, B: Batch, C: Batch, D: Batch) -> tuple[Batch, Batch]:
             N = inverse(np.maximum(value * (1 + 1e-12), lowest)[live, None, None] ** 2 * np.eye(b.shape[2]) - d.mT @ d)
             F = a + b @ N @ d.mT @ c
             Z = _blocks([F, b @ N @ b.mT], [-c.mT @ (c + d @ N @ d.mT @ c), -F.mT])
-            roots = guarded(np.linalg.eigvals, Z)
+            roots = where_finite(np.linalg.eigvals)(Z)
             crossings = np.sort(np.where((abs(roots.real) < 1e-7 * roots.imag), roots.imag, np.nan), axis=1)
             tried = np.full((len(A), 2 * len(I) + 2), np.nan)
             tried[live, :-3] = np.sqrt(crossings[:, 1:] * crossings[:, :-1])
@@ -198,4 +178,4 @@ def transient(A: Batch, rho: Any) -> Batch:
 def unreachable(A: Batch, B: Batch) -> Batch:
     A, B = _same_length(A / (size(A) + 1e-300)[:, None, None], B)
     K = np.concatenate([np.linalg.matrix_power(A, k) @ B for k in range(A.shape[1])], axis=2)
-    return np.eye(A.shape[1]) - K @ guarded(lambda K: np.linalg.pinv(K, 1e-13), K)  # type: ignore[no-any-return]
+    return np.eye(A.shape[1]) - K @ where_finite(lambda K: np.linalg.pinv(K, 1e-13))(K)  # type: ignore[no-any-return]
