@@ -10,6 +10,8 @@ import lticheck as lt
 from lticheck import InputError, Settings, claim, norm
 from lticheck.strategies import complex_matrices, definite_matrices, plants, stabilizing_gains, stable_matrices
 from lticheck.strategies.dice import Dice, SimplestDice
+from lticheck.strategies.grids import floats, from_floats
+from lticheck.strategies.smooth import Style
 from lticheck.verifier import verify
 
 SPACES = [
@@ -115,3 +117,13 @@ def test_the_premises_stand_in_the_formula_and_the_certificate():
         assert any(about in line for line in lines)
     exec(result.counterexample.python, names := {})
     assert names["S"].C.shape == (1, 1)
+
+
+@pytest.mark.parametrize("space", [SPACES[k] for k in (0, 1, 4, 6, 8, 9, 10, 13)], ids=repr)
+def test_a_smooth_map_lands_in_the_set(space):
+    size, grids = space.smooth(space.grids(drawn(space, 1)[-1]), Style())
+    hits = 0
+    for point in zip(*grids(np.random.default_rng(0).normal(size=(20, size))), strict=True):
+        member = space.nearest(tuple(map(from_floats, point)))
+        hits += member is not None and np.allclose(floats(space.grids(member)[0]), point[0], atol=1e-5)
+    assert hits >= 15

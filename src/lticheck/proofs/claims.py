@@ -80,11 +80,7 @@ class Proposition(SampledClaim):
         if searched.verdict in (Verdict.REFUTED, Verdict.SUSPECT, Verdict.ERROR):
             return searched
         proof = AutomaticProof(self.reading) if self.subject.statement and searched.examples else None
-        if (
-            not proof
-            or not (theorem := proof.find())
-            or (attempt := Attempt.from_facts(proof, theorem.facts, settings)).obstacle
-        ):
+        if not proof or not (theorem := proof.find()) or (attempt := Attempt.from_facts(proof, theorem.facts, settings)).obstacle:
             return super().decide(settings)
         result = self._beside(attempt, searched if settings.seconds is None else super().decide(settings))
         if result.verdict is not Verdict.PROVED:

@@ -96,7 +96,5 @@ def disturbed(values: dict[str, Any], sorts: dict[str, str]) -> dict[str, Any]:
             return value(index, *more) + amount * (index == where % 5)
 
     else:
-        changed = (
-            value + int(amount) if sort == "integer" else real(value) * amount if where % 2 else real(value) + amount
-        )
+        changed = value + int(amount) if sort == "integer" else real(value) * amount if where % 2 else real(value) + amount
     return values | {name: changed}

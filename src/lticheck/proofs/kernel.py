@@ -212,11 +212,7 @@ def by_cases(statement: Formula, n: Term, first: int, cases: Sequence[Theorem]) 
     """From |- P(first), ..., |- P(last) to first <= n <= last |- P(n)."""
     for value, case in enumerate(cases, first):
         instance = substitute(statement, {of_sort(n, "integer"): value})
-        if (
-            genuine(case).statement is not instance
-            or case.assumptions
-            or len(statement.free - {n}) > len(instance.free)
-        ):
+        if genuine(case).statement is not instance or case.assumptions or len(statement.free - {n}) > len(instance.free):
             raise Unproved(f"the case {n} = {value} is missing")
     return _theorem([first <= n, n <= first + len(cases) - 1], statement, *cases)
 

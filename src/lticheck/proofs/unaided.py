@@ -21,22 +21,7 @@ if TYPE_CHECKING:
 
 SECONDS, MOST_CASES, LARGEST_CASE = 3.0, 6, 3
 """Of processor time for one claim; the values of an integer that are proved one by one; the largest such size."""
-_ALGEBRA = {
-    "number",
-    "lambda",
-    "bound",
-    "named",
-    "and",
-    "or",
-    "<=",
-    "<",
-    "==",
-    "!=",
-    "matrix_equal",
-    "psd_leq",
-    "+",
-    "-",
-}
+_ALGEBRA = {"number", "lambda", "bound", "named", "and", "or", "<=", "<", "==", "!=", "matrix_equal", "psd_leq", "+", "-"}
 _ALGEBRA |= {"*", "negative", "matrix_add", "matrix_subtract", "scale", "matmul", "transpose", "eye", "zeros", "entry"}
 _RECURSIVE = ("**", "matrix_power", "gramian", "sum", "matrix_sum")
 
@@ -75,36 +60,18 @@ class AutomaticProof(Proof):
         opened = any(isinstance(x, MatrixTerm) and is_small(x) for x in subtrees(self.target))
         if opened:
             yield "entry by entry", True, self._outright
-        exponents = [
-            arg for x in subtrees(self.target) if x.op in _RECURSIVE for arg in x.args[1:] if isinstance(arg, Term)
-        ]
-        for k in sorted(
-            {name for x in exponents for name in x.free if sort_of(name) == "integer"} | self._sizes, key=str
-        ):
+        exponents = [arg for x in subtrees(self.target) if x.op in _RECURSIVE for arg in x.args[1:] if isinstance(arg, Term)]
+        for k in sorted({name for x in exponents for name in x.free if sort_of(name) == "integer"} | self._sizes, key=str):
             low, high = (self._end(k, side) for side in (0, 1))
             if k not in self._sizes and low is not None:
-                yield (
-                    f"by induction on {k}",
-                    False,
-                    lambda k=k, low=low: self.qed(self.induction(self.target, on=k, start=low)),
-                )
-            if (
-                low is not None
-                and high is not None
-                and (high <= LARGEST_CASE if k in self._sizes else high - low < MOST_CASES)
-            ):
-                yield (
-                    f"for each {k} in turn",
-                    k in self._sizes,
-                    lambda k=k, low=low, high=high: self._by_cases(k, low, high),
-                )
+                yield f"by induction on {k}", False, lambda k=k, low=low: self.qed(self.induction(self.target, on=k, start=low))
+            if low is not None and high is not None and (high <= LARGEST_CASE if k in self._sizes else high - low < MOST_CASES):
+                yield f"for each {k} in turn", k in self._sizes, lambda k=k, low=low, high=high: self._by_cases(k, low, high)
 
     def _end(self, k: Term, side: int) -> int | None:
         """The least value that the assumptions state for an integer, or for side 1 the largest."""
         ends = (p.args[side] for p in self.assumptions if p.op == "<=" and p.args[1 - side] is k)
-        return (min if side else max)(
-            (int(x.args[0]) for x in ends if x.op == "number" and sort_of(x) == "integer"), default=None
-        )
+        return (min if side else max)((int(x.args[0]) for x in ends if x.op == "number" and sort_of(x) == "integer"), default=None)
 
     def _outright(self) -> Theorem:
         theorem = self._routine(self.assumptions, self.target, [])  # type: ignore[arg-type]
@@ -142,13 +109,9 @@ class AutomaticProof(Proof):
 
     def summary(self) -> str:
         """How it was proved, and for which sizes."""
-        limits = [
-            str(p) for p in self.theorem.assumptions if p.op in ("<=", "<") and p.free <= self._sizes and p.args[0].free
-        ]
+        limits = [str(p) for p in self.theorem.assumptions if p.op in ("<=", "<") and p.free <= self._sizes and p.args[0].free]
         fixed = [X for X in self._matrices if any(isinstance(size, int) for size in X.shape)]
-        sizes = " and ".join(limits) or (
-            "the sizes stated" if fixed else "every size" if self._matrices else "all values"
-        )
+        sizes = " and ".join(limits) or ("the sizes stated" if fixed else "every size" if self._matrices else "all values")
         return f"proved automatically{self._method and ', '}{self._method}{self._method and ','} for {sizes}"
 
     def certificate(self, id: str, words: str) -> dict[str, Any] | None:

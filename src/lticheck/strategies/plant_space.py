@@ -113,7 +113,7 @@ class PlantSpace(Space[System]):
 
     def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
         dense, bound = style._replace(triangular=False), self.options["max_norm"]
-        maps = [MatrixSpace(*X.shape, bound).smooth((X,), dense if k else style) for k, X in enumerate(grids)]
+        maps = [MatrixSpace(len(X), X.shape[1], bound).smooth((X,), dense if k else style) for k, X in enumerate(grids)]
         ends = np.cumsum([part.size for part in maps])
 
         def member(z: Batch) -> tuple[Batch, ...]:

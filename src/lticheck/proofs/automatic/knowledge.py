@@ -68,20 +68,11 @@ def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
     for item, signs in gaps(comparison):
         item = item * item if comparison.op == "!=" else item
         size = item.rows if isinstance(item, MatrixTerm) else None
-        yield Nonnegative(
-            algebra.expand(item), lambda item=item: item, signs == POSITIVE or comparison.op == "!=", size
-        )
+        yield Nonnegative(algebra.expand(item), lambda item=item: item, signs == POSITIVE or comparison.op == "!=", size)
 
 
 class Knowledge(ABC):
-    def __init__(
-        self,
-        scope: Sequence[Formula],
-        reasons: Sequence[Theorem],
-        *,
-        entrywise: bool = False,
-        deadline: float = math.inf,
-    ) -> None:
+    def __init__(self, scope: Sequence[Formula], reasons: Sequence[Theorem], *, entrywise: bool = False, deadline: float = math.inf) -> None:
         self._deadline = deadline
         self.algebra, self.entrywise = Rewriting(), entrywise
         self.scope = [part for assumption in scope for part in conjuncts(assumption)]
@@ -253,9 +244,7 @@ class Knowledge(ABC):
         for item in dict.fromkeys(x for term in terms for x in subtrees(term) if not x.loose):
             if isinstance(item, Term) and any(isinstance(x, MatrixTerm) for x in item.args) and self._atoms_of(item):
                 other = first.setdefault(self.algebra.size(item), item)
-                found += (
-                    [] if other is item else [self.certified(item == other, gap(other != item) * gap(other != item))]
-                )
+                found += [] if other is item else [self.certified(item == other, gap(other != item) * gap(other != item))]
         return found
 
     def gap_in(self, theorem: Theorem, place: int = 0) -> Any:
@@ -272,6 +261,4 @@ class Knowledge(ABC):
         algebra.prepare(rest)
         witness += algebra.explain(rest, shape)
         reasons = list(dict.fromkeys(x for part in subtrees(witness) for x in self._gaps.get(part, ())))
-        return self.remember(
-            self.derived(kernel.certify(goal, witness, reasons), *reasons, step=("witness", goal, witness))
-        )
+        return self.remember(self.derived(kernel.certify(goal, witness, reasons), *reasons, step=("witness", goal, witness)))

@@ -90,17 +90,12 @@ def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
     for atom in sorted(atoms_in(poly)):
         if (op := getattr(x := algebra.atoms[atom], "op", "")) in ("abs", "maximum", "minimum"):
             for value in (x.args[0], -x.args[0]) if op == "abs" else x.args:
-                parts = (
-                    algebra.term({(tuple(a for a in s if a != atom), ()): c}) * value ** s.count(atom)
-                    for (s, _), c in poly.items()
-                )
+                parts = (algebra.term({(tuple(a for a in s if a != atom), ()): c}) * value ** s.count(atom) for (s, _), c in poly.items())
                 if shown := known.show(node(relation, scalar(0), total(list(parts))), Effort.ALL):
                     yield shown
             return
         if op == "sqrt" and all(scalars.count(atom) <= 1 for scalars, _ in poly):
-            root, rest = (
-                algebra.term({m: c for m, c in poly.items() if (atom in m[0]) == has}) for has in (True, False)
-            )
+            root, rest = (algebra.term({m: c for m, c in poly.items() if (atom in m[0]) == has}) for has in (True, False))
             for smaller, larger in ((rest, root), (root, rest)):
                 if shown := known.show(node(relation, smaller * smaller, larger * larger), Effort.ALL):
                     yield shown
@@ -120,10 +115,7 @@ def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
         b = algebra.term({monomial: weight for monomial, weight in poly.items() if atom not in monomial[0]})
         options: list[tuple[Any, ...]] = []
         if powers == {1} and algebra.constant(c) is not None and (op == "eig_min" or X.rows is X.columns):
-            options += {
-                "norm": [(laws.symmetric_bound, X, b / c)],
-                "eig_min": [(laws.greatest_eigenvalue_bound, X, b / c)],
-            }.get(op, [])
+            options += {"norm": [(laws.symmetric_bound, X, b / c)], "eig_min": [(laws.greatest_eigenvalue_bound, X, b / c)]}.get(op, [])
         c, b = (c * c, b * b) if powers == {1} else (c, b)
         if op == "norm":
             options += [(laws.least_bound, X, c, b), (laws.least_bound, X.T, c, b)]
@@ -143,11 +135,7 @@ def loosened(known: Knowledge) -> Iterator[Nonnegative]:
     rows = [algebra.reduce(row.poly) for row in known.numbers]
     for matrix in known.matrices:
         for (scalars, word), weight in (poly := algebra.reduce(matrix.poly)).items():
-            if (
-                word
-                or len(set(scalars)) != 1
-                or getattr(x := algebra.atoms[scalars[0]], "op", "variable") == "variable"
-            ):
+            if word or len(set(scalars)) != 1 or getattr(x := algebra.atoms[scalars[0]], "op", "variable") == "variable":
                 continue
             for row in rows:
                 rest = {monomial: c for monomial, c in row.items() if monomial[0] != scalars[:1]}

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.rewriting import atoms_in, number, quotient, single, total
@@ -17,12 +17,7 @@ def connected(known: Knowledge, start: Iterable[Poly], pool: list[Nonnegative]) 
     """Those of the pool that share an atom with the polynomials, directly or through each other. They come reduced."""
     reduce = known.algebra.reduce
     atoms, found = set().union(*(known.related(reduce(poly)) for poly in start)), list[Nonnegative]()
-    rest = list(
-        {
-            (frozenset((p := reduce(x.poly)).items()), x.strict, x.size): Nonnegative(p, x.term, x.strict, x.size)
-            for x in reversed(pool)
-        }.values()
-    )[::-1]
+    rest = list({(frozenset((p := reduce(x.poly)).items()), x.strict, x.size): Nonnegative(p, x.term, x.strict, x.size) for x in reversed(pool)}.values())[::-1]
     while near := [x for x in rest if atoms & atoms_in(x.poly) or (x.size is None and x.poly.keys() <= {UNIT})]:
         found, rest = found + near, [x for x in rest if x not in near]
         atoms = atoms.union(*(known.related(x.poly) for x in near))
@@ -47,20 +42,12 @@ class Signs:
     def _of_atom(self, atom: int) -> Nonnegative | None:
         if atom not in self._atoms:
             self._atoms[atom], poly, rows = None, single(((atom,), ())), [UNITY, *self._rows]
-            weights = cancelling_weights(
-                [*(row.poly for row in rows), {m: -c for m, c in poly.items()}], [False] * len(rows) + [True]
-            )
+            weights = cancelling_weights([*(row.poly for row in rows), {m: -c for m, c in poly.items()}], [False] * len(rows) + [True])
             if weights:
                 used = [(rows[i], w / weights[len(rows)]) for i, w in weights.items() if w and i < len(rows)]
                 strict = [row for row in rows if row.strict and row.poly == poly]
-                self._atoms[atom] = (
-                    strict[0]
-                    if strict
-                    else Nonnegative(
-                        poly,
-                        lambda: total([row.term() * number(w) for row, w in used]),
-                        any(row.strict for row, _ in used),
-                    )
+                self._atoms[atom] = strict[0] if strict else Nonnegative(
+                    poly, lambda: total([row.term() * number(w) for row, w in used]), any(row.strict for row, _ in used)
                 )
         return self._atoms[atom]
 
@@ -77,9 +64,7 @@ class Signs:
         return reduce(Nonnegative.__mul__, factors)
 
 
-def products(
-    known: Knowledge, denial: list[Nonnegative], rows: list[Nonnegative], rounds: int, further: Iterable[Poly] = ()
-) -> list[Nonnegative]:
+def products(known: Knowledge, denial: list[Nonnegative], rows: list[Nonnegative], rounds: int, further: Iterable[Poly] = ()) -> list[Nonnegative]:
     """The rows, their pairs, and the multiples that can cancel a term of the denied goal, of the further
     polynomials, or of an earlier multiple.
     """

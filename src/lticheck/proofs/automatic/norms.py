@@ -81,9 +81,7 @@ class NormCalculus:
         wanted = sorted({(atom, quotient(s, (atom,))) for s in large for atom in s if atom in self.norms})
         floors = [s[0] for row in rows if len(row.poly) > 1 for (s, _), c in row.poly.items() if c > 0 and len(s) == 1]
         wanted += [(atom, ()) for atom, X in self.norms.items() if atom in floors or X.op == "eye"]
-        blocks = [
-            (self.norms[atom], factor) for atom, rest in dict.fromkeys(wanted) if (factor := signs.of(rest or ()))
-        ]
+        blocks = [(self.norms[atom], factor) for atom, rest in dict.fromkeys(wanted) if (factor := signs.of(rest or ()))]
         parts, bounds, equations = list[Any](), list[Poly](), list[Any]()
         for block, (X, factor) in enumerate(blocks):
             options = [(None, -1, algebra.expand(X), add({}, algebra.expand(norm(X)), -1))]
@@ -118,15 +116,11 @@ class NormCalculus:
     def _products(self, X: Any) -> list[tuple[Any, Poly, Poly]]:
         """Products of the problem's matrices that have the shape of X, each with its polynomial and its bound."""
         algebra, size = self._algebra, self._algebra.size
-        letters = {
-            letter for Y in self.norms.values() for _, word in algebra.reduce(algebra.expand(Y)) for letter in word
-        }
+        letters = {letter for Y in self.norms.values() for _, word in algebra.reduce(algebra.expand(Y)) for letter in word}
         # Only through an inverse can a matrix be a factor of itself.
         cancels = any(algebra.atoms[letter // 2].op == "inv" for letter in letters)
         factors = [(Y, single(((x,), ()))) for x, Y in self.norms.items() if (cancels or Y is not X) and Y.op != "eye"]
-        factors += [
-            (Y.T, x) for Y, x in factors if algebra.reduce(algebra.expand(Y.T)) != algebra.reduce(algebra.expand(Y))
-        ] * any(letter % 2 for letter in letters)
+        factors += [(Y.T, x) for Y, x in factors if algebra.reduce(algebra.expand(Y.T)) != algebra.reduce(algebra.expand(Y))] * any(letter % 2 for letter in letters)
         found, layer = list[Any](), [((), ONE, ONE, X.rows)]
         for _ in range(MOST_FACTORS + 1):
             found += [(path, poly, bound) for path, poly, bound, end in layer if size(end) == size(X.columns)]

@@ -47,10 +47,7 @@ class Prover(Knowledge):
         try:
             return self._attempt(goal, effort)
         except (Unproved, InputError, RecursionError):
-            import os
-            import traceback
-
-            os.environ.get("DEBUG") and traceback.print_exc()  # DEBUG
+            import os, traceback; os.environ.get("DEBUG") and traceback.print_exc()  # DEBUG
             return None
         finally:
             self._busy.remove(goal)

@@ -54,14 +54,7 @@ def squares(blocks: list[list[list[Vector]]], target: Vector) -> list[tuple[int,
                 break
             continue
         grams, margin = solved
-        import os
-
-        os.environ.get("SDP") and print(
-            "   sdp",
-            [len(f.span) for f in faces],
-            margin,
-            np.round(np.sort(np.concatenate([np.linalg.eigvalsh(g) for g in grams])), 6)[:400],
-        )  # DEBUG
+        import os; os.environ.get('SDP') and print('   sdp', [len(f.span) for f in faces], margin, np.round(np.sort(np.concatenate([np.linalg.eigvalsh(g) for g in grams])),6)[:400])  # DEBUG
         if found := _rounded(faces, grams, target, (100, 10**4, 10**9) if margin > _INTERIOR else (64,)):
             return [(block, weight * scale, vector) for block, weight, vector in found]
         smaller = [(option, False) for option in _smaller_faces(faces, grams)][::-1]
@@ -114,13 +107,9 @@ def _in_floats(faces: list[Face], target: Vector, low_rank: bool) -> tuple[list[
     cells += [(m + 2 + place, place, -1.0 if i == j else -math.sqrt(2)) for place, (_, i, j) in enumerate(places)]
     cells += [(m + 2 + place, n, 1.0) for place in diagonal]
     at, of, values = zip(*cells, strict=True)
-    sides = np.array(
-        [*(float(row.get(None, 0)) for row in rows), 1e-9 if low_rank else 1, _LARGEST_TRACE] + [0] * n, dtype=float
-    )
+    sides = np.array([*(float(row.get(None, 0)) for row in rows), 1e-9 if low_rank else 1, _LARGEST_TRACE] + [0] * n, dtype=float)
     cones = [clarabel.ZeroConeT(m), clarabel.NonnegativeConeT(2)]
-    cones += [
-        clarabel.PSDTriangleConeT(k) if (k := len(face.span)) > 1 else clarabel.NonnegativeConeT(1) for face in faces
-    ]
+    cones += [clarabel.PSDTriangleConeT(k) if (k := len(face.span)) > 1 else clarabel.NonnegativeConeT(1) for face in faces]
     settings = clarabel.DefaultSettings()
     settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
@@ -176,9 +165,7 @@ def _rounded(faces: list[Face], grams: list[np.ndarray], target: Vector, grids: 
             exact[f][i, j] = x[place]
         parts = [_factored(gram, len(face.span)) for face, gram in zip(faces, exact, strict=True)]
         if None not in parts:
-            return [
-                (f.block, w, _combination(v, f.span)) for f, part in zip(faces, parts, strict=True) for w, v in part
-            ]
+            return [(f.block, w, _combination(v, f.span)) for f, part in zip(faces, parts, strict=True) for w, v in part]
     return None
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from lticheck.exact.node import Node
 from lticheck.exact.rationals import fraction
 from lticheck.quantities.batches import Batch
-from lticheck.quantities.system import System
+from lticheck.quantities.system import System, parts_of
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.places import grid_at, map_grids, places
 from lticheck.search.screen.margins import Values, parts, sides, twins
@@ -78,6 +78,8 @@ class Case:
         known, inputs = self._variables(trial)
         self.conclusion = lift(steering_comparison(trial), known)
         conditions = [lift(d.comparison if d.truth else ~d.comparison, known) for d in decisions]
+        members = (gene for gene in trial.genome if gene.kind == "member")
+        conditions += [lift(c, known) for gene in members for c in gene.domain.unmapped_premises(gene.member)]
         self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
         roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
         self.program = Program(inputs | _long_floats(roots, inputs), roots)
@@ -91,7 +93,7 @@ class Case:
         known, inputs = {}, {}
         for position, (g, k) in enumerate(self._places):
             member, X = trial.genome[g].member, grid_at(trial.genome, (g, k))
-            drawn = list(member.matrices().values())[k] if isinstance(member, System) else member
+            drawn = list(parts_of(member).values() or [member])[k]
             if isinstance(drawn, Node) and drawn.shape:
                 known[id(drawn)] = variable(f"input {position}", "matrix", *X.shape)
                 inputs[known[id(drawn)]] = position
