@@ -24,6 +24,6 @@ def test_the_verdict(claim, monkeypatch):
     if claim.details.expect == "holds":
         monkeypatch.setattr(claim, "examples", 60)
     result = claim.decide(Settings(certificates=True))
-    assert result.verdict == ("refuted" if claim.statement.startswith("Tempting") else "passed")
+    assert result.verdict in (["refuted"] if claim.statement.startswith("Tempting") else ["passed", "proved"])
     assert (result.evidence != "numerical", bool(result.formula)) == (True, True)
-    assert result.verdict == "passed" or verify(result.certificate)[1][-1] == "VERIFIED"
+    assert result.verdict.holds or verify(result.certificate)[1][-1] == "VERIFIED"

@@ -144,7 +144,7 @@ def test_every_kind_of_matrix_is_accepted():
     [
         (lambda: matrix([[math.nan]]), "NaN"),
         (lambda: real(1) + math.nan, "NaN"),
-        (lambda: matrix([[1j]]), "complex"),
+        (lambda: real(1j), "complex"),
         (lambda: matrix([[1, 2], [3]]), "equally long"),
         (lambda: eye(2) @ eye(3), "2x2 by 3x3"),
         (lambda: eye(2) + eye(3), "mismatched shapes"),

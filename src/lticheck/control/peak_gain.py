@@ -4,15 +4,15 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq, fmpq_mat
+from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from lticheck.control import estimates
 from lticheck.control.approximation import blocks, rounded
-from lticheck.control.riccati import hamiltonian, nonnegative_roots, on_the_axis
+from lticheck.control.riccati import hamiltonian, on_the_axis, reaches_the_axis
 from lticheck.exact.matrix_operations import identity, small_gram
 from lticheck.exact.node import TooWide
-from lticheck.exact.polynomials import roots_above
-from lticheck.exact.precision import REFINED, SECOND, working_precision
+from lticheck.exact.polynomials import has_positive_root, roots_above
+from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.spectral_values import ball_norm
 
@@ -39,17 +39,27 @@ def response(plant: Plant, frequency: Any) -> Any:
     return blocks([real, -imaginary], [imaginary, real])
 
 
-def _crossings(plant: Plant, level: Any) -> list[Any]:
-    """A polynomial in ω² that vanishes where a singular value equals the level, which has to exceed ‖D‖."""
+def _level_set(plant: Plant, level: Any) -> Any:
+    """It has the eigenvalue iω where a singular value equals the level, which has to exceed ‖D‖."""
     A, B, C, D = plant
     R = identity(type(A), B.ncols()) * (level * level) - D.transpose() * D
-    return on_the_axis(hamiltonian((A, B, -C.transpose() * C, R, -C.transpose() * D), discrete=False))
+    return hamiltonian((A, B, -C.transpose() * C, R, -C.transpose() * D), discrete=False)
 
 
-def _between(roots: list[arb]) -> list[arb]:
-    """A frequency in each gap between roots in ω², and one before them."""
-    means = [(x * y).sqrt() if x > 0 else y / 2 for x, y in pairwise(roots)]
-    return [arb(0), *(abs(x.mid()).sqrt().mid() for x in means)]
+def _between_crossings(Z: arb_mat) -> list[arb]:
+    """Guesses at a frequency in each gap."""
+    values = acb_mat(Z.mid()).eig(algorithm="approx", nonstop=True)
+    crossings = sorted(z.imag.mid() for z in values if abs(z.real.mid()) < z.imag.mid() / 16)
+    return [arb(0), *((x * y).sqrt().mid() for x, y in pairwise(crossings))]
+
+
+def _nearest_dip(coefficients: list[arb], frequency: arb) -> arb:
+    """Just below a peak, the polynomial dips between two close roots. Newton's method finds where, far more cheaply."""
+    slope, x = arb_poly([c.mid() for c in coefficients]).derivative(), frequency * frequency
+    curvature = slope.derivative()
+    for _ in range(4):
+        x = (x - slope(x) / curvature(x)).mid()
+    return x.sqrt().mid() if x > 0 and x.is_finite() else arb(0)
 
 
 def enclosure(plant: Plant, start: arb | None = None) -> tuple[arb, arb | None]:
@@ -74,20 +84,21 @@ def enclosure(plant: Plant, start: arb | None = None) -> tuple[arb, arb | None]:
         low, best = highest(gain(start), (at_infinity.lower(), None))
         if not low > 0:  # A response that vanishes at n + 1 frequencies vanishes at all.
             low, best = highest(*(gain(arb(k)) for k in range(n + 1)))
-        for _ in range(_MOST_LEVELS):
+        for step in range(_MOST_LEVELS):
             if not (low > 0 and digits):
                 break
             level = (low.max(at_infinity.upper()) * (1 + arb(2) ** -digits)).upper()
-            coefficients = _crossings(plant, level)
+            coefficients = on_the_axis(Z := _level_set(plant, level))
             if not all(c.is_finite() for c in coefficients):
                 break
             # For ω² ≥ 0, the coefficients' lower ends give a lower bound on the polynomial.
             lowest = [dyadic(c.lower()) for c in coefficients[:-1]] + [fmpq(1)]
-            with working_precision(2 * digits):
-                roots = nonnegative_roots(lowest)
-            if not roots:
+            if not reaches_the_axis(lowest):
                 return low.union(level), best
-            low, best = highest((low, best), *map(gain, _between(roots)))
+            if best is not None and step % 4 < 3:
+                low, best = highest((low, best), gain(_nearest_dip(coefficients, best)))
+            if not low > level:
+                low, best = highest((low, best), *map(gain, _between_crossings(Z)))
             digits = digits if low > level else digits * 3 // 4
     raise TooWide
 
@@ -112,8 +123,8 @@ def is_norm(plant: Plant, level: fmpq) -> bool:
     if against(None) >= 0:  # Under s → 1 / s, a peak at infinity moves to zero.
         N = A.inv()
         return against(fmpq(0)) < 0 and is_norm((N, N * B, -C * N, D - C * N * B), level)
-    with working_precision(SECOND):
-        roots = nonnegative_roots(_crossings(plant, level))
-        points = list(map(dyadic, _between(roots)))
-        inside = all(x < arb(w * w) < y for w, (x, y) in zip(points[1:], pairwise(roots), strict=True))
-    return bool(roots) and inside and all(against(w) <= 0 for w in points)
+    p = fmpq_poly(coefficients := on_the_axis(_level_set(plant, level)))
+    # With one singular value, the gain only touches the level at a root of even multiplicity.
+    single = min(D.nrows(), D.ncols()) == 1
+    crossing = (f for f, multiplicity in p.numer().factor_squarefree()[1] if multiplicity % 2 or not single)
+    return reaches_the_axis(coefficients) and not any(has_positive_root(fmpq_poly(f)) for f in crossing)

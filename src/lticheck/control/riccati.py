@@ -19,6 +19,7 @@ from lticheck.control.approximation import (
 )
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import TooWide
+from lticheck.exact.polynomials import has_positive_root
 from lticheck.exact.precision import REFINED, SECOND, working_precision
 
 _FLOAT_BITS = 56
@@ -57,10 +58,9 @@ def on_the_axis(Z: Any) -> list[Any]:
     return [c if (len(even) - k) % 2 else -c for k, c in enumerate(even)]
 
 
-def nonnegative_roots(coefficients: list[Any]) -> list[arb]:
-    """Of a rational polynomial, in order. None is missed."""
-    roots = fmpq_poly(coefficients).complex_roots()
-    return sorted((z.real for z, _ in roots if z.imag.is_zero() and not z.real < 0), key=arb.mid)
+def reaches_the_axis(coefficients: list[Any]) -> bool:
+    """Whether a rational polynomial in ω² vanishes at some real ω."""
+    return not coefficients[0] or has_positive_root(fmpq_poly(coefficients))
 
 
 def enclosure(data: Data, discrete: bool) -> arb_mat:

@@ -17,6 +17,18 @@ def roots_above(real_rooted: Any, point: Any) -> int:
     return sum(a != b for a, b in pairwise(signs))
 
 
+def has_positive_root(p: fmpq_poly) -> bool:
+    """By Sturm's theorem, whose cost does not grow as roots draw together."""
+    p = p.right_shift(next(k for k, c in enumerate(p.coeffs()) if c))
+    if not roots_above(p, 0):  # Descartes' count is an upper bound.
+        return False
+    chain = [p, p.derivative()]
+    while not (rest := -(chain[-2] % chain[-1])).is_zero():
+        chain.append(rest / abs(rest.leading_coefficient()))
+    ends = [q[0] for q in chain], [q.leading_coefficient() for q in chain]
+    return len({sum(a != b for a, b in pairwise(c > 0 for c in end if c)) for end in ends}) > 1
+
+
 def sign_of_radius_against(polynomial: fmpq_poly, radius: fmpq) -> int:
     """The sign of (largest modulus of a root) - radius, for radius > 0, by the Schur-Cohn recursion."""
     p = polynomial if radius == 1 else polynomial(fmpq_poly([0, radius]))

@@ -80,7 +80,7 @@ class RiccatiSolution(Matrix):
         if any(X is None for X in data):
             return
         try:
-            marginal = bool(riccati.nonnegative_roots(riccati.on_the_axis(riccati.hamiltonian(data, discrete))))
+            marginal = riccati.reaches_the_axis(riccati.on_the_axis(riccati.hamiltonian(data, discrete)))
         except ZeroDivisionError:
             marginal = True
         if marginal:
