@@ -237,3 +237,8 @@ def test_the_printed_text_is_the_python_that_means_it():
     terms = hinf_norm(X, Y, Y, discrete=False), hankel_singular_values(X, Y, Y)[-1], norm(X, "nuc"), eigvalsh(Y)[0]
     for term in (*terms, dare(X, Y, Y, Y), norm(X, math.inf), singular_values(X)[1], transient(X, 2)):
         assert eval(str(term), {"X": X, "Y": Y} | {name: getattr(lticheck, name) for name in dir(lticheck)}) is term
+
+
+def test_a_large_equation_without_a_solution_says_why_when_it_is_used():
+    with pytest.raises(Undefined, match="not stabilisable"):
+        norm(dare(2 * eye(11), eye(11)[:, 0], eye(11), 1)).enclose()

@@ -11,6 +11,7 @@ from lticheck.control.approximation import rational_guess
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import Matrix, from_exact
 from lticheck.exact.node import Operation, TooWide, Undefined
+from lticheck.exact.precision import SECOND
 from lticheck.quantities.conditions import existing, require, shaped, square, steering, symmetric
 from lticheck.quantities.linalg import det, eig_min, inv, psd_leq
 from lticheck.quantities.matrices import block, eye, matrix, zeros
@@ -22,6 +23,8 @@ from lticheck.quantities.system import is_pair
 from lticheck.terms.language import implies
 
 __all__ = ["care", "dare", "dlyap", "lyap"]
+
+_LARGEST_EXAMINED_FIRST = 10
 
 
 def _lyapunov(name: str, discrete: bool) -> Callable[..., Matrix]:
@@ -66,7 +69,8 @@ class RiccatiSolution(Matrix):
         try:
             return riccati.enclosure(operands, discrete=self.op.name == "dare")
         except (TooWide, ZeroDivisionError):
-            if not hasattr(self, "_examined"):
+            # For a large problem, the exact tests cost more than the next precision does.
+            if not hasattr(self, "_examined") and (bits >= SECOND or len(self) <= _LARGEST_EXAMINED_FIRST):
                 self._refuse_the_unsolvable(self.op.name == "dare")
                 self._examined = True
             raise

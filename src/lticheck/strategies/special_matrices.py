@@ -180,7 +180,7 @@ class ComplexSpace(Space[Complex]):
         if self.options["hermitian"]:
             Y = (upper := np.where(self.free_entries((X,))[1], Y, ZERO)) - upper.T
         if not self.contains(member := Complex(real, to_matrix(Y))) and self._max_norm is not None:
-            factor = factor_below(float(self._max_norm) / np.linalg.norm(floats(X) + 1j * floats(Y), 2), 1e-11)
+            factor = self._max_norm * exactly((1 - 1e-11) / float(np.linalg.norm(floats(X) + 1j * floats(Y), 2)))
             member = Complex(to_matrix(X * factor), to_matrix(Y * factor))
         return member if self.contains(member) else None
 
