@@ -170,15 +170,15 @@ class ComplexSpace(Space[Complex]):
         return grid_of(member.real), grid_of(member.imag)
 
     def free_entries(self, grids: Grids) -> list[np.ndarray]:
-        (free,) = self._parts.free_entries(grids[:1])
-        return [free, np.triu(free, 1) if self.options["hermitian"] else free]
+        """The imaginary diagonal of a Hermitian matrix counts too, since a move needs an entry in each grid."""
+        return [self._parts.free_entries((X,))[0] for X in grids]
 
     def nearest(self, grids: Grids) -> Complex | None:
         if (real := self._parts.nearest(grids[:1])) is None:
             return None
         X, Y = grid_of(real), resized(grids[1] if len(grids) > 1 else grids[0] * ZERO, *real.shape)
         if self.options["hermitian"]:
-            Y = (upper := np.where(self.free_entries((X,))[1], Y, ZERO)) - upper.T
+            Y = (upper := np.where(self.free_entries((X,))[0], Y, ZERO)) - upper.T
         if not self.contains(member := Complex(real, to_matrix(Y))) and self._max_norm is not None:
             factor = self._max_norm * exactly((1 - 1e-11) / float(np.linalg.norm(floats(X) + 1j * floats(Y), 2)))
             member = Complex(to_matrix(X * factor), to_matrix(Y * factor))
