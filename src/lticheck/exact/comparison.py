@@ -80,6 +80,8 @@ class Comparison(ABC):
 
     def __bool__(self) -> bool:
         role = "premise" if sys._getframe(1).f_code is assume.__code__ else "branch"
+        if role == "premise" and (trace := current_trace.get()) and trace.unjudged:
+            return note_decision(self, True, role)
         outcome = self.outcome()
         if outcome in (Outcome.TRUE, Outcome.FALSE):
             return note_decision(self, outcome is Outcome.TRUE, role)
@@ -263,7 +265,8 @@ class Relation(Comparison):
             return None
         if low is not None:
             return int(low > high) - int(low < high)
-        small_radius = self.left.op.name == "spectral_radius" and self.left.args[0].shape[0] <= _LARGEST_EXACT_FIRST
+        of_spectrum = self.left.op.name in ("spectral_radius", "spectral_abscissa")
+        small_radius = of_spectrum and self.left.args[0].shape[0] <= _LARGEST_EXACT_FIRST
         return self.left.sign_against(high) if small_radius else None
 
     def _rational_sign(self, limit: int) -> int | None:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable
-from itertools import product
+from itertools import accumulate, product
 from typing import Any
 
+import numpy as np
 from flint import arb, arb_mat, ctx, fmpq_mat
 
 from lticheck.control.escalation import Escalation, frobenius
@@ -13,9 +14,12 @@ from lticheck.control.orthonormal import inverse_gram, krylov_ball
 from lticheck.errors import InputError
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix
 from lticheck.exact.matrix_operations import side_by_side, within
-from lticheck.exact.node import Operation, TooLong, TooWide, Undefined
+from lticheck.exact.node import Operation, TooLong, TooWide
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import integer_or_none
+from lticheck.quantities.batches import Batch, transposed
+from lticheck.quantities.batches import frobenius as float_size
+from lticheck.quantities.conditions import require
 from lticheck.quantities.linalg import spectral_radius
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import shape_of
@@ -26,12 +30,9 @@ __all__ = ["controllability_matrix", "gramian"]
 
 _LARGEST_AUTOREGRESSION = 64
 _LARGEST_PLAIN = 16
+_MOST_DOUBLINGS = 30
 _WIDEST_FACTOR = 6
 """Γ is built as C C' while C has at most this many columns for each state."""
-
-
-class Unstable(Undefined, InputError):
-    """Bad input in a direct call; a doubtful example inside a claim."""
 
 
 def _krylov(A: Any, H: Any, k: int, limit: int | None = None) -> Any:
@@ -91,6 +92,35 @@ def _exact_infinite_gramian(A: fmpq_mat, H: fmpq_mat, limit: int) -> fmpq_mat:
     if A.nrows() ** 3 * longest_entry(A) > 2 * limit:
         raise TooLong
     return _by_autoregression(A, H)
+
+
+def _float_krylov(A: Batch, H: Batch, k: int) -> Batch:
+    return np.concatenate(list(accumulate(range(k - 1), lambda X, _: A @ X, initial=H)), 2) if k else H[:, :, :0]
+
+
+def _float_gramian(A: Batch, H: Batch, k: int) -> Batch:
+    first = H @ transposed(H)
+    total, power = (first if k else first * 0), A
+    for bit in bin(k)[3:]:
+        total, power = total + power @ total @ transposed(power), power @ power
+        if bit == "1":
+            total, power = first + A @ total @ transposed(A), A @ power
+    return total  # type: ignore[no-any-return]
+
+
+def _float_infinite_gramian(A: Batch, H: Batch) -> Batch:
+    """By doubling, for each member until its power of A is negligible."""
+    result, waiting = np.full(A.shape, np.nan), np.arange(len(A))
+    total, power = H @ transposed(H), A
+    for _ in range(_MOST_DOUBLINGS // 3):
+        for _ in range(3):
+            total, power = total + power @ total @ transposed(power), power @ power
+        size = float_size(power)
+        result[waiting[size <= 1e-8]] = total[size <= 1e-8]
+        if not (going := size > 1e-8).any():
+            break
+        waiting, total, power = waiting[going], total[going], power[going]
+    return result
 
 
 KRYLOV = Operation("controllability_matrix", _krylov, _krylov, grows=True)
@@ -189,7 +219,12 @@ def controllability_matrix(A: Any, H: Any, k: int | None = None) -> Matrix:
 
 
 @quantity(
-    "MMZ", "C_{{{2}}}({0}, {1})", name=KRYLOV.name, domain=_has_horizon, gives=lambda A, H, k: (A.rows, k * H.columns)
+    "MMZ",
+    "C_{{{2}}}({0}, {1})",
+    name=KRYLOV.name,
+    domain=_has_horizon,
+    gives=lambda A, H, k: (A.rows, k * H.columns),
+    on_floats=_float_krylov,
 )
 def _controllability_matrix(A: Any, H: Any, k: int) -> Matrix:
     A, H = pair(A, H)
@@ -204,17 +239,18 @@ def gramian(A: Any, H: Any, k: float) -> Matrix:
     return infinite_gramian(A, H) if isinstance(k, float) and k == math.inf else _gramian_at(A, H, k)
 
 
-@quantity("MMZ", r"\Gamma_{{{2}}}({0}, {1})", name=GRAMIAN.name, domain=_has_horizon, gives=shape_of)
+@quantity(
+    "MMZ", r"\Gamma_{{{2}}}({0}, {1})", name=GRAMIAN.name, domain=_has_horizon, gives=shape_of, on_floats=_float_gramian
+)
 def _gramian_at(A: Any, H: Any, k: Any) -> Matrix:
     return _gramian(GRAMIAN, *pair(A, H), _horizon(k))
 
 
 @quantity("M", r"\Gamma_\infty({0}, {1})", text='gramian({0}, {1}, float("inf"))', gives=shape_of,
-          domain=lambda A, H: is_pair(A, H) & (spectral_radius(A) < 1))  # fmt: skip
+          domain=lambda A, H: is_pair(A, H) & (spectral_radius(A) < 1), on_floats=_float_infinite_gramian)  # fmt: skip
 def infinite_gramian(A: Any, H: Any) -> Matrix:
     A, H = pair(A, H)
-    if not (stable := spectral_radius(A) < 1):
-        raise Unstable("the infinite Gramian needs a stable A, with spectral radius below 1", stable)
+    require(spectral_radius(A) < 1, "the infinite Gramian needs a stable A, with spectral radius below 1")
     return _gramian(INFINITE_GRAMIAN, A, H)
 
 

@@ -17,6 +17,7 @@ from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node, Undefined
 from lticheck.exact.trace import Trace, current_trace
 from lticheck.hypothesis_internals import REJECTIONS
+from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System
 from lticheck.reading.calls import watching_floats
 from lticheck.reading.hooks import callee
@@ -54,7 +55,7 @@ class Trial:
         values = list(leaves(self.arguments.values()))
         sizes = [value.n for value in values if isinstance(value, System)]
         sizes += [self.arguments["n"]] if isinstance(self.arguments.get("n"), int) else []
-        sizes += [value.shape[0] for value in values if isinstance(value, Matrix)]
+        sizes += [value.shape[0] for value in values if isinstance(value, Matrix | Complex) and value.shape]
         return int(sizes[0]) if sizes else None
 
 
@@ -83,6 +84,8 @@ class Subject:
         self._needs = {
             name: _needs(name, source, list(sources)[:i]) for i, (name, source) in enumerate(sources.items())
         }
+        self.pinned: Genome = ()
+        """Choices that every example makes."""
         self._as_written: set[str] = set()
         """The dependent strategies that are left to compute in floats."""
         self._floats_unseen = ""
@@ -129,13 +132,14 @@ class Subject:
         genes: Iterable[Gene],
         random: Random,
         *,
-        patient: bool = True,
+        patient: bool | Callable[[Genome], bool] = True,
         lenient: bool = False,
+        unjudged: bool = False,
         admit: Callable[[Genome], bool] | None = None,
         watched: bool = False,
         named: bool = False,
     ) -> Trial:
-        trial, drawing = Trial(), Drawing(genes, random, self.body or body)
+        trial, drawing = Trial(), Drawing((*self.pinned, *genes), random, self.body or body)
         trace, token = trial.trace, current_trace.set(trial.trace)
         try:
             with drawing.context:
@@ -144,10 +148,11 @@ class Subject:
                     trial.arguments, trace.names = mapped(trial.arguments, traced), {}
                 if admit is None or admit(trial.genome):
                     trace.lenient, trace.in_body, trace.numerical = lenient, True, self._floats_unseen
+                    trace.unjudged = trace.broke_premise = unjudged  # Such a run must never count.
                     with watching_floats() if watched else nullcontext():
                         # Copies of the containers, so that a body that edits a list cannot change the witness.
                         result = concrete(body(**mapped(trial.arguments, lambda value: value)))
-                    self._conclude(trial, result, patient)
+                    self._conclude(trial, result, patient(trial.genome) if callable(patient) else patient)
         except (Exception, SystemExit, *REJECTIONS) as error:
             trial.status, trial.failure = _status_after(error, trace), error
             if trial.status is None and not trace.broke_premise:
