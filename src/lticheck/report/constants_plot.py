@@ -16,7 +16,11 @@ _LONGEST_LINEAR = 30
 
 
 def slack_figure(constants: list[BestConstant]) -> Figure:
-    if not 0 < len(shown := [found for found in constants if found.cells]) <= _MOST_CLAIMS:
+    if (
+        not 0
+        < len(shown := [found for found in constants if found.cells and not found.beyond_any_factor])
+        <= _MOST_CLAIMS
+    ):
         raise InputError(f"a plot takes 1 to {_MOST_CLAIMS} claims with a ratio for those integers, not {len(shown)}")
     columns = max(len(found.by) for found in shown)
     figure = Figure(figsize=(6 * columns, 0.4 + 3.2 * len(shown)), layout="constrained")
@@ -40,7 +44,7 @@ def _draw(axes: Axes, found: BestConstant, axis: int) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.axhline(1, color="grey", linestyle="--", linewidth=1)
     axes.set(yscale="log", xlabel=found.by[axis], ylabel="left / right")
-    axes.set_title(found.id + (" (false: no factor mends it)" if found.beyond_any_factor else ""), parse_math=False)
+    axes.set_title(found.id, parse_math=False)
     axes.grid(alpha=0.25)
     if len(found.by) > 1:
         axes.legend(

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 _CLOSE = 2e-6
+_LARGE = 50
 _FACTORS = {"": 1.0, "e": math.e, "1/e": 1 / math.e, "pi": math.pi, "1/pi": 1 / math.pi, "log(2)": math.log(2)}
 _SUMS = {"1/e": 1 / math.e, "sqrt(2)": 2**0.5, "sqrt(3)": 3**0.5, "sqrt(5)": 5**0.5}
 
@@ -47,7 +48,7 @@ def trend(by_n: dict[int, float], name: str = "n") -> str:
         return f"geometric in {name}: times {closed_form(base, 1e-4) or f'{base:.3g}'} a {unit}"
     if max(powers) - min(powers) < 0.02 * abs(powers[0]):
         return f"like {name}^{powers[-1]:.2g}"
-    if len(powers) > 2 and abs(powers[-1] - powers[-2]) < 0.03 * max(1, abs(powers[-1])):
-        return f"like {name}^{round(powers[-1], 1) + 0:g} for large {name}"
+    if points[-1][0] > _LARGE and len(powers) > 2 and abs(powers[-1] - powers[-2]) < 0.03 * max(1, abs(powers[-1])):
+        return f"{f'like {name}^{power:g}' if (power := round(powers[-1], 1)) else 'flat'} for large {name}"
     way = "falls with" if max(powers) < 0.02 else "rises with" if min(powers) > -0.02 else "no steady trend in"
     return f"{way} {name}"

@@ -1,7 +1,8 @@
 """How tight an inequality is: the largest ratio of its sides that a search can certify."""
 
 import math
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
@@ -10,8 +11,9 @@ from lticheck.claims.results import Tightness, Verdict, Witness
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
 from lticheck.search.closed_forms import closed_form, trend
+from lticheck.search.genes import Genome
 from lticheck.search.judging import Status
-from lticheck.search.ledger import Ledger
+from lticheck.search.ledger import Budget, Ledger
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.simplifying import Simplifier
 from lticheck.search.slack import Cell, Slack
@@ -23,6 +25,7 @@ from lticheck.watchdog import watching
 
 DEFAULT_SECONDS = 4.0
 _SECONDS_A_RUNG = 2.0
+_MOST_GUESSES = 60
 _WORTH_A_SIMPLER_WITNESS = 1e-8
 
 
@@ -96,16 +99,27 @@ def _measured(id: str, sampled: SampledClaim, settings: Settings, by: Sequence[s
 
 
 def _searches(sampled: SampledClaim, settings: Settings, subjects: list[Subject]) -> list[Ledger]:
-    """One for each subject, which starts from the best examples of the one before."""
+    """Up the ladder and down again. The extreme examples of one rung are usually good at the others."""
     seconds = settings.seconds or max(DEFAULT_SECONDS, _SECONDS_A_RUNG * len(subjects))
-    ledgers: list[Ledger] = []
-    for subject in subjects or [sampled.subject]:
-        ledger = sampled.ledger(replace(settings, seconds=seconds / max(1, len(subjects))), stop_on_violation=False)
-        ledger.subject = subject
-        sampled.search(ledger, [trial.genome for last in ledgers[-1:] for _, trial in last.best_ratios.values()])
-        ledgers.append(ledger)
-    ledgers[0].subject = sampled.subject
-    return ledgers
+    turns = [*subjects, *reversed(subjects)] or [sampled.subject]
+    ledgers: dict[Subject, Ledger] = {}
+    for subject in turns:
+        guesses = _best_genomes(ledgers.values())
+        random = Random(f"{settings.seed} {sampled.id} {subject.pinned}")
+        ledger = ledgers.setdefault(subject, Ledger(subject, random, Budget(), stop_on_violation=False))
+        ledger.renew(Budget(seconds=seconds / len(turns), clock=time.perf_counter))
+        sampled.search(ledger, guesses)
+    for ledger in ledgers.values() if subjects else ():
+        ledger.renew(Budget())
+        for genome in _best_genomes(ledgers.values()):
+            ledger.attempt(genome)
+    ledgers[turns[0]].subject = sampled.subject
+    return list(ledgers.values())
+
+
+def _best_genomes(ledgers: Iterable[Ledger]) -> list[Genome]:
+    """The latest first."""
+    return [trial.genome for ledger in ledgers for _, trial in ledger.best_ratios.values()][::-1][:_MOST_GUESSES]
 
 
 def _simplest_beyond_any_factor(ledger: Ledger, trial: Trial) -> Witness:

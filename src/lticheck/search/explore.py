@@ -68,7 +68,8 @@ class Explorer:
         self._small_cases = try_small_cases(ledger)
 
     def run(self) -> NoReturn:
-        for _ in range(int(min(_MOST_OPENING, self.ledger.budget.attempts * _OPENING_SHARE))):
+        most = _MOST_OPENING / 20 if self.ledger.subject.pinned else _MOST_OPENING  # A ladder has many short searches.
+        for _ in range(int(min(most, self.ledger.budget.attempts * _OPENING_SHARE))):
             self.keep(self.ledger.attempt())
         while True:
             before = self.ledger.attempts

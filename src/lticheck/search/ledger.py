@@ -31,6 +31,8 @@ _BEFORE_SCREENING = 12
 _SCREENED_TIME = 0.8
 _SCREENED_ATTEMPTS = 0.5
 """The screen's share of a timed search, and of a counted one."""
+_SCREENED_FOR_A_CONSTANT = 0.2
+"""Best constants sit at exact structures, which edits reach and floats only near."""
 _MICROSECONDS_AN_ATTEMPT = 200.0
 """The screen's work that is charged as one attempt."""
 
@@ -66,8 +68,7 @@ class Ledger:
         self.attempts = self.numerical = self.screened = 0
         self.screen: Iterator[tuple[int, float]] | None = None
         """Takes its turns between attempts. Each step gives the examples screened, and the microseconds of work."""
-        self._charged = self._screen_seconds = 0.0
-        self._began = time.perf_counter()
+        self._charged = 0.0
         self.floats = ""
         """What made the first numerical example so."""
         self.counts: Counter[Status] = Counter()
@@ -81,7 +82,7 @@ class Ledger:
         self._admit = admit
         self._close_calls = 0
         self._seen: set[int] = set()
-        self._deadline, self._next_look = self._clock() + budget.seconds, 0.0
+        self.renew(budget)
 
     def _clock(self) -> float:
         """A first run's compilation is not search time, and a busy machine must not cut a counted search short."""
@@ -104,6 +105,12 @@ class Ledger:
         """Attempts, with the screen's work."""
         return self.attempts + self._charged
 
+    def renew(self, budget: Budget) -> None:
+        """A new budget, from now on."""
+        self.budget, self.screen = budget, None
+        self._began, self._screen_seconds = time.perf_counter(), 0.0
+        self._deadline, self._next_look = self._clock() + budget.seconds, 0.0
+
     def extend(self, attempts: int) -> None:
         """Allow so many attempts in all, and a moment more if the time has run out."""
         self.screen, self._charged = None, 0.0
@@ -118,7 +125,8 @@ class Ledger:
         """A counted search reads no clock here, so that a seed reproduces it."""
         if self.budget.attempts < math.inf:
             return self._charged < _SCREENED_ATTEMPTS * self.spent
-        return self._screen_seconds < _SCREENED_TIME * (time.perf_counter() - self._began)
+        share = _SCREENED_TIME if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT
+        return self._screen_seconds < share * (time.perf_counter() - self._began)
 
     def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:
         self.screen = None  # Its own proposals come through `attempt`.
