@@ -16,11 +16,8 @@ _LONGEST_LINEAR = 30
 
 
 def slack_figure(constants: list[BestConstant]) -> Figure:
-    if (
-        not 0
-        < len(shown := [found for found in constants if found.cells and not found.beyond_any_factor])
-        <= _MOST_CLAIMS
-    ):
+    shown = [found for found in constants if found.cells and not found.beyond_any_factor]
+    if not 0 < len(shown) <= _MOST_CLAIMS:
         raise InputError(f"a plot takes 1 to {_MOST_CLAIMS} claims with a ratio for those integers, not {len(shown)}")
     columns = max(len(found.by) for found in shown)
     figure = Figure(figsize=(6 * columns, 0.4 + 3.2 * len(shown)), layout="constrained")

@@ -138,6 +138,8 @@ class Round:
     def _goes_on(self, runs: int, leader: float, record: float, past_failure: bool) -> bool:
         if leader > LEAD and not past_failure:
             return self.ended < 5 * runs
+        if not past_failure and self.levelled > max(2, runs / 4):
+            return False
         # Once runs have ended at an equality, the leader is most likely on its way there too.
         return self.ended < (3 * runs if leader > record and (past_failure or not self.levelled) else runs)
 

@@ -43,7 +43,7 @@ _GAUGES = Table(
     ("ratio", 5, Gauge(by_ratio=True)),
     ("all terms", 2, Gauge()),
     ("one term", 2, Gauge(term=0)),
-    ("apart", 9, Gauge(by_ratio=True, apart=True)),
+    ("apart", 15, Gauge(by_ratio=True, apart=True)),
 )
 _PREMISES = Table("screen: premises", ("first", 1, True), ("as margins", 1, False))
 _OFFSPRING = Table("screen: offspring", ("16", 3, 16), ("32", 3, 32), ("64", 2, 64), ("128", 1, 128))
@@ -125,7 +125,7 @@ class Screen:
         """One whose runs end at equalities is seldom taken again."""
         while True:
             gauge = _GAUGES.pick(self._random, lambda gauge: bool(case.twins) or not gauge.apart)
-            if self._random.random() > 0.9 * self._levelled[gauge] / (1 + self._ended[gauge]):
+            if self._random.random() > 0.9 * self._levelled[_kind(gauge)] / (1 + self._ended[_kind(gauge)]):
                 return gauge
 
     def _drawn(self, genes: Genome) -> Genome:
@@ -147,7 +147,8 @@ class Screen:
 
 
 def _kind(gauge: Gauge) -> Gauge:
-    return gauge if gauge.term is None else Gauge(term=0)
+    """The ratio and the sum of all terms end at the same equalities."""
+    return Gauge(term=gauge.term and 0, apart=gauge.apart)
 
 
 def _charged(standing: _Standing, batches: Iterator[Work]) -> Iterator[Work]:
