@@ -13,8 +13,8 @@ from lticheck.quantities import batches
 from lticheck.quantities.batches import Batch
 
 _PAST_ROUNDING = 1 + 1e-10
-_WIDE = 100
-"""An interval around zero that is longer than this is searched as if it had no ends."""
+_WIDE = 50
+"""In a longer interval, orders of magnitude matter more than its far ends."""
 
 
 class Style(NamedTuple):
@@ -53,7 +53,8 @@ def between(low: float, high: float, z: Batch, style: Style) -> Batch:
         return -between(-high, -low, z, style)
     if math.isinf(width):
         return low + (np.exp(2 * z) if style.stretched else z * z)
-    return low + width * (1 / (1 + np.exp(-3 * z)) if style.stretched else np.sin(math.pi / 2 * z) ** 2)
+    logarithmic = style.stretched and width > _WIDE
+    return low + width * (1 / (1 + np.exp(-3 * z)) if logarithmic else np.sin(math.pi / 2 * z) ** 2)
 
 
 def filled(free: np.ndarray, entries: Batch) -> Batch:

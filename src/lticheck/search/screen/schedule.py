@@ -43,7 +43,7 @@ _GAUGES = Table(
     ("ratio", 5, Gauge(by_ratio=True)),
     ("all terms", 2, Gauge()),
     ("one term", 2, Gauge(term=0)),
-    ("apart", 15, Gauge(by_ratio=True, apart=True)),
+    ("apart", 30, Gauge(by_ratio=True, apart=True)),
 )
 _PREMISES = Table("screen: premises", ("first", 1, True), ("as margins", 1, False))
 _OFFSPRING = Table("screen: offspring", ("16", 3, 16), ("32", 3, 32), ("64", 2, 64), ("128", 1, 128))
@@ -99,7 +99,7 @@ class Screen:
             tactic = self._tactic(case, _STYLES.pick(self._random))
             climb = Round(case, tactic, self._random, self._propose)
             yield from _charged(standing, climb.climb(past_failure=self._for_constant, hungry=self._is_hungry))
-            standing.merit = max(standing.merit, climb.merit)
+            standing.merit = max(standing.merit, WORST if climb.levelled else climb.merit)
             self._ended[kind := _kind(tactic.gauge)] += climb.ended
             self._levelled[kind] += climb.levelled
 
@@ -108,7 +108,7 @@ class Screen:
         random, ranked = self._random, [s for s in self._standings.values() if s.merit > WORST]
         origin = _CASES.pick(random) if ranked else "fresh"
         if origin == "fresh" or self._for_constant:
-            count = 1 if self._for_constant or self._refusals > 0 else random.choice([1, 4, 8])
+            count = 1 if self._for_constant or self._refusals > 0 else random.choice([1, 4, 8, 8])
             return max((self._drawn(()) for _ in range(count)), key=self._due)
         genome = max(random.choices(ranked, k=4), key=lambda s: s.merit * (1 + s.rounds)).case.genome
         discrete = [g for g, gene in enumerate(genome) if not gene.has_grids]
@@ -117,9 +117,9 @@ class Screen:
         return genome
 
     def _due(self, genome: Genome) -> float:
-        """Time goes to a case by the square of its size."""
+        """Time goes to a case by the cube of its size."""
         standing = self._standings.get(discrete_choices(genome))
-        return (entry_count(genome) + len(genome)) ** 2 / (_A_TURN + (standing.microseconds if standing else 0))
+        return (entry_count(genome) + len(genome)) ** 3 / (_A_TURN + (standing.microseconds if standing else 0))
 
     def _gauge(self, case: Case) -> Gauge:
         """One whose runs end at equalities is seldom taken again."""
