@@ -51,7 +51,7 @@ def with_lticheck(claim, seed, seconds, folder):
         return shrink(*arguments)
 
     with patch.object(SampledClaim, "_simplest", timed):
-        result = claim.check(Settings(seed=seed, seconds=seconds, fresh=True))
+        result = claim.check(Settings(seed=seed, seconds=seconds, fresh=True, certificates=True))
     if result.verdict != "refuted":
         return None
     times = marks[1] - marks[0], time.process_time() - marks[1]
