@@ -82,6 +82,7 @@ class Ledger:
         self._admit = admit
         self._close_calls = 0
         self._seen: set[int] = set()
+        self._next_look = 0.0
         self.renew(budget)
 
     def _clock(self) -> float:
