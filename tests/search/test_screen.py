@@ -16,6 +16,7 @@ from lticheck import claim, matrix, norm, spectral_radius, trace
 from lticheck.claims.model import Settings
 from lticheck.quantities import batches
 from lticheck.search.places import grid_at, places
+from lticheck.search.sampled import SampledClaim
 from lticheck.search.screen.case import Case, Coordinates
 from lticheck.search.screen.margins import Gauge, failure
 from lticheck.search.screen.population import Population
@@ -35,6 +36,11 @@ FUNCTIONS = [
     lambda A, H, x: lt.sqrt(x) + lt.exp(-x) * lt.log(x) - lt.sin(x) ** 2 + lt.cos(x) * lt.tanh(x) + x**x + 2**-x,
     lambda A, H, x: lt.maximum(x, A[0, 0], 1) - lt.minimum(abs(H[0, 1]), 0.5) + 0 * x + lt.E / 3,
 ]
+
+
+def searched(tested):
+    """With no attempt at a proof."""
+    return SampledClaim.decide(tested, Settings())
 
 
 def drawn(subject, random):
@@ -144,21 +150,21 @@ def test_the_population_learns_a_narrow_valley():
 
 def test_screened_examples_are_counted_apart_and_a_seed_reproduces_them():
     true = claim("product", A=matrices(3), B=matrices(3), examples=300)(lambda A, B: norm(A @ B) <= norm(A) * norm(B))
-    first, second = true.check(), true.check()
+    first, second = searched(true), searched(true)
     assert (first.verdict, first.examples <= 300 < first.screened) == ("passed", True)
     assert (first.examples, first.screened) == (second.examples, second.screened)
 
 
 def test_no_verdict_rests_on_a_wrong_evaluator(monkeypatch):
     monkeypatch.setitem(RECORDS, "trace", replace(RECORDS["trace"], on_floats=lambda X: 1e9 + X[:, 0, 0]))
-    result = claim("trace", A=matrices(2), examples=300)(lambda A: trace(A) <= 3 * norm(A)).check()
+    result = searched(claim("trace", A=matrices(2), examples=300)(lambda A: trace(A) <= 3 * norm(A)))
     assert (result.verdict, result.screened > 0) == ("passed", True)
 
 
 @pytest.mark.parametrize("on_floats", [None, lambda X: [][0]], ids=["missing", "raising"])
 def test_a_claim_that_cannot_be_compiled_is_still_searched(monkeypatch, on_floats):
     monkeypatch.setitem(RECORDS, "trace", replace(RECORDS["trace"], on_floats=on_floats))
-    result = claim("trace", A=matrices(2), examples=300)(lambda A: trace(A) <= 3 * norm(A)).check()
+    result = searched(claim("trace", A=matrices(2), examples=300)(lambda A: trace(A) <= 3 * norm(A)))
     assert (result.verdict, result.screened, result.examples > 100) == ("passed", 0, True)
 
 
