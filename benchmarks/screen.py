@@ -51,7 +51,7 @@ def with_lticheck(claim, seed, seconds, folder):
         return shrink(*arguments)
 
     with patch.object(SampledClaim, "_simplest", timed):
-        result = claim.check(Settings(seed=seed, seconds=seconds, fresh=True, certificates=True))
+        result = SampledClaim.decide(claim, Settings(seed=seed, seconds=seconds, fresh=True, certificates=True))
     if result.verdict != "refuted":
         return None
     times = marks[1] - marks[0], time.process_time() - marks[1]
@@ -93,7 +93,7 @@ def print_rates(seconds):
         def product(A, B):
             return lticheck.norm(A @ B) <= lticheck.norm(A) * lticheck.norm(B)
 
-        started, result = time.process_time(), product.check(Settings(seconds=seconds))
+        started, result = time.process_time(), SampledClaim.decide(product, Settings(seconds=seconds))
         assert result.verdict.holds, result
         cpu = time.process_time() - started
         ours, exact = (result.screened + result.examples) / cpu, result.examples / cpu

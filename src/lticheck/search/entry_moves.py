@@ -47,3 +47,7 @@ def simple(random: Random, x: fmpq, size: float, other: fmpq) -> fmpq:
 
 def copied(random: Random, x: fmpq, size: float, other: fmpq) -> fmpq:
     return random.choice([other, other, -other, 1 / (other or ONE), other * other])
+
+
+def rounded(random: Random, x: fmpq, size: float, other: fmpq) -> fmpq:
+    return snapped(x, abs(x) * exactly(step_size(random) / 3))

@@ -28,7 +28,7 @@ _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
 _BEFORE_SCREENING = 12
 """Attempts. A plainly false claim fails among the first, and with a simple example."""
-_SCREENED_TIME = 0.8
+_SCREENED_TIME = 0.6
 _SCREENED_ATTEMPTS = 0.5
 """The screen's share of a timed search, and of a counted one."""
 _SCREENED_FOR_A_CONSTANT = 0.2
@@ -126,7 +126,9 @@ class Ledger:
         """A counted search reads no clock here, so that a seed reproduces it."""
         if self.budget.attempts < math.inf:
             return self._charged < _SCREENED_ATTEMPTS * self.spent
-        share = _SCREENED_TIME if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT
+        # The exact search is worth less where its examples seldom meet the premises.
+        wasted = self.counts[Status.DISCARDED] / max(1, self.counts.total())
+        share = _SCREENED_TIME + wasted / 4 if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT
         return self._screen_seconds < share * (time.perf_counter() - self._began)
 
     def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:

@@ -28,6 +28,11 @@ def scale_part(random: Random, X: Grid, other: Grid) -> Grid:
     return np.where(part, X * random.choice([*[any_factor(random)] * 6, ZERO, -ONE]), X)
 
 
+def symmetry(random: Random, X: Grid, other: Grid) -> Grid:
+    mirrored = resized(X.T, *X.shape)
+    return random.choice([mirrored, (X + mirrored) / 2, (X - mirrored) / 2, abs(X), X[::-1, ::-1]])
+
+
 def repeat_line(random: Random, X: Grid, other: Grid) -> Grid:
     X = X.copy()
     lines = random.choice([X, X.T])
@@ -45,6 +50,10 @@ def constant_band(random: Random, X: Grid, other: Grid) -> Grid:
 
 def shift(random: Random, X: Grid, other: Grid) -> Grid:
     return X + unit_diagonal(*X.shape) * exactly(random.gauss(0, typical_size(X) * step_size(random)))
+
+
+def snap(random: Random, X: Grid, other: Grid) -> Grid:
+    return snapped_grid(X, step_size(random) / 3, relative=random.choice([False, True]))
 
 
 def snapped_grid(X: Grid, tolerance: float, *, relative: bool) -> Grid:

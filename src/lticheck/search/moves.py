@@ -25,7 +25,7 @@ from lticheck.search.places import (
 )
 from lticheck.search.primitives import fresh_integer
 from lticheck.search.table import Table
-from lticheck.search.transforms import following_horizon, with_extra_state
+from lticheck.search.transforms import following_horizon, rescaled_state, with_extra_state, without_state
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import Grid, approximately, tidy, tidy_grid
 
@@ -86,22 +86,42 @@ def _to_bound(site: Site) -> Genome:
     return with_entry(site.genome, site.place, 0, site.random.choice(_bounds(site)))
 
 
+def _rescale_state(site: Site) -> Genome:
+    return rescaled_state(site.genome, len(site.X), site.random.randrange(len(site.X)), any_factor(site.random))
+
+
+def _drop_state(site: Site) -> Genome:
+    return without_state(site.genome, len(site.X), site.random.randrange(len(site.X)))
+
+
+def _has_states(site: Site) -> bool:
+    return len(site.X) > 1
+
+
+def _redrawn(genome: Genome, g: int) -> Genome:
+    return (*genome[:g], *genome[g + 1 :])
+
+
 EDITS = Table(
     "edit",
     ("nudge an entry", 16, _of_entry(entry_moves.nudged)),
     ("scale an entry", 16, _of_entry(entry_moves.scaled)),
     ("zero or unzero an entry", 8, _of_entry(entry_moves.toggled)),
+    ("negate an entry", 4, _of_entry(lambda random, x, size, other: -x)),
     ("a simple entry", 4, _of_entry(entry_moves.simple)),
     ("copy an entry", 4, _of_entry(entry_moves.copied)),
     ("an entry near another", 2, _of_entry(lambda random, x, size, other: other * any_factor(random))),
+    ("round an entry", 2, _of_entry(entry_moves.rounded)),
     ("an entry towards 1", 2, _of_entry(entry_moves.towards_one)),
     ("a number to its bound", 20, Edit(_to_bound, lambda site: bool(_bounds(site)))),
     ("jitter a matrix", 8, _of_matrix(matrix_moves.jitter)),
     ("scale a matrix", 6, _of_matrix(lambda random, X, other: X * any_factor(random))),
     ("scale part of a matrix", 8, _of_matrix(matrix_moves.scale_part)),
+    ("a symmetry", 2, _of_matrix(matrix_moves.symmetry)),
     ("repeat a line", 1, _of_matrix(matrix_moves.repeat_line)),
     ("a constant band", 2, _of_matrix(matrix_moves.constant_band)),
     ("shift the diagonal", 2, _of_matrix(matrix_moves.shift)),
+    ("round a matrix", 2, _of_matrix(matrix_moves.snap)),
     ("reshape the spectrum", 3, _of_matrix(matrix_moves.reshape_spectrum)),
     ("copy a matrix", 2, _of_matrix(matrix_moves.copy_other)),
     ("approach a matrix", 2, _of_matrix(matrix_moves.approach_other)),
@@ -109,15 +129,23 @@ EDITS = Table(
     ("a lone entry", 1, _of_matrix(matrix_moves.lone_entry)),
     ("scale everything", 3, _scaling(1)),
     ("scale against each other", 3, _scaling(1, 1, 1, 0, -1)),
+    ("rescale a state", 5, Edit(_rescale_state, _has_states)),
+    ("draw again", 2, Edit(lambda site: _redrawn(site.genome, site.place[0]), reshapes=True)),
     ("add a state", 2, Edit(lambda site: with_extra_state(site.random, site.genome, len(site.X)), reshapes=True)),
+    ("drop a state", 2, Edit(_drop_state, _has_states, reshapes=True)),
 )
 
 
+def _scaled_integer(random: Random, genome: Genome, g: int) -> Genome:
+    k = genome[g].value
+    scaled = int((k * any_factor(random)).round()) if abs(k) < 2**62 else 0
+    return with_gene(genome, g, scaled if scaled != k else k + random.choice([-2, 2]))
+
+
 def _scaled_horizon(random: Random, genome: Genome, g: int) -> Genome:
-    old = genome[g].value
-    new = int((old * any_factor(random)).round()) if abs(old) < 2**62 else 0
-    moved = with_gene(genome, g, new if new != old else old + random.choice([-2, 2]))
-    return following_horizon(moved, old / new) if min(old, new) > 3 and random.choice([False, True]) else moved
+    moved = _scaled_integer(random, genome, g)
+    old, new = genome[g].value, moved[g].value
+    return following_horizon(moved, old / new) if min(old, new) > 3 else moved
 
 
 def _copied_integer(random: Random, genome: Genome, g: int) -> Genome:
@@ -128,7 +156,8 @@ def _copied_integer(random: Random, genome: Genome, g: int) -> Genome:
 INTEGER_EDITS: Table[Callable[[Random, Genome, int], Genome]] = Table(
     "integer",
     ("step", 3, lambda random, genome, g: with_gene(genome, g, genome[g].value + random.choice([-1, 1]))),
-    ("scale, perhaps with the eigenvalues", 4, _scaled_horizon),
+    ("scale", 2, _scaled_integer),
+    ("scale, and the eigenvalues with it", 2, _scaled_horizon),
     ("copy", 1, _copied_integer),
     ("draw again", 2, lambda random, genome, g: with_gene(genome, g, fresh_integer(Dice(random), *genome[g].domain))),
 )
@@ -137,9 +166,7 @@ INTEGER_EDITS: Table[Callable[[Random, Genome, int], Genome]] = Table(
 def moved_choice(random: Random, genome: Genome, g: int) -> Genome:
     if genome[g].kind == "integer":
         return INTEGER_EDITS.pick(random)(random, genome, g)
-    if genome[g].kind == "boolean":
-        return with_gene(genome, g, not genome[g].value)
-    return (*genome[:g], *genome[g + 1 :])
+    return with_gene(genome, g, not genome[g].value) if genome[g].kind == "boolean" else _redrawn(genome, g)
 
 
 class Mover:

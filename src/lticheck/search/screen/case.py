@@ -81,6 +81,8 @@ class Case:
         self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
         roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
         self.program = Program(inputs | _long_floats(roots, inputs), roots)
+        if not any(self.program.varies(side) for side in sides(self.conclusion)):
+            raise NotCompiled("the conclusion compares only counts")
         self.twins = twins(self.conclusion, self.premises)
         self.has_equation = any(premise.op == "==" for premise in self.premises)
         self._scalars = [not getattr(self.genome[g].member, "shape", isinstance(self.genome[g].member, System))

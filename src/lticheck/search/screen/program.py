@@ -46,6 +46,9 @@ class Program:
             values[slot] = function(*[values[i] for i in operands])
         return lambda term: values[slots[term]]
 
+    def varies(self, term: Any) -> bool:
+        return self._constants[self._slots[term]] is None
+
     def _new(self, constant: Any = None) -> int:
         self._constants.append(constant)
         return len(self._constants) - 1
