@@ -9,10 +9,12 @@ from lticheck import (
     controllability_matrix,
     distance_to_uncontrollability,
     eig_min,
+    eye,
     family,
     gramian,
     maximum,
     norm,
+    psd_leq,
     sigma_min,
 )
 from lticheck.quantities.gramian_bounds import coupled_bound, horizon_bound
@@ -48,11 +50,19 @@ def gramian_bound(S, M, mu, kappa, c, p):
     return 1 / (c * (1 + M / mu) ** p) ** kappa <= eig_min(gramian(S.A, S.H, kappa))
 
 
+@claim("theorem-5:staircase", where="Theorem 5, repaired", expect="proved", examples=300, S=systems())
+def staircase_steps(S):
+    """Each step of the staircase costs a factor 1 + ((1 + ‖A‖)/c)², where the least coupling c lies in (0, ‖H‖]."""
+    c, kappa = least_coupling(S), controllability_index(S.A, S.H)
+    cost = (1 + ((1 + norm(S.A)) / c) ** 2) ** (kappa - 1)
+    return 0 < c <= norm(S.H) and kappa >= 1 and psd_leq(c**2 * eye(S.n), cost * gramian(S.A, S.H, kappa))
+
+
 @claim(
     "theorem-5:coupled",
     where="Theorem 5, repaired",
     latex=r"\|C_\kappa^\dagger\|_2 \le \frac{1}{c} \Big(1 + \Big(\frac{1+M}{c}\Big)^2\Big)^{(\kappa-1)/2}",
-    expect="passed",
+    expect="proved",
     uses=["proposition-A.1"],
     note="Assume a bound on the couplings in place of Assumption 2. With one input, Assumption 2 implies it.",
     sharp=1,
@@ -69,7 +79,7 @@ def bounded_by_couplings(S):
     "theorem-5:polynomial",
     where="Theorem 5, repaired",
     latex=r"M \ge 1 \implies \sigma_{\min}^{-1}(\Gamma_\kappa) \le 5^{\kappa-1} (M/c)^{2\kappa}",
-    expect="passed",
+    expect="proved",
     uses=["theorem-5:coupled", "theorem-5:reciprocal"],
     note="This is the form that the theorem prints, with its polynomial named.",
     sharp=1,
@@ -86,7 +96,7 @@ def polynomial_to_the_index(S):
     "theorem-5:horizon-n",
     where="Theorem 5, repaired",
     latex=r"\sigma_{\min}^{-1}(\Gamma_n) \le \sum_{j=0}^{n-1} \binom{2j}{j}\, d(A,H)^{-2j-2}",
-    expect="passed",
+    expect="proved",
     uses=["lemma-B.1:formula"],
     note="This keeps Assumption 2 and needs no bound M, but its horizon and exponent are n, not κ.",
     sharp=1,

@@ -7,7 +7,7 @@ from typing import Any
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel, laws
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge, Nonnegative
-from lticheck.proofs.automatic.rewriting import atoms_in, number, total
+from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, total
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.witnesses import gap
 from lticheck.proofs.words import Poly, add
@@ -33,7 +33,7 @@ def _covariance(known: Knowledge, X: Any) -> Theorem | None:
 
 def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
     """That an atom is defined, and its sign."""
-    X = item.args[-1] if item.args else None
+    X = item.args[-1] if item.args else item
     if item.op == "inv":
         if not (invertible := known.show(det(X) != 0, Effort.SQUARES)):
             return
@@ -51,12 +51,12 @@ def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
     elif item.op == "norm" and X.rows is scalar(1):
         yield known.law(laws.row_norm, X)
     elif item.op == "variable" and isinstance(item, MatrixTerm) and semidefinite(item) in known.shown:
-        if any(atoms_in(known.algebra.expand(f(item))) <= known.met.keys() for f in (trace, det)):
-            yield known.law(laws.semidefinite_spectrum, item)
+        wanted = any(atoms_in(known.algebra.expand(f(item))) <= known.met.keys() for f in (trace, det))
+        yield known.law(laws.semidefinite_spectrum, item) if wanted else None
 
 
 def invertibility(known: Knowledge, X: Any) -> None:
-    """Try to show that det X is not 0: by its factors' inverses, or because its quadratic form has a positive lower bound."""
+    """Try to show that det X is not 0: by its factors' inverses, or by a positive bound on a quadratic form."""
     if (guess := _inverse(X)) is not None and known.meet(guess):
         known.settle()
         if shown := _applied(known, Effort.SUMS, laws.right_inverse, X, guess):
@@ -90,12 +90,17 @@ def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
     for atom in sorted(atoms_in(poly)):
         if (op := getattr(x := algebra.atoms[atom], "op", "")) in ("abs", "maximum", "minimum"):
             for value in (x.args[0], -x.args[0]) if op == "abs" else x.args:
-                parts = (algebra.term({(tuple(a for a in s if a != atom), ()): c}) * value ** s.count(atom) for (s, _), c in poly.items())
+                parts = (
+                    algebra.term({(tuple(a for a in s if a != atom), ()): c}) * value ** s.count(atom)
+                    for (s, _), c in poly.items()
+                )
                 if shown := known.show(node(relation, scalar(0), total(list(parts))), Effort.ALL):
                     yield shown
             return
         if op == "sqrt" and all(scalars.count(atom) <= 1 for scalars, _ in poly):
-            root, rest = (algebra.term({m: c for m, c in poly.items() if (atom in m[0]) == has}) for has in (True, False))
+            root, rest = (
+                algebra.term({m: c for m, c in poly.items() if (atom in m[0]) == has}) for has in (True, False)
+            )
             for smaller, larger in ((rest, root), (root, rest)):
                 if shown := known.show(node(relation, smaller * smaller, larger * larger), Effort.ALL):
                     yield shown
@@ -108,14 +113,17 @@ def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
         x, powers = algebra.atoms[atom], {scalars.count(atom) for scalars, _ in poly} - {0}
         if (op := getattr(x, "op", "")) not in ("norm", "eig_min", "sigma_min") or powers not in ({1}, {2}):
             continue
-        factor = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
+        factor: Poly = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
         if all((c > 0) == (op == "norm") for c in factor.values()):
             continue
         X, c = x.args[0], algebra.term(add({}, factor, -1))
         b = algebra.term({monomial: weight for monomial, weight in poly.items() if atom not in monomial[0]})
         options: list[tuple[Any, ...]] = []
         if powers == {1} and algebra.constant(c) is not None and (op == "eig_min" or X.rows is X.columns):
-            options += {"norm": [(laws.symmetric_bound, X, b / c)], "eig_min": [(laws.greatest_eigenvalue_bound, X, b / c)]}.get(op, [])
+            options += {
+                "norm": [(laws.symmetric_bound, X, b / c)],
+                "eig_min": [(laws.greatest_eigenvalue_bound, X, b / c)],
+            }.get(op, [])
         c, b = (c * c, b * b) if powers == {1} else (c, b)
         if op == "norm":
             options += [(laws.least_bound, X, c, b), (laws.least_bound, X.T, c, b)]
@@ -135,7 +143,11 @@ def loosened(known: Knowledge) -> Iterator[Nonnegative]:
     rows = [algebra.reduce(row.poly) for row in known.numbers]
     for matrix in known.matrices:
         for (scalars, word), weight in (poly := algebra.reduce(matrix.poly)).items():
-            if word or len(set(scalars)) != 1 or getattr(x := algebra.atoms[scalars[0]], "op", "variable") == "variable":
+            if (
+                word
+                or len(set(scalars)) != 1
+                or getattr(x := algebra.atoms[scalars[0]], "op", "variable") == "variable"
+            ):
                 continue
             for row in rows:
                 rest = {monomial: c for monomial, c in row.items() if monomial[0] != scalars[:1]}
@@ -144,4 +156,4 @@ def loosened(known: Knowledge) -> Iterator[Nonnegative]:
                     larger = (bound ** len(scalars) - x ** len(scalars)) * number(weight) >= 0
                     if known.show(larger, Effort.PRODUCTS):
                         change = matrix.term() + eye(matrix.size) * gap(larger)
-                        yield Nonnegative(add(poly, algebra.expand(gap(larger))), lambda x=change: x, size=matrix.size)
+                        yield Nonnegative(add(poly, algebra.expand(gap(larger))), ready(change), size=matrix.size)

@@ -8,13 +8,13 @@ from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.automatic import lemmas
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
-from lticheck.proofs.automatic.linear import connected, contradiction, products
-from lticheck.proofs.automatic.norms import NormCalculus
+from lticheck.proofs.automatic.linear import connected, contradiction, products, weighted_sum
+from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Squares
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.witnesses import GAP_SIGNS, gap
-from lticheck.proofs.words import Poly, add
+from lticheck.proofs.words import UNIT, Poly, add
 from lticheck.terms.syntax import Formula, node, scalar
 from lticheck.terms.tree import conjuncts
 
@@ -23,6 +23,7 @@ class Prover(Knowledge):
     def __init__(self, scope: Sequence[Formula], reasons: Sequence[Theorem] = (), **options: Any) -> None:
         super().__init__(scope, reasons, **options)
         self._busy: set[Formula] = set()
+        self._tried: set[Any] = set()
         self._enriched: set[Any] = set()
 
     def prove(self, goal: Formula, effort: Effort = Effort.ALL) -> Theorem | None:
@@ -39,15 +40,16 @@ class Prover(Knowledge):
                 self.settle()
         return self.show(goal, effort)
 
-    def show(self, goal: Formula, effort: Effort) -> Theorem | None:
-        if goal in self.shown or goal in self._busy:
+    def show(self, goal: Any, effort: Effort) -> Theorem | None:
+        attempt = goal, effort, len(self.numbers), len(self.matrices), len(self.met), self.algebra.version
+        if goal in self.shown or goal in self._busy or (attempt in self._tried and effort is Effort.SUMS):
             return self.shown.get(goal)
+        self._tried.add(attempt)
         self.check_time()
         self._busy.add(goal)
         try:
             return self._attempt(goal, effort)
         except (Unproved, InputError, RecursionError):
-            import os, traceback; os.environ.get("DEBUG") and traceback.print_exc()  # DEBUG
             return None
         finally:
             self._busy.remove(goal)
@@ -70,9 +72,8 @@ class Prover(Knowledge):
         rows, columns = goal.args[0].rows, goal.args[0].columns
         if not poly or goal.op == "matrix_equal":
             return None if poly else node("zeros", rows, columns)
-        for known in self.matrices:
-            if self.algebra.reduce(known.poly) == poly and self.algebra.size(known.size) == self.algebra.size(rows):
-                return known.term()
+        if (witness := weighted_sum(self, poly, rows)) is not None:
+            return witness
         return self._squares(poly, rows, effort) if effort >= Effort.FEW_SQUARES else None
 
     def _squares(self, poly: Poly, size: Any, effort: Effort) -> Any:
@@ -100,7 +101,10 @@ class Prover(Knowledge):
         return self._equation(goal, poly, Effort.SUMS)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
-        denial, rows = list(signed(self.algebra, ~goal)), connected(self, [poly], self.numbers)
+        rows = connected(self, [poly], self.numbers)
+        if effort is Effort.SUMS and not set(poly).issubset({UNIT, *(m for row in rows for m in row.poly)}):
+            return None
+        denial = list(signed(self.algebra, ~goal))
         witness = contradiction(self, [*denial, *rows])
         if witness is None and effort >= Effort.PRODUCTS:
             if (scale := self._denominators(poly)) is not UNITY:
@@ -110,7 +114,10 @@ class Prover(Knowledge):
             witness = self._by_norms(denial)
         if witness is None and effort >= Effort.ALL:
             cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
-            for lemma in chain(lemmas.cases(self, poly, goal.op), lemmas.bounds(self, cleared)):
+            for lemma in chain(
+                lemmas.cases(self, poly, goal.op),
+                *(lemmas.bounds(self, x) for x in (poly, cleared)[: 1 + (cleared != poly)]),
+            ):
                 self.learn(lemma)
                 self.settle()
                 if shown := self._inequality(goal, poly, Effort.PRODUCTS):
@@ -134,8 +141,10 @@ class Prover(Knowledge):
         if not (calculus := NormCalculus(self)).norms:
             return None
         rows = connected(self, [denial[0].poly, *(single(((atom,), ())) for atom in calculus.norms)], self.numbers)
-        if found := calculus.refuting(denial, rows):
-            return contradiction(self, found)
+        for most in FACTORS:
+            self.check_time()
+            if found := calculus.refuting(denial, rows, most):
+                return contradiction(self, found)
         written = list(calculus.as_written())
         self.settle()
         return contradiction(self, products(self, denial, connected(self, [denial[0].poly], self.numbers + written), 4))

@@ -31,6 +31,10 @@ def number(value: Any) -> Any:
     return scalar(Fraction(int(value.numerator), int(value.denominator)))
 
 
+def ready(term: Any) -> Lazy:
+    return lambda: term
+
+
 def total(terms: Sequence[Any]) -> Any:
     """Balanced, so that a long sum is not nested deeply."""
     return terms[0] if len(terms) == 1 else total(terms[: len(terms) // 2]) + total(terms[len(terms) // 2 :])
@@ -61,12 +65,20 @@ class Rewriting(Algebra):
         self._equations: list[Equation] = []
         self._defined: dict[int, Poly] = {}
         self._weights: dict[int, int] = {}
+        self._has_traces = False
+        self.version = 0
+        """It changes whenever a reduced form may have."""
         self._restart()
+
+    def trace(self, poly: Poly, size: Any) -> Poly:
+        self._has_traces = True
+        return super().trace(poly, size)
 
     def _restart(self) -> None:
         self._rules: dict[Word, list[Equation]] = {}
         self._reduced: dict[Monomial, Poly] = {}
         self._waiting = deque(self._equations)
+        self._lengths: list[int] = []
         self._traces: set[int] = set()
         self._consequences = 0
 
@@ -77,6 +89,7 @@ class Rewriting(Algebra):
         made += [Equation(transposed(made[0].poly), lambda: term().T, True)] if is_matrix else []
         self._equations += made
         self._waiting += made
+        self.version += 1
         (scalars, word), atoms = next(iter(mine), ((), ())), atoms_in(mine)
         if len(mine) == len(scalars) + len(word) == 1 and atoms.isdisjoint({*self._defined, *self._below(other)}):
             self._defined[min(atoms)], before, self._weights = other, self._weights, {}
@@ -103,7 +116,8 @@ class Rewriting(Algebra):
         return weight, len(word), word, sum(map(self._weight, scalars)), scalars[::-1]
 
     def reduce(self, poly: Poly) -> Poly:
-        self.prepare(poly)
+        if self._waiting or self._has_traces:
+            self.prepare(poly)
         return self._reduce(poly)
 
     def prepare(self, *polys: Poly) -> None:
@@ -141,16 +155,21 @@ class Rewriting(Algebra):
             self._waiting += outdated
         self._rules.setdefault(lead[1], []).append(rule)
         self._reduced.clear()
+        self.version += 1
+        self._lengths = sorted({*self._lengths, len(lead[1])})
         for other in [other for rules in self._rules.values() for other in rules]:
             for overlap in (*self._overlaps(rule, other), *(self._overlaps(other, rule) if other is not rule else ())):
                 if self._consequences < MOST_CONSEQUENCES and self._reduce(overlap.poly):
                     self._consequences += 1
                     self._waiting.append(overlap)
-        self._traces.clear() if equation.is_matrix else None
+        if equation.is_matrix:
+            self._traces.clear()
 
     def _overlaps(self, first: Equation, second: Equation) -> Iterator[Equation]:
         """Where two rules apply to one monomial, their results are equal."""
         (s, v), (t, w) = first.lead, second.lead
+        if (w[0] not in v) if v and w else set(s).isdisjoint(t):
+            return
         scalars = tuple(sorted((Counter(s) | Counter(t)).elements()))
         shared = [k for k in range(1, min(len(v), len(w)) + 1) if v[-k:] == w[:k] and first.lead != (t, w[:k])]
         for k in shared if v and w else [0] * (len(scalars) < len(s) + len(t)):
@@ -165,14 +184,16 @@ class Rewriting(Algebra):
 
     def _rule_for(self, monomial: Monomial) -> Any:
         scalars, word = monomial
-        spans = ((i, j) for j in range(len(word) + 1) for i in range(j - (j > 0), -1, -1))
-        for i, j in spans:
-            for rule in self._rules.get(word[i:j], ()):
-                if (rest := quotient(scalars, rule.lead[0])) is not None:
-                    return rest, word[:i], rule, word[j:]
+        for length in self._lengths:
+            for i in range(len(word) - length + 1 if length else 1):
+                for rule in self._rules.get(word[i : i + length], ()):
+                    if (rest := quotient(scalars, rule.lead[0])) is not None:
+                        return rest, word[:i], rule, word[i + length :]
         return None
 
     def _reduce(self, poly: Poly) -> Poly:
+        if all(monomial in self._reduced_form(monomial) for monomial in poly):
+            return poly
         return collect((m, c * x) for monomial, c in poly.items() for m, x in self._reduced_form(monomial).items())
 
     def _reduced_form(self, monomial: Monomial) -> Poly:
