@@ -1545,6 +1545,7 @@ def verify_proof(certificate: Any) -> tuple[int, list[str]]:
             )
         lines += ["With:", *(f"  {check.text(i)}" for i in premises)] * bool(premises)
         lines += ["It holds, wherever it is defined, that:", f"  {check.text(goal)}"]
+        lines.append("The semidefinite order and eigenvalues are those of a matrix's symmetric part.")
         for i in premises:
             check.learn(*check.fact(i))
         for step in field(certificate, "proof", list):

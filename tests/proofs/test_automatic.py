@@ -12,11 +12,11 @@ import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from lticheck import claim, det, eye, inv, norm, pinv, psd_leq, trace, verifier
+from lticheck import claim, derivation, det, eye, inv, norm, pinv, psd_leq, trace, verifier
 from lticheck.claims.loading import items_among
 from lticheck.proofs import Unproved, integer_variables, kernel, matrix_variable, real_variables, unaided
 from lticheck.proofs.unaided import AutomaticProof
-from lticheck.strategies import matrices, reals
+from lticheck.strategies import integers, matrices, reals
 from lticheck.terms.binding import rewrite
 from lticheck.terms.syntax import node, scalar
 
@@ -109,7 +109,34 @@ def test_the_message_gives_the_sizes(patient):
 
     assert message(lambda n, A: norm(A @ A) <= norm(A) ** 2, N).endswith("for every n")
     assert message(lambda n, A: trace(A.T @ A) <= 4 * norm(A) ** 2, N).endswith("for n <= 4")
+    assert message(lambda n, A: 3 * norm(A) <= n * norm(A), st.integers(3, 5)).endswith("for n >= 3")
+    assert "every" not in message(lambda n, A: assume(n == 2) and trace(A.T @ A) <= 2 * norm(A) ** 2, N)
     assert "n <= 2" in message(lambda n, A: det(A.T) == det(A), st.integers(1, 2))
+
+
+def test_the_semidefinite_order_needs_symmetry():
+    made = claim("skew", n=integers(1, search_to=1), A=lambda n: matrices(n))(lambda n, A: psd_leq(A, A.T))
+    assert made.check().verdict == "passed"
+
+
+def test_a_completion_that_does_not_end_is_given_up(monkeypatch):
+    monkeypatch.setattr(unaided, "SECONDS", 1.0)
+
+    @claim("commuting", n=N, examples=50, **dict.fromkeys("ABC", lambda n: matrices(n, semidefinite=True)))
+    def commuting(n, A, B, C):
+        assume(A @ B == B @ A)
+        return trace(A @ B @ C) >= 0
+
+    assert commuting.check().verdict != "error"
+
+
+def test_a_derivation_about_any_matrix_is_refused():
+    @derivation("any")
+    def any_matrix(d, n: int):
+        d.goal(norm(matrix_variable("A", n, n)) >= 0)
+        return d.qed()
+
+    assert "belongs to a claim" in any_matrix.check().message
 
 
 def test_a_claim_that_expects_to_pass_may_be_proved():

@@ -10,8 +10,7 @@ import pytest
 
 from lticheck import InputError, eye, psd_leq
 from lticheck.claims.discovery import bundled
-from lticheck.proofs import Proof, Unproved, entailment, kernel
-from lticheck.proofs.automatic import knowledge
+from lticheck.proofs import Proof, Unproved, entailment, kernel, routine
 from lticheck.proofs.facts import Fact
 from lticheck.proofs.families import Family
 from lticheck.terms.language import all_of, is_limit, tabulated
@@ -108,7 +107,7 @@ def test_a_matrix_proof_breaks_with_any_step_or_a_sharp_constant(claim, monkeypa
         for variant in wrong + ([tightened(statement)] if kind == "conclusion" and claim.sharp == 1 else []):
             tried.append(variant)
             with monkeypatch.context() as patch, suppress(Unproved):
-                patch.setattr(knowledge, "SECONDS", 0.1)
+                patch.setattr(routine, "SECONDS", 0.1)
                 patch.setattr(entailment, "MAX_CASES", 3)
                 accepted.append(self._routine(self._scope, variant, reasons))
         return deduce(self, kind, statement, reasons)

@@ -70,6 +70,8 @@ class Derivation(Claim):
     def _variables_of(self, proof: Proof) -> list[Term]:
         """Those of the assumptions and the goal, the parameters first."""
         used = all_of(*proof.assumptions, proof.target).free
+        if "matrix" in map(sort_of, used):
+            raise InputError("a goal about any matrix belongs to a claim that draws it, with @name.proof")
         others = sorted(used.difference(self.variables), key=lambda name: name.args[:2])
         return [name for name in self.variables if name in used] + others
 

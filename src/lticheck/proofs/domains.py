@@ -14,8 +14,13 @@ Shows = Callable[[Sequence[Formula], Formula], bool]
 _OUTSIDE = {"element": "may lie outside its matrix, whose indices start at 1", "entry": "may lie outside its matrix"}
 
 
-def require_defined(known: Sequence[Formula], root: Node, shows: Shows | None = None) -> None:
-    """Raise Unproved unless every function is within its domain."""
+def require_defined(
+    known: Sequence[Formula], root: Node, shows: Shows | None = None, *, symmetry: bool = False
+) -> None:
+    """Raise Unproved unless every function is within its domain.
+
+    To the kernel, the semidefinite order and eigenvalues are about quadratic forms. A goal also needs `symmetry`.
+    """
     seen, waiting = set(), [(tuple(known), root)]
     while waiting:
         if (pair := waiting.pop()) not in seen:
@@ -23,7 +28,7 @@ def require_defined(known: Sequence[Formula], root: Node, shows: Shows | None = 
             context, item = pair
             waiting += [((*context, *inside), part) for inside, part in _parts(item)]
             flat = [fact for part in context for fact in conjuncts(part)]
-            for condition in conditions(item):
+            for condition in conditions(item) + _symmetry(item) * symmetry:
                 if condition not in flat and not (shows or is_met)(flat, condition):
                     what = _OUTSIDE.get(item.op, "may be undefined")
                     raise Unproved(f"{item} {what}: could not show {condition}")
@@ -34,6 +39,13 @@ def conditions(item: Node) -> list[Formula]:
     record, operands = record_of(item)
     needs = record.domain(*operands) if record and record.domain else True
     return [] if needs is True else list(conjuncts(formula(needs)))
+
+
+def _symmetry(item: Node) -> list[Formula]:
+    if item.op not in ("psd_leq", "eig_min", "eig_max"):
+        return []
+    X = item.args[1] - item.args[0] if item.op == "psd_leq" else item.args[0]
+    return [X == X.T]
 
 
 def is_met(known: Sequence[Formula], condition: Formula) -> bool:

@@ -51,7 +51,7 @@ class Proof:
             raise Unproved("no step was returned: end with `return d.qed(by=[...])`")
         if last.statement is not self.target:
             raise Unproved(f"the last step shows {last.statement}, which is not the goal")
-        require_defined([], all_of(*self.assumptions, self.target), self._is_defined)
+        require_defined([], all_of(*self.assumptions, self.target), self._is_defined, symmetry=True)
         try:
             theorem = self._shown(self.assumptions, self.target, [last])
         except Unproved:
@@ -77,6 +77,8 @@ class Proof:
         return False
 
     def _by_numbers(self, known: Sequence[Formula], condition: Formula) -> bool:
+        if condition.op == "matrix_equal":
+            return False
         return is_met([fact for fact in known if about_matrices(condition) or not about_matrices(fact)], condition)
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:

@@ -6,9 +6,13 @@ from typing import Any
 
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel
+from lticheck.proofs.automatic.deadline import at_most
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, MatrixTerm
 from lticheck.terms.tree import Node, conjuncts, subtrees
+
+SECONDS = 6.0
+"""Of processor time, for one attempt of the prover at a line."""
 
 
 def about_matrices(item: Node) -> bool:
@@ -35,6 +39,8 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
         and not any(part.op in ("element", "entry") for part in subtrees(statement))
     ):
         return _with_prover(scope, statement, reasons)
+    if statement.op == "matrix_equal" and statement.args[1] is statement.args[0].T:
+        return _with_prover(scope, statement, reasons)  # Symmetry seldom needs the entries.
     try:
         return kernel.deduce(scope, statement, reasons)
     except Unproved:
@@ -44,7 +50,7 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
 
 
 def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[Theorem]) -> Theorem:
-    from lticheck.proofs.automatic.knowledge import Effort, OutOfTime
+    from lticheck.proofs.automatic.knowledge import Effort
     from lticheck.proofs.automatic.prover import Prover
 
     if statement.op == "implies":
@@ -52,7 +58,7 @@ def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[The
     prover, shown = Prover(scope, reasons), []
 
     def within(goal: Formula, effort: Effort) -> Theorem | None:
-        with suppress(OutOfTime):
+        with at_most(SECONDS):
             return prover.prove(goal, effort)
         return None
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
+from lticheck.proofs.automatic.deadline import at_most
 from lticheck.proofs.definitions import is_small, property_of
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.proof import Proof
@@ -47,29 +48,31 @@ def is_within_reach(statement: Statement) -> bool:
     return all(x.op in _ALGEBRA or property_of(x) or x in assumed for x in subtrees(statement.conclusion))
 
 
+def _limits_an_integer(premise: Formula) -> bool:
+    sorts = set(map(sort_of, premise.free))
+    return "integer" in sorts and "matrix" not in sorts
+
+
 class AutomaticProof(Proof):
     def __init__(self, statement: Statement) -> None:
         super().__init__()
         self.state(statement.assumptions, statement.conclusion, statement.names)
         self._history: list[Any] = []
         self._provers: dict[Any, Prover] = {}
-        self._deadline, self._entrywise, self._method = 0.0, False, ""
+        self._entrywise, self._method = False, ""
         whole = all_of(*self.assumptions, self.target)
         self._matrices = [x for x in whole.free if isinstance(x, MatrixTerm)]
         self._sizes = {name for X in self._matrices for name in X.rows.free | X.columns.free}
 
     def find(self) -> Theorem | None:
-        from lticheck.proofs.automatic.knowledge import OutOfTime
-
         stated, attempts, end = len(self.records), list(self._attempts()), time.process_time() + SECONDS
         for place, (method, entrywise, attempt) in enumerate(attempts):
             self._method, self._entrywise = method, entrywise
             del self.records[stated:], self._history[:]
-            self._deadline = end - (end - time.process_time()) * (2 / 3 if place + 1 < len(attempts) else 0)
+            share = 1 / 3 if place + 1 < len(attempts) else 1
             self._provers.clear()
-            with suppress(Unproved, InputError, RecursionError, OutOfTime):
+            with at_most(share * (end - time.process_time())), suppress(Unproved, InputError, RecursionError):
                 self.theorem = attempt()
-                self._deadline = end
                 return self.finish(self.theorem)
         return None
 
@@ -133,9 +136,7 @@ class AutomaticProof(Proof):
 
         key = frozenset(part for x in scope for part in conjuncts(x)), tuple(reasons), self._entrywise
         if key not in self._provers:
-            self._provers[key] = Prover(
-                scope, reasons, entrywise=self._entrywise, seconds=self._deadline - time.process_time()
-            )
+            self._provers[key] = Prover(scope, reasons, entrywise=self._entrywise)
         return self._provers[key]
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
@@ -149,13 +150,12 @@ class AutomaticProof(Proof):
         return False
 
     def summary(self) -> str:
-        """How it was proved, and for which sizes."""
-        limits = [
-            str(p) for p in self.theorem.assumptions if p.op in ("<=", "<") and p.free <= self._sizes and p.args[0].free
-        ]
-        free = [f"every {name}" for name in sorted(map(str, self._sizes)) if not any(name in limit for limit in limits)]
+        """How it was proved, and for which sizes: all that the conditions used allow."""
+        trivial = {name >= 1 for name in self._sizes}
+        limits = [p for p in self.theorem.assumptions if p not in trivial and _limits_an_integer(p)]
+        free = [f"every {name}" for name in sorted(self._sizes, key=str) if not any(name in p.free for p in limits)]
         fixed = ["the fixed sizes stated"] * any(isinstance(size, int) for X in self._matrices for size in X.shape)
-        sizes = ", ".join([*limits, *free, *fixed]) or "all values"
+        sizes = ", ".join([*map(str, limits), *free, *fixed]) or "all values"
         return f"proved automatically{f', {self._method},' * bool(self._method)} for {sizes}"
 
     def certificate(self, id: str, words: str) -> dict[str, Any] | None:

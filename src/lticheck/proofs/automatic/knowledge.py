@@ -1,6 +1,5 @@
 """What is known in one step: theorems, sorted into equations and into quantities that are not negative."""
 
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -22,16 +21,10 @@ from lticheck.proofs.words import ONE, UNIT, Poly, is_opaque, multiply
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, node, scalar
 from lticheck.terms.tree import RELATIONS, Node, conjuncts, subtrees
 
-SECONDS = 8.0
-"""Of processor time, for one line of a proof."""
 MOST_ATOMS, MOST_UNROLLED = 150, 6
 _INDEX_AT = {"**": 1, "matrix_power": 1, "sum": 2, "matrix_sum": 2, "gramian": 2}
 """The functions that are defined by recursion, and which operand it runs over."""
 _ENTRYWISE = ("variable", "assemble", "element", "det")
-
-
-class OutOfTime(Exception):
-    pass
 
 
 class Effort(IntEnum):
@@ -78,9 +71,7 @@ class Knowledge(ABC):
         reasons: Sequence[Theorem],
         *,
         entrywise: bool = False,
-        seconds: float | None = None,
     ) -> None:
-        self._deadline = time.process_time() + (SECONDS if seconds is None else seconds)
         self.algebra, self.entrywise = Rewriting(), entrywise
         self.scope = [part for assumption in scope for part in conjuncts(assumption)]
         self.numbers: list[Nonnegative] = []
@@ -105,10 +96,6 @@ class Knowledge(ABC):
 
     @abstractmethod
     def show(self, goal: Any, effort: Effort) -> Theorem | None: ...
-
-    def check_time(self) -> None:
-        if time.process_time() > self._deadline:
-            raise OutOfTime
 
     def learn(self, theorem: Theorem) -> None:
         """Add its comparisons to the problem. Those with premises wait until `settle` can show these."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from flint import fmpq
 
+from lticheck.proofs.automatic.deadline import check_time
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.rewriting import number, quotient, ready, single, total
 from lticheck.proofs.simplex import cancelling_weights
@@ -29,6 +30,7 @@ def connected(known: Knowledge, start: Iterable[Poly], pool: list[Nonnegative]) 
 
 def contradiction(known: Knowledge, rows: list[Nonnegative]) -> Any:
     """A visibly positive term that is zero modulo the equations, or None."""
+    check_time()
     rows = [UNITY, *rows]
     known.algebra.prepare(*(row.poly for row in rows))
     weights = cancelling_weights(

@@ -7,6 +7,7 @@ from typing import Any
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.automatic import lemmas
+from lticheck.proofs.automatic.deadline import check_time
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
 from lticheck.proofs.automatic.linear import connected, contradiction, products, weighted_sum
 from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
@@ -45,7 +46,7 @@ class Prover(Knowledge):
         if goal in self.shown or goal in self._busy or (attempt in self._tried and effort is Effort.SUMS):
             return self.shown.get(goal)
         self._tried.add(attempt)
-        self.check_time()
+        check_time()
         self._busy.add(goal)
         try:
             return self._attempt(goal, effort)
@@ -142,7 +143,7 @@ class Prover(Knowledge):
             return None
         rows = connected(self, [denial[0].poly, *(single(((atom,), ())) for atom in calculus.norms)], self.numbers)
         for most in FACTORS:
-            self.check_time()
+            check_time()
             if found := calculus.refuting(denial, rows, most):
                 return contradiction(self, found)
         written = list(calculus.as_written())

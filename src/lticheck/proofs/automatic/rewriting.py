@@ -9,6 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
+from lticheck.proofs.automatic.deadline import check_time
 from lticheck.proofs.words import ONE, Algebra, Monomial, Poly, Word, add, collect, multiply, rotations, transposed
 from lticheck.terms.syntax import MatrixTerm, node, scalar
 
@@ -127,6 +128,7 @@ class Rewriting(Algebra):
             if not self._waiting:
                 self._meet_traces(unseen.pop())
                 continue
+            check_time()
             equation = self._waiting.popleft()
             self._adopt(equation)
             unseen.append(equation.poly)
@@ -198,6 +200,8 @@ class Rewriting(Algebra):
 
     def _reduced_form(self, monomial: Monomial) -> Poly:
         if monomial not in self._reduced:
+            if not len(self._reduced) % 64:
+                check_time()
             found, itself = self._rule_for(monomial), single(monomial)
             self._reduced[monomial] = self._reduce(add(itself, _multiple((-1, *found)))) if found else itself
         return self._reduced[monomial]
@@ -206,6 +210,7 @@ class Rewriting(Algebra):
         """The multiples of rules that reducing subtracts."""
         steps = []
         while reducible := [monomial for monomial in poly if monomial not in self._reduced_form(monomial)]:
+            check_time()
             largest = max(reducible, key=self.order)
             steps.append((poly[largest], *self._rule_for(largest)))
             poly = add(poly, _multiple(steps[-1]), -1)

@@ -11,10 +11,11 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
+from lticheck.proofs.automatic.deadline import check_time
 from lticheck.proofs.words import collect
 
 Vector = dict[Any, fmpq]
-MOST_UNKNOWNS, MOST_SOLVES = 2500, 9
+MOST_UNKNOWNS, MOST_SOLVES, MOST_SECONDS = 2500, 9, 2.0
 _INTERIOR, _FEASIBLE, _LARGEST_TRACE = 1e-7, -1e-6, 200.0
 
 
@@ -64,6 +65,7 @@ def squares(blocks: list[list[list[Vector]]], target: Vector) -> list[tuple[int,
 def _pruned(faces: list[Face], target: Vector) -> list[Face]:
     """Without the vectors whose squares hold something that nothing can cancel."""
     while True:
+        check_time()
         signs, holders = defaultdict(set), defaultdict(list)
         for f, i, j in _places(faces):
             for key, value in faces[f].entries[i][j].items():
@@ -114,6 +116,7 @@ def _in_floats(faces: list[Face], target: Vector, low_rank: bool) -> tuple[list[
         clarabel.PSDTriangleConeT(k) if (k := len(face.span)) > 1 else clarabel.NonnegativeConeT(1) for face in faces
     ]
     settings = clarabel.DefaultSettings()
+    settings.time_limit = MOST_SECONDS
     settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
     A = sparse.csc_matrix((values, (at, of)), shape=(m + 2 + n, n + 1))
@@ -178,6 +181,7 @@ def _eliminated(rows: list[Vector]) -> Any:
     """Each pivot with its row, which holds no earlier pivot. None if the equations contradict each other."""
     solved: list[tuple[int, Vector]] = []
     for row in sorted(rows, key=len):
+        check_time()
         for pivot, earlier in solved:
             if pivot in row:
                 row = _combination({0: fmpq(1), 1: -row[pivot]}, [row, earlier])
@@ -193,6 +197,7 @@ def _factored(gram: Vector, size: int) -> Any:
     """Weights and vectors, by Cholesky's method without roots. None unless the upper triangle is semidefinite."""
     found = []
     for k in range(size):
+        check_time()
         if (pivot := gram[k, k]) > 0:
             found.append((pivot, vector := {j: gram[k, j] / pivot for j in range(k, size) if gram[k, j]}))
             for i, j in combinations_with_replacement(vector, 2):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from flint import fmpq
 
 from lticheck.proofs import laws
+from lticheck.proofs.automatic.deadline import check_time
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import connected
 from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, single, total
@@ -62,7 +63,7 @@ class Squares:
     def search(self, levels: tuple[Level, ...]) -> Any:
         tried: list[Any] = []
         for level in levels:
-            self._known.check_time()
+            check_time()
             blocks = [block for block in self._blocks(level) if 0 < len(block.basis) <= LARGEST_BASIS]
             layout = [(block.weight.poly, block.middle and block.middle.poly, block.basis) for block in blocks]
             if layout not in tried and sum(comb(len(block.basis) + 1, 2) for block in blocks) <= MOST_ENTRIES:
@@ -144,6 +145,7 @@ class Squares:
 
     def _entries(self, blocks: list[Block]) -> list[list[list[Poly]]]:
         def entry(block: Block, left: Monomial, right: Monomial) -> Poly:
+            check_time()
             middle = (block.middle or UNITY).poly
             middle = add(add({}, middle, HALF), transposed(middle), HALF)
             poly = multiply(multiply(transposed(single(left)), middle), single(right))
