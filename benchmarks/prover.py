@@ -14,9 +14,7 @@ if __name__ == "__main__":
     parser.add_argument("files", nargs="*", type=Path, default=FILES)
     parser.add_argument("--quick", action="store_true", help="Only the first five claims of each file.")
     options = parser.parse_args()
-    print(
-        "| File | Proved | Certificates verified | Median (s) | Slowest (s) | Not proved |\n|---|--:|--:|--:|--:|---|"
-    )
+    print("| File | Proved | Verified | Median (s) | Slowest (s) | Not proved |\n|---|--:|--:|--:|--:|---|")
     for path in options.files:
         claims = load_file(path.resolve()).items[: 5 if options.quick else None]
         results = [claim.check(Settings(certificates=True)) for claim in claims]

@@ -20,7 +20,7 @@ from lticheck.terms.tree import Node, conjuncts, subtrees
 if TYPE_CHECKING:
     from lticheck.proofs.automatic.prover import Prover
 
-SECONDS, MOST_CASES, LARGEST_CASE = 3.0, 6, 3
+SECONDS, MOST_CASES, LARGEST_CASE = 2.0, 6, 3
 """Of processor time for one claim; the values of an integer that are proved one by one; the largest such size."""
 _ALGEBRA = {
     "number",
@@ -69,7 +69,7 @@ class AutomaticProof(Proof):
         for place, (method, entrywise, attempt) in enumerate(attempts):
             self._method, self._entrywise = method, entrywise
             del self.records[stated:], self._history[:]
-            share = 1 / 3 if place + 1 < len(attempts) else 1
+            share = 1 / 2 if place + 1 < len(attempts) else 1
             self._provers.clear()
             with at_most(share * (end - time.process_time())), suppress(Unproved, InputError, RecursionError):
                 self.theorem = attempt()
