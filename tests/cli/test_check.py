@@ -49,7 +49,16 @@ def test_a_refutation_is_printed_in_full_and_fails_the_run(write_claims, run_cli
     assert norm(rebuilt["A"]) > 2 * spectral_radius(rebuilt["A"])
     for text in (*witness["python"].splitlines(), witness["latex"], witness["matlab"], *witness["left"]):
         assert text in outcome.stdout
-    assert outcome.stdout.splitlines()[2].split()[:7] == ["square", "passed", "certified", "31", "0", "0", "0.7493"]
+    assert outcome.stdout.splitlines()[2].split()[:8] == [
+        "square",
+        "passed",
+        "certified",
+        "31",
+        "0",
+        "0",
+        "0",
+        "0.7493",
+    ]
 
 
 def test_an_expected_refutation_succeeds_and_an_unchecked_statement_is_listed(write_claims, run_cli):
@@ -90,7 +99,7 @@ def test_a_claim_that_kills_its_worker_is_an_error(write_claims, death, cause, j
     write_claims("count = iter(range(10**6))\n" + late + TRUE)
     done = subprocess.run([*LTICHECK, "check", "claims.py", "--json", "out.json", "--jobs", jobs], capture_output=True)
     fatal, good = saved()["claims"]
-    assert (done.returncode, done.stderr, fatal["verdict"], good["verdict"]) == (1, b"", "error", "passed")
+    assert (done.returncode, done.stderr, fatal["verdict"], good["verdict"]) == (1, b"", "error", "proved")
     assert cause in fatal["message"] and "with x = real(" in fatal["message"]
 
 
@@ -170,7 +179,7 @@ def test_ctrl_c_reports_what_has_finished(write_claims, jobs):
 
 
 def test_a_cheap_claim_loads_nothing_heavy_leaves_nothing_and_prints_in_any_encoding(write_claims):
-    command = [sys.executable, "-X", "importtime", "-m", "lticheck", "show", "lemma-1:k-zero"]
+    command = [sys.executable, "-X", "importtime", "-m", "lticheck", "check", "lemma-1:k-zero"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert (done.returncode, os.listdir()) == (0, [])

@@ -55,7 +55,7 @@ def check(run_cli, scheduler):
 def test_each_edit_is_seen(project, check):
     for edit in ({}, {"own": 20}, {"helper": 20}, {"late": 20}, {"data": 20}, {}):
         project(**edit)
-        assert check("project/claims.py")[0]["verdict"] == ("refuted" if edit else "passed")
+        assert check("project/claims.py")[0]["verdict"] == ("refuted" if edit else "proved")
 
 
 def test_workers_need_not_see_the_files(project, check, monkeypatch):
@@ -66,7 +66,7 @@ def test_workers_need_not_see_the_files(project, check, monkeypatch):
 
     project()
     monkeypatch.setattr("lticheck.runner.Parcel", pack_and_remove)
-    assert check("project/claims.py")[0]["verdict"] == "passed"
+    assert check("project/claims.py")[0]["verdict"] == "proved"
 
 
 def test_only_what_the_claims_name_is_sent(project):
@@ -83,4 +83,4 @@ def test_a_claim_that_hangs_or_exits_costs_no_other(write_claims, check):
     hangs, exits, holds, paper = check("claims.py", "lemma-1:k-zero", "--time", 0.2)
     assert "did not end" in hangs["message"] and "claims.py, line 7" in hangs["message"]
     assert "exit status 0" in exits["message"]
-    assert (holds["verdict"], paper["as_expected"]) == ("passed", True)
+    assert (holds["verdict"], paper["as_expected"]) == ("proved", True)

@@ -115,7 +115,7 @@ def test_an_endless_claim_is_stopped_and_named(write_claims, kind):
     write_claims(IMPORTS + source + SOUND)
     status, report = finish(start("check", "--time", "0.5"))
     endless, sound = report["claims"]
-    assert (status, endless["verdict"], sound["verdict"]) == (1, "error", "passed")
+    assert (status, endless["verdict"], sound["verdict"]) == (1, "error", "proved")
     assert "did not end in time" in endless["message"] and example in endless["message"]
 
 

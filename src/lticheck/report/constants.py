@@ -28,7 +28,9 @@ def _measure(found: BestConstant) -> str:
     if found.error or found.tightness is None:
         return "error" if found.error else "no inequality"
     ratio, gap = found.tightness.ratio, found.tightness.gap
-    return rounded_down(ratio, _DIGITS) if ratio is not None else f"gap {rounded_down(gap or 0.0, _DIGITS)}"
+    if ratio is None:
+        return f"gap {rounded_down(gap or 0.0, _DIGITS)}"
+    return rounded_down(ratio, 17 if 1 < ratio < 1 + 10.0 ** (1 - _DIGITS) else _DIGITS)  # Never 1 for a false claim.
 
 
 def print_constants(constants: list[BestConstant], *, in_full: bool) -> None:

@@ -62,4 +62,5 @@ def _lower_bound(value: Real) -> float:
     bound = min(float(lower), sys.float_info.max)
     if lower.is_integer() and lower == bound and abs(bound) < 2**53:
         return bound
-    return math.nextafter(math.nextafter(bound, -math.inf), -math.inf)
+    below = math.nextafter(math.nextafter(bound, -math.inf), -math.inf)
+    return max(below, 0.0) if lower >= 0 else below
