@@ -25,6 +25,12 @@ each_derivation = pytest.mark.parametrize(
 )
 
 
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    """Most steps here are false, and the prover would try each at length."""
+    monkeypatch.setattr("lticheck.proofs.routine.SECONDS_AFTER_ALGEBRA", 0.01)
+
+
 def run_steps(claim, monkeypatch, place=None, alter=None):
     """Prove the claim with `alter(statement, run)` in the place of one step. Returns the steps, and any failure."""
     steps, step, proofs = [], Proof._step, []

@@ -38,6 +38,12 @@ class Symbolic:
         return getattr(proofs, name)
 
 
+@pytest.fixture(autouse=True)
+def impatient(monkeypatch):
+    """Most steps here are false, and the prover would try each at length."""
+    monkeypatch.setattr("lticheck.proofs.routine.SECONDS_AFTER_ALGEBRA", 0.01)
+
+
 def expression(rng, depth):
     """A function of a vocabulary and of (x, y, n)."""
     if depth == 0:

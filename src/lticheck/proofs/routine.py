@@ -13,6 +13,7 @@ from lticheck.terms.tree import Node, conjuncts, subtrees
 
 SECONDS = 6.0
 """Of processor time, for one attempt of the prover at a line."""
+SECONDS_AFTER_ALGEBRA = 2.0
 
 
 def about_matrices(item: Node) -> bool:
@@ -44,7 +45,7 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
     try:
         return kernel.deduce(scope, statement, reasons)
     except Unproved:
-        with suppress(Unproved):
+        with at_most(SECONDS_AFTER_ALGEBRA), suppress(Unproved):
             return _with_prover(scope, statement, reasons)
         raise
 
@@ -66,7 +67,7 @@ def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[The
         found = _with_prover(scope, part, reasons) if part.op == "implies" else within(part, Effort.PRODUCTS)
         if not found and _is_about_norms(part):
             found = within(part, Effort.ALL)
-        if not found and part.op not in ("psd_leq", "matrix_equal"):
+        if not found and part.op not in ("psd_leq", "matrix_equal") and about_matrices(part):
             with suppress(Unproved):
                 lemmas = prover.about_numbers([part, *(reason.statement for reason in reasons)])
                 found = kernel.deduce(scope, part, [*reasons, *(x for x in lemmas if not x.facts)])
