@@ -69,7 +69,7 @@ class AutomaticProof(Proof):
         for place, (method, entrywise, attempt) in enumerate(attempts):
             self._method, self._entrywise = method, entrywise
             del self.records[stated:], self._history[:]
-            share = 1 / 2 if place + 1 < len(attempts) else 1
+            share = 1 / 2 if any("induction" in later for later, *_ in attempts[place + 1 :]) else 1
             self._provers.clear()
             with at_most(share * (end - time.process_time())), suppress(Unproved, InputError, RecursionError):
                 self.theorem = attempt()

@@ -16,6 +16,17 @@ from lticheck.strategies.space import Premises, Space, is_bound, meant, optional
 _OPEN_MARGIN = fmpq(1, 2**100)
 
 
+def _inner_ends(low: Any, high: Any) -> tuple[fmpq | None, fmpq | None]:
+    """Safely inside the bounds. Where a rounded float makes them cross, the bound that was not rounded."""
+    least, greatest = optional_bound(low, upper=False), optional_bound(high, upper=True)
+    if least is None or greatest is None or least <= greatest:
+        return least, greatest
+    ends = real(meant(low)), real(meant(high))
+    if any(end.rational() is None for end in ends) or ends[0].rational() > ends[1].rational():
+        return least, greatest
+    return (point := ends[bool(ends[0].has_float)].rational()), point
+
+
 class RealSpace(Space[Real]):
     name = "reals"
 
@@ -24,7 +35,7 @@ class RealSpace(Space[Real]):
         self.options = {"low": low, "high": high, "exclude_low": exclude_low, "exclude_high": exclude_high}
         if isinstance(low, float) and isinstance(high, float) and low == high and math.isfinite(low):
             low = high = meant(low).rational()
-        self.low, self.high = low, high = optional_bound(low, upper=False), optional_bound(high, upper=True)
+        self.low, self.high = low, high = _inner_ends(low, high)
         self._open = exclude_low, exclude_high
         if low is not None and high is not None and (low > high or (low == high and any(self._open))):
             raise InputError(f"no real number lies in {self!r}")
