@@ -6,7 +6,7 @@ from typing import Any
 from flint import fmpq
 
 from lticheck.errors import InputError
-from lticheck.exact.real import Real, constant
+from lticheck.exact.real import Real, constant, real
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.entries import FRACTIONS, any_scale, small_factor
 from lticheck.strategies.grids import ONE, ZERO, Grids, approximately, exactly, grid, simplest_between
