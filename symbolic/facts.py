@@ -14,6 +14,7 @@ from lticheck.proofs import PI, Function, all_of, binomial, cos, every, implies,
 from lticheck.proofs.facts import axiom
 from lticheck.proofs.instances import FAR_INDEX
 from lticheck.strategies import reals
+from lticheck.terms.syntax import sort_of
 
 DLMF = "NIST Digital Library of Mathematical Functions"
 EXAMPLES = 200
@@ -99,7 +100,11 @@ def _gauss(a, b, c, x):
     return Real(_GAUSS, *map(real, (x, a, b, c)))
 
 
-hypergeometric = Function("hyp2f1", r"{{}}_2F_1({0}, {1}; {2}; {3})", _gauss)
+def _converges_or_ends(a, b, c, x):
+    return (c > 0) & ((x < 1) | (a <= 0) if sort_of(a) == "integer" else x < 1)
+
+
+hypergeometric = Function("hyp2f1", r"{{}}_2F_1({0}, {1}; {2}; {3})", _gauss, _converges_or_ends)
 
 
 def _gauss_ratio(term, next_term, t, a, b, c, x):
@@ -127,12 +132,14 @@ def hypergeometric_series(f: Callable, m: int, a, b, c, x, limit):
 
 
 @hypergeometric_series.instances(
-    examples=60, m=st.integers(0, 2), a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF
+    examples=60, m=st.integers(-1, 2), a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF | st.just(-2)
 )
 def _partial_sums_come_close(m, a, b, c, x):
-    terms = [0] * m + _gauss_terms(FAR_INDEX + 3, a, b, c, x)
+    terms = _gauss_terms(FAR_INDEX + 4, a, b, c, x)
     limit = _gauss(a, b, c, x)
-    return hypergeometric_series.holds_at(f=terms.__getitem__, m=m, a=a, b=b, c=c, x=x, limit=limit)
+    return hypergeometric_series.holds_at(
+        f=lambda s: terms[s - m] if s >= m else 0, m=m, a=a, b=b, c=c, x=x, limit=limit
+    )
 
 
 @axiom("hypergeometric-polynomial", DLMF)

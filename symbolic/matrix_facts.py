@@ -61,8 +61,14 @@ def perron_tridiagonal(X: SymbolicMatrix, Y: SymbolicMatrix, w: Callable, lam):
     return implies(all_of(hermitian, tridiagonal, positive_eigenvector(X, Y, w, lam)), eig_min(Complex(X, Y)) == lam)
 
 
-@perron_tridiagonal.instances(examples=EXAMPLES, n=SIZES, draws=lambda n: matrices(n, 3), lam=reals(-3, 3))
-def _built_around_an_eigenvector(n, draws, lam):
+@perron_tridiagonal.instances(
+    examples=EXAMPLES,
+    n=SIZES,
+    draws=lambda n: matrices(n, 3),
+    lam=reals(-3, 3),
+    corners=st.sampled_from([(0, 0), (0, 0), (9, 9), (0, 9)]),
+)
+def _built_around_an_eigenvector(n, draws, lam, corners):
     """The entries (p + iq)² have the rational modulus p² + q², and the diagonal is what makes w an eigenvector."""
     rows = draws.tolist()
     w = [0, *(abs(height) + Fraction(1, 8) for *_, height in rows), 0]
@@ -70,7 +76,8 @@ def _built_around_an_eigenvector(n, draws, lam):
     above = lticheck.matrix([[int(j == i + 1) for j in range(n)] for i in range(n)])
     X, Y = (lticheck.diag(part) @ above for part in zip(*((p * p - q * q, 2 * p * q) for p, q, _ in rows), strict=True))
     D = lticheck.diag([lam + (sizes[i - 1] * w[i - 1] + sizes[i] * w[i + 1]) / w[i] for i in range(1, n + 1)])
-    return perron_tridiagonal.holds_at(X=D + X + X.T, Y=Y - Y.T, w=w.__getitem__, lam=lam)
+    far = corners[0] * above**2 + corners[1] * above.T**2
+    return perron_tridiagonal.holds_at(X=D + X + X.T + far, Y=Y - Y.T, w=w.__getitem__, lam=lam)
 
 
 @axiom("diagonal-eigenvalue", HORN_JOHNSON)

@@ -23,7 +23,12 @@ _ROBUST = systems(n=(1, 3), max_norm=2, min_distance=Fraction(1, 100))
 _ENTRY = {"S": _SYSTEMS, "k": st.integers(0, 5), "i": lambda S: st.integers(1, S.n), "j": lambda S: st.integers(1, S.n)}
 
 
-_RESPONSE = Function("response", r"({0}^{{{2}}} {1})_{{{3},{4}}}", lambda A, H, s, i, j: (A**s @ H)[i - 1, j - 1])
+_RESPONSE = Function(
+    "response",
+    r"({0}^{{{2}}} {1})_{{{3},{4}}}",
+    lambda A, H, s, i, j: (A**s @ H)[i - 1, j - 1],
+    lambda A, H, s, i, j: s >= 0,
+)
 
 
 def response(A, H, s):

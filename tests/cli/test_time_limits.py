@@ -21,7 +21,7 @@ ENDLESS = {
         """
         @claim("endless", S=systems(n=2))
         def endless(S):
-            P = 2 * eye(2)
+            P = 2 * eye(2) + 0 * S.A
             while norm(P) > 1:
                 P = P @ eye(2)
         """,
@@ -52,9 +52,17 @@ ENDLESS = {
         """
         @claim("endless", k=small)
         def endless(k):
-            return k != 17 or sum(range(10**15)) > 0
+            return len([0] * k) != 17 or sum(range(10**15)) > 0
         """,
         "with k = 17",
+    ),
+    "on symbols": (
+        """
+        @claim("endless", k=small)
+        def endless(k):
+            while True: pass
+        """,
+        "to read its formula",
     ),
     "strategy": (
         """

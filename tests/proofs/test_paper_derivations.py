@@ -28,7 +28,7 @@ each_derivation = pytest.mark.parametrize(
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     """Most steps here are false, and the prover would try each at length."""
-    monkeypatch.setattr("lticheck.proofs.routine.SECONDS_AFTER_ALGEBRA", 0.01)
+    monkeypatch.setattr("lticheck.proofs.routine.SECONDS_AFTER_ALGEBRA", -1.0)
 
 
 def run_steps(claim, monkeypatch, place=None, alter=None):

@@ -33,8 +33,11 @@ AXIOM_EXAMPLES = 100
 class Function(Uninterpreted):
     """A new quantity, about which only facts say anything. Its `evaluate` is read as a claim's body is."""
 
-    def __init__(self, name: str, latex: str = "", evaluate: Body | None = None, *more: Any, **options: Any) -> None:
-        super().__init__(name, latex, evaluate and (lambda *values: callee(evaluate)(*values)), *more, **options)
+    def __init__(
+        self, name: str, latex: str = "", evaluate: Body | None = None, domain: Body | None = None, **options: Any
+    ) -> None:
+        read = evaluate and (lambda *values: callee(evaluate)(*values))
+        super().__init__(name, latex, read, domain and (lambda *terms: on_symbols(domain, *terms)), **options)
 
 
 class Citable:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from lticheck import watchdog
 from lticheck.certificates import certificate
 from lticheck.claims.example import Example
 from lticheck.claims.model import Claim, Details, Settings, describe_error
@@ -68,10 +69,13 @@ class SampledClaim(Claim):
     @cached_property
     def reading(self) -> Statement | str:
         """The general formula, or why the body has none."""
+        watchdog.note("while it was run on symbols, to read its formula", {})
         try:
             return read(self.body, self.sources)
         except (Exception, SystemExit) as error:
             return describe_error(error, self.body.__code__.co_filename)
+        finally:
+            watchdog.step_ended()
 
     @cached_property
     def subject(self) -> Subject:
