@@ -37,10 +37,11 @@ def divergence_chain_rule(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatr
     A=lambda n: matrices(n, n),
     D=lambda n, r: matrices(r, n),
     N=st.integers(0, 3),
+    scale=st.sampled_from([1, 1, 1, 0]),
 )
-def _whole_trajectories(n, r, A, D, N):
+def _whole_trajectories(n, r, A, D, N, scale):
     H = (lticheck.matrix([[1, 2, 2], [2, 1, -2], [2, -2, 1]]) if n == 3 else lticheck.matrix([[1, 2], [-2, 1]]))[:n, :r]
-    return divergence_chain_rule.holds_at(A=A, A2=A + H @ D, H=H, D=D, N=N)
+    return divergence_chain_rule.holds_at(A=A, A2=A + scale * H @ D, H=scale * H, D=D, N=N)
 
 
 def at_rest(x, n):

@@ -87,9 +87,11 @@ def distance_monotone(A: SymbolicMatrix, H: SymbolicMatrix, G: SymbolicMatrix):
     examples=DISTANCE_EXAMPLES,
     S=_ROBUST,
     extra=lambda S: st.lists(reals(Fraction(1, 8), 2), min_size=S.n, max_size=S.n),
+    swapped=st.sampled_from([False, False, False, True]),
 )
-def _more_noise(S, extra):
-    return distance_monotone.holds_at(A=S.A, H=lticheck.block([S.H, lticheck.diag(extra)]), G=S.H)
+def _more_noise(S, extra, swapped):
+    more = lticheck.block([S.H, lticheck.diag(extra)])
+    return distance_monotone.holds_at(A=S.A, H=S.H if swapped else more, G=more if swapped else S.H)
 
 
 @axiom("distance-positive", EISING, examples=DISTANCE_EXAMPLES)
