@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from lticheck import InputError
 from lticheck.analysis.entries import exact_matrix
 from lticheck.analysis.plant import Choices, read_plant
+from lticheck.analysis.tables import table
 from lticheck.cli import main
 from lticheck.exact.matrix import from_exact
 
@@ -141,3 +142,8 @@ def test_a_sound_file_of_another_form_is_named_and_not_called_damaged(read, name
     with pytest.raises(InputError, match=message) as refusal:
         read({name: content})
     assert "damaged" not in str(refusal.value).rpartition(name)[2]
+
+
+def test_letters_that_look_like_digits_are_not_taken_for_labels():
+    with pytest.raises(InputError, match="mistyped digits"):
+        table("O,1\nl,0\n", False)

@@ -32,6 +32,8 @@ def table(text: str, commas_may_be_decimal: bool) -> list[list[str]]:
         header = rows.pop(0)
     numbered = any(all(row[0] == str(i) for i, row in enumerate(rows, first)) for first in (0, 1))
     labelled = (numbered and header[:1] == [""]) or not any(_NUMBER.match(row[0]) for row in rows)
+    if labelled and rows and all(re.fullmatch(r"-?[OolI][OolI\d.]*", row[0]) for row in rows):
+        raise InputError(f"its first column, from {rows[0][0]!r} on, may be labels or mistyped digits; mend it")
     if not (used := {j for row in rows for j, cell in enumerate(row) if cell and (j or not labelled)}):
         raise InputError("it holds no numbers; save one matrix in it, a row a line")
     return [[cell for j, cell in enumerate(row) if j in used] for row in rows]
