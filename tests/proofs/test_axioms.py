@@ -35,7 +35,7 @@ from lticheck import (
 from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
 from lticheck.proofs.definitions import DEFINITIONS, defining_property, property_of
-from lticheck.proofs.facts import Fact
+from lticheck.proofs.facts import Fact, fact
 from lticheck.proofs.instances import evaluable
 from lticheck.proofs.sampling import sampled
 from lticheck.reading.hooks import on_symbols
@@ -43,7 +43,7 @@ from lticheck.reading.statement import Statement, read
 from lticheck.search.judging import Status
 from lticheck.search.trials import Crash
 from lticheck.strategies import matrices, reals
-from lticheck.terms.language import all_of, implies, is_limit, tabulated
+from lticheck.terms.language import all_of, implies, is_limit, tabulated, tends
 from lticheck.terms.syntax import node
 from lticheck.terms.tree import conjuncts, subtrees
 
@@ -85,6 +85,7 @@ def is_caught(axiom, statement, monkeypatch):
         premises, statement = [*premises, statement.args[0]], statement.args[1]
     mutant = Fact(axiom.id, axiom.body, axiom.details, axiom._options)
     mutant._test, mutant.general = axiom._test, replace(axiom.general, premises=premises, conclusion=statement)
+    mutant.is_shipped = True
     if mutant._gap:
         return True
     monkeypatch.setitem(vars(axiom), "_tested", mutant._tested)
@@ -158,3 +159,11 @@ def test_each_definition_is_true(name):
 
 def test_no_definition_goes_untested():
     assert {term.op for name in DEFINED for term in defined_terms(name)[2]} >= DEFINITIONS.keys()
+
+
+def test_a_slow_limit_does_not_refute_a_users_fact():
+    @fact("slow-limit")
+    def slow_limit(x):
+        return tends(lambda k: x / k, 0)
+
+    assert "cannot be evaluated" in slow_limit.check().message

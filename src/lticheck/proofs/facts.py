@@ -128,7 +128,7 @@ class Fact(Citable, Claim):
 
     @cached_property
     def _tested(self) -> Statement:
-        return evaluable(self.general)
+        return evaluable(self.general, cut_off=self.is_shipped)
 
     @cached_property
     def searchable(self) -> Claim:

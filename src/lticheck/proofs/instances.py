@@ -23,8 +23,11 @@ DISTURBANCES = st.none() | st.tuples(st.integers(0, 359), st.integers(0, 35), st
 _disturbance: ContextVar[Any] = ContextVar("lticheck_disturbance", default=None)
 
 
-def evaluable(statement: Statement) -> Statement:
-    """With a quadratic form as its symmetric matrix, and a sequence followed as far as FAR_INDEX."""
+def evaluable(statement: Statement, *, cut_off: bool = False) -> Statement:
+    """With a quadratic form as its symmetric matrix.
+
+    `cut_off` follows a sequence only to FAR_INDEX. That can fail a true statement, so it needs examples chosen for it.
+    """
 
     def form(X: Any) -> Any:
         X = rewrite(X, change)
@@ -33,6 +36,8 @@ def evaluable(statement: Statement) -> Statement:
     def change(item: Any, _: int) -> Any:
         if item.op in ("psd_leq", "eig_min"):
             return node(item.op, *map(form, item.args))
+        if not cut_off:
+            return None
         if item.op == "==" and is_limit(item) and item.args[0].args[0] is TENDS and not item.loose:
             sequence, limit = item.args[0].args[1:]
             return abs(instance(sequence, FAR_INDEX) - limit) <= NEAR_LIMIT * (1 + abs(limit))
