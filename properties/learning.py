@@ -1,25 +1,7 @@
 """What the paper says of every algorithm, as terms. Data are x[1], ..., x[N], from x[0] = 0."""
 
-from lticheck import block, det, log, pinv, real, trace, zeros
+from lticheck import log
 from lticheck.proofs import Function
-
-
-def _noise_to_states(A, H, N):
-    """The matrix that takes w[0], ..., w[N-1] to x[1], ..., x[N]."""
-    responses, silence = [A**lag @ H for lag in range(N)], zeros(*H.shape)
-    return block([[responses[k - j] if j <= k else silence for j in range(N)] for k in range(N)])
-
-
-def trajectory_divergence(A, A2, H, N):
-    """KL between the two Gaussian laws of the whole trajectory, which must have one support. It uses no chain rule."""
-    if N == 0:
-        return real(0)
-    M = pinv(_noise_to_states(A2, H, N)) @ _noise_to_states(A, H, N)
-    return (trace(M @ M.T) - M.shape[0]) / 2 - log(abs(det(M)))
-
-
-divergence = Function("KL", r"\mathrm{{KL}}_{{{3}}}({0}, {1}; {2})", trajectory_divergence)
-"""KL(A, A2, H, N), between the data of (A, H) and of (A2, H)."""
 
 driven_divergence = Function("KL_max", r"\mathrm{{KL}}^{{\max}}_{{{6}}}({0}, {1}; {2}, {3}, {4}, {5})")
 """KL_max(A, A2, b, g, sigma, M, N): the same for x[k+1] = A x[k] + b (g u[k] + sigma w[k]), maximised over causal

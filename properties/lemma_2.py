@@ -1,10 +1,11 @@
 """Lemma 2: an algorithm that is accurate on two systems needs data that tell them apart."""
 
 from hypothesis import assume
-from lticheck.properties.learning import coin_divergence, divergence, driven_divergence, learnable, learnable_with_input
+from lticheck.properties.learning import coin_divergence, driven_divergence, learnable, learnable_with_input
 
 from lticheck import claim, log, norm
 from lticheck.proofs import SymbolicMatrix, implies, imported
+from lticheck.proofs.textbook.feedback import divergence
 from lticheck.strategies import integers, matrices, reals
 
 CHANCES = reals(0, 1, exclude_low=True, exclude_high=True)

@@ -1,10 +1,10 @@
 """Lemmas B.1 and B.2: how far the integrator, and system (9), are from uncontrollability."""
 
 from lticheck.properties.families import integrator, weak_chain
-from lticheck.properties.notation import pencil_square
 
 from lticheck import PI, claim, cos, distance_to_uncontrollability, eig_min, sin
 from lticheck.proofs import implies
+from lticheck.proofs.textbook.controllability import pencil_square
 from lticheck.strategies import integers, reals
 
 WEIGHTS = reals(0, exclude_low=True)

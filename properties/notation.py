@@ -49,12 +49,6 @@ def pencil(A: Matrix, H: Matrix, x: Real, y: Real) -> Complex:
     return Complex(block([A - x * I, H]), block([-y * I, 0 * H]))
 
 
-def pencil_square(A: Matrix, H: Matrix, x: Real, y: Real) -> Complex:
-    """[A - sI, H] [A - sI, H]*, multiplied out."""
-    I = eye(len(A))
-    return Complex((A - x * I) @ (A - x * I).T + y**2 * I + H @ H.T, y * (A - A.T))
-
-
 def up_to_index(S: System, first: int, short_by: int = 0) -> st.SearchStrategy[int]:
     return st.integers(first, controllability_index(S.A, S.H) - short_by)
 

@@ -3,10 +3,11 @@
 import math
 
 from lticheck.properties.families import rival, three_states
-from lticheck.properties.learning import divergence, learnable
+from lticheck.properties.learning import learnable
 
 from lticheck import claim, controllable_dimension, eig_min, log, norm, spectral_radius
 from lticheck.proofs import implies, tends
+from lticheck.proofs.textbook.feedback import divergence
 from lticheck.strategies import integers, reals
 
 

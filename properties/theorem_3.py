@@ -1,11 +1,12 @@
 """Theorem 3: robustly controllable systems can need exponentially many samples."""
 
 from lticheck.properties.families import rival, weak_chain
-from lticheck.properties.learning import divergence, learnable
+from lticheck.properties.learning import learnable
 from lticheck.properties.notation import admissible
 
 from lticheck import claim, log, norm
 from lticheck.proofs import implies
+from lticheck.proofs.textbook.feedback import divergence
 from lticheck.strategies import integers, reals
 
 PAIRS = {

@@ -3,31 +3,20 @@
 from fractions import Fraction
 
 from lticheck.properties import families
-from lticheck.properties.learning import divergence, learnable
+from lticheck.properties.learning import learnable
 from lticheck.properties.lemma_2 import two_point_bound
-from lticheck.properties.notation import pencil_square
 from lticheck.properties.theorem_3 import hard_pair
 from lticheck.symbolic import lemma_2  # noqa: F401  (attaches the proof that `told_apart` cites)
-from lticheck.symbolic.facts import angle_sum, sine_bounds, sine_positive
-from lticheck.symbolic.feedback_facts import divergence_chain_rule
-from lticheck.symbolic.lemma_b3 import distance_lipschitz
-from lticheck.symbolic.matrix_facts import (
-    chain_balance,
-    diagonal_eigenvalue,
-    perron_tridiagonal,
-    positive_eigenvector,
-    radius_below_norm,
-    rank_one_norm,
-    schur_test,
-)
-from lticheck.symbolic.system_facts import (
-    distance_at_least,
+from lticheck.symbolic.consequences import (
     distance_monotone,
+    first_gramian,
+    for_pair,
     gramian_recursion,
-    gramian_semidefinite,
     gramian_start,
-    index_from_gramian,
+    radius_below_norm,
+    variance_is_not_negative,
 )
+from lticheck.symbolic.lemma_b3 import distance_lipschitz
 
 from lticheck import Complex, System, controllability_index, controllable_dimension, eig_min, gramian, norm
 from lticheck import distance_to_uncontrollability as distance
@@ -43,6 +32,17 @@ from lticheck.proofs import (
     sqrt,
     unit,
 )
+from lticheck.proofs.textbook.controllability import distance_at_least, index_from_gramian, pencil_square
+from lticheck.proofs.textbook.elementary import angle_sum, sine_bounds
+from lticheck.proofs.textbook.entries import (
+    chain_balance,
+    diagonal_eigenvalue,
+    perron_tridiagonal,
+    positive_eigenvector,
+    rank_one_norm,
+    schur_test,
+)
+from lticheck.proofs.textbook.feedback import divergence, divergence_chain_rule
 
 i, j, k, n, N = integer_variables("i j k n N")
 x, y, rho, epsilon = real_variables("x y rho epsilon")
@@ -58,11 +58,6 @@ def both_ends(d, rho):
     return d.let("H", from_one(families.weak_chain(n, rho).H))
 
 
-def powers_keep_order(d):
-    with d.lemma(x > 0, x <= y, k >= 0):
-        return d.induction(x**k <= y**k, on=k, step=lambda so_far: [y * so_far])
-
-
 def pencil_parts(d, A, H):
     """The real and imaginary parts of [A - sI, H] [A - sI, H]*, at s = x + iy."""
     square = pencil_square(A, H, x, y)
@@ -76,7 +71,7 @@ def toeplitz_eigenvalue(d, P, Q, diagonal, modulus):
     with d.suppose(i >= 1, i <= P.rows):
         wave = d.have(w(i - 1) + w(i + 1) == 2 * cos(angle) * w(i), by=angle_sum(i * angle, angle))
         eigenvector = d.have(chain_balance(P, Q, w, i) == least * w(i), by=wave)
-        positive = d.use(sine_positive(i * angle))
+        positive = d.have(w(i) > 0, by=sine_bounds(i * angle))
     perron = d.have(positive_eigenvector(P, Q, w, least), by=[d.for_all(eigenvector, i), d.for_all(positive, i)])
     return d.use(perron_tridiagonal(P, Q, w, least), by=perron)
 
@@ -91,13 +86,14 @@ def integrator_bounds(d):
         square = d.have((sqrt(b**2 + c**2) / rho - rho * cos(angle)) ** 2 >= 0)
         everywhere = d.have((rho * sin(angle)) ** 2 <= eig_min(Complex(P, Q)), by=[eigenvalue, square])
         below = d.use(distance_at_least(A, G, rho * sin(angle)), by=d.for_all(everywhere, x, y))
-        return eigenvalue, d.use(sine_bounds(angle)), below
+        sine = d.have(2 * angle / PI <= sin(angle) <= angle and cos(angle) >= 0, by=sine_bounds(angle))
+        return eigenvalue, sine, below
 
 
 def margin(d, A, H, weight):
     """d(A, H) >= 2 rho / (n + 1) whenever the noise includes the integrator's."""
     _, sine, below = integrator_bounds(d)
-    more_noise = d.use(distance_monotone(A, H, weight * unit(n, n)))
+    more_noise = distance_monotone(d, A, H, weight * unit(n, n))
     return d.have(2 * weight / (n + 1) <= distance(A, H), by=[below.at(rho=weight), sine.at(rho=weight), more_noise])
 
 
@@ -107,7 +103,8 @@ def variance_bound(d, A, H, weight, bound):
 
     def step(so_far):
         with d.suppose(i < n):
-            mixed = gramian_semidefinite(A, H, k, i, i + 1, 1 - weight, -weight)
+            w = (1 - weight) * unit(n, i) - weight * unit(n, i + 1)
+            mixed = for_pair(variance_is_not_negative, A, H, k=k, w=w)
             convex = weight * G[i, i] + weight**2 / (1 - weight) * G[i + 1, i + 1] + (H @ H.T)[i, i]
             after = gramian(A, H, k + 1)[i, i]
             leaks = d.have(after <= convex, by=[gramian_recursion(A, H, k, i, i), weight / (1 - weight) * mixed])
@@ -178,7 +175,7 @@ def directly_excited(d, A, H, least, place, by=()):
     """
     first = gramian(A, H, 1)
     with d.suppose(i >= 1, i <= A.rows, j >= 1, j <= A.rows):
-        entries = d.have(first[i, j] == (H @ H.T)[i, j], by=gramian_start(A, H, i, j))
+        entries = d.have(first[i, j] == (H @ H.T)[i, j], by=for_pair(first_gramian, A, H)(i, j))
     spectrum = d.use(diagonal_eigenvalue(first, least, place), by=[d.for_all(entries, i, j), *by])
     index = d.have(
         controllable_dimension(A, H) == A.rows and controllability_index(A, H) == 1,

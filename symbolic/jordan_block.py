@@ -9,12 +9,13 @@ from lticheck.properties.jordan_block import jordan_block_is_hard, quiet_directi
 from lticheck.properties.learning import driven_divergence, learnable_with_input
 from lticheck.properties.lemma_2 import minimax_with_input
 from lticheck.symbolic.chains import k
-from lticheck.symbolic.facts import binomial_edges, binomial_theorem, pascal
-from lticheck.symbolic.feedback_facts import at_rest, divergence_from_gain, energy, moves, small_gain
-from lticheck.symbolic.matrix_facts import rank_one_norm, triangular_spectrum
+from lticheck.symbolic.jordan_block_given import divergence_from_gain
 
 from lticheck import binomial, log, norm
 from lticheck.proofs import from_one, function_variables, indicator, integer_variables, total, unit
+from lticheck.proofs.textbook.entries import rank_one_norm, triangular_spectrum
+from lticheck.proofs.textbook.feedback import at_rest, energy, moves, small_gain
+from lticheck.proofs.textbook.series import binomial_edges, binomial_theorem, pascal
 
 m, I, T = integer_variables("m I T")
 x, f = function_variables("x f")

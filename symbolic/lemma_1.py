@@ -5,8 +5,8 @@ from lticheck.properties.lemma_1 import newton_bound, one_power_of_the_norm_less
 from lticheck.symbolic.lemmas import j, p, peeled, powers_increase, x
 
 from lticheck import E, gramian, maximum, norm
-from lticheck.proofs.eigenvalues import cayley_hamilton, eigenvalue, newton_product
-from lticheck.proofs.laws import complex_norm
+from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue, newton_product
+from lticheck.proofs.textbook.norms import complex_norm
 
 
 @newton_bound.proof
@@ -92,7 +92,7 @@ def _by_summing(d, S, k):
     term = d.have(size(k + 1) <= size(k) + (norm(A**k) * norm(H)) ** 2)
     each = d.have((norm(A**k) * norm(H)) ** 2 <= (power(k) * B) ** 2, by=simpler_bound(d, S, k, B))
     larger = d.use(powers_increase(d).at(x=E * k * B, y=E * (k + 1) * B, p=n - 1))
-    later = (k + 1) * B**2 * d.have(power(k) ** 2 <= power(k + 1) ** 2, by=larger)
+    later = (k + 1) * B**2 * d.use(powers_increase(d).at(x=power(k), y=power(k + 1), p=2), by=larger)
     first = d.have(size(1) <= B**2, by=d.have(size(1) <= norm(H) ** 2))
     at_least_one = B**2 * d.have(1 <= power(1) ** 2, by=powers_increase(d).at(x=1, y=E * B, p=n - 1))
     total = d.induction(

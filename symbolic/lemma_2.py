@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from lticheck.properties.learning import coin_divergence as kl
 from lticheck.properties.lemma_2 import best_constant, minimax, two_point_bound
-from lticheck.symbolic.facts import log_tangent
+from lticheck.symbolic.consequences import log_tangent
 
 from lticheck import log
 

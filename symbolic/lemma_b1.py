@@ -1,12 +1,11 @@
 """Lemmas B.1 and B.2: the distances of the integrator and of system (9)."""
 
 from lticheck.properties.lemma_b1 import integrator_distance, weak_chain_distance
-from lticheck.properties.notation import pencil_square
 from lticheck.symbolic.chains import both_ends, chain, integrator_bounds, margin
-from lticheck.symbolic.system_facts import distance_at_most
 
 from lticheck import PI, cos, distance_to_uncontrollability, eig_min, sin, sqrt
 from lticheck.proofs import unit
+from lticheck.proofs.textbook.controllability import distance_at_most, pencil_square
 
 
 @integrator_distance.proof

@@ -1,14 +1,13 @@
 """Lemma B.3, from formula (B.3): a perturbation of A moves the pencil's least singular value by at most its norm."""
 
 from lticheck.properties.lemma_b3 import like_A, triangle_inequality
-from lticheck.properties.notation import pencil_square
 from lticheck.symbolic.lemmas import as_real, pencil_bound, q, r, x, y
-from lticheck.symbolic.system_facts import distance_at_least, distance_at_most
 
 from lticheck import Complex, claim, eig_min, eye, norm, psd_leq
 from lticheck import distance_to_uncontrollability as distance
 from lticheck.proofs import matrix_variable, real_variables
-from lticheck.proofs.laws import complex_norm
+from lticheck.proofs.textbook.controllability import distance_at_least, distance_at_most, pencil_square
+from lticheck.proofs.textbook.norms import complex_norm
 from lticheck.strategies import integers, matrices
 
 

@@ -1,8 +1,13 @@
 """Lemma E.1: how little of the noise reaches the second state of system (9)."""
 
 from lticheck.properties import lemma_e1
-from lticheck.symbolic.chains import both_ends, chain, i, j, powers_keep_order, weak_chain_variance
-from lticheck.symbolic.facts import (
+from lticheck.symbolic.chains import both_ends, chain, i, j, weak_chain_variance
+from lticheck.symbolic.consequences import first_response, for_pair, gramian_start, next_response, sum_of_responses
+from lticheck.symbolic.lemmas import powers_increase
+
+from lticheck import binomial, gramian
+from lticheck.proofs import total
+from lticheck.proofs.textbook.series import (
     binomial_edges,
     binomial_ratios,
     euler_transformation,
@@ -11,15 +16,11 @@ from lticheck.symbolic.facts import (
     hypergeometric_series,
     pascal,
 )
-from lticheck.symbolic.system_facts import gramian_start, gramian_sum, matrix_power, response
-
-from lticheck import binomial, gramian
-from lticheck.proofs import total
 
 
 @lemma_e1.gramian_entry_decays.proof
 def _along_the_chain(d, n, rho):
-    cruder = d.use(powers_keep_order(d).at(x=rho / (1 - rho), y=2 * rho, k=2 * n - 4))
+    cruder = d.use(powers_increase(d).at(x=rho / (1 - rho), y=2 * rho, p=2 * n - 4))
     return d.qed(by=[weak_chain_variance(d), rho**2 / (1 - rho**2) * cruder])
 
 
@@ -30,25 +31,24 @@ def _by_the_impulse_response(d, n, k, rho):
     limit, closed_form = lemma_e1.steady_variance(n, rho), gramian(A, H, k)[2, 2] == total(added, 0, k - 1)
 
     def one_more_power(so_far):
+        onward = [*row(next_response, k=k), so_far(i)]
         with d.suppose(i < n):
-            inner = d.have(powers(k + 1), by=[*definition(k), so_far(i), so_far(i + 1), pascal(k, n - i)])
+            inner = d.have(powers(k + 1), by=[*onward, so_far(i + 1), pascal(k, n - i)])
         with d.suppose(i == n):
-            last = d.have(powers(k + 1), by=[*definition(k), so_far(i), binomial_edges(k, 0), binomial_edges(k + 1, 0)])
+            last = d.have(powers(k + 1), by=[*onward, binomial_edges(k, 0), binomial_edges(k + 1, 0)])
         return [inner, last]
 
     def powers(s):
-        return (response(A, H, s)[i, 1] == 0) & (response(A, H, s)[i, 2] == binomial(s, n - i) * rho ** (s + 1))
+        return ((A**s @ H)[i, 1] == 0) & ((A**s @ H)[i, 2] == binomial(s, n - i) * rho ** (s + 1))
 
-    def definition(s):
-        return [matrix_power(A, H, s, i, column) for column in (1, 2)]
+    def row(equation, **horizon):
+        return [for_pair(equation, A, H, **horizon)(i, column) for column in (1, 2)]
 
     with d.suppose(i >= 2, i <= n):
-        impulse = d.induction(
-            powers(k), on=k, generalizing=[i], base=[*definition(0), binomial_edges(0, n - i)], step=one_more_power
-        )
-    sums = d.induction(
-        closed_form, on=k, base=gramian_start(A, H, 2, 2), step=[gramian_sum(A, H, k, 2, 2), impulse.at(i=2)]
-    )
+        start = [*row(first_response), binomial_edges(0, n - i)]
+        impulse = d.induction(powers(k), on=k, generalizing=[i], base=start, step=one_more_power)
+    one_more_term = [for_pair(sum_of_responses, A, H, k=k)(2, 2), impulse.at(i=2)]
+    sums = d.induction(closed_form, on=k, base=gramian_start(A, H, 2, 2), step=one_more_term)
 
     with d.suppose(j >= 0):
         ratios = d.use(binomial_ratios(m, j))

@@ -1,11 +1,10 @@
 """Steps that several of the matrix proofs share."""
 
-from lticheck.symbolic.system_facts import distance_at_most
-
 from lticheck import Complex, distance_to_uncontrollability, eig_min, eye, norm, psd_leq, sigma_min
 from lticheck.proofs import integer_variables, matrix_variable, real_variables
-from lticheck.proofs.eigenvalues import cayley_hamilton, eigenvalue
-from lticheck.proofs.laws import complex_norm, definite_is_invertible
+from lticheck.proofs.textbook.controllability import distance_at_most
+from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue
+from lticheck.proofs.textbook.norms import complex_norm, definite_is_invertible
 from lticheck.quantities.complex import embedded
 
 i, j, p, q, r, t = integer_variables("i j p q r t")

@@ -2,12 +2,11 @@
 
 from lticheck.properties.section_3 import determinant_is_exponential
 from lticheck.symbolic.chains import i, j, k
-from lticheck.symbolic.facts import log_tangent
-from lticheck.symbolic.matrix_facts import diagonal_above, diagonal_determinant, schur_test, triangular_spectrum
-from lticheck.symbolic.system_facts import gramian_recursion, gramian_start
+from lticheck.symbolic.consequences import gramian_recursion, gramian_start, log_tangent
 
 from lticheck import gramian, log, shift_matrix
 from lticheck.proofs import identity, implies, indicator, shift, total
+from lticheck.proofs.textbook.entries import diagonal_above, diagonal_determinant, schur_test, triangular_spectrum
 
 
 @determinant_is_exponential.instances(example={"c": 10, "p": "1/2"}, A=lambda n: 2 * shift_matrix(n), N=lambda n: n)

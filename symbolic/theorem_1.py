@@ -5,7 +5,7 @@ from lticheck.properties.theorem_1 import direct_excitation
 from lticheck.symbolic.lemmas import as_real
 
 from lticheck import block, eig_min, eye, gramian, psd_leq, sigma_min
-from lticheck.proofs.laws import definite_is_invertible
+from lticheck.proofs.textbook.norms import definite_is_invertible
 
 
 @direct_excitation.proof

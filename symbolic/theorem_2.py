@@ -3,21 +3,28 @@
 import math
 
 from lticheck.properties.families import three_states
-from lticheck.properties.learning import divergence
 from lticheck.properties.theorem_2 import no_finite_sample_complexity, samples
 from lticheck.symbolic.chains import chain_rule, i, j, k, perturbed, show_apart, told_apart
-from lticheck.symbolic.facts import log_tangent
-from lticheck.symbolic.matrix_facts import diagonal_eigenvalue, radius_below_norm, schur_test
-from lticheck.symbolic.system_facts import gramian_recursion, gramian_start, index_from_gramian
+from lticheck.symbolic.consequences import (
+    first_gramian,
+    for_pair,
+    gramian_recursion,
+    gramian_start,
+    log_tangent,
+    radius_below_norm,
+)
 
 from lticheck import controllable_dimension, eig_min, gramian, log, maximum, norm, spectral_radius
 from lticheck.proofs import from_one, indicator, tends
+from lticheck.proofs.textbook.controllability import index_from_gramian
+from lticheck.proofs.textbook.entries import diagonal_eigenvalue, schur_test
+from lticheck.proofs.textbook.feedback import divergence
 
 
 def bounded_and_controllable(d, A, H, beta):
     """Two steps of noise reach every state: Γ_2 = diag(1, β², 1)."""
     second = gramian(A, H, 2)
-    first = [gramian_start(A, H, row, column) for row in (2, 3) for column in (2, 3)]
+    first = [for_pair(first_gramian, A, H)(row, column) for row in (2, 3) for column in (2, 3)]
     with d.suppose(i >= 1, i <= 3, j >= 1, j <= 3):
         expected = indicator(i == j) * (beta**2 if i == 2 else 1)
         entries = d.have(second[i, j] == expected, by=[gramian_recursion(A, H, 1, i, j), *first])

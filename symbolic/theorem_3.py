@@ -9,13 +9,13 @@ from lticheck.symbolic.chains import (
     divergence_bound,
     k,
     perturbed,
-    powers_keep_order,
     show_apart,
     show_hard_pair,
     told_apart,
     weak_chain_variance,
 )
-from lticheck.symbolic.facts import log_tangent
+from lticheck.symbolic.consequences import log_tangent
+from lticheck.symbolic.lemmas import powers_increase
 
 from lticheck import gramian, log
 
@@ -53,7 +53,7 @@ def _by_the_sign_of_a_logarithm(d, n, epsilon, delta):
 def _by_the_sharper_bound(d, n, N, epsilon, delta):
     A, A2, H = the_pair(d)
     positive = d.have(log(1 / (3 * delta)) > 0, by=log_tangent(3 * delta))
-    bases = d.have(4 ** (n - 2) / 6 <= 15 * 9 ** (n - 2) / 2, by=powers_keep_order(d).at(x=4, y=9, k=n - 2))
+    bases = d.have(4 ** (n - 2) / 6 <= 15 * 9 ** (n - 2) / 2, by=powers_increase(d).at(x=4, y=9, p=n - 2))
     weaker = d.have(
         appendix(n, epsilon, delta) <= sharper(n, epsilon, delta),
         by=[positive, log(1 / (3 * delta)) / epsilon**2 * bases],

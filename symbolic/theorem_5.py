@@ -5,11 +5,12 @@ from fractions import Fraction
 from lticheck.properties.families import X2
 from lticheck.properties.theorem_5 import gramian_bound
 from lticheck.symbolic.chains import directly_excited, pencil_parts, toeplitz_eigenvalue, x, y
-from lticheck.symbolic.matrix_facts import diagonal_eigenvalue, full_column_rank, radius_below_norm, schur_test
-from lticheck.symbolic.system_facts import distance_at_least, distance_monotone
+from lticheck.symbolic.consequences import distance_monotone, radius_below_norm
 
 from lticheck import Complex, eig_min, gramian, rank, sqrt
 from lticheck.proofs import from_one, unit
+from lticheck.proofs.textbook.controllability import distance_at_least
+from lticheck.proofs.textbook.entries import diagonal_eigenvalue, full_column_rank, schur_test
 
 
 @gramian_bound.instances(example={"c": 1, "p": 7}, S=lambda m: X2(1 / m), M=1, mu=Fraction(1, 2), kappa=1)
@@ -21,7 +22,7 @@ def _by_a_fading_input(d, m, c, p):
     P, Q = pencil_parts(d, A, G)
     eigenvalue = toeplitz_eigenvalue(d, P, Q, x**2 + y**2 + 1, sqrt(x**2 + y**2))
     everywhere = d.have(1 / 4 <= eig_min(Complex(P, Q)), by=eigenvalue)
-    robust = [d.use(distance_at_least(A, G, 1 / 2), by=d.for_all(everywhere, x, y)), d.use(distance_monotone(A, H, G))]
+    robust = [d.use(distance_at_least(A, G, 1 / 2), by=d.for_all(everywhere, x, y)), distance_monotone(d, A, H, G)]
     bounded = [d.use(schur_test(A, 1)), d.use(schur_test(H, 1)), radius_below_norm(A)]
 
     # The second makes the index 1, and the Gramian nearly singular.

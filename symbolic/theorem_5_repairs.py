@@ -7,10 +7,8 @@ from lticheck.properties.theorem_5 import (
     polynomial_to_the_index,
     staircase_steps,
 )
-from lticheck.symbolic.facts import binomial_edges, least_value, pascal, vandermonde
+from lticheck.symbolic.consequences import for_pair, lyapunov_recursion
 from lticheck.symbolic.lemmas import i, inverse_bound, j, peeled, powers_increase, rows_bound, t, x
-from lticheck.symbolic.staircase_facts import coupling_blocks, index_reaches_all, reachable_subspaces, reached
-from lticheck.symbolic.system_facts import distance_positive
 
 from lticheck import (
     binomial,
@@ -27,8 +25,12 @@ from lticheck import (
     trace,
 )
 from lticheck.proofs import integer_variables, total
-from lticheck.proofs.eigenvalues import cayley_hamilton, eigenvalue, newton_product
-from lticheck.proofs.laws import complex_norm, semidefinite_witness, weakest_row
+from lticheck.proofs.textbook.controllability import distance_positive
+from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue, newton_product
+from lticheck.proofs.textbook.elementary import least_value
+from lticheck.proofs.textbook.norms import complex_norm, semidefinite_witness, weakest_row
+from lticheck.proofs.textbook.series import binomial_edges, pascal, vandermonde
+from lticheck.proofs.textbook.staircase import coupling_blocks, index_reaches_all, reachable_subspaces, reached
 from lticheck.quantities.gramian_bounds import horizon_bound
 from lticheck.quantities.staircase_form import coupling
 
@@ -52,8 +54,7 @@ def _one_block_at_a_time(d, S):
     with d.suppose(c > 0, kappa >= 1):
         first = [d.use(below.at(i=0)), coupling_blocks(A, H, 0), reachable_subspaces(A, H, 0)]
         start, small = d.have(psd_leq(c**2 * reached(A, H, 1), H @ H.T), by=first), d.have(c <= norm(H), by=first)
-        with d.lemma(i >= 0, len(A) >= 1, S.r >= 1):
-            lyapunov = d.induction(gramian(A, H, i + 1) == A @ gramian(A, H, i) @ A.T + H @ H.T, on=i)
+        lyapunov = for_pair(lyapunov_recursion, A, H, k=i)
 
         def step(so_far):
             P, G = d.let("P", reached(A, H, i)), d.let("G", g ** (i - 1) * gramian(A, H, i + 1))

@@ -29,6 +29,8 @@ from lticheck import watchdog
 
 ATTEMPTS = 2
 _GRACE_SECONDS = 2.0
+_OBJECTS_BETWEEN_COLLECTIONS = 30_000
+"""Searches and proofs make many short-lived objects. At Python's default, collecting takes a tenth of their time."""
 _function: Any = None
 
 
@@ -157,6 +159,7 @@ def _serve(parent: int, folder: str, function: Callable, prepare: Callable, one_
     os.environ.setdefault("PYTHONFAULTHANDLER", "")  # Or loky prints a traceback for each crash.
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf  # Or it takes a worker's caches for a leak, and replaces it.
     gc.freeze()  # A collection would copy all the memory that a fork shares.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _function, watchdog.board = function, _open_board(folder)
     watchdog.board.pid = os.getpid()
     watchdog.current.set(None)

@@ -36,19 +36,21 @@ def useful_rows(rows: Sequence[Mapping[Any, Any]]) -> set[int]:
 
 def _useful_columns(rows: Sequence[Mapping[Any, Any]]) -> list[Equation]:
     """An equation for each key, without the rows that hold an entry which nothing can cancel."""
-    columns: dict[Any, Equation] = defaultdict(dict)
+    sides: dict[Any, tuple[Equation, Equation]] = defaultdict(lambda: ({}, {}))
+    places = []
     for index, row in enumerate(rows):
-        for key, value in row.items():
-            columns[key][index] = value
-    pending = list(columns)
+        places.append([(both := sides[key], both[value > 0]) for key, value in row.items()])
+        for (_, side), value in zip(places[-1], row.values(), strict=True):
+            side[index] = value
+    pending = list(sides.values())
     while pending:
-        column = columns[pending.pop()]
-        if len({value > 0 for value in column.values()}) == 1:
-            for index in list(column):
-                for key in rows[index]:
-                    del columns[key][index]
-                    pending.append(key)
-    return [column for column in columns.values() if column]
+        negative, positive = pending.pop()
+        for index in () if negative and positive else [*negative, *positive]:
+            for both, side in places[index]:
+                del side[index]
+                if not side:
+                    pending.append(both)
+    return [dict(sorted([*negative.items(), *positive.items()])) for negative, positive in sides.values() if positive]
 
 
 class _Tableau:

@@ -17,6 +17,7 @@ from lticheck.reading.rewriting import HOOKS, Rewriter, constants_of
 
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), "<frozen")
 _CHECKER = str(Path(__file__).parent.parent)
+_KERNEL = Path(_CHECKER, "proofs")
 _rewritten: dict[int, CodeType] = {}
 _claim_packages: set[str] = set()
 _texts: dict[str, list[str]] = {}
@@ -24,7 +25,7 @@ _texts: dict[str, list[str]] = {}
 
 def remember(function: Callable[..., Any]) -> None:
     """Note a claim's file as it is now, and that the code around it is the author's even if it is installed."""
-    if isinstance(function, FunctionType) and not str(function.__module__).startswith("lticheck.proofs"):
+    if isinstance(function, FunctionType) and Path(function.__code__.co_filename).parent != _KERNEL:
         _claim_packages.add(str(Path(filename := function.__code__.co_filename).parent))
         is_authored.cache_clear()
         linecache.checkcache(filename)

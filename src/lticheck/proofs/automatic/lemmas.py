@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 from lticheck.errors import Unproved
-from lticheck.proofs import kernel, laws
+from lticheck.proofs import kernel
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge, Nonnegative
 from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, total
 from lticheck.proofs.kernel import Theorem
+from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.witnesses import gap
 from lticheck.proofs.words import Poly, add
 from lticheck.quantities import det, eye, inv, sigma_min, trace

@@ -6,11 +6,11 @@ from itertools import islice, product
 from typing import Any
 
 from lticheck.errors import Unproved
-from lticheck.proofs import laws
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import MOST_UPDATES, Signs, products
 from lticheck.proofs.automatic.rewriting import Lazy, atoms_in, number, quotient, single, total
 from lticheck.proofs.simplex import cancelling_weights, useful_rows
+from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.witnesses import gap
 from lticheck.proofs.words import ONE, Poly, add, multiply
 from lticheck.quantities import eye, norm

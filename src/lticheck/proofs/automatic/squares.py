@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from lticheck.proofs import laws
 from lticheck.proofs.automatic.deadline import check_time
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import connected
 from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, single, total
 from lticheck.proofs.automatic.semidefinite import squares
+from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.words import ONE, Monomial, Poly, Word, add, flipped, multiply, rotations, transposed
 from lticheck.terms.syntax import MatrixTerm, Term, node
 

@@ -1,6 +1,5 @@
-"""Axioms about numbers that the derivations cite. Each is a claim of its own, tested on examples."""
+"""Axioms about binomial coefficients and Gauss's hypergeometric series."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import accumulate
@@ -8,48 +7,18 @@ from itertools import accumulate
 from flint import arb
 from hypothesis import strategies as st
 
-from lticheck import Real, matrix, minimum, real
 from lticheck.exact.node import Operation
-from lticheck.proofs import PI, Function, all_of, binomial, cos, every, implies, log, sin, tends, total
-from lticheck.proofs.facts import axiom
+from lticheck.proofs.facts import Function, axiom
 from lticheck.proofs.instances import FAR_INDEX
-from lticheck.strategies import reals
+from lticheck.proofs.textbook.elementary import QUARTERS
+from lticheck.quantities import Real, binomial, matrix, real
+from lticheck.terms.language import all_of, every, implies, tends, total
 from lticheck.terms.syntax import sort_of
 
 DLMF = "NIST Digital Library of Mathematical Functions"
 EXAMPLES = 200
-_QUARTERS = st.integers(-16, 16).map(lambda quarters: Fraction(quarters, 4))
 _POSITIVE = st.integers(1, 16).map(lambda quarters: Fraction(quarters, 4))
 _UP_TO_A_HALF = st.integers(0, 32).map(lambda parts: Fraction(parts, 64))
-
-
-@axiom("log-tangent", DLMF, examples=EXAMPLES)
-def log_tangent(x):
-    """The logarithm lies below its tangent at 1."""
-    return implies(x > 0, log(x) <= x - 1)
-
-
-@axiom(
-    "sine-bounds",
-    DLMF,
-    examples=EXAMPLES,
-    x=reals(0, Fraction(157, 100)),
-)
-def sine_bounds(x):
-    """On a quarter turn the sine lies between its chord and its tangent (Jordan), and the cosine is not negative."""
-    return implies((x >= 0) & (x <= PI / 2), (2 * x / PI <= sin(x)) & (sin(x) <= x) & (cos(x) >= 0))
-
-
-@axiom("sine-positive", DLMF, examples=EXAMPLES, x=reals(0, 3))
-def sine_positive(x):
-    """The sine is positive on a half turn."""
-    return implies((x > 0) & (x < PI), sin(x) > 0)
-
-
-@axiom("angle-sum", DLMF, examples=80)
-def angle_sum(x, y):
-    """The sine of a sum and of a difference."""
-    return (sin(x + y) == sin(x) * cos(y) + cos(x) * sin(y)) & (sin(x - y) == sin(x) * cos(y) - cos(x) * sin(y))
 
 
 @axiom("pascal", DLMF, examples=EXAMPLES)
@@ -58,22 +27,14 @@ def pascal(s: int, m: int):
     return implies(s >= 0, binomial(s + 1, m) == binomial(s, m) + binomial(s, m - 1))
 
 
-@axiom(
-    "binomial-edges",
-    DLMF,
-    examples=EXAMPLES,
-)
+@axiom("binomial-edges", DLMF, examples=EXAMPLES)
 def binomial_edges(s: int, m: int):
     """Pascal's triangle is 1 on its edges and 0 outside them."""
     value = binomial(s, m)
     return implies(s >= 0, implies((m < 0) | (m > s), value == 0) & implies((m == 0) | (m == s), value == 1))
 
 
-@axiom(
-    "binomial-ratios",
-    DLMF,
-    examples=EXAMPLES,
-)
+@axiom("binomial-ratios", DLMF, examples=EXAMPLES)
 def binomial_ratios(s: int, m: int):
     """Neighbouring binomial coefficients have a rational ratio."""
     down = (s + 1 - m) * binomial(s + 1, m) == (s + 1) * binomial(s, m)
@@ -88,7 +49,7 @@ def binomial_theorem(n: int, a, b):
     )
 
 
-@binomial_theorem.instances(examples=80, n=st.integers(1, 10), a=_QUARTERS, b=_QUARTERS)
+@binomial_theorem.instances(examples=80, n=st.integers(1, 10), a=QUARTERS, b=QUARTERS)
 def _short_expansions(n, a, b):
     return binomial_theorem.holds_at(n=n, a=a, b=b)
 
@@ -132,7 +93,7 @@ def hypergeometric_series(f: Callable, m: int, a, b, c, x, limit):
 
 
 @hypergeometric_series.instances(
-    examples=60, m=st.integers(-1, 2), a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF | st.just(-2)
+    examples=60, m=st.integers(-1, 2), a=QUARTERS, b=QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF | st.just(-2)
 )
 def _partial_sums_come_close(m, a, b, c, x):
     terms = _gauss_terms(FAR_INDEX + 4, a, b, c, x)
@@ -149,7 +110,7 @@ def hypergeometric_polynomial(f: Callable, m: int, b, c, x):
     return implies(all_of(m >= 0, c > 0, f(0) == 1, ratios), total(lambda j: f(j), 0, m) == hypergeometric(-m, b, c, x))
 
 
-@hypergeometric_polynomial.instances(examples=80, m=st.integers(0, 8), b=_QUARTERS, c=_POSITIVE, x=_QUARTERS)
+@hypergeometric_polynomial.instances(examples=80, m=st.integers(0, 8), b=QUARTERS, c=_POSITIVE, x=QUARTERS)
 def _finite_sums_agree(m, b, c, x):
     return hypergeometric_polynomial.holds_at(f=_gauss_terms(m, -m, b, c, x).__getitem__, m=m, b=b, c=c, x=x)
 
@@ -161,33 +122,12 @@ def euler_transformation(a, b, c, x):
     return implies(all_of(c > 0, x >= 0, x < 1), hypergeometric(a, b, c, x) == transformed)
 
 
-@euler_transformation.instances(examples=80, a=_QUARTERS, b=_QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF)
+@euler_transformation.instances(examples=80, a=QUARTERS, b=QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF)
 def _both_sides_agree(a, b, c, x):
     return euler_transformation.holds_at(a=a, b=b, c=c, x=x * Fraction(15, 8))
-
-
-@axiom("integer-part", DLMF, examples=EXAMPLES)
-def integer_part(x):
-    """The definition of the floor."""
-    return x - 1 < math.floor(x) <= x
 
 
 @axiom("vandermonde", DLMF, n=st.integers(0, 12))
 def vandermonde(n: int):
     """Vandermonde's identity, for the central binomial coefficient."""
     return implies(n >= 0, total(lambda i: binomial(n, i) ** 2, 0, n) == binomial(2 * n, n) >= 1)
-
-
-@axiom("least-value", "Rudin, Principles of Mathematical Analysis")
-def least_value(f: Callable, last: int, k: int, m):
-    """The least of finitely many values is below each of them, and is one of them."""
-    least = minimum(f(i) for i in range(last + 1))
-    bounds = implies(every(lambda i: m <= f(i), 0, last), m <= least) & implies(
-        every(lambda i: m < f(i), 0, last), m < least
-    )
-    return implies(last >= 0, bounds & implies(0 <= k <= last, least <= f(k)))
-
-
-@least_value.instances(values=st.lists(_QUARTERS, min_size=1, max_size=3), k=st.integers(-1, 3), m=_QUARTERS)
-def _short_lists(values, k, m):
-    return least_value.holds_at(f=lambda i: values[i] if 0 <= i < len(values) else -9, last=len(values) - 1, k=k, m=m)

@@ -2,21 +2,14 @@
 
 from hypothesis import strategies as st
 
-from lticheck import (
-    controllability_index,
-    controllable_dimension,
-    eye,
-    gramian,
-    norm,
-    pinv,
-    psd_leq,
-)
-from lticheck.proofs import Function, SymbolicMatrix, all_of, implies
-from lticheck.proofs.facts import axiom
+from lticheck.proofs.facts import Function, axiom
+from lticheck.proofs.matrices import SymbolicMatrix
+from lticheck.proofs.textbook.controllability import KAILATH
+from lticheck.quantities import controllability_index, controllable_dimension, eye, gramian, norm, pinv, psd_leq
 from lticheck.quantities.staircase_form import coupling, coupling_block
 from lticheck.strategies import systems
+from lticheck.terms.language import all_of, implies
 
-KAILATH = "Kailath, Linear Systems"
 reached = Function(
     "reached",
     "P_{{{2}}}({0}, {1})",

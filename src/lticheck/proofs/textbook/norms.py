@@ -1,4 +1,4 @@
-"""The laws of norms and of the semidefinite order. The automatic prover cites them, and so may any proof."""
+"""Axioms about norms and the semidefinite order. The automatic prover cites them unasked."""
 
 from typing import Any
 

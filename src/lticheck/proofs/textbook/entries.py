@@ -1,31 +1,17 @@
-"""Axioms about matrices that the derivations cite."""
+"""Axioms that read a spectrum, a norm or a rank off a matrix's entries."""
 
 from collections.abc import Callable
 from fractions import Fraction
 
 from hypothesis import strategies as st
 
-import lticheck
-from lticheck import Complex, det, eig_min, norm, rank, spectral_radius
-from lticheck.proofs import (
-    SymbolicMatrix,
-    all_of,
-    eigenvalues,
-    every,
-    every_entry,
-    implies,
-    indicator,
-    laws,
-    sqrt,
-    textbook,
-    total,
-)
 from lticheck.proofs.facts import axiom
-from lticheck.proofs.laws import HORN_JOHNSON
+from lticheck.proofs.matrices import SymbolicMatrix
+from lticheck.proofs.textbook.norms import HORN_JOHNSON
+from lticheck.quantities import Complex, det, diag, eig_min, matrix, norm, rank, spectral_radius, sqrt
 from lticheck.strategies import matrices, reals
+from lticheck.terms.language import all_of, every, every_entry, implies, indicator, total
 
-GENERAL = [x for module in (textbook, laws, eigenvalues) for x in vars(module).values()]
-"""So that `check` lists and tests the axioms that the checker itself holds."""
 EXAMPLES = 80
 SIZES = st.integers(1, 4)
 
@@ -48,10 +34,7 @@ def positive_eigenvector(X, Y, w, lam):
     return every(lambda i: (w(i) > 0) & (chain_balance(X, Y, w, i) == lam * w(i)), 1, X.rows)
 
 
-@axiom(
-    "perron-tridiagonal",
-    HORN_JOHNSON,
-)
+@axiom("perron-tridiagonal", HORN_JOHNSON)
 def perron_tridiagonal(X: SymbolicMatrix, Y: SymbolicMatrix, w: Callable, lam):
     """Phases do not change the spectrum of a Hermitian tridiagonal matrix T = X + iY, and once its entries off the
     diagonal are made negative, a positive eigenvector belongs to the least eigenvalue (Perron).
@@ -73,9 +56,9 @@ def _built_around_an_eigenvector(n, draws, lam, corners):
     rows = draws.tolist()
     w = [0, *(abs(height) + Fraction(1, 8) for *_, height in rows), 0]
     sizes = [0, *(p * p + q * q for p, q, _ in rows)]
-    above = lticheck.matrix([[int(j == i + 1) for j in range(n)] for i in range(n)])
-    X, Y = (lticheck.diag(part) @ above for part in zip(*((p * p - q * q, 2 * p * q) for p, q, _ in rows), strict=True))
-    D = lticheck.diag([lam + (sizes[i - 1] * w[i - 1] + sizes[i] * w[i + 1]) / w[i] for i in range(1, n + 1)])
+    above = matrix([[int(j == i + 1) for j in range(n)] for i in range(n)])
+    X, Y = (diag(part) @ above for part in zip(*((p * p - q * q, 2 * p * q) for p, q, _ in rows), strict=True))
+    D = diag([lam + (sizes[i - 1] * w[i - 1] + sizes[i] * w[i + 1]) / w[i] for i in range(1, n + 1)])
     far = corners[0] * above**2 + corners[1] * above.T**2
     return perron_tridiagonal.holds_at(X=D + X + X.T + far, Y=Y - Y.T, w=w.__getitem__, lam=lam)
 
@@ -90,17 +73,14 @@ def diagonal_eigenvalue(X: SymbolicMatrix, m, p: int):
 @diagonal_eigenvalue.instances(examples=EXAMPLES, n=SIZES, x=lambda n: matrices(n, 1), p=lambda n: st.integers(1, n))
 def _diagonal_examples(n, x, p):
     entries = [entry for (entry,) in x.tolist()]
-    return diagonal_eigenvalue.holds_at(X=lticheck.diag(entries), m=min(entries), p=p)
+    return diagonal_eigenvalue.holds_at(X=diag(entries), m=min(entries), p=p)
 
 
 def diagonal_above(X, least):
     return every_entry(X, lambda i, j: implies(i != j, X[i, j] == 0) & implies(i == j, X[i, j] >= least(i)))
 
 
-@axiom(
-    "diagonal-determinant",
-    HORN_JOHNSON,
-)
+@axiom("diagonal-determinant", HORN_JOHNSON)
 def diagonal_determinant(X: SymbolicMatrix, b, w: Callable, s):
     """The determinant of a diagonal matrix is the product of its entries."""
     premises = all_of(b > 0, diagonal_above(X, lambda i: b ** w(i)), total(lambda i: w(i), 1, X.rows) == s)
@@ -114,7 +94,7 @@ def diagonal_determinant(X: SymbolicMatrix, b, w: Callable, s):
     excess=reals(0, 1),
 )
 def _powers_on_the_diagonal(w, b, excess):
-    X = lticheck.diag([b**exponent + excess for exponent in w])
+    X = diag([b**exponent + excess for exponent in w])
     return diagonal_determinant.holds_at(X=X, b=b, w=lambda i: w[i - 1], s=sum(w))
 
 
@@ -142,12 +122,6 @@ def triangular_spectrum(X: SymbolicMatrix, m):
 def _triangular_examples(n, X):
     rows = [[entry * (j >= i) for j, entry in enumerate(row)] for i, row in enumerate(X.tolist())]
     return triangular_spectrum.holds_at(X=rows, m=max(abs(rows[i][i]) for i in range(n)))
-
-
-@axiom("radius-below-norm", HORN_JOHNSON, examples=EXAMPLES, X=SIZES.flatmap(lambda n: matrices(n, n)))
-def radius_below_norm(X: SymbolicMatrix):
-    """No eigenvalue exceeds the norm."""
-    return spectral_radius(X) <= norm(X)
 
 
 @axiom("rank-one-norm", HORN_JOHNSON)

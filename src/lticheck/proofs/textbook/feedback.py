@@ -4,23 +4,37 @@ from collections.abc import Callable
 from fractions import Fraction
 
 from hypothesis import strategies as st
-from lticheck.properties.learning import divergence, driven_divergence, trajectory_divergence
-from lticheck.symbolic.matrix_facts import is_diagonal
 
-import lticheck
-from lticheck import gramian, spectral_radius
-from lticheck.proofs import SymbolicMatrix, all_of, every, for_all, implies, total
-from lticheck.proofs.facts import axiom
-from lticheck.strategies import matrices, reals
+from lticheck.proofs.facts import Function, axiom
+from lticheck.proofs.matrices import SymbolicMatrix
+from lticheck.proofs.textbook.entries import is_diagonal
+from lticheck.quantities import block, det, eye, gramian, inv, log, matrix, pinv, real, spectral_radius, trace, zeros
+from lticheck.strategies import matrices
+from lticheck.terms.language import all_of, every, for_all, implies, total
 
 EXAMPLES = 80
 _SIZES = st.integers(1, 3)
 
 
-@axiom(
-    "divergence-chain-rule",
-    "Cover and Thomas, Elements of Information Theory",
-)
+def _noise_to_states(A, H, N):
+    """The matrix that takes w[0], ..., w[N-1] to x[1], ..., x[N]."""
+    responses, silence = [A**lag @ H for lag in range(N)], zeros(*H.shape)
+    return block([[responses[k - j] if j <= k else silence for j in range(N)] for k in range(N)])
+
+
+def trajectory_divergence(A, A2, H, N):
+    """KL between the two Gaussian laws of the whole trajectory, which must have one support. It uses no chain rule."""
+    if N == 0:
+        return real(0)
+    M = pinv(_noise_to_states(A2, H, N)) @ _noise_to_states(A, H, N)
+    return (trace(M @ M.T) - M.shape[0]) / 2 - log(abs(det(M)))
+
+
+divergence = Function("KL", r"\mathrm{{KL}}_{{{3}}}({0}, {1}; {2})", trajectory_divergence)
+"""KL(A, A2, H, N), between the data of (A, H) and of (A2, H)."""
+
+
+@axiom("divergence-chain-rule", "Cover and Thomas, Elements of Information Theory")
 def divergence_chain_rule(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatrix, D: SymbolicMatrix, N: int):
     """The chain rule for the KL divergence, with Gaussian steps whose means differ by H D x."""
     premises = all_of(N >= 0, is_diagonal(H.T @ H, lambda entry: entry > 0), A2.equals(A + H @ D))
@@ -40,7 +54,7 @@ def divergence_chain_rule(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatr
     scale=st.sampled_from([1, 1, 1, 0]),
 )
 def _whole_trajectories(n, r, A, D, N, scale):
-    H = (lticheck.matrix([[1, 2, 2], [2, 1, -2], [2, -2, 1]]) if n == 3 else lticheck.matrix([[1, 2], [-2, 1]]))[:n, :r]
+    H = (matrix([[1, 2, 2], [2, 1, -2], [2, -2, 1]]) if n == 3 else matrix([[1, 2], [-2, 1]]))[:n, :r]
     return divergence_chain_rule.holds_at(A=A, A2=A + scale * H @ D, H=scale * H, D=D, N=N)
 
 
@@ -75,10 +89,7 @@ def gain_at_most(A, b, v, gamma):
     return for_all(for_states)
 
 
-@axiom(
-    "small-gain",
-    "Zhou, Doyle and Glover, Robust and Optimal Control",
-)
+@axiom("small-gain", "Zhou, Doyle and Glover, Robust and Optimal Control")
 def small_gain(A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma):
     """The small-gain theorem: feedback around a stable system keeps it stable if the loop's gain is below 1."""
     premises = all_of(
@@ -91,12 +102,12 @@ def small_gain(A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: Symb
     return implies(premises, spectral_radius(A2) < 1)
 
 
-def _positive_system(X):
+def positive_system(X):
     """A stable A, b and v without negative entries. Such a system's gain is its value at z = 1."""
     rows = [[abs(entry) + Fraction(1, 64) for entry in row] for row in X.tolist()]
-    n, X = len(rows), lticheck.matrix(rows) / (max(map(sum, rows)) * Fraction(9, 8))
+    n, X = len(rows), matrix(rows) / (max(map(sum, rows)) * Fraction(9, 8))
     A, b, v = X[:, :n], X[:, n : n + 1], X[:, n + 1 :]
-    return A, b, v, (v.T @ lticheck.inv(lticheck.eye(n) - A) @ b)[0, 0]
+    return A, b, v, (v.T @ inv(eye(n) - A) @ b)[0, 0]
 
 
 @small_gain.instances(
@@ -107,51 +118,10 @@ def _positive_system(X):
     slip=st.sampled_from(["", "", "", "", "gain", "unstable", "other A2", "two inputs"]),
 )
 def _closed_loops(n, X, loop, slip):
-    A, b, v, gain = _positive_system(X)
+    A, b, v, gain = positive_system(X)
     gamma = gain / 2 if slip == "gain" else gain
-    A, b = (A + lticheck.eye(n), 0 * b) if slip == "unstable" else (A, b)
-    b, v = (lticheck.block([0 * b, 2 * b]), lticheck.block([v, v])) if slip == "two inputs" else (b, v)
+    A, b = (A + eye(n), 0 * b) if slip == "unstable" else (A, b)
+    b, v = (block([0 * b, 2 * b]), block([v, v])) if slip == "two inputs" else (b, v)
     c = loop / 100 / gamma
-    A2 = A + c * b @ v.T + (slip == "other A2") * lticheck.eye(n)
+    A2 = A + c * b @ v.T + (slip == "other A2") * eye(n)
     return small_gain.holds_at(A=A, A2=A2, b=b, v=v, c=c, gamma=gamma, unbounded=slip != "gain")
-
-
-@axiom(
-    "divergence-from-gain",
-    "The chain rule and the gain, in expectation",
-    given=True,
-)
-def divergence_from_gain(
-    A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma, g, sigma, M, N: int
-):
-    """The chain rule for the KL divergence under any causal input, with a bound on the gain taken in expectation."""
-    premises = all_of(
-        A.rows == A.columns,
-        b.columns == 1,
-        sigma > 0,
-        M >= 0,
-        N >= 0,
-        A2.equals(A + c * (b @ v.T)),
-        gain_at_most(A, b, v, gamma),
-    )
-    bound = (c * gamma) ** 2 * N * (g**2 * M + sigma**2) / (2 * sigma**2)
-    return implies(premises, driven_divergence(A, A2, b, g, sigma, M, N) <= bound)
-
-
-@divergence_from_gain.instances(
-    examples=EXAMPLES,
-    n=_SIZES,
-    X=lambda n: matrices(n, n + 2),
-    c=reals(-2, 2),
-    push=reals(-3, 3),
-    sigma=reals(Fraction(1, 8), 2),
-    N=st.integers(1, 5),
-)
-def _steady_inputs(n, X, c, push, sigma, N):
-    """The input is constant, which is where a positive system's gain is reached. `push` is g times that input."""
-    A, b, v, gamma = _positive_system(X)
-    mean, shifted = 0 * b, 0
-    for _ in range(N):
-        mean, shifted = A @ mean + push * b, shifted + (c * (v.T @ mean)[0, 0] / sigma) ** 2 / 2
-    kl = trajectory_divergence(A, A + c * b @ v.T, sigma * b, N) + shifted
-    return kl <= (c * gamma) ** 2 * N * (push**2 + sigma**2) / (2 * sigma**2)

@@ -8,8 +8,8 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from lticheck.proofs.facts import Function, axiom
-from lticheck.proofs.laws import HORN_JOHNSON
 from lticheck.proofs.matrices import SymbolicMatrix
+from lticheck.proofs.textbook.norms import HORN_JOHNSON
 from lticheck.quantities import Complex, Matrix, eye, inv, matrix, real, spectral_radius, sqrt
 from lticheck.terms.language import all_of, implies
 

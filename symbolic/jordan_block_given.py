@@ -1,0 +1,52 @@
+"""The probabilistic half of the result on Jordan blocks. It is only tested, so that result is shown as given it."""
+
+from fractions import Fraction
+
+from hypothesis import strategies as st
+from lticheck.properties.learning import driven_divergence
+
+from lticheck.proofs import SymbolicMatrix, all_of, implies
+from lticheck.proofs.facts import axiom
+from lticheck.proofs.textbook.feedback import gain_at_most, positive_system, trajectory_divergence
+from lticheck.strategies import matrices, reals
+
+
+@axiom(
+    "divergence-from-gain",
+    "The chain rule and the gain, in expectation",
+    given=True,
+)
+def divergence_from_gain(
+    A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma, g, sigma, M, N: int
+):
+    """The chain rule for the KL divergence under any causal input, with a bound on the gain taken in expectation."""
+    premises = all_of(
+        A.rows == A.columns,
+        b.columns == 1,
+        sigma > 0,
+        M >= 0,
+        N >= 0,
+        A2.equals(A + c * (b @ v.T)),
+        gain_at_most(A, b, v, gamma),
+    )
+    bound = (c * gamma) ** 2 * N * (g**2 * M + sigma**2) / (2 * sigma**2)
+    return implies(premises, driven_divergence(A, A2, b, g, sigma, M, N) <= bound)
+
+
+@divergence_from_gain.instances(
+    examples=80,
+    n=st.integers(1, 3),
+    X=lambda n: matrices(n, n + 2),
+    c=reals(-2, 2),
+    push=reals(-3, 3),
+    sigma=reals(Fraction(1, 8), 2),
+    N=st.integers(1, 5),
+)
+def _steady_inputs(n, X, c, push, sigma, N):
+    """The input is constant, which is where a positive system's gain is reached. `push` is g times that input."""
+    A, b, v, gamma = positive_system(X)
+    mean, shifted = 0 * b, 0
+    for _ in range(N):
+        mean, shifted = A @ mean + push * b, shifted + (c * (v.T @ mean)[0, 0] / sigma) ** 2 / 2
+    kl = trajectory_divergence(A, A + c * b @ v.T, sigma * b, N) + shifted
+    return kl <= (c * gamma) ** 2 * N * (push**2 + sigma**2) / (2 * sigma**2)
