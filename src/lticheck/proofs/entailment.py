@@ -43,6 +43,13 @@ def _obstacle(known: Known, goal: Formula) -> str:
     return ""
 
 
+@lru_cache(maxsize=4096)
+def _by_variables_alone(known: Known, goal: Formula) -> bool:
+    """Most side conditions need nothing else, and the other facts are slow to read."""
+    context = Context(known)
+    return context.impossible or context.shows(goal, quick=True)
+
+
 def _with(known: Known, *more: Formula) -> Known:
     return tuple(dict.fromkeys([*known, *(part for statement in more for part in conjuncts(statement))]))
 
@@ -98,7 +105,7 @@ class _Search:
         return self.settled[known, goal]
 
     def _compare(self, known: Known, goal: Formula) -> None:
-        if is_polynomial(goal) and self._by_variables_alone(known, goal):
+        if is_polynomial(goal) and _by_variables_alone(tuple(filter(is_polynomial, known)), goal):
             return
         choices = (f for f in known if f.op == "or" or (f.op == "implies" and not _quantified(f.args[0])))
         choice = next(choices, None)
@@ -111,11 +118,6 @@ class _Search:
             rest = tuple(fact for fact in known if fact is not choice)
             for case in (first, second) if choice.op == "or" else (~first, first & second):
                 self.prove(_with(rest, case), goal)
-
-    def _by_variables_alone(self, known: Known, goal: Formula) -> bool:
-        """Most side conditions need nothing else, and the other facts are slow to read."""
-        context = self._context(tuple(filter(is_polynomial, known)))
-        return context.impossible or context.shows(goal, quick=True)
 
     def _context(self, comparisons: Known) -> Context:
         if comparisons not in self.contexts:

@@ -18,6 +18,7 @@ MAX_PRODUCT = 200_000
 RING = PolyRing([f"q{index}" for index in range(MAX_ATOMS)], QQ)
 Poly: TypeAlias = PolyElement
 Monomial = tuple[int, ...]
+_NO_BOTTOM: Counter[Poly] = Counter()
 _FLINT_RING = fmpq_mpoly_ctx.get(("q", MAX_ATOMS))
 
 
@@ -66,7 +67,7 @@ class Ratio:
     def __init__(self, top: Poly, bottom: Counter[Poly] | None = None) -> None:
         self.top = top
         self._over: tuple[Counter[Poly], Poly] | None = None
-        self.bottom = bottom if bottom and top else Counter()
+        self.bottom = bottom if bottom and top else _NO_BOTTOM
 
     @classmethod
     def of(cls, value: Fraction | int) -> "Ratio":
@@ -93,10 +94,10 @@ class Ratio:
     def __mul__(self, other: "Ratio") -> "Ratio":
         if len(self.top) * len(other.top) > MAX_PRODUCT:
             raise Unproved("the expression is too large to expand")
-        return Ratio(self.top * other.top, self.bottom + other.bottom)
+        return Ratio(self.top * other.top, self.bottom + other.bottom if other.bottom else self.bottom)
 
     def __pow__(self, exponent: int) -> "Ratio":
-        return prod([self] * exponent, start=ONE)
+        return prod([self] * (exponent - 1), start=self) if exponent else ONE
 
     def factors(self) -> tuple[Fraction, dict[Poly, int]]:
         """A constant and irreducible factors, those of the bottom with negative exponents."""
@@ -136,5 +137,6 @@ ZERO, ONE = Ratio.of(0), Ratio.of(1)
 def common_bottom(ratios: Iterable[Ratio]) -> Counter[Poly]:
     bottom: Counter[Poly] = Counter()
     for ratio in ratios:
-        bottom |= ratio.bottom
+        if ratio.bottom:
+            bottom |= ratio.bottom
     return bottom

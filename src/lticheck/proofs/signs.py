@@ -43,6 +43,14 @@ def _contradictory(rows: tuple[Row, ...]) -> bool:
     )
 
 
+def _tied_to(atoms: set[int], rows: list[Row]) -> tuple[Row, ...]:
+    """Those that share an atom with these, directly or through each other. Few rows make a question that recurs."""
+    mentions, known = [atoms_of(poly) for poly, _ in rows], -1
+    while known < len(atoms):
+        known, atoms = len(atoms), atoms.union(*(its for its in mentions if its & atoms))
+    return tuple(row for row, its in zip(rows, mentions, strict=True) if its & atoms)
+
+
 @lru_cache(maxsize=65536)
 def _as_poly(monomial: Monomial) -> Poly:
     return RING.one.mul_monom(monomial)
@@ -57,12 +65,14 @@ class Signs:
         self._signs: dict[tuple[Poly, str], int] = {}
 
     def add(self, ratio: Ratio, kind: str) -> None:
+        before = len(self.known)
         if kind == "!=" and ratio.top:
             self.nonzero.update(factor for factor, _ in factorise(ratio.top)[1])
             self.known += [self._row(side, ">") for side in (ratio, -ratio) if self.shows(side, ">=", quick=True)]
         elif ratio.top or kind in (">", "!="):
             self.known.append(self._row(ratio, ">" if kind == "!=" else kind))
-        self._atom_signs = {atom: sign for atom, sign in self._atom_signs.items() if sign == ">"}
+        if any(row.top.is_linear for row, _ in self.known[before:]):
+            self._atom_signs = {atom: sign for atom, sign in self._atom_signs.items() if sign == ">"}
 
     def contradictory(self) -> bool:
         return _contradictory(tuple((ratio.top, kind) for ratio, kind in self.known))
@@ -189,7 +199,7 @@ class Signs:
 
     def _atom_sign(self, atom: int) -> str:
         if atom not in self._atom_signs:
-            rows = tuple((ratio.top, kind) for ratio, kind in self.known if ratio.top.is_linear)
+            rows = _tied_to({atom}, [(ratio.top, kind) for ratio, kind in self.known if ratio.top.is_linear])
             below = -RING.gens[atom]
             self._atom_signs[atom] = (
                 ""

@@ -7,7 +7,7 @@ import numbers
 from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
@@ -217,6 +217,8 @@ def _span(key: Any, size: Term) -> tuple[Term, Term]:
 
 def simplified(index: Any) -> Term:
     """A sum of integers with like terms gathered, so that equal sizes are one term."""
+    if isinstance(index, Term) and index.op in ("number", "variable"):
+        return scalar(index)
     weights: Counter[Any] = Counter()
     waiting = [(scalar(index), 1)]
     for item, sign in waiting:
@@ -237,7 +239,7 @@ _NODES: WeakValueDictionary[tuple[Any, ...], Node] = WeakValueDictionary()
 
 
 def node(op: str, *args: Any, hint: str = "") -> Any:
-    key = (op, *(id(arg) if isinstance(arg, Node) else arg for arg in args))
+    key = (op, *[id(arg) if isinstance(arg, Node) else arg for arg in args])
     if (made := _NODES.get(key)) is not None:
         return made
     children = [arg for arg in args if isinstance(arg, Node)]
@@ -295,9 +297,16 @@ def _lifted(value: lazy.Node, known: dict[int, Any]) -> Any:
     return node(name, *args[:kept], *(x if isinstance(x, tuple) else lift(x, known) for x in args[kept:]))
 
 
+@lru_cache(maxsize=256)
+def _whole_number(value: int) -> Term:
+    return node("number", Fraction(value))  # type: ignore[no-any-return]
+
+
 def term(value: Any) -> Term:
     if isinstance(value, Term):
         return value
+    if type(value) is int:
+        return _whole_number(value)
     if isinstance(value, MatrixTerm) and value.shape == (1, 1):
         return value.entry(1, 1)
     if isinstance(value, numbers.Rational) and not type(value).__module__.startswith("sympy."):

@@ -67,13 +67,10 @@ def subtrees(root: Node) -> Iterator[Any]:
     seen, stack = {root}, [root]
     while stack:
         yield (item := stack.pop())
-        new = [arg for arg in dict.fromkeys(filter(_is_node, item.args)) if arg not in seen]
-        seen.update(new)
-        stack += new
-
-
-def _is_node(value: Any) -> bool:
-    return isinstance(value, Node)
+        for arg in item.args:
+            if isinstance(arg, Node) and arg not in seen:
+                seen.add(arg)
+                stack.append(arg)
 
 
 def conjuncts(statement: Any) -> Iterator[Any]:
