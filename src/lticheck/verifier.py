@@ -1344,6 +1344,8 @@ class ProofCheck:
                     facts += [below(X * sign, identity(X.rows) * R) for sign in (1, -1)]
                 unit = [(below(1, X.rows), equal(R, 1))] if X.key == identity(X.rows).key else []
                 return [*((fact,) for fact in facts), (equal(X, X * 0), equal(R, 0)), *unit]
+            case "frobenius_norm":
+                return [(equal(R * R, of("trace", X.T @ X)),), (below(0, R),)]
             case "sigma_min":
                 bounds = [(below(Y.rows, Y.columns), below(identity(Y.rows) * R * R, Y @ Y.T)) for Y in (X, X.T)]
                 return [(below(0, R),), *bounds]
@@ -1400,6 +1402,8 @@ class ProofCheck:
             case "singular-value-greatest", "MR", X, b:
                 least = of("sigma_min", X)
                 return [(below(identity(Y.rows) * b, Y @ Y.T), below(b, least * least)) for Y in (X, X.T)]
+            case "singular-value-weyl", "MM", X, Y:
+                return [(below(of("sigma_min", X), of("sigma_min", Y) + norm(X - Y)),)]
             case "definite-invertible", "M", X:
                 least = of("sigma_min", X)
                 return [
@@ -1522,7 +1526,7 @@ TERM_OPERANDS = dict.fromkeys(("+", "-", "*", "/", "**", "maximum", "minimum", "
 TERM_OPERANDS |= dict.fromkeys(("negative", "sqrt", "abs", "eye"), "R") | {"number": "", "variable": "(RR)?"}
 TERM_OPERANDS |= dict.fromkeys(("matrix_add", "matrix_subtract", "matmul", "embedded"), "MM")
 TERM_OPERANDS |= dict.fromkeys(("transpose", "trace", "det", "inv", "pinv", "norm", "sigma_min", "rank"), "M")
-TERM_OPERANDS |= dict.fromkeys(("eig_min", "eig_max", "spectral_radius"), "M") | {"element": "MRR"}
+TERM_OPERANDS |= dict.fromkeys(("eig_min", "eig_max", "spectral_radius", "frobenius_norm"), "M") | {"element": "MRR"}
 TERM_OPERANDS |= {"scale": "MR", "matrix_power": "MR", "injection": "R{3,17}", "hstack": "M{2,16}", "vstack": "M{2,16}"}
 PROOF_NOTATION = {op: f"{{}} {op} {{}}" for op in ("+", "-", "*", "/", "**", "and", "or", *TRUE_FOR)}
 PROOF_NOTATION |= {op: NOTATION[op] for op in ("matrix_add", "matrix_subtract", "scale", "matmul", "matrix_power")}

@@ -20,8 +20,19 @@ from lticheck.strategies import integers, matrices, reals
 from lticheck.terms.binding import rewrite
 from lticheck.terms.syntax import node, scalar
 
-FILE = Path(__file__).parents[2] / "benchmarks" / "conjectures" / "provable.py"
-PROVABLE = {x.id: x for x in items_among(runpy.run_path(str(FILE)).values())}
+
+def claims_in(name):
+    file = Path(__file__).parents[2] / "benchmarks" / "conjectures" / name
+    return {x.id: x for x in items_among(runpy.run_path(str(file)).values())}
+
+
+BY_LEMMAS = "frobenius-triangle spectral-below-frobenius trace-squared sigma-min-weyl parallel-sum perturbed-inverse"
+PROVABLE = claims_in("provable.py") | {
+    id: made
+    for name in ("provable_harder.py", "provable_held_out.py")
+    for id, made in claims_in(name).items()
+    if id in BY_LEMMAS.split()
+}
 TINY = Fraction(1, 10**12)
 N = st.integers(1, 4)
 
@@ -66,7 +77,7 @@ def false_neighbours():
         yield pytest.param(
             replace(original.reading, conclusion=tightened(original.reading.conclusion)), id=f"{id}, tighter"
         )
-    for id in ("neumann-remainder", "lyapunov-step", "below-the-identity", "recht-re-two", "condition-number"):
+    for id in ("neumann-remainder", "lyapunov-step", "below-the-identity", "recht-re-two", "perturbed-inverse"):
         yield pytest.param(replace(PROVABLE[id].reading, premises=[]), id=f"{id}, with no premise")
     for id in ("resolvent-of-covariance", "trace-and-norm", "cayley-transform", "tangent-of-inverse"):
         ranges = [x for x in PROVABLE[id].reading.ranges if x.op != "psd_leq"]

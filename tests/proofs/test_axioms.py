@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from lticheck import (
     PI,
     E,
+    InputError,
     block,
     claim,
     controllability_matrix,
@@ -93,8 +94,8 @@ def is_caught(axiom, statement, monkeypatch):
     search.examples *= 10
     try:
         search.search(ledger := search.ledger(Settings()))
-    except Crash:
-        return True
+    except Crash as crash:  # Without its premise, a function may be outside its domain.
+        return isinstance(crash.__cause__, InputError)
     return bool(ledger.counts[Status.VIOLATED] or ledger.counts[Status.DOUBTFUL])
 
 
@@ -108,6 +109,12 @@ def test_every_false_mutant_is_caught(id, monkeypatch):
     )
     missed = [change for change, mutant in mutants(whole) if not is_caught(axiom, mutant, monkeypatch)]
     assert [change for change in missed if not change.startswith(STILL_TRUE.get(id, ()))] == []
+
+
+@pytest.mark.parametrize("id", AXIOMS)
+def test_an_axiom_is_tested_in_exact_arithmetic(id):
+    result = AXIOMS[id].check()
+    assert (result.verdict, result.evidence) == ("passed", "certified")
 
 
 def square(n):
@@ -125,6 +132,7 @@ DEFINED = {
     "sums": (lambda A, k: (sum(A**i for i in range(k)), sum(i * i for i in range(k))), {"A": square, "k": K}),
     "of a square": (lambda A: (inv(A), spectral_radius(A), eig_min(A + A.T), eig_max(A + A.T)), {"A": square}),
     "of any shape": (lambda A: (pinv(A), norm(A), sigma_min(A), rank(A)), {"A": matrices((1, 3), (1, 3))}),
+    "Frobenius norm": (lambda A: norm(A, "fro"), {"A": matrices((1, 3), (1, 3))}),
     "identities": (lambda n, k: (trace(eye(k)), norm(eye(n))), {"k": K}),
     "of a pair": (lambda A, B, k: (A**k, gramian(A, B, k), controllability_matrix(A, B, k + 1)), PAIR | {"k": K}),
     "infinite Gramian": (lambda A, B: gramian(A / 64, B, math.inf), PAIR),

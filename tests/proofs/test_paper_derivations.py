@@ -18,7 +18,7 @@ from lticheck.terms.syntax import formula, node, sort_of
 
 CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
 PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
-MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_g1", "lemma_g3", "theorem_1", "theorem_5_repairs")
+MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_g1", "lemma_g3", "theorem_1", "theorem_5_repairs", "consequences")
 BY_MATRIX_ALGEBRA = [claim for claim in PROVED if claim.steps.__module__.endswith(MATRIX_FILES)]
 each_derivation = pytest.mark.parametrize(
     "derivation", [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA], ids=lambda claim: claim.id
@@ -125,10 +125,10 @@ def test_a_matrix_proof_breaks_with_any_step_or_a_sharp_constant(claim, monkeypa
     assert tried and not accepted
 
 
-def test_every_axiom_of_the_paper_is_cited():
+def test_no_axiom_is_idle():
     cited = {fact for claim in PROVED for fact in claim.prove(claim.new_proof())}
-    own = {x for x in CLAIMS.values() if isinstance(x, Fact) and x.body.__module__.startswith("lticheck.symbolic")}
-    assert own <= cited
+    unasked = ("norms", "elementary")  # The prover cites the first, and users' proofs the second.
+    assert {x for x in CLAIMS.values() if isinstance(x, Fact) and not x.body.__module__.endswith(unasked)} <= cited
 
 
 def test_a_result_that_rests_on_an_import_says_so():

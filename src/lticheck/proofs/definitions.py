@@ -136,6 +136,7 @@ DEFINITIONS: dict[str, Callable[..., Any]] = {
     "rank": lambda R, X: implies((X.rows >= 0) & (X.columns >= 0), all_of(R >= 0, R <= X.rows, R <= X.columns)),
     "pinv": _pseudo_inverse,
     "norm": _norm,
+    "frobenius_norm": lambda R, X: (R * R == trace(X.T @ X)) & (R >= 0),
     "sigma_min": _sigma_min,
     "eig_min": lambda R, X: _below(R * eye(X.rows), X),
     "eig_max": lambda R, X: R == -eig_min(-X),

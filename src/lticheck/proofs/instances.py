@@ -6,9 +6,10 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
-from lticheck.quantities import matrix, real
+from lticheck.quantities import Complex, Matrix, matrix, real, sqrt
 from lticheck.reading.hooks import callee
 from lticheck.reading.statement import Statement
 from lticheck.strategies import matrices
@@ -105,3 +106,18 @@ def disturbed(values: dict[str, Any], sorts: dict[str, str]) -> dict[str, Any]:
             value + int(amount) if sort == "integer" else real(value) * amount if where % 2 else real(value) + amount
         )
     return values | {name: changed}
+
+
+def simple_eigenvalues(A: Matrix) -> list[Complex]:
+    """An example counts only if they are Gaussian rationals."""
+    found = []
+    for factor, times in A.exact().charpoly().factor()[1]:
+        assume(factor.degree() <= 2)
+        *lower, top = map(real, factor.coeffs())
+        middle = -lower[-1] / top / len(lower)
+        if len(lower) == 1:
+            found += [Complex(middle, real(0))] * times
+        else:
+            assume((square := lower[0] / top - middle**2) > 0 and sqrt(square).rational() is not None)
+            found += [Complex(middle, sqrt(square)), Complex(middle, -sqrt(square))] * times
+    return found

@@ -207,6 +207,9 @@ class Knowledge(ABC):
                 atoms |= self.related(self.algebra.reduce(self.algebra.expand(item.args[-1])))
         return atoms
 
+    def has_met(self, item: Any) -> bool:
+        return atoms_in(self.algebra.expand(item)) <= self.met.keys()
+
     def _atoms_of(self, part: Any) -> set[int]:
         try:
             return set() if isinstance(part, Formula) else atoms_in(self.algebra.expand(part))

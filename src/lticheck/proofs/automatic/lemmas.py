@@ -1,4 +1,4 @@
-"""Instances of the laws that tend to help: for inverses, for bounds on a norm or an eigenvalue, and for traces."""
+"""Instances of the laws that tend to help: for signs, for cases, and for bounds on a norm or an eigenvalue."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,23 +12,20 @@ from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.witnesses import gap
 from lticheck.proofs.words import Poly, add
-from lticheck.quantities import det, eye, inv, sigma_min, trace
+from lticheck.quantities import det, eye, norm, trace
 from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
-
-_SMALL_SHARE = 64
-"""A lower bound with room to spare is easier to show than a sharp one."""
 
 
 def semidefinite(X: Any) -> Formula:
     return node("psd_leq", node("zeros", X.rows, X.rows), X)  # type: ignore[no-any-return]
 
 
-def _applied(known: Knowledge, effort: Effort, law: Any, *operands: Any) -> Theorem | None:
+def applied(known: Knowledge, effort: Effort, law: Any, *operands: Any) -> Theorem | None:
     theorem = known.law(law, *operands)
     return known.discharged(known.derived(kernel.undischarge(theorem), theorem), effort)
 
 
-def _covariance(known: Knowledge, X: Any) -> Theorem | None:
+def covariance(known: Knowledge, X: Any) -> Theorem | None:
     return known.show(X == X.T, Effort.SUMS) and known.show(semidefinite(X), Effort.FEW_SQUARES)
 
 
@@ -39,7 +36,7 @@ def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
         if not (invertible := known.show(det(X) != 0, Effort.SQUARES)):
             return
         yield invertible
-        if positive := _covariance(known, X):
+        if positive := covariance(known, X):
             yield positive
             with suppress(Unproved):
                 yield known.certified(semidefinite(item), item.T @ gap(positive.statement) @ item)
@@ -51,38 +48,21 @@ def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
         yield known.show(item > 0, Effort.PRODUCTS)
     elif item.op == "norm" and X.rows is scalar(1):
         yield known.law(laws.row_norm, X)
+    elif item.op == "norm" and X.columns is scalar(1):
+        yield from (known.law(laws.row_norm, X.T), known.law(laws.homogeneous, 1, X))
+    elif item.op == "sigma_min":
+        yield from _by_weyl(known, X)
     elif item.op == "variable" and isinstance(item, MatrixTerm) and semidefinite(item) in known.shown:
-        wanted = any(atoms_in(known.algebra.expand(f(item))) <= known.met.keys() for f in (trace, det))
+        wanted = any(known.has_met(f(item)) for f in (trace, det))
         yield known.law(laws.semidefinite_spectrum, item) if wanted else None
 
 
-def invertibility(known: Knowledge, X: Any) -> None:
-    """Try to show that det X is not 0: by its factors' inverses, or by a positive bound on a quadratic form."""
-    if (guess := _inverse(X)) is not None and known.meet(guess):
-        known.settle()
-        if shown := _applied(known, Effort.SUMS, laws.right_inverse, X, guess):
-            return known.learn(shown)
-    for item in known.atoms("det"):
-        if item.args[0] is not X and known.show(item != 0, Effort.SUMS) and _covariance(known, item.args[0]):
-            known.learn(known.law(laws.semidefinite_spectrum, item.args[0]))
-    known.settle()
-    variables = [x for x in known.atoms("variable") if not isinstance(x, MatrixTerm) and x.args[1] == "real"]
-    floors = [scalar(1), *known.atoms("eig_min"), *variables, *(1 - x for x in known.atoms("norm"))]
-    for floor in (x for x in floors if known.show(x > 0, Effort.SUMS)):
-        for form in (X + X.T, X @ X.T):
-            bound = laws.greatest_singular_bound if form.op == "matmul" else laws.greatest_eigenvalue_bound
-            operands = (X, floor * floor / _SMALL_SHARE) if form.op == "matmul" else (form, floor / _SMALL_SHARE)
-            if shown := _applied(known, Effort.FEW_SQUARES, bound, *operands):
-                known.learn(shown)
-                known.learn(known.law(laws.definite_is_invertible, X))
-                known.learn(known.show(sigma_min(X) > 0, Effort.PRODUCTS) or shown)
-                return known.settle()
-
-
-def _inverse(X: Any) -> Any:
-    if X.op == "matmul" and X.args[0].rows is X.args[0].columns:
-        return inv(X.args[1]) @ inv(X.args[0])
-    return inv(X.args[0]).T if X.op == "transpose" else X.args[0] if X.op == "inv" else None
+def _by_weyl(known: Knowledge, X: Any) -> Iterator[Theorem]:
+    """For each other least singular value of that shape, if the problem bounds how far apart the two matrices are."""
+    for Y in (other.args[0] for other in known.atoms("sigma_min")):
+        fits = Y is not X and X.rows is Y.rows and X.columns is Y.columns
+        if fits and any(known.has_met(norm(D)) for D in (X - Y, Y - X)):
+            yield from (known.law(laws.singular_weyl, X, Y), known.law(laws.homogeneous, -1, X - Y))
 
 
 def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
@@ -105,6 +85,26 @@ def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
             for smaller, larger in ((rest, root), (root, rest)):
                 if shown := known.show(node(relation, smaller * smaller, larger * larger), Effort.ALL):
                     yield shown
+
+
+def by_squaring(known: Knowledge, goal: Formula, poly: Poly) -> Theorem | None:
+    """The square of a length is a trace, about which more is known."""
+    algebra = known.algebra
+    odd = [algebra.atoms[atom] for scalars, _ in poly for atom in scalars if scalars.count(atom) % 2]
+    if not any(map(_is_length, odd)) or max(len(scalars) for scalars, _ in poly) > 2:
+        return None
+    large, small = (algebra.term({m: abs(c) for m, c in poly.items() if (c > 0) == side}) for side in (True, False))
+    sign, squared = large >= 0, node(goal.op, small * small, large * large)
+    if not (known.show(sign, Effort.PRODUCTS) and known.show(squared, Effort.ALL)):
+        return None
+    return known.certified(goal, gap(~goal) * (gap(~goal) + gap(sign) * 2) + gap(squared))
+
+
+def _is_length(atom: Any) -> bool:
+    op = getattr(atom, "op", "")
+    return op == "frobenius_norm" or (
+        op == "norm" and any(size is scalar(1) for size in (atom.args[0].rows, atom.args[0].columns))
+    )
 
 
 def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
@@ -131,7 +131,7 @@ def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
         elif op == "sigma_min" and algebra.constant(c) is not None:
             options += [(laws.greatest_singular_bound, X, b / c)]
         for law, *operands in options:
-            if shown := _applied(known, Effort.SQUARES, law, *operands):
+            if shown := applied(known, Effort.SQUARES, law, *operands):
                 if operands[0] is X.T:
                     known.learn(known.law(laws.homogeneous, 1, X))
                 yield shown

@@ -8,11 +8,13 @@ from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.automatic import lemmas
 from lticheck.proofs.automatic.deadline import check_time
+from lticheck.proofs.automatic.invertibility import show_invertible
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
 from lticheck.proofs.automatic.linear import connected, contradiction, products, weighted_sum
 from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Squares
+from lticheck.proofs.automatic.traces import about_traces
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.witnesses import GAP_SIGNS, gap
 from lticheck.proofs.words import UNIT, Poly, add
@@ -98,7 +100,7 @@ class Prover(Knowledge):
         if not is_determinant or effort < Effort.SQUARES:
             return None
         with self.aside():
-            lemmas.invertibility(self, left.args[0])
+            show_invertible(self, left.args[0])
         return self._equation(goal, poly, Effort.SUMS)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
@@ -116,13 +118,16 @@ class Prover(Knowledge):
         if witness is None and effort >= Effort.ALL:
             cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
             for lemma in chain(
+                about_traces(self),
                 lemmas.cases(self, poly, goal.op),
-                *(lemmas.bounds(self, x) for x in (poly, cleared)[: 1 + (cleared != poly)]),
+                *(lemmas.bounds(self, x) for x in (cleared, poly)[: 1 + (cleared != poly)]),
             ):
                 self.learn(lemma)
                 self.settle()
                 if shown := self._inequality(goal, poly, Effort.PRODUCTS):
                     return shown
+            if shown := lemmas.by_squaring(self, goal, poly):
+                return shown
         if witness is None and effort >= Effort.FEW_SQUARES:
             squares = self._squares(add({}, denial[0].poly, -1), None, effort)
             witness = None if squares is None else squares + denial[0].term()

@@ -102,8 +102,11 @@ class Rewriting(Algebra):
         return {x for atom in atoms_in(poly) for x in (atom, *self._below(self._meaning(atom)))}
 
     def _meaning(self, atom: int) -> Poly:
-        is_trace = isinstance(word := self.atoms[atom], tuple)
-        return self._defined.get(atom, {}) | (single(((), word)) if is_trace else {})
+        defined, item = self._defined.get(atom, {}), self.atoms[atom]
+        if isinstance(item, tuple):
+            return defined | single(((), item))
+        is_length = item.op == "frobenius_norm"  # Its square is to become a trace, and not the other way round.
+        return defined | (self.expand(node("trace", item.args[0].T @ item.args[0])) if is_length else {})
 
     def _weight(self, atom: int) -> int:
         if atom not in self._weights:

@@ -4,33 +4,18 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from hypothesis import assume
 from hypothesis import strategies as st
 
 from lticheck.proofs.facts import Function, axiom
+from lticheck.proofs.instances import simple_eigenvalues
 from lticheck.proofs.matrices import SymbolicMatrix
 from lticheck.proofs.textbook.norms import HORN_JOHNSON
-from lticheck.quantities import Complex, Matrix, eye, inv, matrix, real, spectral_radius, sqrt
+from lticheck.quantities import Complex, Matrix, eye, inv, matrix, spectral_radius
 from lticheck.terms.language import all_of, implies
 
 
-def _eigenvalues(A: Matrix) -> list[Complex]:
-    """The test keeps to matrices whose eigenvalues are Gaussian rationals."""
-    found = []
-    for factor, times in A.exact().charpoly().factor()[1]:
-        assume(factor.degree() <= 2)
-        *lower, top = map(real, factor.coeffs())
-        middle = -lower[-1] / top / len(lower)
-        if len(lower) == 1:
-            found += [Complex(middle, real(0))] * times
-        else:
-            assume((square := lower[0] / top - middle**2) > 0 and sqrt(square).rational() is not None)
-            found += [Complex(middle, sqrt(square)), Complex(middle, -sqrt(square))] * times
-    return found
-
-
 def _product(A: Matrix, j: int) -> Complex:
-    return reduce(lambda P, root: P @ A - root * P, _eigenvalues(A)[:j], Complex.of(eye(len(A))))
+    return reduce(lambda P, root: P @ A - root * P, simple_eigenvalues(A)[:j], Complex.of(eye(len(A))))
 
 
 def _complex(name: str, symbol: str, value: Callable[..., Complex], **options: Any) -> Callable[[Any, Any], Complex]:
@@ -40,7 +25,7 @@ def _complex(name: str, symbol: str, value: Callable[..., Complex], **options: A
     return lambda A, j: Complex(x(A, j), y(A, j))
 
 
-eigenvalue = _complex("eigenvalue", r"\lambda", lambda A, j: _eigenvalues(A)[j % len(A)])
+eigenvalue = _complex("eigenvalue", r"\lambda", lambda A, j: simple_eigenvalues(A)[j % len(A)])
 newton_product = _complex("product", r"\Pi", _product, gives=lambda A, j: A.shape)
 """The product of A - λ I over the first j eigenvalues."""
 

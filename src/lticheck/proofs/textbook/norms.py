@@ -76,6 +76,12 @@ def greatest_singular_bound(X: SymbolicMatrix, b: Term) -> Any:
     return implies(bounds, b <= sigma_min(X) ** 2)
 
 
+@axiom("singular-value-weyl", HORN_JOHNSON)
+def singular_weyl(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
+    """The least singular value moves no faster than its matrix (Weyl)."""
+    return sigma_min(X) <= sigma_min(Y) + norm(X - Y)
+
+
 @axiom("definite-invertible", HORN_JOHNSON)
 def definite_is_invertible(X: SymbolicMatrix) -> Any:
     """The least singular value bounds the quadratic form's least value, and is positive just if X is invertible."""

@@ -112,7 +112,7 @@ def hypergeometric_polynomial(f: Callable, m: int, b, c, x):
 
 @hypergeometric_polynomial.instances(examples=80, m=st.integers(0, 8), b=QUARTERS, c=_POSITIVE, x=QUARTERS)
 def _finite_sums_agree(m, b, c, x):
-    return hypergeometric_polynomial.holds_at(f=_gauss_terms(m, -m, b, c, x).__getitem__, m=m, b=b, c=c, x=x)
+    return hypergeometric_polynomial.holds_at(f=_gauss_terms(m + 4, -m, b, c, x).__getitem__, m=m, b=b, c=c, x=x)
 
 
 @axiom("euler-transformation", DLMF)
