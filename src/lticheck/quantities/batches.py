@@ -8,6 +8,23 @@ import numpy as np
 
 Batch = np.ndarray
 _WORTH_A_FORMULA = 32
+_FASTER_THAN_LAPACK = 200
+"""The least batch on which the quartic's formula beats the symmetric eigensolver."""
+_SMALL = 20
+"""Up to this many entries, a matrix is stored with the batch innermost, so that NumPy's loops run along that."""
+
+
+def laid_out(X: Batch) -> Batch:
+    if X.size > _SMALL * len(X):
+        return np.ascontiguousarray(X)
+    return X if X.strides[0] == X.itemsize else np.asfortranarray(X)
+
+
+def product(X: Batch, Y: Batch) -> Batch:
+    if len(X) < _WORTH_A_FORMULA or max(X.size, Y.size) > _SMALL * len(X):
+        return np.ascontiguousarray(X) @ np.ascontiguousarray(Y)  # type: ignore[no-any-return]
+    X, Y = laid_out(X), laid_out(Y)
+    return X * Y if X.shape[2] == 1 else np.einsum("bij,bjk->bik", X, Y)  # type: ignore[no-any-return]
 
 
 def where_finite(function: Callable[[Batch], Batch]) -> Callable[[Batch], Batch]:
@@ -26,8 +43,7 @@ def where_finite(function: Callable[[Batch], Batch]) -> Callable[[Batch], Batch]
 
 
 def transposed(X: Batch) -> Batch:
-    """A copy, since NumPy multiplies small matrices far faster if their rows are contiguous."""
-    return np.ascontiguousarray(X.swapaxes(1, 2))
+    return laid_out(X.swapaxes(1, 2))
 
 
 def scaled(X: Batch, factor: Any) -> Batch:
@@ -39,10 +55,11 @@ def frobenius(X: Batch) -> Batch:
 
 
 def assembled(rows: int, columns: int, *entries: Any) -> Batch:
-    X = np.empty((max(map(np.size, entries)), rows * columns))
+    X = np.zeros((rows * columns, next((len(x) for x in entries if type(x) is np.ndarray), 1)))
     for i, entry in enumerate(entries):
-        X[:, i] = entry
-    return X.reshape(-1, rows, columns)
+        if type(entry) is not int or entry:
+            X[i] = entry
+    return laid_out(X.T.reshape(-1, rows, columns))
 
 
 @where_finite
@@ -59,7 +76,9 @@ def symmetric_eigenvalues(X: Batch) -> Batch:
 def norm(X: Batch) -> Batch:
     if min(X.shape[1:]) <= 1:
         return frobenius(X)
-    gram = X @ transposed(X) if X.shape[1] < X.shape[2] else transposed(X) @ X
+    gram = product(X, transposed(X)) if X.shape[1] < X.shape[2] else product(transposed(X), X)
+    if gram.shape[1] in (3, 4) and len(X) >= _FASTER_THAN_LAPACK:
+        return np.sqrt(_radius(gram, lambda G: symmetric_eigenvalues(G)[:, -1]))
     return np.sqrt(symmetric_eigenvalues(gram)[:, -1])
 
 
@@ -76,10 +95,18 @@ def spectral_radius(X: Batch) -> Batch:
         (a, b), (c, d) = X.transpose(1, 2, 0)
         return abs(_larger_root((a + d) / 2, ((a - d) / 2) ** 2 + b * c))
     if X.shape[1] > 4 or len(X) < _WORTH_A_FORMULA:
-        return abs(np.linalg.eigvals(X)).max(axis=1)  # type: ignore[no-any-return]
+        return _radius_by_lapack(X)
+    return _radius(X, _radius_by_lapack)
+
+
+def _radius_by_lapack(X: Batch) -> Batch:
+    return abs(np.linalg.eigvals(X)).max(axis=1)  # type: ignore[no-any-return]
+
+
+def _radius(X: Batch, slowly: Callable[[Batch], Batch]) -> Batch:
     radius, accurate = _radius_by_quartic(X)
     if not accurate.all():
-        radius[~accurate] = abs(np.linalg.eigvals(X[~accurate])).max(axis=1)
+        radius[~accurate] = slowly(X[~accurate])
     return radius
 
 
@@ -91,10 +118,10 @@ def _larger_root(centre: Batch, square: Batch) -> Batch:
 
 def _radius_by_quartic(X: Batch) -> tuple[Batch, Batch]:
     """Descartes's factors of the characteristic polynomial: ten times as fast as LAPACK, but poor at close roots."""
-    Y, mean = np.zeros((len(X), 4, 4)), np.einsum("bii->b", X) / 4
+    Y, mean = np.zeros((len(X), 4, 4), order="F"), np.einsum("bii->b", X) / 4
     Y[:, : X.shape[1], : X.shape[1]] = X
     np.einsum("bii->bi", Y)[:] -= mean[:, None]
-    square = Y @ Y
+    square = product(Y, Y)
     p, q = np.einsum("bii->b", square) / -2, np.einsum("bij,bji->b", square, Y) / -3
     r = p * p / 2 - np.einsum("bij,bji->b", square, square) / 4
     u = np.maximum(_largest_of_cubic(-p * p / 9 - 4 * r / 3, p * (p * p / 27 - 4 * r / 3) + q * q / 2) - 2 * p / 3, 0)

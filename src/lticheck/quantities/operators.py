@@ -149,7 +149,7 @@ _infix("matrix_add", "+", (4, 4, 4), operator.add, "+", domain=same_shape, gives
 _infix("matrix_subtract", "-", (4, 4, 5), operator.sub, "-", domain=same_shape, gives=shape_of,
        element=lambda i, j, X, Y: X.entry(i, j) - Y.entry(i, j), on_floats=np.subtract)  # fmt: skip
 _infix("matmul", "", (5, 5, 5), operator.matmul, "@", domain=lambda X, Y: agree((X.shape[1], Y.shape[0])),
-       gives=lambda X, Y: (X.rows, Y.columns), element=_product_element, on_floats=np.matmul)  # fmt: skip
+       gives=lambda X, Y: (X.rows, Y.columns), element=_product_element, on_floats=batches.product)  # fmt: skip
 _infix("matrix_equal", "=", (3, 4, 4), operator.eq, "==", domain=same_shape, gives="formula",
        definition=lambda X, Y: every_entry(X, lambda i, j: X.entry(i, j) == Y.entry(i, j)))  # fmt: skip
 record("scale", r"{1} \, {0}", operator.mul, text="{1} * {0}", binding=(5, 5, 5), gives=shape_of,

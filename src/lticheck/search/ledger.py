@@ -28,9 +28,12 @@ _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
 _BEFORE_SCREENING = 12
 """Attempts. A plainly false claim fails among the first, and with a simple example."""
-_SCREENED_TIME = 0.6
+_SCREENED_TIME = 0.55, 0.92
+"""The screen's share of a timed search: where exact examples are cheap, and where few are decided."""
+_CHEAP = 400
+"""Decided examples a second."""
 _SCREENED_ATTEMPTS = 0.5
-"""The screen's share of a timed search, and of a counted one."""
+"""Its share of a counted search."""
 _SCREENED_FOR_A_CONSTANT = 0.2
 """Best constants sit at exact structures, which edits reach and floats only near."""
 _MICROSECONDS_AN_ATTEMPT = 200.0
@@ -126,10 +129,10 @@ class Ledger:
         """A counted search reads no clock here, so that a seed reproduces it."""
         if self.budget.attempts < math.inf:
             return self._charged < _SCREENED_ATTEMPTS * self.spent
-        # The exact search is worth less where its examples seldom meet the premises.
-        wasted = self.counts[Status.DISCARDED] / max(1, self.counts.total())
-        share = _SCREENED_TIME + wasted / 4 if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT
-        return self._screen_seconds < share * (time.perf_counter() - self._began)
+        elapsed, (least, most) = time.perf_counter() - self._began, _SCREENED_TIME
+        worth = min(1.0, self.decided / _CHEAP / max(1e-3, elapsed - self._screen_seconds))
+        share = most - (most - least) * worth if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT
+        return self._screen_seconds < share * elapsed
 
     def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:
         self.screen = None  # Its own proposals come through `attempt`.

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -30,6 +31,7 @@ from lticheck.strategies.plain_numbers import computes_nothing, number_range
 from lticheck.strategies.space import Space
 
 _HOLDING = (Status.HELD, Status.TIED)
+_MOST_STRATEGIES = 1000
 _DEEPEST_CALLS = 4000
 """The hooks put up to three frames around each call of a recursive helper."""
 
@@ -86,6 +88,8 @@ class Subject:
         }
         self.pinned: Genome = ()
         """Choices that every example makes."""
+        self._made: dict[Any, SearchStrategy[Any]] = {}
+        """The strategies that depend on integers alone. An unedited member of the same one needs no new test."""
         self._as_written: set[str] = set()
         """The dependent strategies that are left to compute in floats."""
         self._floats_unseen = ""
@@ -181,11 +185,19 @@ class Subject:
         trial.genome = drawing.genome
 
     def _dependent(self, name: str, function: Callable[..., Any], earlier: dict[str, Any]) -> SearchStrategy[Any]:
+        if any(type(value) is not int for value in earlier.values()) or len(self._made) > _MOST_STRATEGIES:
+            return self._built(name, function, earlier)
+        if (key := (name, *earlier.values())) not in self._made:
+            self._made[key] = self._built(name, function, earlier)
+        return self._made[key]
+
+    def _built(self, name: str, function: Callable[..., Any], earlier: dict[str, Any]) -> SearchStrategy[Any]:
         """The bounds of a strategy that lticheck knows mean what was typed. Any other may want Python's floats."""
         if name not in self._as_written:
             with suppress(Exception):
-                if isinstance(made := callee(function)(**earlier), Space) or _is_exact(made):
-                    return made  # type: ignore[no-any-return]
+                made = callee(function)(**earlier)
+                if isinstance(made, Space) or (isinstance(made, SearchStrategy) and _is_exact(made)):
+                    return made
             self._as_written.add(name)
         if not isinstance(made := function(**earlier), SearchStrategy):
             raise InputError(f"the function given for {name} must return a strategy, not {type(made).__name__}")
@@ -217,8 +229,9 @@ def _status_after(error: BaseException, trace: Trace) -> Any:
     return None
 
 
-def _is_exact(strategy: Any) -> bool:
-    return isinstance(strategy, SearchStrategy) and (number_range(strategy) is not None or computes_nothing(strategy))
+@lru_cache(maxsize=256)
+def _is_exact(strategy: SearchStrategy[Any]) -> bool:
+    return number_range(strategy) is not None or computes_nothing(strategy)
 
 
 def _disagree(by_formula: Trial, direct: Trial) -> bool:

@@ -10,7 +10,7 @@ from flint import fmpq
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import Matrix
-from lticheck.quantities.batches import Batch, transposed
+from lticheck.quantities.batches import Batch, product, transposed
 from lticheck.quantities.elementary import minimum, real
 from lticheck.quantities.linalg import norm, psd_leq, rank
 from lticheck.quantities.matrices import eye
@@ -155,7 +155,7 @@ class MatrixSpace(Space[Matrix]):
             if self._orthogonal:
                 return (smooth.orthonormal(X),)
             if self._symmetric:
-                X = X @ transposed(X) if self._semidefinite else X + transposed(np.triu(X, 1))
+                X = product(X, transposed(X)) if self._semidefinite else X + transposed(np.triu(X, 1))
             if self._max_norm is None:
                 return (X,)
             bound = approximately(self._max_norm)

@@ -9,11 +9,11 @@ import numpy as np
 
 from lticheck.exact.node import Node
 from lticheck.exact.rationals import fraction
-from lticheck.quantities.batches import Batch
+from lticheck.quantities.batches import Batch, laid_out
 from lticheck.quantities.system import System, parts_of
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.places import grid_at, map_grids, places
-from lticheck.search.screen.margins import Values, parts, sides, twins
+from lticheck.search.screen.margins import REACH, Values, parts, sides, twins
 from lticheck.search.screen.program import NotCompiled, Program
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Subject, Trial
@@ -45,7 +45,7 @@ class Coordinates:
             raise NotCompiled("nothing continuous is drawn")
 
     def grids(self, z: Batch) -> list[Batch]:
-        return [X for smooth, span in self._maps for X in smooth.grids(z[:, span])]
+        return [laid_out(X) for smooth, span in self._maps for X in smooth.grids(z[:, span])]
 
     def genome_at(self, z: np.ndarray) -> Genome:
         found = dict(zip(places(self._genome), self.grids(z[None]), strict=True))
@@ -82,7 +82,7 @@ class Case:
         conditions += [lift(c, known) for gene in members for c in gene.domain.unmapped_premises(gene.member)]
         self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
         roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
-        self.program = Program(inputs | _long_floats(roots, inputs), roots)
+        self.program = Program(inputs | _long_floats(roots, inputs), roots, REACH)
         if not any(self.program.varies(side) for side in sides(self.conclusion)):
             raise NotCompiled("the conclusion compares only counts")
         self.twins = twins(self.conclusion, self.premises)

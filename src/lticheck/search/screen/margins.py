@@ -15,6 +15,8 @@ ROUNDING = 1e-13
 _TINY = 1e-300
 _OPPOSITE_SIGNS = 50.0
 _DEEPEST = 5
+REACH = 2 * _DEEPEST + 1
+"""How far below a side of a comparison values are looked up."""
 _MOST_TWINS = 64
 
 

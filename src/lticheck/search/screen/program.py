@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.quantities.batches import Batch
+from lticheck.quantities.batches import Batch, laid_out
 from lticheck.terms.evaluation import evaluate
 from lticheck.terms.syntax import MatrixTerm
 from lticheck.terms.tree import Node, record_of
@@ -24,8 +24,11 @@ class NotCompiled(Exception):
 class Program:
     """Each distinct term has one slot. What depends on no input is computed once, here."""
 
-    def __init__(self, inputs: Mapping[Any, int], roots: Iterable[Any]) -> None:
-        """`inputs` gives the position of each variable among the arguments of a call."""
+    def __init__(self, inputs: Mapping[Any, int], roots: Sequence[Any], reach: int) -> None:
+        """`inputs` gives the position of each variable among the arguments of a call.
+
+        Values are kept for the roots and for the terms up to `reach` below them.
+        """
         self._slots: dict[Any, int] = dict(inputs)
         self._inputs = max(inputs.values()) + 1
         self._constants: list[Any] = [None] * self._inputs
@@ -35,6 +38,7 @@ class Program:
         """Estimates of the work for each example and for each call. A clock would make a seed's run vary."""
         for term in _operands_first(roots, inputs):
             self._slots[term] = self._compile(term)
+        self._finished = self._last_uses(roots, reach)
 
     def __call__(self, inputs: Sequence[Batch]) -> Callable[[Any], Any]:
         """Returns the look-up of any of the terms' values."""
@@ -42,9 +46,22 @@ class Program:
         if size not in self._filled:
             self._filled[size] = [_repeated(value, size) for value in self._constants]
         values = [*inputs, *self._filled[size][self._inputs :]]
-        for slot, function, operands in self._steps:
+        for (slot, function, operands), finished in zip(self._steps, self._finished, strict=True):
             values[slot] = function(*[values[i] for i in operands])
+            for i in finished:  # The next step reuses the memory, while it is still in the cache.
+                values[i] = None
         return lambda term: values[slots[term]]
+
+    def _last_uses(self, roots: Sequence[Any], reach: int) -> list[set[int]]:
+        """For each step, the slots that nothing reads after it."""
+        kept = set(roots)
+        for _ in range(reach):
+            kept |= {x for term in kept for x in term.args if isinstance(x, Node)}
+        wanted, found = {self._slots[term] for term in kept if term in self._slots}, []
+        for *_, operands in reversed(self._steps):
+            found.append(set(operands) - wanted)
+            wanted.update(operands)
+        return found[::-1]
 
     def varies(self, term: Any) -> bool:
         return self._constants[self._slots[term]] is None
@@ -88,7 +105,7 @@ class Program:
         if factorises and entries > 4:
             self.microseconds += entries * _PER_ENTRY.get((term.op, entries > 16), 0.08)
         else:
-            self.microseconds += 0.003 * entries + 0.05 * (entries > 1)
+            self.microseconds += 0.002 * entries + 0.05 * (entries > 16)
         self.overhead += (100 if term.op == "spectral_radius" else 15) if factorises else 1 + len(arguments) / 2
 
 
@@ -106,4 +123,4 @@ def _operands_first(roots: Iterable[Any], inputs: Iterable[Any]) -> list[Any]:
 
 
 def _repeated(value: Any, size: int) -> Any:
-    return np.broadcast_to(value, (size, *value.shape[1:])) if isinstance(value, np.ndarray) else value
+    return laid_out(np.broadcast_to(value, (size, *value.shape[1:]))) if isinstance(value, np.ndarray) else value

@@ -20,13 +20,15 @@ LEVEL = 1e-6
 """A climb this near zero has found an equality."""
 WORST = -1e300
 _INFEASIBLE = -1e4
-_LARGEST_BATCH = 512
+_LARGEST_BATCH = 1024
 _SWEEPS = 8
 _NEARLY_LEVEL = 1e-4
 _LONGEST_WINDOW = 60
 _LEAST_GAIN = 0.08
 """In a window of generations, as a share of what is left to zero."""
 _ALPHABETS = (1.0, -1.0), (1.0,), (1.0, -1.0, 2.0, -2.0, 0.5, -0.5)
+_FAR_APART = 0.25
+"""The share of sweeps in which some entries are smaller by one power of ten, up to the ninth."""
 
 
 class Work(NamedTuple):
@@ -44,6 +46,8 @@ class Tactic(NamedTuple):
     premises_first: bool
     """Rank all examples that meet the premises above all others. Otherwise, climb the least of all margins."""
     offspring: int
+    breadth: float = 3.0
+    """A batch's arithmetic, as a multiple of Python's work on it. More is faster, but each round takes longer."""
 
 
 class Round:
@@ -57,8 +61,7 @@ class Round:
         self._goal = case.conclusion if tactic.focus is None else conjuncts[tactic.focus % len(conjuncts)]
         self._each = case.program.microseconds + 0.05 * self._coordinates.size + 0.1
         self._overhead = case.program.overhead + 25 * len(case.premises) + 8 * len(case.genome) + 120
-        # Large enough to outweigh Python, and no larger: more runs would only be slower to finish.
-        self._batch = int(min(_LARGEST_BATCH, 3 * self._overhead / self._each))
+        self._batch = int(min(_LARGEST_BATCH, tactic.breadth * self._overhead / self._each))
         self.merit = WORST
         """The best score by ratio at which a run ended, equalities aside."""
         self.ended = self.levelled = 0
@@ -70,7 +73,7 @@ class Round:
         shortfalls = [failure(premise, value, Gauge(by_ratio=True)) for premise in self._case.premises]
         score = np.broadcast_to(failure(self._goal, value, gauge), len(z))
         if gauge.apart and self._case.twins:
-            unit = separation(self._case.twins, value) ** 2 + LEVEL
+            unit = np.sqrt(separation(self._case.twins, value)) + LEVEL
             return score / unit, [shortfall / unit for shortfall in shortfalls]
         return score, shortfalls
 
@@ -85,10 +88,14 @@ class Round:
 
     def sweep(self) -> Iterator[Work]:
         """An equation among the premises, or a failure that is a tie, leaves no slope. Small integers often meet it."""
-        generator, size, batch = self._generator, self._coordinates.size, max(16, 2 * self._batch)
+        generator, size, batch = self._generator, self._coordinates.size, min(_LARGEST_BATCH, max(16, 2 * self._batch))
         for _ in range(_SWEEPS):
             density = size ** generator.uniform(0.2, 1, (batch, 1)) / size
             letters = generator.choice(_ALPHABETS[generator.integers(len(_ALPHABETS))], (batch, size))
+            if generator.random() < _FAR_APART:
+                letters *= np.where(
+                    generator.random((batch, size)) < 0.3, 10.0 ** -generator.integers(1, 10, (batch, 1)), 1
+                )
             z = np.where(generator.random((batch, size)) < density, letters, 0.0)
             score, shortfalls = self._measure(z, Gauge())
             score = np.where(reduce(np.maximum, shortfalls, score * 0) <= 0, score, WORST)

@@ -27,6 +27,7 @@ _MOST_REFUSALS = 3
 """After so many more cases that do not compile than cases that do, the screen gives its time back."""
 _MOST_CASES = 400
 _A_TURN = 1e6
+_BROAD = 8.0
 _TRACING = 1500.0
 """Microseconds to draw and trace an example, besides those for each step of its program."""
 _CASES = Table("screen: case", ("fresh", 4, "fresh"), ("best", 1, "best"), ("neighbour", 1, "neighbour"))
@@ -43,7 +44,7 @@ _GAUGES = Table(
     ("ratio", 5, Gauge(by_ratio=True)),
     ("all terms", 2, Gauge()),
     ("one term", 2, Gauge(term=0)),
-    ("apart", 30, Gauge(by_ratio=True, apart=True)),
+    ("apart", 12, Gauge(by_ratio=True, apart=True)),
 )
 _PREMISES = Table("screen: premises", ("first", 1, True), ("as margins", 1, False))
 _OFFSPRING = Table("screen: offspring", ("16", 3, 16), ("32", 3, 32), ("64", 2, 64), ("128", 1, 128))
@@ -137,7 +138,9 @@ class Screen:
             return Tactic(style, Gauge(by_ratio=True), None, True, _OFFSPRING.pick(random))
         gauge = gauge if gauge.term is None else Gauge(term=random.randrange(840))
         focus = random.choice([None, random.randrange(840)])
-        return Tactic(style, gauge, focus, gauge.apart or _PREMISES.pick(random), _OFFSPRING.pick(random))
+        tactic = Tactic(style, gauge, focus, gauge.apart or _PREMISES.pick(random), _OFFSPRING.pick(random))
+        is_long = sum(standing.microseconds for standing in self._standings.values()) > _A_TURN / 2
+        return tactic._replace(breadth=_BROAD) if is_long else tactic
 
     def _is_hungry(self) -> bool:
         return self._ledger.decided < ENOUGH_EXAMPLES
