@@ -24,8 +24,7 @@ _LARGEST_BATCH = 1024
 _SWEEPS = 8
 _NEARLY_LEVEL = 1e-4
 _LONGEST_WINDOW = 60
-_LEAST_GAIN = 0.08
-"""In a window of generations, as a share of what is left to zero."""
+_GAIN_TOWARDS_PREMISES = 0.08
 _ALPHABETS = (1.0, -1.0), (1.0,), (1.0, -1.0, 2.0, -2.0, 0.5, -0.5)
 _FAR_APART = 0.25
 """The share of sweeps in which some entries are smaller by one power of ten, up to the ninth."""
@@ -48,6 +47,8 @@ class Tactic(NamedTuple):
     offspring: int
     breadth: float = 3.0
     """A batch's arithmetic, as a multiple of Python's work on it. More is faster, but each round takes longer."""
+    least_gain: float = 0.08
+    """A run goes on while a window of generations gains this share of what is left to zero."""
 
 
 class Round:
@@ -124,7 +125,7 @@ class Round:
                 yield work
             if hungry() and self._case.premises:
                 self._propose_inside(z.reshape(-1, size))
-            for run in np.flatnonzero(_have_ended(best, marks, past_failure)):
+            for run in np.flatnonzero(_have_ended(best, marks, self._tactic.least_gain, past_failure)):
                 if best[run] > LEAD and not past_failure:
                     self._propose(self._coordinates.genome_at(points[run]))
                 elif best[run] > record and (past_failure or best[run] < -10 * LEVEL):
@@ -151,10 +152,9 @@ class Round:
         return self.ended < (3 * runs if leader > record and (past_failure or not self.levelled) else runs)
 
 
-def _have_ended(best: Batch, marks: Batch, past_failure: bool) -> Batch:
+def _have_ended(best: Batch, marks: Batch, least_gain: float, past_failure: bool) -> Batch:
     """From each run's best score, now and a window ago."""
-    left = np.where(best < _INFEASIBLE, _INFEASIBLE - best, abs(best))
-    if past_failure:  # A best constant needs its digits.
-        return best - marks <= np.where(best < _INFEASIBLE, _LEAST_GAIN * left, 1e-5)
+    inside = 1e-5 if past_failure else least_gain * abs(best)  # A best constant needs its digits.
+    stalled = best - marks <= np.where(best < _INFEASIBLE, _GAIN_TOWARDS_PREMISES * (_INFEASIBLE - best), inside)
     # A lead climbs on for one more window: with room to spare, it survives rounding to simple fractions.
-    return (best - marks <= _LEAST_GAIN * left) | (marks > LEAD) | ((best > -LEVEL) & (best <= LEAD))  # type: ignore
+    return stalled if past_failure else stalled | (marks > LEAD) | ((best > -LEVEL) & (best <= LEAD))  # type: ignore

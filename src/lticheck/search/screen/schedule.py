@@ -47,6 +47,7 @@ _GAUGES = Table(
     ("apart", 12, Gauge(by_ratio=True, apart=True)),
 )
 _PREMISES = Table("screen: premises", ("first", 1, True), ("as margins", 1, False))
+_PATIENCE = Table("screen: runs", ("hasty", 2, 0.08), ("patient", 1, 0.005))
 _OFFSPRING = Table("screen: offspring", ("16", 3, 16), ("32", 3, 32), ("64", 2, 64), ("128", 1, 128))
 
 
@@ -140,7 +141,7 @@ class Screen:
         focus = random.choice([None, random.randrange(840)])
         tactic = Tactic(style, gauge, focus, gauge.apart or _PREMISES.pick(random), _OFFSPRING.pick(random))
         is_long = sum(standing.microseconds for standing in self._standings.values()) > _A_TURN / 2
-        return tactic._replace(breadth=_BROAD) if is_long else tactic
+        return tactic._replace(breadth=_BROAD, least_gain=_PATIENCE.pick(random)) if is_long else tactic
 
     def _is_hungry(self) -> bool:
         return self._ledger.decided < ENOUGH_EXAMPLES
