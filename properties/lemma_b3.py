@@ -1,7 +1,7 @@
 """Lemma B.3: the distance to uncontrollability moves no faster than A."""
 
 from lticheck import block, claim, distance_to_uncontrollability, norm
-from lticheck.strategies import matrices, perturbations, systems
+from lticheck.strategies import integers, matrices, perturbations, systems
 
 
 def like_A(A):
@@ -49,14 +49,15 @@ def printed_perturbation(A, A_hat, dA_hat):
     where="Lemma B.3, the proof",
     latex=r"\Delta A = \hat A - A + \Delta\hat A \implies A + \Delta A = \hat A + \Delta\hat A,\quad "
     r"\|[\Delta A\ \Delta H]\|_2 \le \|[\Delta\hat A\ \Delta H]\|_2 + \|\hat A - A\|_2",
-    expect="passed",
+    expect="proved",
     examples=250,
     A=matrices(),
     A_hat=like_A,
     dA_hat=like_A,
-    dH=lambda A: matrices(len(A), (1, len(A))),
+    r=integers(1, search_to=5),
+    dH=lambda A, r: matrices(len(A), r),
 )
-def corrected_perturbation(A, A_hat, dA_hat, dH):
+def corrected_perturbation(A, A_hat, dA_hat, r, dH):
     """The perturbation Â − A + ΔÂ takes A to Â + ΔÂ, and adds at most ‖Â − A‖ to the norm."""
     dA = A_hat - A + dA_hat
     return (A + dA == A_hat + dA_hat) & (norm(block([dA, dH])) <= norm(block([dA_hat, dH])) + norm(A_hat - A))

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from lticheck.properties.families import WEAK, weak_chain
 
 from lticheck import claim, gramian, norm
+from lticheck.strategies import integers
 
-CHAINS = {"n": st.integers(2, 10), "rho": WEAK}
+CHAINS = {"n": integers(2, search_to=10), "rho": WEAK}
 
 
 def reach(S, s):
@@ -70,12 +71,12 @@ def printed_sum(n, rho, k):
     "lemma-E.1:sum-corrected",
     where="Lemma E.1, the proof, corrected",
     latex=r"\Gamma_{k,22} \le \sum_{s \ge n-2} \rho^2 (2\rho)^{2s} = \frac{(2\rho)^{2n-2}}{4(1 - 4\rho^2)}",
-    expect="passed",
+    expect="proved",
     uses=["lemma-E.1:vanishing-corrected"],
     sharp=1,
     examples=250,
     **CHAINS,
-    k=st.integers(1, 1000),
+    k=integers(1, search_to=1000),
 )
 def corrected_sum(n, rho, k):
     """Summing ρ²(2ρ)^(2s) from s = n − 2 bounds the variance of state 2 by a quarter of the lemma's bound."""

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from lticheck.properties.families import rival, three_states
 
 from lticheck import claim, controllability_matrix, distance_to_uncontrollability, gramian, norm, rank, sigma_min
-from lticheck.strategies import reals
+from lticheck.strategies import integers, reals
 
 POSITIVE = reals(0, exclude_low=True)  # The sign of β is a change of basis.
 
@@ -63,10 +63,10 @@ def variance_from_the_first_step(beta, k):
     "theorem-2:gramian-corrected",
     where="Appendix D, corrected",
     latex=r"\Gamma_{1,22} = 0, \quad \Gamma_{k,22} = \beta^2 \text{ for } k \ge 2",
-    expect="passed",
+    expect="proved",
     examples=500,
     beta=POSITIVE,
-    k=st.integers(1, 1000),
+    k=integers(1, search_to=1000),
 )
 def variance_from_the_second_step(beta, k):
     """State 2 has variance 0 at time 1, and β² from time 2 on."""

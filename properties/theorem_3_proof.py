@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 from lticheck.properties.families import rival, weak_chain
 
 from lticheck import claim, distance_to_uncontrollability, gramian, log, real
-from lticheck.strategies import reals
+from lticheck.strategies import integers, reals
 
 RHO = Fraction(1, 4)
 
 # At ε = 0 the rival is system (9) itself.
-PAIRS = {"n": st.integers(2, 8), "epsilon": lambda n: reals(0, Fraction(1, 16 * (n + 1)))}
+PAIRS = {"n": integers(2, search_to=8), "epsilon": lambda n: reals(0, 1 / (16 * (n + 1)))}
 
 
 def margin(n, epsilon):
@@ -33,39 +33,39 @@ def margin(n, epsilon):
 )
 def printed_margin(n, epsilon):
     """The two systems of the proof are at least 8/(n + 1) from uncontrollable."""
-    return Fraction(8, n + 1) <= margin(n, epsilon)
+    return 8 / (n + 1) <= margin(n, epsilon)
 
 
 @claim(
     "theorem-3:margin-corrected",
     where="Appendix E, the first paragraph",
     latex=r"\epsilon \le (16(n+1))^{-1} \implies d(A + 2\epsilon e_1 e_2', H) \ge (8(n+1))^{-1}",
-    expect="passed",
+    expect="proved",
     uses=["lemma-B.2", "lemma-B.3"],
     examples=600,
     **PAIRS,
 )
 def corrected_margin(n, epsilon):
     """For ε ≤ 1/(16(n + 1)), the two systems of the proof are at least 1/(8(n + 1)) from uncontrollable."""
-    return Fraction(1, 8 * (n + 1)) <= margin(n, epsilon)
+    return 1 / (8 * (n + 1)) <= margin(n, epsilon)
 
 
 @claim(
     "theorem-3:gramian",
     where="Appendix E, after the KL divergence",
     latex=r"\Gamma_{N,22}(A,H) \le 4^{-n+2}/3",
-    expect="passed",
+    expect="proved",
     uses=["lemma-E.1"],
     note="The next display divides by this bound but puts its 3 in the denominator, which gives away a factor of 9.",
     sharp=Fraction(1, 5),
     examples=500,
-    n=st.integers(2, 12),
-    N=st.integers(1, 1000),
+    n=integers(2, search_to=12),
+    N=integers(1, search_to=1000),
 )
 def variance_decays(n, N):
     """At ρ = 1/4, state 2 of system (9) has variance at most 4^(2−n)/3."""
     S = weak_chain(n, RHO)
-    return gramian(S.A, S.H, N)[1, 1] <= real(4) ** (2 - n) / 3
+    return gramian(S.A, S.H, N)[1, 1] <= 4 ** (2 - n) / 3
 
 
 @claim(

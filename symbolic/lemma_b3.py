@@ -1,9 +1,9 @@
 """Lemma B.3, from formula (B.3): a perturbation of A moves the pencil's least singular value by at most its norm."""
 
-from lticheck.properties.lemma_b3 import like_A, triangle_inequality
+from lticheck.properties.lemma_b3 import corrected_perturbation, like_A, triangle_inequality
 from lticheck.symbolic.lemmas import as_real, pencil_bound, q, r, x, y
 
-from lticheck import Complex, claim, eig_min, eye, norm, psd_leq
+from lticheck import Complex, block, claim, eig_min, eye, norm, psd_leq
 from lticheck import distance_to_uncontrollability as distance
 from lticheck.proofs import matrix_variable, real_variables
 from lticheck.proofs.textbook.controllability import distance_at_least, distance_at_most, pencil_square
@@ -53,3 +53,10 @@ def _by_weyl(d, A, A2, H):
 @triangle_inequality.proof
 def _as_a_special_case(d, S, D):
     return d.qed(by=distance_lipschitz.at(A=S.A, A2=S.A + D, r=S.r, H=S.H))
+
+
+@corrected_perturbation.proof
+def _by_the_triangle_inequality(d, A, A_hat, dA_hat, dH):
+    step = d.let("D", block([A_hat - A, 0 * dH]))
+    split = d.have(norm(block([A_hat - A + dA_hat, dH])) <= norm(block([dA_hat, dH])) + norm(step))
+    return d.qed(by=[split, d.have(norm(step) <= norm(A_hat - A))])

@@ -1,6 +1,7 @@
 """Lemma E.1: how little of the noise reaches the second state of system (9)."""
 
 from lticheck.properties import lemma_e1
+from lticheck.properties.lemma_e1_proof import corrected_sum
 from lticheck.symbolic.chains import both_ends, chain, i, j, weak_chain_variance
 from lticheck.symbolic.consequences import first_response, for_pair, gramian_start, next_response, sum_of_responses
 from lticheck.symbolic.lemmas import powers_increase
@@ -18,10 +19,13 @@ from lticheck.proofs.textbook.series import (
 )
 
 
-@lemma_e1.gramian_entry_decays.proof
-def _along_the_chain(d, n, rho):
+def along_the_chain(d, n, rho):
     cruder = d.use(powers_increase(d).at(x=rho / (1 - rho), y=2 * rho, p=2 * n - 4))
     return d.qed(by=[weak_chain_variance(d), rho**2 / (1 - rho**2) * cruder])
+
+
+lemma_e1.gramian_entry_decays.proof(along_the_chain)
+corrected_sum.proof(along_the_chain)
 
 
 @lemma_e1.gramian_entry.proof

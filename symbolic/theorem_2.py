@@ -4,6 +4,7 @@ import math
 
 from lticheck.properties.families import three_states
 from lticheck.properties.theorem_2 import no_finite_sample_complexity, samples
+from lticheck.properties.theorem_2_proof import variance_from_the_second_step
 from lticheck.symbolic.chains import chain_rule, i, j, k, perturbed, show_apart, told_apart
 from lticheck.symbolic.consequences import (
     first_gramian,
@@ -33,6 +34,24 @@ def bounded_and_controllable(d, A, H, beta):
     return d.have(norm(A) <= 1 and spectral_radius(A) <= 1 and controllable_dimension(A, H) == 3, by=reasons)
 
 
+def variances_of(d, A, H, beta):
+    G = gramian(A, H, k)
+    return d.induction(
+        (G[3, 3] == indicator(k >= 1)) & (G[2, 2] == beta**2 * indicator(k >= 2)),
+        on=k,
+        base=[gramian_start(A, H, i, i) for i in (2, 3)],
+        step=[gramian_recursion(A, H, k, i, i) for i in (2, 3)],
+    )
+
+
+@variance_from_the_second_step.proof
+def _by_two_steps(d, beta):
+    S = three_states(beta)
+    with d.lemma(beta != 0):
+        variances = variances_of(d, d.let("A", from_one(S.A)), d.let("H", from_one(S.H)), beta)
+    return d.qed(by=variances)
+
+
 @no_finite_sample_complexity.proof
 def _by_the_chain_rule(d, N, beta, epsilon, delta):
     A, H = d.let("A", from_one(three_states(beta).A)), d.let("H", from_one(three_states(beta).H))
@@ -44,13 +63,7 @@ def _by_the_chain_rule(d, N, beta, epsilon, delta):
     apart = show_apart(d, A, A2)
 
     with d.lemma(beta != 0):
-        G = gramian(A, H, k)
-        variances = d.induction(
-            (G[3, 3] == indicator(k >= 1)) & (G[2, 2] == beta**2 * indicator(k >= 2)),
-            on=k,
-            base=[gramian_start(A, H, i, i) for i in (2, 3)],
-            step=[gramian_recursion(A, H, k, i, i) for i in (2, 3)],
-        )
+        variances = variances_of(d, A, H, beta)
         rule = chain_rule(d, A, A2, H)
         exact = d.induction(
             kl == 2 * epsilon**2 * beta**2 * maximum(N - 2, 0), on=N, base=rule.at(N=0), step=[rule, variances.at(k=N)]

@@ -2,12 +2,14 @@
 
 from lticheck.properties.learning import learnable
 from lticheck.properties.theorem_3 import appendix, base_nine, exponentially_hard, sharper, small_delta, stated
+from lticheck.properties.theorem_3_proof import corrected_margin, variance_decays
 from lticheck.symbolic.chains import (
     QUARTER,
     both_ends,
     chain,
     divergence_bound,
     k,
+    margin,
     perturbed,
     show_apart,
     show_hard_pair,
@@ -15,6 +17,7 @@ from lticheck.symbolic.chains import (
     weak_chain_variance,
 )
 from lticheck.symbolic.consequences import log_tangent
+from lticheck.symbolic.lemma_b3 import distance_lipschitz
 from lticheck.symbolic.lemmas import powers_increase
 
 from lticheck import gramian, log
@@ -63,3 +66,15 @@ def _by_the_sharper_bound(d, n, N, epsilon, delta):
     with d.suppose(learnable(A, A2, H, N, epsilon, delta)):
         enough = d.have(N >= stated(n, epsilon, delta), by=[samples, weaker, constant])
     return d.qed(by=[show_hard_pair(d, A, A2, H), enough])
+
+
+@variance_decays.proof
+def _by_a_smaller_base(d, n, N):
+    bases = d.have(9 ** (2 - n) <= 4 ** (2 - n), by=36 ** (2 - n) * d.use(powers_increase(d).at(x=4, y=9, p=n - 2)))
+    return d.qed(by=[weak_chain_variance(d).at(rho=QUARTER, k=N), bases])
+
+
+@corrected_margin.proof
+def _by_the_distance_between_them(d):
+    A, A2, H = the_pair(d)
+    return d.qed(by=[margin(d, A, H, QUARTER), show_apart(d, A, A2), distance_lipschitz.at(A=A, A2=A2, r=2, H=H)])

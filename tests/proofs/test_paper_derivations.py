@@ -18,7 +18,7 @@ from lticheck.terms.syntax import formula, node, sort_of
 
 CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
 PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
-MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_g1", "lemma_g3", "theorem_1", "theorem_5_repairs", "consequences")
+MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_f1", "lemma_g1", "lemma_g3", "theorem_1", "repairs", "consequences")
 BY_MATRIX_ALGEBRA = [claim for claim in PROVED if claim.steps.__module__.endswith(MATRIX_FILES)]
 each_derivation = pytest.mark.parametrize(
     "derivation", [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA], ids=lambda claim: claim.id
