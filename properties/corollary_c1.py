@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
+from hypothesis import assume
 from hypothesis import strategies as st
 from lticheck.properties.lemma_1 import power_bound
 
-from lticheck import E, claim, gramian, maximum, norm, real
-from lticheck.strategies import integers, reals, systems
+from lticheck import E, claim, gramian, maximum, norm, real, spectral_radius
+from lticheck.strategies import integers, matrices, reals, systems
 
 
 def gramian_bound(n, k, M):
@@ -34,6 +35,22 @@ def gramian_grows_polynomially(S, k):
     """If A is non-explosive and ‖A‖, ‖H‖ ≤ M, then ‖Γ_k‖ ≤ e^(2n−2) k^(2n−1) max(M^(2n), 1)."""
     M = maximum(norm(S.A), norm(S.H))
     return norm(gramian(S.A, S.H, k)) <= gramian_bound(S.n, k, M)
+
+
+@claim(
+    "corollary-C.1:any-pair",
+    where="Corollary C.1, (C.1)",
+    expect="proved",
+    examples=100,
+    A=matrices(),
+    r=integers(1, search_to=3),
+    H=lambda A, r: matrices(len(A), r),
+    k=integers(1, search_to=100),
+)
+def gramian_of_any_pair(A, r, H, k):
+    """(C.1) holds for every H, even if the pair is not controllable."""
+    assume(spectral_radius(A) <= 1)
+    return norm(gramian(A, H, k)) <= gramian_bound(len(A), k, maximum(norm(A), norm(H)))
 
 
 @claim(

@@ -1,7 +1,7 @@
 """Lemma B.3: the distance to uncontrollability moves no faster than A."""
 
 from lticheck import block, claim, distance_to_uncontrollability, norm
-from lticheck.strategies import matrices, perturbations, systems
+from lticheck.strategies import integers, matrices, perturbations, systems
 
 
 def like_A(A):
@@ -23,6 +23,21 @@ def like_A(A):
 def triangle_inequality(S, D):
     """Adding D to A lowers the distance to uncontrollability by at most ‖D‖."""
     return distance_to_uncontrollability(S.A, S.H) <= distance_to_uncontrollability(S.A + D, S.H) + norm(D)
+
+
+@claim(
+    "lemma-B.3:any-pair",
+    where="Lemma B.3, (B.5)",
+    expect="proved",
+    examples=60,
+    A=matrices(),
+    A_hat=like_A,
+    r=integers(1, search_to=3),
+    H=lambda A, r: matrices(len(A), r),
+)
+def triangle_inequality_for_any_pair(A, A_hat, r, H):
+    """(B.5) holds for every pair, even if A is explosive or H has dependent columns."""
+    return distance_to_uncontrollability(A, H) - norm(A_hat - A) <= distance_to_uncontrollability(A_hat, H)
 
 
 @claim(

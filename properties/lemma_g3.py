@@ -3,7 +3,7 @@
 from hypothesis import assume
 
 from lticheck import claim, eye, norm, pinv, rank
-from lticheck.strategies import matrices
+from lticheck.strategies import integers, matrices
 
 
 @claim(
@@ -14,12 +14,13 @@ from lticheck.strategies import matrices
     note='Read "row rank" for "column rank". In the last line of the proof, x has s entries and ‖M†x‖ is not squared.',
     sharp=1,
     examples=500,
-    M=matrices((1, 4), (1, 6), full_rank=True),
-    Z=lambda M: matrices(*M.T.shape),
+    s=integers(1, search_to=4),
+    t=integers(1, search_to=6),
+    M=lambda s, t: matrices(s, t, full_rank=True),
+    Z=lambda s, t: matrices(t, s),
 )
-def least_right_inverse(M, Z):
+def least_right_inverse(s, t, M, Z):
     """No right inverse of a matrix of full row rank has a smaller norm than its pseudo-inverse."""
-    rows, columns = M.shape
-    assume(rank(M) == rows)
-    right_inverse = pinv(M) + (eye(columns) - pinv(M) @ M) @ Z  # Every right inverse has this form.
+    assume(rank(M) == s)
+    right_inverse = pinv(M) + (eye(t) - pinv(M) @ M) @ Z  # Every right inverse has this form.
     return norm(pinv(M)) <= norm(right_inverse)

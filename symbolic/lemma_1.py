@@ -1,11 +1,14 @@
 """Lemma 1 and Corollary C.1, from Cayley–Hamilton: the powers of A are peeled one eigenvalue at a time."""
 
-from lticheck.properties.corollary_c1 import gramian_grows_polynomially
+from lticheck.properties.corollary_c1 import gramian_grows_polynomially, gramian_of_any_pair
 from lticheck.properties.lemma_1 import newton_bound, one_power_of_the_norm_less, powers_grow_polynomially
+from lticheck.symbolic.chains import directly_excited
 from lticheck.symbolic.lemmas import j, p, peeled, powers_increase, x
 
-from lticheck import E, gramian, maximum, norm
+from lticheck import E, System, gramian, maximum, norm, rank
+from lticheck.proofs import from_one, identity
 from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue, newton_product
+from lticheck.proofs.textbook.entries import diagonal_eigenvalue, full_column_rank
 from lticheck.proofs.textbook.norms import complex_norm
 
 
@@ -46,9 +49,9 @@ def _by_peeling(d, S, k):
     return d.qed(by=[bound.at(j=0), whole])
 
 
-def simpler_bound(d, S, k, B):
+def simpler_bound(d, S, k, B, by=()):
     """‖Aᵏ‖ ≤ (e k B)^(n−1), for k ≥ 1 and B at least ‖A‖ and 1."""
-    n, bound, newton = S.n, norm(S.A**k) <= (E * k * B) ** (S.n - 1), d.use(newton_bound.at(S=S, k=k))
+    n, bound, newton = S.n, norm(S.A**k) <= (E * k * B) ** (S.n - 1), d.use(newton_bound.at(S=S, k=k), by)
     with d.suppose(k >= 2):
         base = d.have(1 + (1 + norm(S.A)) * k <= E * k * B, by=B * k * d.have(E >= 2.5))
         larger = d.use(powers_increase(d).at(x=1 + (1 + norm(S.A)) * k, y=E * k * B, p=n - 1), by=base)
@@ -83,14 +86,18 @@ def _with_room_to_spare(d, S, k):
     return d.qed(by=[simpler_bound(d, S, k, B), (E * k) ** (n - 1) * larger])
 
 
-@gramian_grows_polynomially.proof
-def _by_summing(d, S, k):
-    A, H, n = S.A, S.H, S.n
+@gramian_of_any_pair.proof
+def _by_summing(d, A, H, k):
+    n, I = A.rows, identity(A.rows)
+    # Lemma 1 is stated for systems, and (A, I) is one.
+    independent = d.have(rank(I) == n, by=[d.use(diagonal_eigenvalue(I.T @ I, 1, 1)), full_column_rank(I)])
+    is_system = [directly_excited(d, from_one(A), I, 1, 1)[0], independent]
     M = d.let("M", maximum(norm(A), norm(H)))
     B, size = d.let("B", maximum(M, 1)), d.let("G", lambda k: norm(gramian(A, H, k)))
     power = d.let("b", lambda k: (E * k * B) ** (n - 1))
     term = d.have(size(k + 1) <= size(k) + (norm(A**k) * norm(H)) ** 2)
-    each = d.have((norm(A**k) * norm(H)) ** 2 <= (power(k) * B) ** 2, by=simpler_bound(d, S, k, B))
+    powers = simpler_bound(d, System(A, I), k, B, by=is_system)
+    each = d.have((norm(A**k) * norm(H)) ** 2 <= (power(k) * B) ** 2, by=powers)
     larger = d.use(powers_increase(d).at(x=E * k * B, y=E * (k + 1) * B, p=n - 1))
     later = (k + 1) * B**2 * d.use(powers_increase(d).at(x=power(k), y=power(k + 1), p=2), by=larger)
     first = d.have(size(1) <= B**2, by=d.have(size(1) <= norm(H) ** 2))
@@ -99,3 +106,8 @@ def _by_summing(d, S, k):
         size(k) <= k * (power(k) * B) ** 2, on=k, start=1, base=[first, at_least_one], step=[term, each, later]
     )
     return d.qed(by=[total, E ** (2 * n - 2) * k ** (2 * n - 1) * larger_of_powers(d, M, 2 * n)])
+
+
+@gramian_grows_polynomially.proof
+def _as_a_special_case(d, S, k):
+    return d.qed(by=gramian_of_any_pair.at(A=S.A, r=S.r, H=S.H, k=k))

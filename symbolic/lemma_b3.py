@@ -1,6 +1,6 @@
 """Lemma B.3, from formula (B.3): a perturbation of A moves the pencil's least singular value by at most its norm."""
 
-from lticheck.properties.lemma_b3 import like_A, triangle_inequality
+from lticheck.properties.lemma_b3 import like_A, triangle_inequality, triangle_inequality_for_any_pair
 from lticheck.symbolic.lemmas import as_real, pencil_bound, q, r, x, y
 
 from lticheck import Complex, claim, eig_min, eye, norm, psd_leq
@@ -48,6 +48,11 @@ def _by_weyl(d, A, A2, H):
         everywhere = d.have(m**2 <= eig_min(pencil_square(A2, H, x, y)), by=moved)
         absurd = d.use(distance_at_least(A2, H, m), by=d.for_all(everywhere, x, y))
     return d.qed(by=absurd)
+
+
+@triangle_inequality_for_any_pair.proof
+def _in_the_papers_letters(d, A, A_hat, r, H):
+    return d.qed(by=distance_lipschitz.at(A=A, A2=A_hat, r=r, H=H))
 
 
 @triangle_inequality.proof
