@@ -60,6 +60,7 @@ def zeroth_power(S):
     latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^{n-1}, 1\}, \quad k \ge 1",
     expect="proved",
     uses=["lemma-1:nilpotent", "lemma-1:strict-upper-doubled", "lemma-1:binomial-doubled"],
+    enough_for="Corollary C.1",
     note="This is the bound that Appendix C works towards, and the one that Corollary C.1 needs.",
     sharp=lambda S: E ** (1 - S.n),
     examples=500,

@@ -112,6 +112,7 @@ def binomial_sum(n, k):
     where="Appendix C, the last display, repaired",
     latex=BINOMIAL + r", \quad k \ge n - 1",
     expect="passed",
+    too_weak_for="Lemma 1 at k < n − 1",
     sharp=2 / E,
     examples=500,
     n=st.integers(2, 60),
@@ -128,6 +129,7 @@ def binomial_sum_for_large_k(n, k):
     latex=r"\sum_{t=0}^{n-1} \binom{k}{t} b^t \le (ek)^{n-1}, \quad b = 2 \text{ for } n \ge 3,\ "
     r"b = 1 \text{ for } n \le 2",
     expect="passed",
+    enough_for="Lemma 1",
     note="With ‖D − Λ‖ ≤ bM, this completes the proof of Lemma 1, with M^(n−1) in place of Mⁿ.",
     sharp=1,
     examples=500,

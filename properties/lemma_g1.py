@@ -62,6 +62,7 @@ def couplings_are_strong(S):
     latex=r"r = 1 \implies d(A,H) \le \min\{|H_1|, |A_{2,1}|, \dots, |A_{n,n-1}|\}",
     expect="proved",
     uses=["proposition-A.1", "proposition-A.1:distance"],
+    enough_for="Theorem 5 with one input",
     note="With one input the blocks are numbers, a rank-deficient block is zero, and the printed proof is right.",
     sharp=1,
     examples=400,
@@ -78,7 +79,9 @@ def single_input(S):
     latex=r"d(A,H) \le \min\{\|H_1\|_2, \|A_{2,1}\|_2, \dots, \|A_{\kappa,\kappa-1}\|_2\}",
     expect="proved",
     uses=["proposition-A.1", "proposition-A.1:distance"],
-    note="Removing a whole block does make the pair uncontrollable. This is too weak for Theorem 5.",
+    too_weak_for="Theorem 5",
+    note="Removing a whole block does make the pair uncontrollable. But Appendix G inverts the blocks, so it needs "
+    "their least singular values.",
     sharp=1,
     examples=250,
     S=systems(),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import shutil
 import sys
 from collections.abc import Generator, Iterator
 from functools import partial
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _UNCOLLECTED: pytest.StashKey[dict[str, Entry]] = pytest.StashKey()
 _WORKER: pytest.StashKey[Worker] = pytest.StashKey()
+_BRIEF: pytest.StashKey[str] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -80,6 +82,26 @@ def pytest_runtest_setup(item: pytest.Item) -> None:
         solver_class()
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, Any]:
+    """A report's attributes reach the main process, even under xdist."""
+    report = yield
+    if call.when == "call" and _BRIEF in item.stash:
+        report.lticheck = item.stash[_BRIEF]
+    return report
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    """An item passes when a false statement is refuted as expected, so "passed" alone would mislead."""
+    reports = [report for group in terminalreporter.stats.values() for report in group if hasattr(report, "lticheck")]
+    if reports:
+        from lticheck.report.briefs import summary
+
+        reports.sort(key=lambda report: report.location)
+        terminalreporter.section("lticheck results")
+        terminalreporter.write(summary({r.nodeid: r.lticheck for r in reports}, shutil.get_terminal_size().columns))
+
+
 class BundledFile(pytest.File):
     """A file of the paper, imported under its package name."""
 
@@ -109,6 +131,7 @@ class ClaimItem(pytest.Item):
     def runtest(self) -> None:
         from lticheck import runner
         from lticheck.claims.model import Settings
+        from lticheck.report.briefs import brief
         from lticheck.report.run import Run
         from lticheck.report.terminal import claim_text
         from lticheck.supervisor import Worker
@@ -120,6 +143,7 @@ class ClaimItem(pytest.Item):
         done = runner.as_done(self.entry, worker.run(self.entry))
         result = runner.result_of(self.entry, done.value)
         self.add_report_section("call", "stdout", done.printed)
+        self.stash[_BRIEF] = brief(claim, result, bundled=self.entry.bundled)
         self.user_properties.append(("verdict", str(result.verdict)))
         if not claim.details.expects(result.verdict):
             run = Run({claim.id: claim}, {claim.id: self.path}, {claim.id: result}, settings)

@@ -33,7 +33,7 @@ def saved():
 
 def test_a_refutation_is_printed_in_full_and_fails_the_run(write_claims, run_cli):
     write_claims(FALSE + TRUE)
-    outcome = run_cli("check", "claims.py", "--json", "out.json", "--seed", 3)
+    outcome = run_cli("check", "claims.py", "--json", "out.json", "--seed", 3, "--all")
     assert outcome.exit_code == 1
     assert (saved()["format"], saved()["settings"]["seed"]) == (1, 3)
     false, true = saved()["claims"]
@@ -49,7 +49,7 @@ def test_a_refutation_is_printed_in_full_and_fails_the_run(write_claims, run_cli
     assert norm(rebuilt["A"]) > 2 * spectral_radius(rebuilt["A"])
     for text in (*witness["python"].splitlines(), witness["latex"], witness["matlab"], *witness["left"]):
         assert text in outcome.stdout
-    assert outcome.stdout.splitlines()[2].split()[:8] == [
+    assert outcome.stdout.splitlines()[6].split()[:8] == [
         "square",
         "passed",
         "certified",
@@ -67,7 +67,7 @@ def test_an_expected_refutation_succeeds_and_an_unchecked_statement_is_listed(wr
     )
     outcome = run_cli("check", "claims.py", "--json", "out.json")
     assert outcome.exit_code == 0
-    assert "cited: Imported." in outcome.stdout
+    assert "cited not checked Imported." in " ".join(outcome.stdout.split())
     assert [[item["id"] for item in saved()[key]] for key in ("claims", "unchecked")] == [["radius"], ["cited"]]
 
 
@@ -113,9 +113,9 @@ def test_an_output_that_fails_costs_no_other(write_claims, run_cli, failing):
     assert all("square" in Path(name).read_text() for name in names.values() if name != "taken")
 
 
-def test_a_run_with_a_file_that_did_not_load_is_not_all_as_expected(write_claims, run_cli):
+def test_a_file_that_did_not_load_fails_the_run_and_costs_no_other(write_claims, run_cli):
     outcome = run_cli("check", write_claims(TRUE), write_claims("1 / 0", "broken.py"))
-    assert "1 passed" in outcome.stdout and "All as expected" not in outcome.stdout
+    assert "1 passed" in outcome.stdout and outcome.exit_code == 2
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -174,7 +174,7 @@ def test_ctrl_c_reports_what_has_finished(write_claims, jobs):
         os.killpg(process.pid, signal.SIGINT)
         output, _ = process.communicate(timeout=30)
     assert process.returncode == 130
-    assert "2 claims did not finish: a, b" in output and "All as expected" not in output
+    assert "2 claims did not finish: a, b" in output and output.count("The run did not reach it") == 2
     assert ([claim["id"] for claim in saved()["claims"]], saved()["unfinished"]) == (["square"], ["a", "b"])
 
 

@@ -46,6 +46,17 @@ def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_clai
     assert "1 failed, 3 passed" in output
     assert "k = 900001" in output and "right = 900000" in output and "test_claims.py::bound:false" in output
     assert os.listdir() == ["test_claims.py"]
+    summary = " ".join(output.partition("lticheck results")[2].split())
+    assert "bound:false false ! A certified counterexample. known false A certified" in summary
+    assert "2 refuted" in summary and "False: bound:false, known." in summary
+
+
+def test_the_summary_names_the_papers_results_and_keeps_namesakes_apart(write_claims):
+    for name, limit in (("test_a.py", 30), ("test_b.py", 7)):
+        write_claims(f"own = claim('lemma-G.4', k=small)(lambda k: k <= {limit})", name)
+    output = run_pytest(".", "--pyargs", "lticheck.properties.lemma_g4", "-k", "G.4 and not G.4:")
+    rows = [line.split("  ")[0] for line in output.partition("lticheck results")[2].splitlines()]
+    assert {"Lemma G.4", "test_a.py::lemma-G.4", "test_b.py::lemma-G.4"} <= set(rows)
 
 
 def test_a_named_file_is_selected_by_id_and_searched_as_on_the_command_line(write_claims, run_cli):

@@ -31,7 +31,7 @@ def show(write_claims, run_cli):
 
 def test_a_refuted_result_names_the_step_at_the_root_and_no_slip_under_a_sound_lemma(show):
     text = show("theorem")
-    assert "rests on the failed step root (false step). In between, refuted too: lemma." in text
+    assert "Root cause: root (false step). In between, refuted too: lemma." in text
     assert "Finding false statement" in text and "Repair theorem:fixed (passed)" in text
     assert "cited unchecked" in text and "absent no such claim" in text
 
@@ -41,7 +41,7 @@ def test_a_result_survives_the_steps_that_are_refuted_not_those_expected_to_be(s
 
 
 def test_a_cycle_ends(show):
-    assert "rests on the failed step egg." in show("hen")
+    assert "Root cause: egg." in show("hen")
 
 
 def test_a_users_claim_may_use_one_of_the_paper(show):

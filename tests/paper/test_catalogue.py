@@ -7,7 +7,7 @@ from importlib import import_module
 
 import pytest
 
-from lticheck.claims.discovery import bundled
+from lticheck.claims.discovery import bundled, outline
 from lticheck.claims.model import Claim, Settings, Unchecked
 from lticheck.claims.results import Verdict
 from lticheck.search.sampled import SampledClaim
@@ -31,8 +31,16 @@ def test_every_numbered_result_is_there():
         "proposition": "A.1",
         "remark": "1 2",
     }
+    names = {f"{kind.title()} {number}" for kind, numbers in numbered.items() for number in numbers.split()}
+    assert {heading.name for heading in outline().numbered} == names
     checked = {id.partition(":")[0] for id, item in ITEMS.items() if isinstance(item, Claim)}
     assert {f"{kind}-{number}" for kind, numbers in numbered.items() for number in numbers.split()} <= checked
+
+
+def test_every_claim_belongs_to_a_result_and_every_result_is_stated():
+    assert [id for id in ITEMS if outline().heading_of(id) is None] == []
+    headings = [*outline().numbered, *outline().unnumbered]
+    assert [id for heading in headings for id in heading.stated_by if id not in ITEMS or not heading.owns(id)] == []
 
 
 def test_every_entry_has_its_place_and_its_statement():

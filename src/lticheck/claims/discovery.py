@@ -4,7 +4,7 @@ import difflib
 import os
 import pkgutil
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,6 +14,7 @@ from pathlib import Path
 
 from lticheck.claims.loading import Declarations, Item, items_among, load_file, proof_of, siblings_of
 from lticheck.claims.model import Claim, describe_error
+from lticheck.claims.outline import Outline
 from lticheck.errors import InputError
 
 BUNDLED = ("lticheck.properties", "lticheck.symbolic")
@@ -57,6 +58,8 @@ class Catalogue:
     entries: dict[str, Entry] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     """Why a file, or a declaration in it, is missing."""
+    passed_over: dict[str, Entry] = field(default_factory=dict)
+    """What the files declare besides. A chosen claim may use it."""
 
     @property
     def claims(self) -> list[Entry]:
@@ -98,7 +101,7 @@ def select(targets: Sequence[str]) -> Catalogue:
     ids = [target for target in targets if not _is_path(target)]
     files = from_paths(paths)
     narrowed = any(map(files.matching, ids))
-    chosen = Catalogue({} if narrowed else dict(files.entries), list(files.problems))
+    chosen = Catalogue({} if narrowed else dict(files.entries), list(files.problems), files.entries)
     for id in ids:
         chosen.entries |= lookup(id, files)
     return chosen
@@ -119,7 +122,7 @@ def with_related(entries: Sequence[Entry], files: Catalogue) -> Catalogue:
     uses = [(entry, id) for entry in entries for id in entry.item.details.uses]
 
     def add(user: Entry, id: str) -> Entry | None:
-        found = None if id in related else (not user.bundled and files.entries.get(id)) or bundled().entries.get(id)
+        found = None if id in related else referred_to(id, user, files.entries)
         return found and related.setdefault(id, found)
 
     for user, id in uses:
@@ -128,6 +131,11 @@ def with_related(entries: Sequence[Entry], files: Catalogue) -> Catalogue:
     for user, id in repairs:
         add(user, id)
     return Catalogue(related, files.problems)
+
+
+def referred_to(id: str, user: Entry, files: Mapping[str, Entry]) -> Entry | None:
+    """What an id means in a claim's `uses=` or `repair=`."""
+    return (not user.bundled and files.get(id)) or bundled().entries.get(id)
 
 
 def _is_path(target: str) -> bool:
@@ -242,6 +250,12 @@ def bundled() -> Catalogue:
         catalogue.add(name, declarations(name))
     catalogue.entries = dict(sorted(catalogue.entries.items(), key=lambda pair: _reading_order(pair[0])))
     return catalogue
+
+
+def outline() -> Outline:
+    """The names and the order of the bundled results."""
+    found: Outline = import_module(f"{BUNDLED[0]}.outline").OUTLINE
+    return found
 
 
 def _reading_order(id: str) -> tuple:

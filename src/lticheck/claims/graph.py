@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from lticheck.claims.loading import Item
-from lticheck.claims.model import FINDINGS
+from lticheck.claims.model import FINDINGS, Described
 from lticheck.claims.results import Result, Verdict
 
 
 @dataclass(frozen=True)
 class Graph:
-    items: Mapping[str, Item]
+    items: Mapping[str, Item | Described]
     results: Mapping[str, Result]
 
     def uses(self, id: str) -> list[str]:
@@ -39,14 +39,27 @@ class Graph:
 
         return self.by_seriousness(filter(self.is_refuted, self.paths(id, passes_on)))
 
-    def origins(self, id: str) -> list[str]:
-        """The failed steps that rest on no other."""
-        failed = self.failed_steps(id)
-        return [step for step in failed if not self.failed_steps(step)] or failed
+    def root_causes(self, id: str) -> list[str]:
+        """Of the failed steps that rest on no other, those of the most serious class. Never a misprint."""
+        harmful = self._harmful_steps(id)
+        origins = [step for step in harmful if not self._harmful_steps(step)] or harmful
+        return [step for step in origins if self._finding(step) == self._finding(origins[0])]
+
+    def causes(self, id: str) -> list[str]:
+        """The root causes, then the failed steps through which they reach the claim."""
+        roots = self.root_causes(id)
+        between = [step for step in self._harmful_steps(id) if set(roots) & set(self.failed_steps(step))]
+        return list(dict.fromkeys([*roots, *between]))
+
+    def _harmful_steps(self, id: str) -> list[str]:
+        return [step for step in self.failed_steps(id) if self._finding(step) != "misprint"]
+
+    def _finding(self, id: str) -> str:
+        return self.items[id].details.finding
 
     def casualties(self, id: str) -> list[str]:
-        """The refuted claims that rest on this one."""
-        return [other for other in self.results if self.is_refuted(other) and id in self.failed_steps(other)]
+        """The refuted claims that this one brings down."""
+        return [other for other in self.results if self.is_refuted(other) and id in self.causes(other)]
 
     def survivors(self, id: str) -> list[str]:
         """The claims that hold and rest on this one."""
@@ -60,7 +73,7 @@ class Graph:
 
     def by_seriousness(self, ids: Iterable[str]) -> list[str]:
         """Unclassed refutations lead, then each class in turn. Ties keep their order."""
-        return sorted(ids, key=lambda id: ("", *FINDINGS).index(self.items[id].details.finding))
+        return sorted(ids, key=lambda id: ("", *FINDINGS).index(self._finding(id)))
 
     def standing(self, id: str) -> str:
         """What the failed steps below a claim mean for it, in a sentence; empty if there are none."""
@@ -70,13 +83,18 @@ class Graph:
         if result.verdict.holds:
             caveat = "" if result.verdict is Verdict.PROVED else ", as far as testing can tell"
             return f"The result survives the false {_steps(failed)} in its proof{caveat}: {self._listed(failed)}."
-        origins = self.origins(id)
-        later = [step for step in failed if step not in origins]
-        sentence = f"Its proof rests on the failed {_steps(origins)} {self._listed(origins)}."
-        return f"{sentence} In between, refuted too: {', '.join(later)}." if later else sentence
+        if result.verdict is not Verdict.REFUTED:
+            return f"Its proof has the false {_steps(failed)} {self._listed(failed)}."
+        roots, causes = self.root_causes(id), self.causes(id)
+        parts = {
+            "Root cause": self._listed(roots),
+            "In between, refuted too": ", ".join(step for step in causes if step not in roots),
+            "Faults of its proof that are not the cause": self._listed([s for s in failed if s not in causes]),
+        }
+        return " ".join(f"{label}: {ids}." for label, ids in parts.items() if ids)
 
     def _listed(self, ids: list[str]) -> str:
-        findings = {id: self.items[id].details.finding for id in ids}
+        findings = {id: self._finding(id) for id in ids}
         return ", ".join(f"{id} ({finding})" if finding else id for id, finding in findings.items())
 
 

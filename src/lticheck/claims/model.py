@@ -42,6 +42,9 @@ class Details:
     """The class of the fault, should the claim be refuted."""
     repair: Sequence[str] = ()
     """Ids of the claims that mend this one."""
+    enough_for: str = ""
+    too_weak_for: str = ""
+    """For a repair: what it is strong enough to save, and what it is not."""
     uses: Sequence[str] = ()
     """Ids of the claims that the printed proof rests on."""
     note: str = ""
@@ -111,6 +114,15 @@ class Unchecked:
     id: str
     statement: str
     reason: str
+    details: Details
+
+
+@dataclass(frozen=True)
+class Described:
+    """What reports need of a claim that lives in another process."""
+
+    id: str
+    statement: str
     details: Details
 
 

@@ -1,5 +1,6 @@
 """A result in words, the same in every report."""
 
+from collections.abc import Iterable
 from decimal import ROUND_FLOOR, Context, Decimal
 from html import escape
 from typing import Any, TypeAlias
@@ -11,6 +12,15 @@ Witness: TypeAlias = Any
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:].rstrip('.')}."
 
 
 def rounded_down(bound: float, digits: int = 4) -> str:

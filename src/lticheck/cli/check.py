@@ -11,8 +11,6 @@ from lticheck.files import write_whole
 if TYPE_CHECKING:
     from lticheck.report.run import Run
 
-PAPER = "Linear Systems can be Hard to Learn"
-
 
 @click.command(epilog="Example: lticheck check lemma-1 my_claims.py --time 10 --html report.html")
 @options.over_claims
@@ -24,6 +22,7 @@ PAPER = "Linear Systems can be Hard to Learn"
     type=options.Output(folder=True),
     help="Write a certificate for each counterexample and automatic proof.",
 )
+@click.option("--all", "every_claim", is_flag=True, help="Also print a row of figures for every claim.")
 @click.option("--list", "list_only", is_flag=True, help="List the claims and check nothing.")
 def command(
     targets: tuple[str, ...],
@@ -32,6 +31,7 @@ def command(
     fresh: bool,
     jobs: int | None,
     scheduler: str | None,
+    every_claim: bool,
     list_only: bool,
     **files: Path | None,
 ) -> None:
@@ -69,7 +69,7 @@ def command(
             with writing(path, catalogue):
                 _write(option, path, run)
     finally:
-        print_run(console(), run)
+        print_run(console(), run, every_claim=every_claim)
     finish(catalogue, interrupted=bool(run.unfinished), as_expected=not run.unexpected)
 
 
@@ -85,12 +85,8 @@ def _write(option: str, path: Path, run: "Run") -> None:
     elif option == "markdown":
         from lticheck.report.findings import findings_markdown
 
-        write_whole(path, findings_markdown(run, _title(run)))
+        write_whole(path, findings_markdown(run))
     else:
         from lticheck.report.page import page_html
 
-        write_whole(path, page_html(run, _title(run)))
-
-
-def _title(run: "Run") -> str:
-    return f"“{PAPER}”" if run.items and all(map(run.is_bundled, run.items)) else ", ".join(run.targets)
+        write_whole(path, page_html(run))

@@ -12,8 +12,10 @@ import click
 
 from lticheck.claims import discovery
 from lticheck.claims.discovery import Catalogue, Entry
+from lticheck.claims.graph import Graph
 from lticheck.claims.loading import forget_files
 from lticheck.claims.model import Settings
+from lticheck.claims.results import Result, Verdict
 from lticheck.report.console import plain, progress
 from lticheck.report.run import Run
 from lticheck.runner import Failure, check_claim, map_claims, result_of, tidy
@@ -59,13 +61,28 @@ def check_all(
     catalogue: Catalogue, settings: Settings, *, targets: Sequence[str], jobs: int | None, scheduler: str | None
 ) -> Run:
     started = time.perf_counter()
-    job = partial(check_claim, settings)
-    values = run_job(job, catalogue.claims, label="Checking", jobs=jobs, scheduler=scheduler)
-    results = {id: result_of(catalogue.entries[id], value) for id, value in values.items()}
+
+    def check(entries: Sequence[Entry], label: str) -> dict[str, Result]:
+        values = run_job(partial(check_claim, settings), entries, label=label, jobs=jobs, scheduler=scheduler)
+        return {entry.id: result_of(entry, values[entry.id]) for entry in entries if entry.id in values}
+
+    results = check(catalogue.claims, "Checking")
+    # The root cause of a refutation may lie outside the selection.
+    known, below = Catalogue(dict(catalogue.entries)), dict[str, Result]()
+    latest = results
+    while len(results) + len(below) == len(known.claims):
+        refuted = [known.entries[id] for id, result in latest.items() if result.verdict is Verdict.REFUTED]
+        steps = [(id, user) for user in refuted for id in user.item.details.uses if id not in known.entries]
+        used = Catalogue({id: e for id, user in steps if (e := discovery.referred_to(id, user, catalogue.passed_over))})
+        known.entries |= used.entries
+        if not used.claims:
+            break
+        below |= (latest := check(used.claims, "Tracing the cause"))
     items = {id: entry.item for id, entry in catalogue.entries.items()}
-    sources = {id: entry.source for id, entry in catalogue.entries.items()}
+    sources = {id: entry.source for id, entry in known.entries.items()}
+    background = Graph({id: entry.item for id, entry in known.entries.items() if id not in items}, below)
     seconds = time.perf_counter() - started
-    return Run(items, sources, results, settings, tuple(targets), seconds, tuple(catalogue.problems))
+    return Run(items, sources, results, settings, tuple(targets), seconds, tuple(catalogue.problems), background)
 
 
 @contextmanager

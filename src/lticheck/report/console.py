@@ -1,5 +1,6 @@
 """The terminal. Text is never read as markup, and output is plain when piped."""
 
+import io
 import re
 import sys
 
@@ -17,6 +18,10 @@ def plain(text: str) -> str:
 
 def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else PIPED_WIDTH)
+
+
+def in_memory(file: io.StringIO, width: int) -> Console:
+    return Console(file=file, markup=False, highlight=False, emoji=False, width=width)
 
 
 def progress() -> Progress:

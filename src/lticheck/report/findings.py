@@ -7,8 +7,8 @@ from lticheck.report.run import Run
 from lticheck.report.templating import render
 
 
-def findings_markdown(run: Run, title: str) -> str:
-    return render("findings.md", run, {"text": _text, "code": _code, "fenced": _fenced}, title=title)
+def findings_markdown(run: Run) -> str:
+    return render("findings.md", run, {"text": _text, "code": _code, "fenced": _fenced})
 
 
 def _text(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from lticheck.claims.discovery import shown
 from lticheck.claims.results import Result
+from lticheck.report.overview import Row
 from lticheck.report.run import Run, versions
 
 FORMAT = 1
@@ -23,6 +24,8 @@ def run_json(run: Run) -> str:
         "settings": {"seed": run.settings.seed, "time": run.settings.seconds, "fresh": run.settings.fresh},
         "versions": versions(),
         "seconds": run.seconds,
+        "results": [_row(row) for row in run.rows if not row.is_aside],
+        "other_results": [_row(row) for row in run.rows if row.is_aside],
         "claims": [_claim(run, result) for result in run.results.values()],
         "unchecked": [
             {"id": item.id, "statement": item.statement, "reason": item.reason, "where": item.details.where}
@@ -34,6 +37,10 @@ def run_json(run: Run) -> str:
     return json_text(**document)
 
 
+def _row(row: Row) -> dict[str, Any]:
+    return {"name": row.name, "status": row.status, "claims": row.claims, "why": row.why}
+
+
 def _claim(run: Run, result: Result) -> dict[str, Any]:
     item, measured = run.items[result.id], asdict(replace(result, certificate=None))
     del measured["certificate"]
@@ -43,6 +50,7 @@ def _claim(run: Run, result: Result) -> dict[str, Any]:
         "source": shown(run.sources[result.id]),
         **asdict(item.details),
         "failed_steps": run.graph.failed_steps(result.id),
+        "root_causes": run.graph.root_causes(result.id) if run.graph.is_refuted(result.id) else [],
     }
 
 

@@ -11,7 +11,7 @@ from lticheck.report.run import Run
 from lticheck.report.templating import render
 
 
-def page_html(run: Run, title: str) -> str:
+def page_html(run: Run) -> str:
     inspected, shares = page_plots.coverage_shares(run.results.values())
     anchors = {id: f"claim-{number}" for number, id in enumerate(run.items)}
     anchors |= {id: f"finding-{number}" for number, id in enumerate(run.findings, 1)}
@@ -20,7 +20,6 @@ def page_html(run: Run, title: str) -> str:
         "page.html",
         run,
         {"mathml": cache(mathml), "pieces": pieces, "data_uri": _data_uri, "look": look},
-        title=title,
         anchors=anchors,
         look=look,
         certificates=certificate_files(run),

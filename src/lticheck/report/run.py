@@ -3,17 +3,19 @@
 import platform
 import shlex
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
 from itertools import groupby
 from pathlib import Path
 
-from lticheck.claims.discovery import shown
+from lticheck.claims.discovery import outline, shown
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
 from lticheck.claims.model import Claim, Settings, Unchecked
 from lticheck.claims.results import Result, Verdict
+from lticheck.report.overview import Overview, Row
 
 _LIBRARIES = ("lticheck", "python-flint", "hypothesis", "sympy", "numpy", "scipy", "numba")
 
@@ -27,16 +29,34 @@ class Run:
     targets: tuple[str, ...] = ()
     seconds: float = 0.0
     problems: tuple[str, ...] = ()
+    background: Graph = field(default_factory=lambda: Graph({}, {}))
+    """What was not asked for, but checked to find the root cause of a refutation. `sources` covers it too."""
 
     def is_bundled(self, id: str) -> bool:
         return isinstance(self.sources[id], str)
 
     def place(self, id: str) -> str:
-        return self.items[id].details.where or ("" if self.is_bundled(id) else shown(self.sources[id]))
+        return self.graph.items[id].details.where or ("" if self.is_bundled(id) else shown(self.sources[id]))
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.items, self.results)
+        return Graph({**self.items, **self.background.items}, {**self.results, **self.background.results})
+
+    @cached_property
+    def overview(self) -> Overview:
+        return Overview(self.graph, outline(), set(filter(self.is_bundled, self.sources)))
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return self.overview.rows(self.items)
+
+    @property
+    def is_of_the_paper(self) -> bool:
+        return bool(self.items) and all(map(self.is_bundled, self.items))
+
+    @property
+    def title(self) -> str:
+        return f"“{self.overview.outline.title}”" if self.is_of_the_paper else ", ".join(self.targets)
 
     @property
     def unchecked(self) -> list[Unchecked]:
@@ -72,14 +92,13 @@ class Run:
 
     @property
     def tally(self) -> str:
-        counts = Counter(result.verdict for result in self.results.values())
-        return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+        return verdict_tally(self.results.values())
 
     def status(self, id: str) -> str:
         """The verdict, or why there is none."""
-        if id in self.results:
-            return self.results[id].verdict
-        return "unchecked" if isinstance(self.items.get(id), Unchecked) else "not run"
+        if id in self.graph.results:
+            return self.graph.results[id].verdict
+        return "unchecked" if isinstance(self.graph.items.get(id), Unchecked) else "not run"
 
     @property
     def command(self) -> str:
@@ -87,6 +106,11 @@ class Run:
         words = ["lticheck", "check", *self.targets, "--seed", str(self.settings.seed)]
         words += ["--time", f"{self.settings.seconds:g}"] if self.settings.seconds else []
         return shlex.join(words + ["--fresh"] * self.settings.fresh)
+
+
+def verdict_tally(results: Iterable[Result]) -> str:
+    counts = Counter(result.verdict for result in results)
+    return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
 
 
 def versions() -> dict[str, str]:

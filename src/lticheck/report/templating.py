@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from lticheck.claims import wording
+from lticheck.report.overview import tally
 from lticheck.report.run import Run, versions
 
 CLASSES = {
@@ -27,5 +28,13 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         keep_trailing_newline=True,
     )
     environment.filters |= filters
-    environment.globals |= {"run": run, "wording": wording, "classes": CLASSES, "versions": versions(), **values}
+    environment.globals |= {
+        "run": run,
+        "title": run.title,
+        "tally": tally,
+        "wording": wording,
+        "classes": CLASSES,
+        "versions": versions(),
+        **values,
+    }
     return environment.get_template(template).render().encode(errors="backslashreplace").decode()

@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -11,20 +11,28 @@ from rich.text import Text
 from lticheck.claims.model import Unchecked
 from lticheck.claims.results import Result, Witness
 from lticheck.claims.wording import counted, example_title, sides, summary, tightest
-from lticheck.report.console import plain
+from lticheck.report.console import in_memory, plain
+from lticheck.report.overview import Row, Status, tally
 from lticheck.report.run import Run
 
 _STYLES = {"proved": "bold green", "passed": "cyan", "refuted": "bold red", "undecided": "yellow", "error": "magenta"}
 _STYLES |= {"conditional": "green", "suspect": "red"}
+_STYLES |= {"proved once amended": "green", "proved given": "green", "only tested": "cyan", "false": "bold red"}
+_STYLES |= {"not checked": "dim"}
+_WIDEST_NAME = 40
+_NARROWEST_WHY = 36
 _LABEL_WIDTH = 16
 _TEXT_WIDTH = 120
 
 
-def print_run(terminal: Console, run: Run) -> None:
-    """The table, then every surprise and every example against a user's claim in full, then the totals."""
-    if run.results:
+def print_run(terminal: Console, run: Run, *, every_claim: bool = False) -> None:
+    """The results, then every surprise and every example against a user's claim in full, then the totals."""
+    if run.rows:
+        print_rows(terminal, run.rows, run.unexpected)
+    if every_claim and run.results:
+        terminal.print()
         terminal.print(_table(run, terminal.width))
-    if run.unchecked:
+    if every_claim and run.unchecked:
         terminal.print("\nNot checked:", style="bold")
         for item in run.unchecked:
             terminal.print(plain(f"  {item.id}: {item.reason}"), soft_wrap=True)
@@ -37,7 +45,25 @@ def print_run(terminal: Console, run: Run) -> None:
             if not all(step.checked for step in run.results[id].steps):
                 _print_steps(terminal, run.results[id])
     if run.results or run.unfinished:
-        terminal.print("\n" + plain(_totals(run)), soft_wrap=True)
+        terminal.print("\n" + plain(_totals(run, every_claim)), soft_wrap=True)
+
+
+def print_rows(terminal: Console, rows: Sequence[Row], unexpected: Collection[str]) -> None:
+    """The table of results. Only the last column wraps, and it has a line of its own where room is short."""
+    marked = [f"{row.status}{' !' * any(id in unexpected for id in row.claims)}" for row in rows]
+    cells = [("result", "status", "why", "bold")]
+    cells += [(plain(r.name), mark, plain(r.why), _STYLES[r.status]) for r, mark in zip(rows, marked, strict=True)]
+    names, statuses = (min(max(len(cell[k]) for cell in cells), _WIDEST_NAME) + 2 for k in (0, 1))
+    below = terminal.width - names - statuses < _NARROWEST_WHY
+    indent = " " * (2 if below else names + statuses)
+    for name, status, why, style in cells:
+        start = Text.assemble(f"{name}  ".ljust(names), (status, style))
+        lines = textwrap.wrap(
+            why, max(terminal.width - len(indent), 20), break_long_words=False, break_on_hyphens=False
+        )
+        if lines and not below:
+            start += " " * (statuses - len(status)) + lines.pop(0)
+        terminal.print(Text("\n" + indent).join([start, *map(Text, lines)]), soft_wrap=True)
 
 
 def _table(run: Run, width: int) -> Table:
@@ -68,20 +94,30 @@ def _table(run: Run, width: int) -> Table:
     return table
 
 
-def _totals(run: Run) -> str:
+def _totals(run: Run, every_claim: bool) -> str:
     counts = run.tally or "no verdict"
     lines = [f"{counted(len(run.results), 'claim')} in {run.seconds:.1f} s with seed {run.settings.seed}: {counts}."]
+    if run.unchecked:
+        lines[0] += f" Not checked: {counted(len(run.unchecked), 'statement')}."
     if run.unexpected:
         lines.append(f"Not as expected (!): {', '.join(run.unexpected)}")
-    elif run.results and not run.unfinished and not run.problems:
-        lines[0] += " All as expected."
     if run.unfinished:
         lines.append(
             f"Interrupted: {counted(len(run.unfinished), 'claim')} did not finish: {', '.join(run.unfinished)}"
         )
     elif explained := [id for id in run.findings if run.is_bundled(id) and id not in run.unexpected]:
-        lines.append(f"For a counterexample and its repair, run for instance: lticheck show {explained[0]}")
-    return "\n".join(lines)
+        lines.append(f"For a counterexample and its repair: lticheck show {explained[0]}")
+    if not every_claim and len(run.rows) < len(run.items):
+        lines.append("For every step, repair and axiom: --all")
+    return "\n".join([*lines, *filter(None, [closing_line(run.rows)])])
+
+
+def closing_line(rows: Sequence[Row]) -> str:
+    """The last word goes to what is false, and never to what was expected."""
+    numbered = [row for row in rows if not row.is_aside]
+    false = [row.name for row in numbered if row.status is Status.FALSE]
+    ending = f" False: {', '.join(false)}." if false else ""
+    return f"{counted(len(numbered), 'result')}: {tally(numbered)}.{ending}" if len(numbered) > 1 else ""
 
 
 def _status(run: Run, id: str) -> Text:
@@ -115,7 +151,7 @@ def print_workings(terminal: Console, run: Run, id: str) -> None:
 
 
 def claim_text(run: Run, id: str) -> str:
-    terminal = Console(file=(text := io.StringIO()), markup=False, highlight=False, emoji=False, width=_TEXT_WIDTH)
+    terminal = in_memory(text := io.StringIO(), _TEXT_WIDTH)
     print_claim(terminal, run, id, every_language=False)
     print_workings(terminal, run, id)
     return text.getvalue()

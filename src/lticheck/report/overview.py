@@ -1,0 +1,158 @@
+"""The table of results: a status and a line of why for each, computed from the verdicts."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from lticheck.claims.graph import Graph
+from lticheck.claims.model import Unchecked
+from lticheck.claims.outline import Heading, Outline
+from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.claims.wording import counted, listed, rounded_down, sentence
+
+_LONGEST_CAUSE = 160
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    AMENDED = "proved once amended"
+    GIVEN = "proved given"
+    TESTED = "only tested"
+    FALSE = "false"
+    SUSPECT = "suspect"
+    UNDECIDED = "undecided"
+    ERROR = "error"
+    UNCHECKED = "not checked"
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    status: Status
+    why: str
+    topic: str
+    stated_by: tuple[str, ...]
+    claims: tuple[str, ...]
+    """All that belongs to it: its statement, the steps of its proof, and their repairs."""
+    is_aside: bool = False
+    """A statement that the paper does not number."""
+
+
+def tally(rows: Iterable[Row]) -> str:
+    counts = Counter(row.status for row in rows)
+    names = {Status.GIVEN: "proved given a premise"}
+    return ", ".join(f"{counts[status]} {names.get(status, status)}" for status in Status if counts[status])
+
+
+@dataclass(frozen=True)
+class Overview:
+    graph: Graph
+    outline: Outline
+    bundled: Collection[str]
+    """The ids that the outline speaks of. A user's claim may have the same id as one of the paper's."""
+
+    def rows(self, asked: Collection[str]) -> list[Row]:
+        """The paper's results whose whole statement was asked for, then each other claim. Axioms alone are left out."""
+        rows = []
+        for heading in (*self.outline.numbered, *self.outline.unnumbered):
+            own = tuple(id for id in asked if id in self.bundled and heading.owns(id))
+            if set(heading.stated_by) <= set(own):
+                rows.append(self._row(heading, own, is_aside=heading in self.outline.unnumbered))
+        covered = {id for row in rows for id in row.claims}
+        if rows:
+            covered |= {id for id in asked if id in self.bundled and not self._heading(id) and self.graph.holds(id)}
+        others = (Heading(id, id, self.graph.items[id].statement) for id in asked if id not in covered)
+        return rows + [self._row(heading, (heading.id,)) for heading in others]
+
+    def name(self, id: str) -> str:
+        """What the paper calls the result that the claim states, or else the id."""
+        heading = self._heading(id)
+        return heading.name if heading and id in heading.stated_by and heading in self.outline.numbered else id
+
+    def _heading(self, id: str) -> Heading | None:
+        return self.outline.heading_of(id) if id in self.bundled else None
+
+    def _row(self, heading: Heading, claims: tuple[str, ...], is_aside: bool = False) -> Row:
+        status, clauses = self._judged(heading)
+        why = " ".join(sentence(clause) for clause in clauses if clause)
+        return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside)
+
+    def _judged(self, heading: Heading) -> tuple[Status, list[str]]:
+        ids = heading.stated_by
+        results = [self.graph.results[id] for id in ids if id in self.graph.results]
+        unchecked = [item for id in ids if isinstance(item := self.graph.items[id], Unchecked)]
+        if refuted := [result for result in results if result.verdict is Verdict.REFUTED]:
+            if heading.side_statement:
+                return Status.UNDECIDED, [f"the claim about {heading.side_statement} is refuted"]
+            return Status.FALSE, self._why_false(heading, refuted)
+        for verdict in (Verdict.ERROR, Verdict.SUSPECT, Verdict.UNDECIDED):
+            if cause := next((r.message or verdict for r in results if r.verdict is verdict), ""):
+                cut = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]} …"
+                return Status(verdict), [f"cause: {cut}"]
+        if len(results) + len(unchecked) < len(ids):
+            return Status.UNCHECKED, ["the run did not reach it"]
+        if not results:
+            return Status.UNCHECKED, [item.reason for item in unchecked]
+
+        tested, faults = [result for result in results if result.verdict is Verdict.PASSED], self._faults(heading)
+        if heading.side_statement:
+            how = "tested" if tested else "proved"
+            return Status.UNCHECKED, [
+                f"only a side statement is {how}: {heading.side_statement}",
+                faults,
+            ]
+        amended, reading = heading.amendment and f"with {heading.amendment}", heading.reading and f", {heading.reading}"
+        if tested or unchecked:
+            return Status.TESTED, [amended, _testing(tested or results) + reading, faults]
+        given = self._given(results)
+        if amended:
+            return Status.AMENDED, [f"holds {amended}{given and ', '}{given}", faults]
+        if given:
+            return Status.GIVEN, [given + reading, faults]
+        return Status.PROVED, [(results[0].message or "machine-checked for all parameters") + reading, faults]
+
+    def _given(self, results: list[Result]) -> str:
+        def named(id: str) -> str:
+            heading = self._heading(id)
+            return f"the step that {heading.name} imports" if heading else id
+
+        names = dict.fromkeys(named(id) for result in results for id in result.given)
+        return f"given {listed(names)}" if names else ""
+
+    def _why_false(self, heading: Heading, refuted: list[Result]) -> list[str]:
+        graph, given = self.graph, self._given(refuted)
+        causes = dict.fromkeys(self.name(cause) for result in refuted for cause in graph.root_causes(result.id))
+        causes.pop(heading.name, None)
+        repairs = [id for result in refuted for id in graph.items[result.id].details.repair if graph.holds(id)]
+        enough = [id for id in repairs if not graph.items[id].details.too_weak_for]
+        return [
+            (heading.flaw or _refutation(refuted[0])) + (given and f", {given}"),
+            f"root cause: {listed(causes)}" if causes else "",
+            f"repair: {enough[0]} ({graph.results[enough[0]].verdict})" if enough else "",
+        ]
+
+    def _faults(self, heading: Heading) -> str:
+        """What is wrong with the written proof of a statement that stands."""
+        graph = self.graph
+        failed = dict.fromkeys(step for id in heading.stated_by for step in graph.failed_steps(id))
+        whose = "the paper's proof" if heading.stated_by[0] in self.bundled else "its proof"
+        if cited := [self.name(step) for step in failed if self.name(step) != step]:
+            return f"{whose} cites {cited[0]}, which is false"
+        kinds = Counter(graph.items[step].details.finding or "false step" for step in failed)
+        return f"{whose} has {listed(counted(count, kind) for kind, count in kinds.items())}" if kinds else ""
+
+
+def _refutation(result: Result) -> str:
+    if result.evidence is Evidence.STATISTICAL:
+        return "a simulation contradicts it, which is not a proof"
+    return "a proved family breaks it" if result.evidence is Evidence.SYMBOLIC else "a certified counterexample"
+
+
+def _testing(results: list[Result]) -> str:
+    kinds, count = {result.evidence for result in results}, sum(result.examples for result in results)
+    if Evidence.STATISTICAL in kinds:
+        return f"not contradicted by {counted(count, 'simulated trial')}"
+    found = results[0].tightness if len(results) == 1 else None
+    ratio = f" (left / right reaches {rounded_down(found.ratio)})" if found and found.ratio is not None else ""
+    return f"held on {counted(count, 'example')}{', judged in floats' * (Evidence.NUMERICAL in kinds)}{ratio}"
