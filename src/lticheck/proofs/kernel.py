@@ -20,10 +20,12 @@ from lticheck.terms.tree import RECORDS, conjuncts
 
 @final
 class Theorem:
-    __slots__ = ("assumptions", "facts", "statement")
+    __slots__ = ("assumptions", "facts", "sources", "statement")
     assumptions: tuple[Formula, ...]
     statement: Formula
     facts: frozenset[Any]
+    sources: frozenset[Any]
+    """Only for display: the nearest labels that it was derived from."""
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         raise InputError("only a step of a proof can make a theorem")
@@ -67,8 +69,16 @@ def _theorem(assumptions: Iterable[Formula], statement: Formula, *parents: Theor
         ("assumptions", tuple(dict.fromkeys(flat))),
         ("statement", formula(statement)),
         ("facts", facts),
+        ("sources", frozenset([fact.id] if fact else []).union(*(parent.sources for parent in parents))),
     ):
         object.__setattr__(made, name, value)
+    return made
+
+
+def labelled(theorem: Theorem, label: int | str) -> Theorem:
+    """The same theorem. What is derived from it names this label as its source."""
+    made = _theorem(theorem.assumptions, theorem.statement, theorem)
+    object.__setattr__(made, "sources", frozenset([label]))
     return made
 
 
