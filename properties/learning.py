@@ -3,14 +3,27 @@
 from lticheck import log
 from lticheck.proofs import Function
 
-driven_divergence = Function("KL_max", r"\mathrm{{KL}}^{{\max}}_{{{6}}}({0}, {1}; {2}, {3}, {4}, {5})")
-"""KL_max(A, A2, b, g, sigma, M, N): the same for x[k+1] = A x[k] + b (g u[k] + sigma w[k]), maximised over causal
-inputs with E u[k]² <= M."""
+driven_divergence = Function(
+    "KL_max",
+    r"\mathrm{{KL}}^{{\max}}_{{{6}}}({0}, {1}; {2}, {3}, {4}, {5})",
+    meaning="A A2 b g sigma M N: the largest KL divergence between N samples under A and under A₂, where "
+    "x[k+1] = A x[k] + b (g u[k] + σ w[k]) and the input is causal with E u[k]² ≤ M",
+)
 
 _LEARNS = r"\text{{ samples learn both }} {0} \text{{ and }} {1} \text{{ to }}"
-_LEARNABLE = Function("learnable", "{3}" + _LEARNS + r" ({4}, {5}) \text{{ under }} {2}", binding=(3,))
+_LEARNABLE = Function(
+    "learnable",
+    "{3}" + _LEARNS + r" ({4}, {5}) \text{{ under }} {2}",
+    binding=(3,),
+    meaning="A A2 H N epsilon delta: from N samples, some algorithm errs by less than ε with probability 1 − δ, "
+    "on (A, H) and on (A₂, H) alike",
+)
 _DRIVEN = Function(
-    "learnable_with_input", "{6}" + _LEARNS + r" ({7}, {8}) \text{{ under }} ({2}, {3}, {4}, {5})", binding=(3,)
+    "learnable_with_input",
+    "{6}" + _LEARNS + r" ({7}, {8}) \text{{ under }} ({2}, {3}, {4}, {5})",
+    binding=(3,),
+    meaning="A A2 b g sigma M N epsilon delta: from N samples under some such input, some algorithm errs by less "
+    "than ε with probability 1 − δ, on A and on A₂ alike",
 )
 
 

@@ -28,6 +28,8 @@ class Record:
     text: str = ""
     binding: tuple[int, ...] = (ATOM,)
     """In print: how tightly it binds, then how tightly each operand must."""
+    meaning: str = ""
+    """For a reader: letters for the operands, a colon, and what it stands for."""
     on_balls: Callable[..., Any] | None = None
     """For a function of reals, so that a proof can subdivide a box."""
     on_floats: Callable[..., Any] | None = None

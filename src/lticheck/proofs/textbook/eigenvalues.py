@@ -18,16 +18,33 @@ def _product(A: Matrix, j: int) -> Complex:
     return reduce(lambda P, root: P @ A - root * P, simple_eigenvalues(A)[:j], Complex.of(eye(len(A))))
 
 
-def _complex(name: str, symbol: str, value: Callable[..., Complex], **options: Any) -> Callable[[Any, Any], Complex]:
+def _complex(
+    name: str, symbol: str, what: str, value: Callable[..., Complex], **options: Any
+) -> Callable[[Any, Any], Complex]:
     latex = rf"\,{symbol}_{{{{{{1}}}}}}({{0}})"
-    x = Function(f"real_{name}", rf"\Re{latex}", lambda A, j: value(A, j).real, **options)
-    y = Function(f"imag_{name}", rf"\Im{latex}", lambda A, j: value(A, j).imag, **options)
+    x = Function(
+        f"real_{name}",
+        rf"\Re{latex}",
+        lambda A, j: value(A, j).real,
+        meaning=f"A j: the real part of {what}",
+        **options,
+    )
+    y = Function(
+        f"imag_{name}",
+        rf"\Im{latex}",
+        lambda A, j: value(A, j).imag,
+        meaning=f"A j: the imaginary part of {what}",
+        **options,
+    )
     return lambda A, j: Complex(x(A, j), y(A, j))
 
 
-eigenvalue = _complex("eigenvalue", r"\lambda", lambda A, j: simple_eigenvalues(A)[j % len(A)])
-newton_product = _complex("product", r"\Pi", _product, gives=lambda A, j: A.shape)
-"""The product of A - λ I over the first j eigenvalues."""
+eigenvalue = _complex(
+    "eigenvalue", r"\lambda", "the eigenvalue λ_j of A, counted from 0", lambda A, j: simple_eigenvalues(A)[j % len(A)]
+)
+newton_product = _complex(
+    "product", r"\Pi", "the product of A − λ I over the first j eigenvalues", _product, gives=lambda A, j: A.shape
+)
 
 
 @axiom("cayley-hamilton", HORN_JOHNSON)

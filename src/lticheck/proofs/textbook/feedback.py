@@ -30,8 +30,12 @@ def trajectory_divergence(A, A2, H, N):
     return (trace(M @ M.T) - M.shape[0]) / 2 - log(abs(det(M)))
 
 
-divergence = Function("KL", r"\mathrm{{KL}}_{{{3}}}({0}, {1}; {2})", trajectory_divergence)
-"""KL(A, A2, H, N), between the data of (A, H) and of (A2, H)."""
+divergence = Function(
+    "KL",
+    r"\mathrm{{KL}}_{{{3}}}({0}, {1}; {2})",
+    trajectory_divergence,
+    meaning="A A2 H N: the KL divergence between N samples of (A, H) and of (A₂, H)",
+)
 
 
 @axiom("divergence-chain-rule", "Cover and Thomas, Elements of Information Theory")

@@ -144,7 +144,13 @@ def _weakest_row(X: Matrix) -> Matrix:
     return block([-rest @ share.T, rest])
 
 
-weakest_row = Function("weakest_row", r"v_{{-}}({0})", _weakest_row, gives=lambda X: (1, X.rows))
+weakest_row = Function(
+    "weakest_row",
+    r"v_{{-}}({0})",
+    _weakest_row,
+    gives=lambda X: (1, X.rows),
+    meaning="X: a row v with v X vᵀ < 0, if there is one",
+)
 
 
 @axiom("semidefinite-witness", HORN_JOHNSON)

@@ -65,7 +65,13 @@ def _converges_or_ends(a, b, c, x):
     return (c > 0) & ((x < 1) | (a <= 0) if sort_of(a) == "integer" else x < 1)
 
 
-hypergeometric = Function("hyp2f1", r"{{}}_2F_1({0}, {1}; {2}; {3})", _gauss, _converges_or_ends)
+hypergeometric = Function(
+    "hyp2f1",
+    r"{{}}_2F_1({0}, {1}; {2}; {3})",
+    _gauss,
+    _converges_or_ends,
+    meaning="a b c z: Gauss's hypergeometric function",
+)
 
 
 def _gauss_ratio(term, next_term, t, a, b, c, x):

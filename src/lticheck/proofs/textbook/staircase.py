@@ -15,8 +15,8 @@ reached = Function(
     "P_{{{2}}}({0}, {1})",
     lambda A, H, i: gramian(A, H, i) @ pinv(gramian(A, H, i)),
     gives=lambda A, H, i: A.shape,
+    meaning="A H i: the orthogonal projector onto the states that i steps reach",
 )
-"""The orthogonal projector onto the states that i steps reach."""
 _PAIRS = {"S": systems(n=(1, 4)), "i": st.integers(-1, 3), "examples": 60}
 
 
