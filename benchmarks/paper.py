@@ -69,7 +69,7 @@ def search_alone(ids: list[str], seeds: range, folder: Path) -> None:
             if result.certificate:
                 (folder / f"{seed}-{ids.index(result.id)}.certificate").write_text(json.dumps(result.certificate))
             if result.id.startswith("lemma-G.1") and result.counterexample:
-                denominators = map(int, re.findall(r"/(\d+)", result.counterexample.matlab))
+                denominators = map(int, re.findall(r"\}\{(\d+)\}", result.counterexample.latex))
                 small.append((result.id, result.counterexample.n, max(denominators, default=1)))
     misses = " ".join(f"{id} {count}" for id, count in refuted.items() if count < len(seeds))
     print(f"| Refuted with `--fresh`, {len(ids)} claims | {refuted.total()} of {len(ids) * len(seeds)} {misses} |")

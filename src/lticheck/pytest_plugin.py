@@ -132,8 +132,8 @@ class ClaimItem(pytest.Item):
         from lticheck import runner
         from lticheck.claims.model import Settings
         from lticheck.report.briefs import brief
+        from lticheck.report.explanation import claim_text
         from lticheck.report.run import Run
-        from lticheck.report.terminal import claim_text
         from lticheck.supervisor import Worker
 
         claim, option, stash = self.claim, self.config.option, self.session.stash

@@ -47,7 +47,8 @@ def test_a_refutation_is_printed_in_full_and_fails_the_run(write_claims, run_cli
     witness, rebuilt = false["counterexample"], {}
     exec(witness["python"], rebuilt)
     assert norm(rebuilt["A"]) > 2 * spectral_radius(rebuilt["A"])
-    for text in (*witness["python"].splitlines(), witness["latex"], witness["matlab"], *witness["left"]):
+    assert "‖A‖ = 1 exceeds 2·ϱ(A) = 0" in outcome.stdout
+    for text in (*witness["python"].splitlines(), witness["latex"], *witness["matlab"].splitlines()):
         assert text in outcome.stdout
     assert outcome.stdout.splitlines()[6].split()[:8] == [
         "square",

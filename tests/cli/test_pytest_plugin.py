@@ -44,7 +44,7 @@ def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_clai
     write_claims(CLAIMS, "test_claims.py")
     output = run_pytest("-n", "2")
     assert "1 failed, 3 passed" in output
-    assert "k = 900001" in output and "right = 900000" in output and "test_claims.py::bound:false" in output
+    assert "k = 900001" in output and "k = 900001 exceeds 900000" in output and "test_claims.py::bound:false" in output
     assert os.listdir() == ["test_claims.py"]
     summary = " ".join(output.partition("lticheck results")[2].split())
     assert "bound:false false ! A certified counterexample. known false A certified" in summary

@@ -37,7 +37,7 @@ def test_a_refuted_result_names_the_step_at_the_root_and_no_slip_under_a_sound_l
 
 
 def test_a_result_survives_the_steps_that_are_refuted_not_those_expected_to_be(show):
-    assert "survives the false step in its proof, as far as testing can tell: slip (misprint)." in show("sturdy")
+    assert "survives the faulty step in its proof, as far as testing can tell: slip (misprint)." in show("sturdy")
 
 
 def test_a_cycle_ends(show):
@@ -55,7 +55,7 @@ def test_an_unchecked_statement_gives_its_reason(show):
 def test_a_proof_is_shown_with_its_steps_and_facts(run_cli):
     outcome = run_cli("show", "theorem-4:logarithm", "--jobs", 1)
     assert outcome.exit_code == 0
-    assert all(text in outcome.stdout for text in ("proved (symbolic)", "goal", "fact:log-tangent"))
+    assert all(text in outcome.stdout for text in ("proved (symbolic)", "To show", "fact:log-tangent"))
 
 
 def test_an_unknown_id_suggests_a_near_one(run_cli):

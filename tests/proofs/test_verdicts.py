@@ -39,7 +39,14 @@ def geometric(d, n: int, x):
 def test_a_proof_is_recorded_and_tried_on_examples():
     result = check(geometric)
     assert (result.verdict, result.evidence) == ("proved", "symbolic")
-    assert [step.kind for step in result.steps] == ["given", "goal", "base case", "induction step", "induction"]
+    assert [step.kind for step in result.steps] == [
+        "given",
+        "goal",
+        "base case",
+        "hypothesis",
+        "induction step",
+        "induction",
+    ]
     assert all(step.checked and step.latex for step in result.steps)
     assert result.examples > 20
     assert "derivation of 3 steps" in str(result)

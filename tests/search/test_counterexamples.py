@@ -16,7 +16,7 @@ def empty_home(tmp_path, monkeypatch):
 
 def test_a_counterexample_is_least_sparse_and_written_three_ways():
     found = claim("radius", A=matrices((1, 6)))(lambda A: norm(A) <= 2 * spectral_radius(A)).check().counterexample
-    assert found.matlab in ("A = [0, 1; 0, 0];", "A = [0, 0; 1, 0];")
+    assert found.matlab.splitlines()[0] in ("A = [0, 1; 0, 0];", "A = [0, 0; 1, 0];")
     assert found.latex.startswith(r"A = \begin{bmatrix} 0 & ")
     assert float(found.left[0]) <= 1 <= float(found.left[1]) < 1.001
     assert (found.relation, found.right) == ("<=", ("0", "0"))
@@ -25,7 +25,7 @@ def test_a_counterexample_is_least_sparse_and_written_three_ways():
 def test_dependent_dimensions_and_integers_shrink_together():
     powers = claim("powers", n=st.integers(1, 6), A=lambda n: matrices(n, n), k=st.integers(1, 500))
     found = powers(lambda n, A, k: norm(A) ** k <= 2 * norm(A**k)).check().counterexample
-    assert (found.n, found.matlab.splitlines()[-1]) == (2, "k = 2;")
+    assert (found.n, found.matlab.splitlines()[2]) == (2, "k = 2;")
 
 
 def test_an_irrational_argument_is_printed_as_the_expression_that_rebuilds_it():

@@ -82,7 +82,7 @@ class Graph:
             return ""
         if result.verdict.holds:
             caveat = "" if result.verdict is Verdict.PROVED else ", as far as testing can tell"
-            return f"The result survives the false {_steps(failed)} in its proof{caveat}: {self._listed(failed)}."
+            return f"This claim survives the faulty {_steps(failed)} in its proof{caveat}: {self._listed(failed)}."
         if result.verdict is not Verdict.REFUTED:
             return f"Its proof has the false {_steps(failed)} {self._listed(failed)}."
         roots, causes = self.root_causes(id), self.causes(id)

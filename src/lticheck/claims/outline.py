@@ -12,6 +12,8 @@ class Heading:
     id: str
     topic: str
     _: KW_ONLY
+    main: bool = False
+    """Its status is also shown at the top of the page."""
     statement: Sequence[str] = ()
     """The ids that together state it, if `id` alone does not."""
     amendment: str = ""
@@ -35,6 +37,8 @@ class Heading:
 class Outline:
     title: str
     authors: str
+    credit: str
+    """Who wrote the claims that restate it."""
     numbered: Sequence[Heading]
     """In the paper's order."""
     unnumbered: Sequence[Heading] = ()

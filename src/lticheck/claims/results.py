@@ -28,6 +28,17 @@ class Evidence(StrEnum):
     STATISTICAL = "statistical"
 
 
+STATEMENTS = ("given", "goal", "definition", "suppose", "lemma", "hypothesis")
+"""The kinds of record in a derivation that infer nothing."""
+
+
+@dataclass(frozen=True)
+class Symbol:
+    text: str
+    latex: str
+    meaning: str
+
+
 @dataclass(frozen=True)
 class Line:
     """One line of a typeset formula."""
@@ -35,7 +46,11 @@ class Line:
     label: str
     """"for some", "for all", "with", "in the case", "claim" or "where"."""
     text: str
+    """It reads like Python."""
     latex: str
+    maths: str
+    """In Unicode, for a terminal."""
+    symbols: tuple[Symbol, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,6 +58,7 @@ class Witness:
     """One example, written out for people."""
 
     python: str
+    """Like `matlab`, it builds the example and then evaluates both sides."""
     latex: str
     matlab: str
     n: int | None
@@ -51,6 +67,10 @@ class Witness:
     left: tuple[str, str] | None = None
     """Decimal bounds, rounded outward."""
     right: tuple[str, str] | None = None
+    values: Line | None = None
+    """The example, with long numbers rounded."""
+    comparison: Line | None = None
+    """Both sides by name and value, as a sentence."""
 
 
 @dataclass(frozen=True)
@@ -73,11 +93,23 @@ class StepRecord:
     text: str
     latex: str
     checked: bool
+    maths: str = ""
+    number: int = 0
+    """Inferences are counted from 1."""
+    depth: int = 0
+    """How many suppositions are open."""
+    uses: tuple[int, ...] = ()
+    """The numbers of earlier steps."""
+    cites: tuple[str, ...] = ()
+    """The ids of facts and of other proved claims."""
+    note: str = ""
+    symbols: tuple[Symbol, ...] = ()
+    """Those that appear here for the first time."""
 
     @property
     def is_inference(self) -> bool:
         """The other records only state something."""
-        return self.kind not in ("given", "goal", "definition", "suppose", "lemma")
+        return self.kind not in STATEMENTS
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,28 @@ from typing import Any, TypeAlias
 
 # `results` imports this module to print itself.
 Result: TypeAlias = Any
+Step: TypeAlias = Any
 Witness: TypeAlias = Any
+
+_OPENINGS = {
+    "given": "Given",
+    "goal": "To show",
+    "definition": "Let",
+    "suppose": "Suppose",
+    "lemma": "In general, suppose only",
+    "hypothesis": "Suppose, for the induction,",
+}
+_RULES = {
+    "application": "directly",
+    "base case": "the base case, by algebra",
+    "induction step": "the induction step, by algebra",
+    "limit": "by comparing rates of growth",
+    "subdivision": "by ball arithmetic on the box",
+}
+_FAMILY = (
+    "So every member of the family meets the premises, and the claim would keep a diverging sequence at most 1. "
+    "No constants make it true."
+)
 
 
 def counted(count: int, noun: str) -> str:
@@ -60,7 +81,9 @@ def _evidence(result: Result) -> str:
         )
     if result.verdict == "refuted" and result.evidence == "symbolic":
         confirmed = " and confirmed on a certified instance" * bool(result.examples)
-        return f"A family of counterexamples, proved by {steps}{confirmed}.{given}"
+        return f"A family of counterexamples, proved by {steps}{confirmed}.{given}" + f" {sentence(message)}" * bool(
+            message
+        )
     if result.verdict == "refuted":
         return "A counterexample with exact inputs, certified in exact or ball arithmetic."
     asides = [f"{result.ties:,} of them tied"] * bool(result.ties)
@@ -93,12 +116,29 @@ def example_title(result: Result) -> str:
     return "One instance of the family" if result.evidence == "symbolic" else "Counterexample"
 
 
-def sides(witness: Witness) -> list[tuple[str, str]]:
-    """Each side's name and its enclosure."""
-    named = (("left", witness.left), ("right", witness.right))
-    return [
-        (name, f"= {ends[0]}" if ends[0] == ends[1] else f"in [{ends[0]}, {ends[1]}]") for name, ends in named if ends
-    ]
+def glossary(result: Result) -> list[Any]:
+    """Each symbol of the formula and of the derivation, once."""
+    return list(dict.fromkeys(symbol for line in (*result.formula, *result.steps) for symbol in line.symbols))
+
+
+def opening(step: Step) -> str:
+    """The words before a record that infers nothing."""
+    return _OPENINGS[step.kind]
+
+
+def rule(step: Step) -> str:
+    """How a step follows from what it cites."""
+    if not step.checked:
+        return "NOT ESTABLISHED"
+    if step.kind == "induction":
+        return f"by induction {step.note}"
+    return f"by {step.note}" if step.note else _RULES.get(step.kind, "by algebra")
+
+
+def closing(result: Result) -> str:
+    """What a finished derivation amounts to, where its goal is not the claim."""
+    family = result.verdict == "refuted" and result.evidence == "symbolic"
+    return _FAMILY if family else ""
 
 
 def result_text(result: Result) -> str:
@@ -113,4 +153,4 @@ def result_html(result: Result) -> str:
 
 
 def _witness_text(witness: Witness) -> str:
-    return "\n".join([witness.python, *(f"# the {name} side {bounds}" for name, bounds in sides(witness))])
+    return "\n".join([*([f"# {witness.comparison.text}"] if witness.comparison else []), witness.python])

@@ -23,7 +23,7 @@ def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, 
     from lticheck.claims.model import Settings
     from lticheck.cli.running import check_all, finish, loading
     from lticheck.report.console import console, plain
-    from lticheck.report.terminal import print_claim, print_dependencies, print_workings
+    from lticheck.report.explanation import print_claim, print_dependencies, print_workings
 
     if id.endswith(".py"):
         raise click.UsageError(f"the id comes before the file, and `lticheck check --list {id}` lists the ids")

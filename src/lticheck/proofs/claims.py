@@ -39,7 +39,9 @@ class Proposition(SampledClaim):
         """The proved claim at these terms, for another proof to cite."""
         if arguments.keys() != self.sources.keys():
             raise InputError(f"{self.id} takes {', '.join(self.sources)}")
-        return kernel.instantiate(self._theorem(self.new_proof()), self._general().values(arguments))
+        return kernel.instantiate(
+            kernel.labelled(self._theorem(self.new_proof()), self.id), self._general().values(arguments)
+        )
 
     def _general(self) -> Statement:
         if isinstance(self.reading, str):
@@ -62,7 +64,7 @@ class Proposition(SampledClaim):
             wanted = list(inspect.signature(self.steps).parameters)[1:]
             last = on_symbols(self.steps, proof, **{name: statement.symbols[name] for name in wanted})
             self._proved = proof, proof.finish(last)
-        proof.records = self._proved[0].records
+        proof.transcript = self._proved[0].transcript
         return self._proved[1]
 
     def decide(self, settings: Settings) -> Result:

@@ -28,7 +28,7 @@ from lticheck.reading.typesetting import typeset
 from lticheck.search.counterexample import confirmed_example, violated_relation
 from lticheck.search.judging import Status
 from lticheck.search.sampled import certified
-from lticheck.search.trials import Subject, Trial
+from lticheck.search.trials import Subject
 from lticheck.search.witness import describe
 from lticheck.terms.binding import substitute
 from lticheck.terms.evaluation import evaluate, is_evaluable
@@ -37,6 +37,7 @@ from lticheck.terms.syntax import Term, of_sort, scalar, sort_of, variable
 
 Body = Callable[..., Any]
 _USUAL_CONSTANT = 2
+_BY_PROXY = "no example can evaluate the claim itself, so the instance breaks a bound that the proof derives from it"
 _MOST_STATES = 16
 _STEPS = (*range(64), *(2**k for k in range(6, 21)))
 
@@ -131,15 +132,20 @@ class Family(Claim):
         if not attempt.is_unconditional:
             message = "a family breaks it, given facts that are only tested"
             return replace(attempt.recorded(result), verdict=Verdict.SUSPECT, message=message)
-        result, trial = replace(attempt.recorded(result), verdict=Verdict.REFUTED), self._instance(attempt.proof)
-        if trial and trial.status in (Status.HELD, Status.DISCARDED):
-            return attempt.contradicted(result, "a member of the family")
-        if not trial or trial.status is not Status.VIOLATED:
+        result, subject = replace(attempt.recorded(result), verdict=Verdict.REFUTED), self._instance(attempt.proof)
+        if subject is None:
             return result
-        result = replace(result, examples=1, counterexample=describe(trial, violated_relation(trial)))
+        trial = subject.shown(subject.run((), Random(0)))
+        if trial.status in (Status.HELD, Status.DISCARDED):
+            return attempt.contradicted(result, "a member of the family")
+        if trial.status is not Status.VIOLATED:
+            return result
+        result = replace(result, examples=1, counterexample=describe(trial, violated_relation(trial), subject))
+        if not is_evaluable(self.reading.conclusion):
+            result = replace(result, message=_BY_PROXY)
         return certified(result, replace(confirmed_example(self.id, self.statement, trial), of_family=True), settings)
 
-    def _instance(self, proof: Any) -> Trial | None:
+    def _instance(self, proof: Any) -> Subject | None:
         """The first member at which the proof says that concrete constants fail, if it is within reach."""
         statement, index, fails = proof.statement, proof.index, proof.excess > 1
         if not all(map(is_evaluable, [fails, *statement.assumptions])):
@@ -152,12 +158,12 @@ class Family(Claim):
             return None
         symbols, conclusion = {c.args[0]: c for c in statement.constants} | statement.symbols, statement.conclusion
         if not is_evaluable(conclusion):  # The proof shows that the conclusion would imply this.
-            symbols["member"] = place = variable("member", "integer")
+            name = "member" if index.args[0] in symbols else index.args[0]
+            symbols[name] = place = variable(name, "integer")
             values[place], conclusion = values[index], substitute(proof.excess <= 1, {index: place})
         values |= {name: evaluate(value, values) for name, value in proof.member.items()}
         sources = {name: st.just(_value(symbol, values)) for name, symbol in symbols.items()}
-        subject = Subject(None, sources, Statement(symbols, [], statement.assumptions, conclusion))
-        return subject.shown(subject.run((), Random(0)))
+        return Subject(None, sources, Statement(symbols, [], statement.assumptions, conclusion, statement.names))
 
 
 def _value(symbol: Any, values: dict[Any, Any]) -> Any:

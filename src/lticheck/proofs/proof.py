@@ -13,10 +13,10 @@ from lticheck.proofs.domains import is_met, require_defined
 from lticheck.proofs.kernel import Theorem, genuine
 from lticheck.proofs.matrices import named
 from lticheck.proofs.routine import about_matrices, routine
+from lticheck.proofs.transcript import Transcript
 from lticheck.reading.typesetting import abbreviations
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies, is_limit, quantify
-from lticheck.terms.printing import Printer
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, matrix_term, of_sort, scalar, variable
 from lticheck.terms.tree import conjuncts
 
@@ -30,16 +30,19 @@ class Proof:
         self.assumptions: list[Formula] = []
         self.target: Formula | None = None
         self.example: dict[str, Any] = {}
-        self.records: list[StepRecord] = []
+        self.transcript = Transcript()
         self._scope: list[Formula] = []
         self._definitions: dict[str, Formula] = {}
-        self._names: dict[Any, str] = {}
         self._last_reasons: list[Theorem] = []
         self._for_domains: list[Theorem] = []
 
+    @property
+    def records(self) -> list[StepRecord]:
+        return self.transcript.records
+
     def state(self, assumptions: Sequence[Formula], goal: Formula, names: dict[Any, str]) -> None:
         """Begin from a claim's own premises and conclusion."""
-        self._names = abbreviations(names)
+        self.transcript = Transcript(abbreviations(names))
         self.given(*assumptions)
         self.goal(goal)
 
@@ -94,21 +97,21 @@ class Proof:
         self.assumptions += parts
         self._scope += parts
         if parts:
-            self._record("given", all_of(*parts))
+            self.transcript.add("given", all_of(*parts))
 
     def goal(self, *statements: Formula, example: dict[str, Any] | None = None) -> Formula:
         """State what is to be proved. `example` suggests values that meet the assumptions."""
         if self.target is not None or not statements:
             raise InputError("a derivation states one goal, as in goal(x <= 1); a claim's proof has the claim's")
         self.target, self.example = all_of(*statements), example or {}
-        self._record("goal", self.target)
+        self.transcript.add("goal", self.target)
         return self.target
 
     def let(self, name: str, value: Any) -> Any:
         """Name a term, a matrix or a function of integers. The name matters only in print."""
         if isinstance(value, MatrixTerm | Matrix):
             result: Any = named(name, matrix_term(value))
-            definition = result == value
+            self.transcript.define(result)
         elif callable(value) and not isinstance(value, Term):
 
             def result(*indices: Any) -> Term:  # type: ignore[no-redef]
@@ -118,26 +121,25 @@ class Proof:
             formal = [variable(parameter, "integer") for parameter in inspect.signature(value).parameters]
             result.__signature__ = inspect.signature(value)
             definition = result(*formal) == value(*formal)
+            if self._definitions.get(name) is not definition:
+                self._definitions[name] = definition
+                self.transcript.add("definition", definition)
         else:
-            result = named(name, value)
-            definition = result == value
-        if self._definitions.get(name) is not definition:
-            self._definitions[name] = definition
-            self._record("definition", definition)
+            self.transcript.define(result := named(name, value))
         return result
 
     @contextmanager
     def suppose(self, *assumptions: Formula) -> Iterator[None]:
         """Steps inside may use these assumptions. Cited outside, such a step reads `if assumptions, then statement`."""
-        self._record("suppose", all_of(*assumptions))
-        with self._within([*self._scope, *_flat(assumptions)]):
+        self.transcript.add("suppose", all_of(*assumptions))
+        with self._within([*self._scope, *_flat(assumptions)]), self.transcript.indented():
             yield
 
     @contextmanager
     def lemma(self, *assumptions: Formula) -> Iterator[None]:
         """Like `suppose`, but the steps inside assume nothing else, so that `.at` can reuse them anywhere."""
-        self._record("lemma", all_of(*assumptions))
-        with self._within(_flat(assumptions)):
+        self.transcript.add("lemma", all_of(*assumptions))
+        with self._within(_flat(assumptions)), self.transcript.indented():
             yield
 
     def have(self, statement: Formula, by: Reasons = ()) -> Theorem:
@@ -158,7 +160,7 @@ class Proof:
             shown = [self._routine(self._scope, premise, reasons_for(premise)) for premise in premises]
             return self._routine(self._scope, statement, [kernel.cut(theorem, shown)])
 
-        return self._step("application", theorem.statement, apply, [theorem])
+        return self._step("application", theorem.statement, apply)
 
     def limit(self, statement: Formula, by: Reasons = ()) -> Theorem:
         """A statement made with `tends`."""
@@ -223,7 +225,9 @@ class Proof:
             hypothesis = kernel.assume(whole) if generalizing else kernel.undischarge(kernel.assume(whole))
             at_start = case("base case", claim, first, kept, lambda: [at_first(x) for x in _listed(base)])
             known = [*kept, k >= first, *conjuncts(whole)]
-            onward = case("induction step", claim, k + 1, known, lambda: _reasons_for(step, hypothesis))
+            self.transcript.add("hypothesis", all_of(k >= first, whole))
+            with self.transcript.indented():
+                onward = case("induction step", claim, k + 1, known, lambda: _reasons_for(step, hypothesis))
             theorem = kernel.induct(whole, k, first, at_start, onward)
             for name in generalizing:
                 theorem = kernel.specialise(theorem, name)
@@ -247,30 +251,27 @@ class Proof:
             self._scope = outer
 
     def _deduce(self, kind: str, statement: Formula, reasons: list[Theorem]) -> Theorem:
-        return self._step(kind, statement, lambda claim: self._routine(self._scope, claim, reasons), reasons)
+        return self._step(kind, statement, lambda claim: self._routine(self._scope, claim, reasons))
 
     def _step(
         self,
         kind: str,
         statement: Formula,
         rule: Callable[[Formula], Theorem],
-        reasons: Sequence[Theorem] = (),
         note: str = "",
         shown: Callable[[Formula], Formula] = formula,
     ) -> Theorem:
-        facts = sorted({fact.id for reason in reasons for fact in reason.facts if kind == "application"})
-        note = note or (f"rests on {', '.join(facts)}" if facts else "")
         try:
             theorem = rule(formula(statement))
         except Unproved:
-            self._record(kind, shown(formula(statement)), note, checked=False)
+            self.transcript.add(kind, shown(formula(statement)), note=note, checked=False)
             raise
-        self._record(kind, shown(formula(statement)), note)
-        return theorem
+        return self._inferred(kind, theorem, note, shown(formula(statement)))
 
-    def _record(self, kind: str, statement: Formula, note: str = "", checked: bool = True) -> None:
-        text, latex = (Printer(latex=latex, names=self._names).show(statement) for latex in (False, True))
-        self.records.append(StepRecord(kind, text + (note and f"  ({note})"), latex, checked))
+    def _inferred(self, kind: str, theorem: Theorem, note: str = "", shown: Formula | None = None) -> Theorem:
+        """Record a step, so that later ones cite it by its number."""
+        statement = theorem.statement if shown is None else shown
+        return kernel.labelled(theorem, self.transcript.add(kind, statement, sources=theorem.sources, note=note))
 
 
 def _flat(statements: Sequence[Formula]) -> list[Formula]:

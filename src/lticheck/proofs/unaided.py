@@ -119,8 +119,8 @@ class AutomaticProof(Proof):
         self._history = [step for step, _ in history]
         for step, shown in history:
             if step[0] == "witness" and not shown.statement.free <= self._sizes and shown.statement is not self.target:
-                self._record("inequality", shown.statement, "by a sum of squares and known terms")
-        self._record("conclusion", theorem.statement, "by a sum of squares and known terms")
+                self._inferred("inequality", shown, "a sum of squares and known terms")
+        self._inferred("conclusion", theorem, "a sum of squares and known terms")
         return theorem
 
     def _by_cases(self, k: Term, low: int, high: int) -> Theorem:
@@ -128,7 +128,7 @@ class AutomaticProof(Proof):
         for value in range(low, high + 1):
             premises, goal = (case := substitute(whole, {k: value})).args
             cases.append(kernel.discharge(self._routine([premises], goal, []), [premises]))
-            self._record("deduction", case, f"for {k} = {value}")
+            self._inferred("deduction", cases[-1], f"algebra at {k} = {value}", case)
         return kernel.undischarge(kernel.by_cases(whole, k, low, cases))
 
     def _prover(self, scope: Sequence[Formula], reasons: Sequence[Theorem]) -> "Prover":

@@ -1,13 +1,15 @@
 """A statement in print. Everything here comes from the formula that is checked."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
-from lticheck.claims.results import Line
+from lticheck.claims.results import Line, Symbol
 from lticheck.reading.statement import Statement
+from lticheck.terms.notation import Maths, glossed
 from lticheck.terms.printing import Printer
 from lticheck.terms.syntax import Formula, MatrixTerm, sort_of
-from lticheck.terms.tree import Node, conjuncts, subtrees
+from lticheck.terms.tree import Node, conjuncts, record_of, subtrees
 
 _LEAST_NAMED_DEPTH = 3
 _LEAST_SHARED_DEPTH = 7
@@ -25,8 +27,24 @@ def typeset(statement: Statement, path: tuple[Formula, ...] = ()) -> tuple[Line,
     if len(nodes) > _MOST_NODES:
         return ()
     names = abbreviations(statement.names, nodes)
-    printed = [_printed(statement, sections, Printer(latex=latex, names=names)) for latex in (False, True)]
-    return tuple(Line(label, text, printed[1][label]) for label, text in printed[0].items() if text)
+    text, latex, maths = (_printed(statement, sections, printer) for printer in printers(names))
+    return tuple(
+        Line(label, text[label], latex[label], maths[label], tuple(notation(sections.get(label, ()))))
+        for label in text
+        if text[label]
+    )
+
+
+def printers(names: dict[Any, str]) -> tuple[Printer, Printer, Printer]:
+    """For text that reads like Python, for LaTeX and for a terminal."""
+    return Printer(latex=False, names=names), Printer(latex=True, names=names), Maths(names)
+
+
+def notation(items: Iterable[Node]) -> list[Symbol]:
+    """The functions in them that a reader may not know by sight."""
+    used = (record_of(part) for item in items for part in subtrees(item))
+    glosses = (glossed(record, len(operands)) for record, operands in used if record)
+    return [Symbol(*gloss) for gloss in dict.fromkeys(glosses) if gloss]
 
 
 def abbreviations(names: dict[Any, str], nodes: Any = ()) -> dict[Any, str]:

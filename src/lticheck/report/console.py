@@ -9,6 +9,14 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 PIPED_WIDTH = 160
+STYLES = {
+    **dict.fromkeys(["proved once amended", "proved given", "conditional"], "green"),
+    **dict.fromkeys(["only tested", "passed"], "cyan"),
+    **dict.fromkeys(["false", "refuted"], "bold red"),
+    **dict.fromkeys(["not checked", "unchecked", "not run"], "dim"),
+    **{"proved": "bold green", "suspect": "red", "undecided": "yellow", "error": "magenta"},
+}
+"""For the status of a result and the verdict of a claim."""
 
 
 def plain(text: str) -> str:

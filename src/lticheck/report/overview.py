@@ -37,6 +37,7 @@ class Row:
     """All that belongs to it: its statement, the steps of its proof, and their repairs."""
     is_aside: bool = False
     """A statement that the paper does not number."""
+    is_main: bool = False
 
 
 def tally(rows: Iterable[Row]) -> str:
@@ -76,7 +77,7 @@ class Overview:
     def _row(self, heading: Heading, claims: tuple[str, ...], is_aside: bool = False) -> Row:
         status, clauses = self._judged(heading)
         why = " ".join(sentence(clause) for clause in clauses if clause)
-        return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside)
+        return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside, heading.main)
 
     def _judged(self, heading: Heading) -> tuple[Status, list[str]]:
         ids = heading.stated_by

@@ -13,7 +13,7 @@ from pathlib import Path
 from lticheck.claims.discovery import outline, shown
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
-from lticheck.claims.model import Claim, Settings, Unchecked
+from lticheck.claims.model import Claim, Details, Settings, Unchecked
 from lticheck.claims.results import Result, Verdict
 from lticheck.report.overview import Overview, Row
 
@@ -34,6 +34,42 @@ class Run:
 
     def is_bundled(self, id: str) -> bool:
         return isinstance(self.sources[id], str)
+
+    def is_printed(self, id: str) -> bool:
+        """Whether the claim is the paper's own, so that its `uses=` describes the paper's proof."""
+        stated = any(id in heading.stated_by for heading in self.overview.outline.numbered)
+        return self.is_bundled(id) and (stated or bool(self.graph.items[id].details.finding))
+
+    def caveat(self, id: str) -> str:
+        """Where a claim bears a result's id, but says something else than the paper."""
+        heading = self.overview.outline.heading_of(id) if self.is_bundled(id) else None
+        if heading is None or id not in heading.stated_by:
+            return ""
+        return "only a side statement" if heading.side_statement else "as amended" if heading.amendment else ""
+
+    def survivors(self, id: str) -> list[str]:
+        return [other for other in self.graph.survivors(id) if not self.caveat(other)]
+
+    def proof_titles(self, id: str) -> tuple[str, str]:
+        """For what the written proof uses, and for the machine-checked one."""
+        if self.is_printed(id):
+            whose = "lticheck's refutation" if self.graph.is_refuted(id) else "lticheck's own proof, not the paper's"
+            return "The paper's proof uses", whose
+        if self.is_bundled(id):
+            return "It builds on", "lticheck's proof"
+        automatic = (
+            isinstance(item := self.graph.items[id], Claim) and item.steps is None and item.evidence != "symbolic"
+        )
+        return "Its proof uses", "The proof that lticheck found" if automatic else "The proof, as checked"
+
+    def strength(self, repair: str) -> str:
+        """What a repair is declared to be enough for, or too weak for."""
+        details = item.details if (item := self.graph.items.get(repair)) else Details()
+        scopes = {"enough for": details.enough_for, "too weak for": details.too_weak_for}
+        return "; ".join(f"{words} {what}" for words, what in scopes.items() if what)
+
+    def repair_status(self, repair: str) -> str:
+        return "; ".join(filter(None, [self.status(repair), self.strength(repair)]))
 
     def place(self, id: str) -> str:
         return self.graph.items[id].details.where or ("" if self.is_bundled(id) else shown(self.sources[id]))
@@ -84,11 +120,6 @@ class Run:
     def findings_by_class(self) -> dict[str, list[str]]:
         classes = groupby(self.findings, key=lambda id: self.items[id].details.finding)
         return {name: list(ids) for name, ids in classes}
-
-    @property
-    def standing_results(self) -> list[str]:
-        """The claims that hold and are not merely a part of another."""
-        return [id for id, result in self.results.items() if result.verdict.holds and ":" not in id]
 
     @property
     def tally(self) -> str:

@@ -127,7 +127,7 @@ def _simplest_beyond_any_factor(ledger: Ledger, trial: Trial) -> Witness:
         return trial.status is Status.VIOLATED and tightest(steering_comparison(trial), beyond_any_factor)[0] > 0
 
     trial = Simplifier(ledger.subject, ledger.random, trial, keeps=as_hopeless, seconds=1.0).run()
-    return describe(trial, tightest(steering_comparison(trial), beyond_any_factor)[1])
+    return describe(trial, tightest(steering_comparison(trial), beyond_any_factor)[1], ledger.subject)
 
 
 def _simplify_best(ledger: Ledger) -> None:

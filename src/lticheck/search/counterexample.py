@@ -74,7 +74,7 @@ def _inputs(trial: Trial) -> Iterator[tuple[str, Any]]:
         yield from named_leaves(name, value)
 
 
-def _variables(trial: Trial) -> tuple[dict[str, Any], dict[int, Any]]:
+def variables(trial: Trial) -> tuple[dict[str, Any], dict[int, Any]]:
     """A variable for each input, by name; and what `lift` needs to put them in."""
     symbols, known = {}, {}
 
@@ -95,19 +95,23 @@ def _as_number(size: TracedInt) -> list[tuple[int, Any]]:
     return [(id(size.node), lift(int(size))), (-id(size.node), size.node)]
 
 
-def _names(trial: Trial, known: dict[int, Any]) -> dict[Any, str]:
+def local_names(trial: Trial, known: dict[int, Any]) -> dict[Any, str]:
     return {known[key]: name for key, (_, name) in (trial.trace.names or {}).items() if key in known}
+
+
+def is_shallow(relation: Relation) -> bool:
+    return bool(max(relation.left.depth, relation.right.depth) <= _DEEPEST_SHOWN)
 
 
 def path_formula(trial: Trial) -> tuple[Line, ...]:
     """The formula that the body built for this example. Nothing, if it is too large to read."""
-    symbols, known = _variables(trial)
+    symbols, known = variables(trial)
     decided = [(d.role == "premise", d.comparison if d.truth else ~d.comparison) for d in trial.trace.decisions]
     parts: list[Any] = [trial.conclusion, *(comparison for _, comparison in decided)]
     if (
         trial.conclusion is None
         or trial.trace.numerical
-        or any(max(r.left.depth, r.right.depth) > _DEEPEST_SHOWN for p in parts for r in p.relations())
+        or not all(is_shallow(relation) for part in parts for relation in part.relations())
     ):
         return ()
     try:
@@ -117,20 +121,20 @@ def path_formula(trial: Trial) -> tuple[Line, ...]:
         )
         premises, path = ([lift(c, known) for assumed, c in decided if assumed == wanted] for wanted in (True, False))
         path += [symbols[name] == int(value) for name, value in _inputs(trial) if isinstance(value, TracedInt)]
-        return typeset(Statement(symbols, ranges, premises, conclusion, _names(trial, known)), tuple(path))
+        return typeset(Statement(symbols, ranges, premises, conclusion, local_names(trial, known)), tuple(path))
     except (InputError, RecursionError):
         return ()
 
 
 def doubt(trial: Trial) -> str:
     """Why the example is doubtful, and what would mend the claim."""
-    _, known = _variables(trial)
+    _, known = variables(trial)
     open = getattr(trial.failure, "comparison", trial.conclusion)
     if open is not None and open.outcome() is Outcome.FALSE:
         return f"the conclusion fails, but {trial.trace.unsure}"
 
     def shown(item: Any) -> str:
-        text = Printer(latex=False, names=abbreviations(_names(trial, known))).show(item)
+        text = Printer(latex=False, names=abbreviations(local_names(trial, known))).show(item)
         return text if len(text) <= _LONGEST_DESCRIPTION else f"{text[:_LONGEST_DESCRIPTION]}..."
 
     relation = None if open is None else open.doubt()

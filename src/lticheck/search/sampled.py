@@ -163,7 +163,7 @@ class SampledClaim(Claim):
 
     def _at_fault(self, ledger: Ledger, trial: Trial, settings: Settings) -> Result:
         result = self._tally(ledger, _ADVERSE[trial.status], trial)
-        result = replace(result, counterexample=describe(trial, violated_relation(trial)))
+        result = replace(result, counterexample=describe(trial, violated_relation(trial), self.subject))
         if trial.status is Status.DOUBTFUL:
             return replace(result, message=_with_example(doubt(trial), trial), tightness=certified_tightness(ledger))
         if trial.status is Status.SUSPECT:

@@ -23,10 +23,10 @@ def certified_tightness(ledger: Ledger) -> Tightness | None:
     if ratios:
         ratio, relation, best = max(ratios, key=lambda entry: (entry[0], -(entry[2].n or 0)))
         by_n = {trial.n: value for value, _, trial in ratios if trial.n is not None}
-        return Tightness(describe(best, relation), ratio=ratio, by_n=dict(sorted(by_n.items())))
+        return Tightness(describe(best, relation, ledger.subject), ratio=ratio, by_n=dict(sorted(by_n.items())))
     if ledger.best_gap:
         gap, relation = _certified(best := ledger.best_gap[1], _gap)
-        return Tightness(describe(best, relation), gap=gap) if gap > -math.inf else None
+        return Tightness(describe(best, relation, ledger.subject), gap=gap) if gap > -math.inf else None
     return None
 
 

@@ -2,59 +2,99 @@
 
 import math
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from flint import fmpq
+from flint import arb, fmpq
 
 from lticheck import quantities
-from lticheck.claims.results import Witness
+from lticheck.claims.results import Line, Witness
 from lticheck.exact import latex
 from lticheck.exact.comparison import Relation
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node
-from lticheck.exact.precision import REFINED, SECOND, working_precision
-from lticheck.exact.rationals import decimal_bounds, rational
+from lticheck.exact.precision import REFINED
 from lticheck.exact.real import Real, TracedInt
 from lticheck.quantities.system import System
-from lticheck.search.trials import Trial
-from lticheck.terms.printing import Printer, latex_name
+from lticheck.reading.typesetting import abbreviations
+from lticheck.search.arguments import named_leaves
+from lticheck.search.sides import Terms, comparison, enclosures, short_decimal, terms_of
+from lticheck.search.trials import Subject, Trial
+from lticheck.terms.matlab import RESERVED, Matlab, with_helpers
+from lticheck.terms.notation import Maths
+from lticheck.terms.printing import ascii_letter, latex_name
+from lticheck.terms.programs import NoCode, Python, identifier
 from lticheck.terms.syntax import lift
-from lticheck.terms.tree import ATOM
+from lticheck.terms.tree import subtrees
 
 _LONGEST_DECIMAL_BITS = 13_000
+_SHORT_BITS = 17
+_MOST_NODES = 600
+_RULE = "The claim needs {} {} {}."
 
 
-def describe(trial: Trial, relation: Relation | None = None) -> Witness:
-    parts = [part for name, value in trial.arguments.items() for part in _named_parts(name, value)]
-    left, right = (None, None) if relation is None else _sides(relation)
-    return Witness(
+class _Part(NamedTuple):
+    """A number or a matrix among the arguments."""
+
+    python: str
+    name: str
+    """In MATLAB and in print."""
+    value: Any
+
+
+def describe(trial: Trial, relation: Relation | None, subject: Subject) -> Witness:
+    parts = _parts(trial.arguments)
+    witness = Witness(
         python=python_source(trial.arguments),
-        latex=r",\quad ".join(f"{latex_name(name)} = {_latex(value)}" for name, value in parts),
-        matlab="\n".join(f"{name} = {_matlab(value)};" for name, value in parts),
+        latex=r",\quad ".join(f"{latex_name(part.name)} = {_latex(part.value)}" for part in parts),
+        matlab="\n".join(f"{part.name} = {_matlab(part.value)};" for part in parts),
         n=trial.n,
-        relation="" if relation is None else relation.symbol,
-        left=left,
-        right=right,
+        values=_rounded(parts),
     )
+    if relation is None:
+        return witness
+    (left, right), terms = enclosures(relation), terms_of(relation, trial, subject)
+    witness = replace(witness, relation=relation.symbol, left=left, right=right, comparison=comparison(relation, terms))
+    return witness if terms is None else _with_sides(witness, terms, parts, trial.arguments)
 
 
-def _sides(relation: Relation) -> list[tuple[str, str]]:
-    """With enough digits to show the sides apart, if they are."""
-    balls = [side.ball(max(relation.bits, SECOND)) for side in (relation.left, relation.right)]
-    with working_precision(max(relation.bits, SECOND)):
-        shared = (
-            0
-            if balls[0].overlaps(balls[1])
-            else -(balls[0] - balls[1]).abs_lower().log() + balls[0].abs_upper().max(balls[1].abs_upper()).log()
+def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: dict[str, Any]) -> Witness:
+    """The programs go on to evaluate both sides, where the language can."""
+    sides = {"left": terms.left, "right": terms.right}
+    nodes = {item for side in sides.values() for item in subtrees(side)}
+    if len(nodes) > _MOST_NODES:
+        return witness
+    names, symbols = abbreviations(terms.names, nodes), {x.args[0]: x for x in nodes if x.op == "variable"}
+    labels = (label for name, value in arguments.items() for label, _ in named_leaves(name, value))
+    inputs = {symbols[label]: part for label, part in zip(labels, parts, strict=True) if label in symbols}
+    sizes = {name: str(size) for name, size in terms.sizes.items()}
+    try:
+        python = Python(sizes | {x: part.python for x, part in inputs.items()}, names, dir(quantities), arguments)
+        lines, (left, right) = python.assignments(sides)
+        last = f"print({left}, {right})  # {_RULE.format(left, witness.relation, right)}"
+        witness = replace(witness, python=python_source(arguments, [*lines, last]))
+    except NoCode as missing:
+        witness = replace(
+            witness, python=f"{witness.python}\n# The sides use {identifier(str(missing))}, which has no code."
         )
-    return [decimal_bounds(ball, min(max(10, int(float(shared) / math.log(10)) + 4), 400)) for ball in balls]
+    try:
+        matlab = Matlab(sizes | {x: part.name for x, part in inputs.items()}, names, [part.name for part in parts])
+        lines, (left, right) = matlab.assignments(sides)
+        last = f"fprintf('%.10g %.10g\\n', {left}, {right})  % In floats. {_RULE.format(left, witness.relation, right)}"
+        ending = [*(f"{line};" for line in with_helpers(lines)), last]
+    except NoCode as missing:
+        ending = [f"% The sides use {identifier(str(missing))}, which has no code."]
+    return replace(witness, matlab="\n".join([witness.matlab, *ending]))
 
 
-def python_source(arguments: dict[str, Any]) -> str:
-    lines = "\n".join(f"{name} = {_python(value)}" for name, value in arguments.items())
-    used = sorted(set(re.findall(r"(?<![\w.])(\w+(?=\()|E\b(?! =)|PI\b)", lines)) & set(dir(quantities)))
-    return f"from lticheck import {', '.join(used)}\n{lines}" if used else lines
+def python_source(arguments: dict[str, Any], further: Sequence[str] = ()) -> str:
+    lines = "\n".join([*(f"{name} = {_python(value)}" for name, value in arguments.items()), *further])
+    used = set(re.findall(r"(?<![\w.])(\w+(?=\()|E\b(?! =)|PI\b)", lines)) & set(dir(quantities)) - arguments.keys()
+    imports = ["import math"] * ("math.floor(" in lines) + [f"from lticheck import {', '.join(sorted(used))}"] * bool(
+        used
+    )
+    return "\n".join([*imports, lines])
 
 
 def _python(value: Any) -> str:
@@ -76,17 +116,17 @@ def _python(value: Any) -> str:
 
 def _python_node(node: Node) -> str:
     if (exact := node.rational()) is None:
-        return _Code(latex=False).show(lift(node))
+        return _expression(node)
     if isinstance(node, Real):
         return f"real({_python_number(exact)})"
     return f"matrix([{', '.join('[' + ', '.join(map(_python_number, row)) + ']' for row in exact.tolist())}])"
 
 
-class _Code(Printer):
-    """Python's own 1/3 would be a float."""
-
-    def number(self, value: Any) -> tuple[int, str]:
-        return super().number(value) if value.denominator == 1 else (ATOM, f"real({_python_number(rational(value))})")
+def _expression(node: Node) -> str:
+    try:
+        return Python({}, {}, dir(quantities)).show(lift(node))
+    except NoCode:
+        return str(lift(node))
 
 
 def _python_number(x: fmpq) -> str:
@@ -95,16 +135,56 @@ def _python_number(x: fmpq) -> str:
     return str(x) if x.q == 1 else f'"{x}"'
 
 
-def _named_parts(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def _parts(arguments: dict[str, Any]) -> list[_Part]:
+    """In the order of `named_leaves`, under names that differ from each other and from MATLAB's own."""
+    parts: list[_Part] = []
+    for part in (part for name, value in arguments.items() for part in _named_parts(name, name, value)):
+        name = identifier("".join(map(ascii_letter, part.name)))
+        while name in RESERVED or any(name == other.name for other in parts):
+            name += "_"
+        parts.append(part._replace(name=name))
+    return parts
+
+
+def _named_parts(python: str, name: str, value: Any) -> Iterator[_Part]:
     if isinstance(value, System):
-        yield from ((key if name == "S" else f"{key}_{name}", X) for key, X in value.matrices().items())
+        for key, X in value.matrices().items():
+            yield _Part(f"{python}.{key}", key if name == "S" else f"{key}_{name}", X)
     elif isinstance(value, quantities.Complex):
-        yield from ((f"{name}_re", value.real), (f"{name}_im", value.imag))
-    elif isinstance(value, list | tuple | dict) and value:
-        for i, item in enumerate(value.values() if isinstance(value, dict) else value, 1):
-            yield from _named_parts(f"{name}_{i}", item)
+        yield from (
+            _Part(f"{python}.real", f"{name}_re", value.real),
+            _Part(f"{python}.imag", f"{name}_im", value.imag),
+        )
+    elif isinstance(value, list | tuple | dict):
+        for i, (place, item) in enumerate(value.items() if isinstance(value, dict) else enumerate(value), 1):
+            yield from _named_parts(f"{python}[{place!r}]", f"{name}_{i}", item)
     else:
-        yield name, value
+        yield _Part(python, name, value)
+
+
+def _rounded(parts: list[_Part]) -> Line:
+    texts, typeset = [], []
+    for _, name, value in parts:
+        text, shown, exact = _matlab(value), _latex(value), True
+        if isinstance(value, Node):
+            cells = [[_cell(x) for x in row] for row in _entries(value)]
+            exact = all(cell[2] for row in cells for cell in row)
+            text, shown = cells[0][0][:2] if isinstance(value, Real) else ("", "")
+            if isinstance(value, Matrix):
+                text = f"[{'; '.join(' '.join(cell[0] for cell in row) for row in cells)}]"
+                shown = latex.bmatrix([[cell[1] for cell in row] for row in cells])
+        sign, symbol = ("=", "=") if exact else ("≈", r"\approx")
+        texts.append(f"{Maths().spelled(name)} {sign} {text}")
+        typeset.append(f"{latex_name(name)} {symbol} {shown}")
+    return Line("at", ", ".join(texts), r",\quad ".join(typeset), ", ".join(texts))
+
+
+def _cell(x: fmpq | float) -> tuple[str, str, bool]:
+    """As text and as LaTeX, and whether that is exact."""
+    if isinstance(x, fmpq) and x.height_bits() <= (_SHORT_BITS if x.q > 1 else 3 * _SHORT_BITS):
+        return str(x), latex.number(x), True
+    decimal = short_decimal(arb(x))
+    return decimal, latex.decimal(decimal), False
 
 
 def _entries(value: Node) -> list[list[fmpq | float]]:

@@ -51,15 +51,15 @@ class Evaluator:
     """Computes each subterm once."""
 
     def __init__(self, values: Mapping[Any, Any]) -> None:
-        self._known = dict(values)
+        self.known = dict(values)
 
     def value(self, item: Any, bound: tuple[Any, ...] = ()) -> Any:
         """`bound` holds the values of the enclosing binders, innermost first."""
         if item.loose:
             return self._compute(item, bound)
-        if item not in self._known:
-            self._known[item] = self._compute(item, ())
-        return self._known[item]
+        if item not in self.known:
+            self.known[item] = self._compute(item, ())
+        return self.known[item]
 
     def _compute(self, item: Node, bound: tuple[Any, ...]) -> Any:
         op, args, value = item.op, item.args, self.value

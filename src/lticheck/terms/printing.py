@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from lticheck.exact.latex import bmatrix, decimal
-from lticheck.terms.tree import ATOM, Node, finite_range, record_of
+from lticheck.terms.tree import ATOM, Node, Record, finite_range, record_of
 
-_GREEK = re.compile(
+GREEK = re.compile(
     "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|[xX]i|[pP]i|rho|[sS]igma|tau|[pP]hi"
     "|chi|[pP]si|[oO]mega"
 )
-_TURNED = {"<=": (">=", r"\ge"), "<": (">", ">")}
 _LARGE_OPERATORS = {"sum": r"\sum", "matrix_sum": r"\sum", "least": r"\min", "greatest": r"\max"}
 _LONGEST_BITS = 2000
 Bound = tuple[str, ...]
@@ -22,18 +21,20 @@ def latex_name(name: str) -> str:
     """rho becomes \\rho, A2 becomes A_{2}, S.A becomes A, and A.shape[0] becomes n_{A}."""
     name = re.sub(r"(.*)\.shape\[(.)\]", lambda size: f"{'nm'[int(size[2])]}_{size[1]}", name.removeprefix("S."))
     name = re.sub(r"[^\w']", "", re.sub(r"(\w+)\.(\w+)", r"\2_\1", name).replace("[", "_"))
-    name = re.sub(r"[^ -~]", lambda letter: _spelled(letter[0]), "lambda" if name == "lam" else name)
+    name = "".join(map(ascii_letter, "lambda" if name == "lam" else name))
     stem, index, primes = re.fullmatch(r"(.[^_]*?)(_.*?|\d*)('*)", name or "x").groups()  # type: ignore[union-attr]
-    stem = rf"\{stem}" if _GREEK.fullmatch(stem) else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+    stem = rf"\{stem}" if GREEK.fullmatch(stem) else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
     index = index.replace("_", "")
     return rf"\hat{{{stem}}}{primes}" if index == "hat" else f"{stem}_{{{index}}}{primes}" if index else stem + primes
 
 
-def _spelled(letter: str) -> str:
+def ascii_letter(letter: str) -> str:
     """A Greek letter's name, unless it looks like a Latin one. Any other shows its code."""
+    if letter.isascii():
+        return letter
     *script, word = unicodedata.name(letter, "?").replace("LAMDA", "LAMBDA").split()
     word = word.lower() if letter.islower() else word.title()
-    return word if script[:1] == ["GREEK"] and _GREEK.fullmatch(word) else f"u{ord(letter):04X}"
+    return word if script[:1] == ["GREEK"] and GREEK.fullmatch(word) else f"u{ord(letter):04X}"
 
 
 def _parameter(value: Any) -> str:
@@ -47,11 +48,14 @@ def _parameter(value: Any) -> str:
 class Printer:
     """`names` abbreviates subterms. No two different things get the same label."""
 
+    at_least = ">="
+
     def __init__(self, *, latex: bool, names: Mapping[Any, str] | None = None) -> None:
-        self.latex, self._names = latex, names or {}
+        self.latex, self._names = latex, dict(names or {})
         self._labels: dict[Node, str] = {}
 
     def show(self, item: Any, at_least: int = 0, bound: Bound = ()) -> str:
+        item = self._unwrapped(item)
         if item.op == "variable" or item in self._names:
             return self._label(item)
         strength, shown = self._form(item, bound)
@@ -59,12 +63,32 @@ class Printer:
             return shown
         return rf"\left({shown}\right)" if self.latex else f"({shown})"
 
-    def definitions(self) -> list[str]:
-        """Of the abbreviations used so far, and of those that they use."""
+    def defined(self) -> dict[Node, str]:
+        """The definitions of the abbreviations used so far, each after those that it uses."""
         done: dict[Node, str] = {}
         while waiting := [item for item in self._labels if item.op != "variable" and item not in done]:
             done |= {item: f"{self._labels[item]} = {self._form(item, ())[1]}" for item in waiting}
-        return [done[item] for item in sorted(done, key=lambda item: item.depth)]
+        return {item: done[item] for item in sorted(done, key=lambda item: item.depth)}
+
+    def definitions(self) -> list[str]:
+        return list(self.defined().values())
+
+    def spelled(self, name: str) -> str:
+        return latex_name(name) if self.latex else name.encode("ascii", "backslashreplace").decode()
+
+    def styled(self, record: Record) -> Record:
+        """Another notation puts its own templates here."""
+        return record
+
+    def _unwrapped(self, item: Node) -> Node:
+        """A term that carries its name is an abbreviation like any other."""
+        if item.op == "from_one":
+            return self._unwrapped(item.args[0])
+        if item.op != "named" or len(item.args) > 3 or item.loose:
+            return item
+        if (value := self._unwrapped(item.args[2])).op != "number":
+            self._names.setdefault(value, item.args[0])
+        return value
 
     def _label(self, item: Node) -> str:
         if item not in self._labels:
@@ -72,7 +96,7 @@ class Printer:
         return self._labels[item]
 
     def _unused(self, name: str, bound: Bound) -> str:
-        label = latex_name(name) if self.latex else name.encode("ascii", "backslashreplace").decode()
+        label = self.spelled(name)
         return self._unused(f"{name}'", bound) if label in (*bound, *self._labels.values()) else label
 
     def _open(self, binder: Node, bound: Bound) -> tuple[Any, Bound]:
@@ -95,8 +119,9 @@ class Printer:
                 return 5 if args[0] > 0 else 4, decimal(repr(args[0])) if latex else repr(args[0])
             case "named":
                 return ATOM, args[latex].format(*map(show, args[3:]))
-            case "from_one":
-                return ATOM, show(args[0], ATOM)
+            case "entry" if latex:
+                row, column = (counted_from_one(self, index, bound) for index in args[1:])
+                return ATOM, f"{{{show(args[0], ATOM)}}}_{{{row},{column}}}"
             case "apply":
                 return ATOM, f"{show(args[0])}({', '.join(map(show, args[1:]))})"
             case "lambda":
@@ -136,14 +161,16 @@ class Printer:
                 return self._form(args[0], bound)
         record, operands = record_of(item)
         assert record
+        record = self.styled(record)
         strength, *needs = record.binding
         if latex and op in ("/", "**", "matrix_power"):
             strength, needs = (6, [0, 0]) if op == "/" else (strength, [7, 0])
         if not latex and not record.text:
             strength, needs = ATOM, []
         parts = [show(part, need) for part, need in zip(operands, [*needs, *[0] * len(operands)], strict=False)]
-        if op in _TURNED and args[0].op == "number":
-            return strength, f"{parts[1]} {_TURNED[op][latex]} {parts[0]}"
+        if op in ("<=", "<") and args[0].op == "number":
+            turned = ">" if op == "<" else r"\ge" if latex else self.at_least
+            return strength, f"{parts[1]} {turned} {parts[0]}"
         if latex and op in ("*", "scale") and re.match(r"(\{|\\frac)*\d", parts[op == "*"]):
             return strength, r" \cdot ".join(parts if op == "*" else parts[::-1])
         if template := record.latex if latex else record.text:
@@ -154,6 +181,15 @@ class Printer:
         top, bottom = (str(k) if k.bit_length() < _LONGEST_BITS else hex(k) for k in abs(value).as_integer_ratio())
         shown = top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}" if self.latex else f"{top}/{bottom}"
         return 4 if value < 0 else ATOM if bottom == "1" else 5, "-" * (value < 0) + shown
+
+
+def counted_from_one(printer: Printer, index: Node, bound: Bound) -> str:
+    """A subscript counts from 1, where Python's index counts from 0."""
+    if index.op == "number":
+        return str(index.args[0] + 1)
+    if index.op == "-" and index.args[1].op == "number" and index.args[1].args[0] == 1:
+        return printer.show(index.args[0], 0, bound)
+    return f"{printer.show(index, 4, bound)} + 1"
 
 
 def text(item: Node) -> str:

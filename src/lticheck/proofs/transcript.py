@@ -1,0 +1,87 @@
+"""A proof as it is shown: each step with its scope and what it cites, and each symbol defined before its first use."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lticheck.claims.results import STATEMENTS, StepRecord, Symbol
+from lticheck.reading.typesetting import notation, printers
+from lticheck.terms.language import all_of
+from lticheck.terms.syntax import Formula, sort_of
+from lticheck.terms.tree import RELATIONS, conjuncts
+
+
+class Transcript:
+    def __init__(self, names: dict[Any, str] | None = None) -> None:
+        self.records: list[StepRecord] = []
+        self._printers = printers(names or {})  # Shared by all records, so that one label means one thing.
+        self._depth = 0
+        self._stated: frozenset[Any] = frozenset()
+
+    @contextmanager
+    def indented(self) -> Iterator[None]:
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
+
+    def define(self, named: Any) -> None:
+        """State what a name stands for, unless that has been said."""
+        for printer in self._printers:
+            printer.show(named)
+        self._define_new()
+
+    def add(
+        self, kind: str, statement: Formula, *, sources: Iterable[Any] = (), note: str = "", checked: bool = True
+    ) -> int:
+        """Returns the step's number. What only states something has none."""
+        parts = [part for part in dict.fromkeys(conjuncts(statement)) if not _is_trivial(part)]
+        statement = all_of(*parts) if parts else statement
+        if kind in ("given", "goal"):
+            self._stated |= statement.free
+        text, latex, maths = (printer.show(statement) for printer in self._printers)
+        self._define_new()
+        number = 0 if kind in STATEMENTS else 1 + sum(record.is_inference for record in self.records)
+        self.records.append(
+            StepRecord(
+                kind,
+                text,
+                latex,
+                checked,
+                maths=maths,
+                number=number,
+                depth=self._depth,
+                uses=tuple(sorted(source for source in sources if isinstance(source, int))),
+                cites=tuple(sorted(source for source in sources if isinstance(source, str))),
+                note=note,
+                symbols=self._new_symbols(statement),
+            )
+        )
+        return number
+
+    def _define_new(self) -> None:
+        said = {record.text for record in self.records if record.kind == "definition"}
+        text, latex, maths = (printer.defined() for printer in self._printers)
+        for item in text:
+            if text[item] not in said and item in latex:
+                symbols = self._new_symbols(item)
+                self.records.append(
+                    StepRecord(
+                        "definition", text[item], latex[item], True, maths[item], depth=self._depth, symbols=symbols
+                    )
+                )
+
+    def _new_symbols(self, item: Any) -> tuple[Symbol, ...]:
+        _, latex, maths = self._printers
+        found = notation([item])
+        for name in sorted(item.free - self._stated, key=str):
+            size = f"{maths.show(name.rows)} × {maths.show(name.columns)} " if sort_of(name) == "matrix" else ""
+            found.append(Symbol(maths.show(name), latex.show(name), f"any {size}{sort_of(name)}"))
+        known = {symbol for record in self.records for symbol in record.symbols}
+        return tuple(symbol for symbol in found if symbol not in known)
+
+
+def _is_trivial(part: Formula) -> bool:
+    """Such as 1 >= 1, which putting in values leaves behind."""
+    return part.op in RELATIONS and all(side.op == "number" for side in part.args) and bool(part)
