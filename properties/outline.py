@@ -5,12 +5,17 @@ from lticheck.claims.outline import Heading, Outline
 OUTLINE = Outline(
     title="Linear Systems can be Hard to Learn",
     authors="Tsiamis and Pappas",
+    credit="The restatements, the repairs and the checked proofs are lticheck's and model-written, not the authors'.",
     numbered=[
         Heading("Lemma 1", "lemma-1", "Powers grow polynomially", amendment="k ≥ 1"),
-        Heading("Theorem 1", "theorem-1", "Direct excitation is easy", side_statement="the Gramian's lower bound"),
-        Heading("Theorem 2", "theorem-2", "Controllability is not enough", reading="for M = σ = 1"),
+        Heading(
+            "Theorem 1", "theorem-1", "Direct excitation is easy", main=True, side_statement="the Gramian's lower bound"
+        ),
+        Heading("Theorem 2", "theorem-2", "Controllability is not enough", main=True, reading="for M = σ = 1"),
         Heading("Lemma 2", "lemma-2", "The two-point bound", reading="for two systems with one H"),
-        Heading("Theorem 3", "theorem-3", "Exponentially hard classes", amendment="μ = 1/(8(n+1)) and δ ≤ 1/9"),
+        Heading(
+            "Theorem 3", "theorem-3", "Exponentially hard classes", main=True, amendment="μ = 1/(8(n+1)) and δ ≤ 1/9"
+        ),
         Heading("Remark 1", "remark-1", "Inputs do not help", side_statement="the gain from the input"),
         Heading(
             "Remark 2",
@@ -19,9 +24,13 @@ OUTLINE = Outline(
             statement=["remark-2", "remark-2:gramian"],
             side_statement="the chain's distance and Gramian",
         ),
-        Heading("Theorem 4", "theorem-4", "A small index is easy", flaw="index 1 can be exponentially hard"),
+        Heading("Theorem 4", "theorem-4", "A small index is easy", main=True, flaw="index 1 can be exponentially hard"),
         Heading(
-            "Theorem 5", "theorem-5", "The Gramian's bound", flaw="a fading second input makes Γ_κ nearly singular"
+            "Theorem 5",
+            "theorem-5",
+            "The Gramian's bound",
+            main=True,
+            flaw="a fading second input makes Γ_κ nearly singular",
         ),
         Heading(
             "Proposition A.1",

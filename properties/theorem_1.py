@@ -9,14 +9,14 @@ from lticheck.strategies import integers, matrices, reals, systems
 
 @claim(
     "theorem-1",
-    where="Theorem 1",
+    where="Theorem 1, a side statement",
     latex=r"HH' + BB' \succeq \sigma_w^2 I \implies \sigma_w \le d(A, [H\ B]),\quad "
     r"\sigma_w^2 \le \sigma_{\min}(\Gamma_k)",
     expect="proved",
     uses=["theorem-4", "lemma-1", "lemma-B.1:formula"],
     note="This is the theorem's deterministic core. The printed proof cites Theorem 4, which is false, but Appendix F "
-    "needs Theorem 5 only to bound σ_min(Γ_κ), and σ_w² does that here. So the theorem stands, provided that "
-    "1/σ_w is at most polynomial in n.",
+    "needs Theorem 5 only to bound σ_min(Γ_κ), and σ_w² does that here. So we expect the theorem to stand if "
+    "1/σ_w is at most polynomial in n. Its sample bound itself is not checked.",
     sharp=1,
     examples=400,
     S=systems(),

@@ -1,5 +1,12 @@
 import pytest
 
+from lticheck.claims.discovery import bundled
+from lticheck.claims.model import Claim, Settings
+from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.report.run import Run
+
+IMPORTING = ("lemma-2", "theorem-2", "theorem-3", "theorem-4", "open-problem:jordan")
+
 HOSTILE = "<img src=x onerror=alert(1)> [link](page.html) </details><script>alert(1)</script>"
 
 CLAIMS = f"""
@@ -16,7 +23,7 @@ def radius(A):
     "The norm is at most twice the spectral radius."
     return norm(A) <= 2 * spectral_radius(A)
 
-@claim("radius:fixed", examples=150, A=matrices((1, 3)), uses="slip")
+@claim("radius:fixed", examples=150, A=matrices((1, 3)), uses="slip", too_weak_for="the theorem")
 def fixed(A):
     return trace(A) <= 3 * norm(A)
 
@@ -35,14 +42,43 @@ def hostile(k):
     {HOSTILE!r}
     return k <= 7
 
+@claim("wide", examples=40, k=small, uses="coin",
+       latex=r"\\frac{{1}}{{" + " + ".join(["x^2"] * 14) + r"}} (\\frac{{a}}{{b}})")
+def wide(k):
+    return sum([sqrt(k + j) / (j + 1) for j in range(30)]) >= 0
+
 cited = unchecked("cited", "From a book.", reason="It is imported.")
 """
 
 
+@pytest.fixture(scope="session")
+def reports_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("reports")
+
+
 @pytest.fixture
-def reports(write_claims, run_cli, tmp_path):
-    """The folder with report.html, findings.md and the certificates of one run."""
-    write_claims(CLAIMS)
-    outputs = "--html", "report.html", "--markdown", "findings.md", "--certificates", "certificates"
-    assert run_cli("check", "claims.py", "--jobs", 1, *outputs).exit_code == 1
-    return tmp_path
+def reports(write_claims, run_cli, reports_folder):
+    """The folder with report.html, findings.md and the certificates of one run, which the tests share."""
+    outputs = {"--html": "report.html", "--markdown": "findings.md", "--certificates": "certificates"}
+    if not (reports_folder / "report.html").exists():
+        write_claims(CLAIMS)
+        options = (word for option, name in outputs.items() for word in (option, reports_folder / name))
+        assert run_cli("check", "claims.py", "--jobs", 1, *options).exit_code == 1
+    return reports_folder
+
+
+@pytest.fixture
+def paper_with():
+    entries = bundled().entries
+
+    def run(verdicts=()):
+        """A run of the paper with made-up results: the expected ones, apart from these."""
+        items, results = {id: entry.item for id, entry in entries.items()}, {}
+        for id, item in items.items():
+            if isinstance(item, Claim):
+                verdict = Verdict(dict(verdicts).get(id, item.details.expect.replace("holds", "passed")))
+                given = ("lemma-2:minimax",) * (id in IMPORTING)
+                results[id] = Result(id=id, verdict=verdict, evidence=Evidence.CERTIFIED, examples=1000, given=given)
+        return Run(items, {id: entry.source for id, entry in entries.items()}, results, Settings())
+
+    return run

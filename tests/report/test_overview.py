@@ -7,27 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from lticheck.claims.discovery import bundled
-from lticheck.claims.model import Claim, Settings
-from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.report.console import in_memory
 from lticheck.report.json_files import run_json
-from lticheck.report.run import Run
 from lticheck.report.terminal import print_run
-
-ENTRIES = bundled().entries
-IMPORTING = ("lemma-2", "theorem-2", "theorem-3", "theorem-4", "open-problem:jordan")
-
-
-def paper_with(verdicts=()):
-    """A run of the paper with made-up results: the expected ones, apart from these."""
-    items, results = {id: entry.item for id, entry in ENTRIES.items()}, {}
-    for id, item in items.items():
-        if isinstance(item, Claim):
-            verdict = Verdict(dict(verdicts).get(id, item.details.expect.replace("holds", "passed")))
-            given = ("lemma-2:minimax",) * (id in IMPORTING)
-            results[id] = Result(id=id, verdict=verdict, evidence=Evidence.CERTIFIED, examples=1000, given=given)
-    return Run(items, {id: entry.source for id, entry in ENTRIES.items()}, results, Settings())
 
 
 def rows_of(run):
@@ -39,7 +21,7 @@ def printed(run, width=80):
     return text.getvalue()
 
 
-def test_the_paper_is_listed_in_its_own_order_and_a_side_statement_proves_no_theorem():
+def test_the_paper_is_listed_in_its_own_order_and_a_side_statement_proves_no_theorem(paper_with):
     results = json.loads(run_json(paper_with()))["results"]
     assert [(row["name"], row["status"]) for row in results if row["name"].startswith("Theorem")] == [
         ("Theorem 1", "not checked"),
@@ -64,11 +46,11 @@ def test_the_paper_is_listed_in_its_own_order_and_a_side_statement_proves_no_the
         ("theorem-1", "refuted", "Theorem 1", "undecided"),
     ],
 )
-def test_a_status_follows_the_verdict_and_not_the_expectation(id, verdict, name, status):
+def test_a_status_follows_the_verdict_and_not_the_expectation(paper_with, id, verdict, name, status):
     assert rows_of(paper_with({id: verdict}))[name].status == status
 
 
-def test_a_result_is_not_proved_while_a_part_of_its_statement_has_no_verdict():
+def test_a_result_is_not_proved_while_a_part_of_its_statement_has_no_verdict(paper_with):
     assert rows_of(paper_with({"lemma-F.1": "proved", "lemma-F.1:signs": "proved"}))["Lemma F.1"].status != "proved"
     run = paper_with()
     cut_off = replace(run, results={id: r for id, r in run.results.items() if id != "lemma-B.3:any-pair"})
@@ -76,18 +58,18 @@ def test_a_result_is_not_proved_while_a_part_of_its_statement_has_no_verdict():
 
 
 @pytest.mark.parametrize("width", [80, 160])
-def test_the_default_output_fits_in_70_lines_and_ends_with_what_is_false(width):
+def test_the_default_output_fits_in_70_lines_and_ends_with_what_is_false(paper_with, width):
     lines = printed(paper_with(), width).splitlines()
     assert sum(max(1, -(-len(line) // width)) for line in lines) <= 70
     assert lines[-1].endswith("False: Theorem 4, Theorem 5, Lemma G.1, Lemma G.4.")
 
 
 @pytest.mark.parametrize("id", ["fact:log-tangent", "lemma-1:counting"])
-def test_trouble_with_an_axiom_or_a_step_is_plain(id):
+def test_trouble_with_an_axiom_or_a_step_is_plain(paper_with, id):
     assert id not in printed(paper_with()) and f"{id}: undecided" in printed(paper_with({id: "undecided"}))
 
 
-def test_no_theorem_falls_with_a_misprint_or_with_a_slip_beside_the_root_cause():
+def test_no_theorem_falls_with_a_misprint_or_with_a_slip_beside_the_root_cause(paper_with):
     graph = paper_with().graph
     assert graph.casualties("theorem-5:pseudo-inverse") == graph.casualties("theorem-5:recursion") == []
     assert graph.root_causes("theorem-4") == ["lemma-G.1:input", "lemma-G.1:coupling"]

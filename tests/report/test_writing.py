@@ -30,10 +30,11 @@ def tags(markup):
 def test_the_findings_give_the_repair_and_keep_users_text_as_text(reports):
     markdown = (reports / "findings.md").read_text("utf-8")
     assert markdown.index("## False statements") < markdown.index("### `radius`") < markdown.index("## Misprints")
-    assert "**Repair** `radius:fixed` (passed)" in markdown and "It is imported." in markdown
+    assert "**Repair** `radius:fixed` (passed; too weak for the theorem)" in markdown and "It is imported." in markdown
     rendered = MarkdownIt("commonmark").enable("table").render(markdown)
     assert not {tag for tag, _ in tags(rendered)} & {"a", "img", "script", "details"}
-    assert rendered.count("<td>") == 3 * 4
+    assert rendered.count("<td>") == 8 * 3 + 3 * 4
+    assert markdown.splitlines()[4].startswith("| slip | **false** | A certified counterexample.")
 
 
 FRAGMENTS = r"\href{a}{b} \style{a}{b} \class{a}{b} \color{red} \text{ \mbox{ { } < > &lt; &#x3C; a/ x ^ _ $ \left( \\"
@@ -52,12 +53,18 @@ def test_every_formula_of_the_paper_is_typeset():
     assert [piece for piece in formulas if "\\" in mathml(piece)] == []
 
 
-def test_a_formula_breaks_only_outside_brackets():
-    assert pieces(r"\sum_{i \le n} a \le \left(b \ge c\right),\quad d") == [
-        r"\sum_{i \le n} a ",
+def test_a_formula_breaks_only_outside_short_brackets():
+    assert pieces(r"\sum_{i \le n} \alpha_i \le \left(b \ge c\right),\quad d \le 1") == [
+        r"\sum_{i \le n} \alpha_i ",
         r"\le \left(b \ge c\right),\quad",
-        " d",
+        r" d \le 1",
     ]
+
+
+def test_a_long_bracket_is_broken_and_each_piece_is_typeset():
+    parts = pieces(r"\left(" + " + ".join([r"\frac{a + b}{c}"] * 12) + r"\right) \left(x\right)")
+    assert len(parts) > 2 and not any("<code>" in mathml(part) for part in parts)
+    assert "".join(parts).count(r"\left") == 1
 
 
 IDS = st.sampled_from(["a", "a:1", "a:2", "b", "b:1", "c:1", "d", "e"])
@@ -67,11 +74,12 @@ IDS = st.sampled_from(["a", "a:1", "a:2", "b", "b:1", "c:1", "d", "e"])
 @given(st.dictionaries(IDS, st.lists(IDS, max_size=4)))
 def test_any_graph_is_drawn_with_every_linked_claim_and_no_overlap(uses):
     graph = Graph({id: unchecked(id, "", reason="", uses=used) for id, used in uses.items()}, {})
-    drawn = [drawing for view in drawings(graph).values() for drawing in view]
+    drawn = drawings(graph).values()
     linked = {end for id in uses for used in uses[id] if used != id for end in (id, used)}
     assert {box.id for drawing in drawn for box in drawing.boxes} == linked
     for drawing in drawn:
-        assert all(one.x != other.x or abs(one.y - other.y) > HEIGHT for one, other in combinations(drawing.boxes, 2))
+        for left, right in combinations(sorted(drawing.boxes, key=lambda box: box.x), 2):
+            assert left.x + left.width < right.x or abs(left.y - right.y) > HEIGHT
 
 
 @pytest.mark.parametrize(

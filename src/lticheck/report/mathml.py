@@ -2,6 +2,7 @@
 
 import html
 import re
+from bisect import bisect
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
@@ -13,20 +14,58 @@ _TAGS = "math mfrac mi mn mo mover mphantom mroot mrow mspace msqrt mstyle msub 
 _TAGS += " munder munderover"
 _ATTRIBUTES = "accent columnalign displaystyle fence form linethickness lspace mathvariant maxsize minsize"
 _ATTRIBUTES += " movablelimits rspace scriptlevel stretchy width"
-_OPENING, _CLOSING = ("{", r"\left", r"\begin"), ("}", r"\right", r"\end")
-_BREAKS = (r"\quad", r"\qquad", r"\implies", r"\land", r"\le", r"\ge", r"\leq", r"\geq")
-_RELATION = re.compile("[⟹⟺⟶⪯⪰≺≻]")  # The converter takes these for letters, which get no space around them.
+_CLOSERS = {"{": "}", r"\left": r"\right", r"\begin": r"\end", "(": ")", "[": "]"}
+_TOKEN = re.compile(r"\\(left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\.|.)|\\(?:[a-zA-Z]+|.)|[][{}()+=-]")
+_BREAKS = (r"\implies", r"\land", r"\lor", r"\le", r"\ge", r"\leq", r"\geq", r"\preceq")
+_SHORTEST_PIECE, _LONGEST_GROUP = 20, 90
+"""In characters of LaTeX: a shorter piece is not cut, and a longer bracket may be."""
+_TALL = ("mfrac", "mtable", "munderover", "munder", "msqrt")
+_PARTNERS: dict[str | None, str] = {"(": ")", "[": "]", "⌊": "⌋"}
+_BRACKETS = {*_PARTNERS, *_PARTNERS.values()}
+_OPERATOR = re.compile("[⟹⟺⟶⪯⪰≺≻⌊⌋]")  # The converter takes these for letters, which get no space around them.
+_UPRIGHT = re.compile(r"\\mathrm(?=\{[A-Za-z]+\})")  # The converter sets these in italics.
 _MACROS = re.compile(r"\\(?:[a-z]*def|(?:re)?new[a-z]+|DeclareMathOperator)\b")  # They can expand without end.
 
 
 def pieces(latex: str) -> list[str]:
-    """The formula, cut where a line may break: at a wide space or a relation, outside all brackets."""
-    cuts, depth = [0], 0
-    for token in re.finditer(r"\\(?:[a-zA-Z]+|.)|[{}]", latex):
-        depth += (token[0] in _OPENING) - (token[0] in _CLOSING)
-        if not depth and token[0] in _BREAKS and not latex[: token.start()].endswith(r"\not"):
-            cuts.append(token.end() if token[0].endswith("quad") else token.start())
-    return [latex[start:end] for start, end in pairwise([*cuts, len(latex)]) if latex[start:end].strip()]
+    """The formula, cut where a line may break: at a wide space, a relation or a sign, outside all short brackets."""
+    if len(latex) > _LONGEST:
+        return [latex]
+    tokens = list(_TOKEN.finditer(latex))
+    groups, cuts, whole_until = _groups(tokens), [0], 0
+    for token in tokens:
+        if token.start() < whole_until:
+            continue
+        end = groups.get(token.start(), 0)
+        if token[0] in ("{", r"\begin") or end - token.start() <= _LONGEST_GROUP:
+            whole_until = end + 1
+        is_sign = token[0] in "+=-" and latex.endswith(" ", 0, token.start())
+        is_relation = token[0] in _BREAKS and not latex.endswith(r"\not", 0, token.start())
+        if token[0] in (r"\quad", r"\qquad"):
+            cuts.append(token.end())
+        elif (is_sign or is_relation) and token.start() - cuts[-1] >= _SHORTEST_PIECE * (1 + is_sign):
+            cuts.append(token.start())
+    parted = {place for ends in groups.items() if bisect(cuts, ends[0]) != bisect(cuts, ends[1]) for place in ends}
+
+    def piece(start: int, end: int) -> str:
+        """A bracket whose partner is in another piece cannot stretch."""
+        return re.sub(r"\\(left|right)\.?", lambda x: "" if start + x.start() in parted else x[0], latex[start:end])
+
+    return [piece(start, end) for start, end in pairwise([*cuts, len(latex)]) if latex[start:end].strip()]
+
+
+def _groups(tokens: list[re.Match[str]]) -> dict[int, int]:
+    """From the place of each opening bracket to that of its partner. A plain bracket may have none."""
+    ends, opened = {}, []
+    for token in tokens:
+        name = f"\\{token[1]}" if token[1] else token[0]
+        if name in _CLOSERS:
+            opened.append((token.start(), _CLOSERS[name]))
+        elif name in (closers := [closer for _, closer in opened]) and (name not in ")]" or name == closers[-1]):
+            while (last := opened.pop())[1] != name:
+                pass
+            ends[last[0]] = token.start()
+    return ends
 
 
 def mathml(latex: str) -> Markup:
@@ -35,21 +74,42 @@ def mathml(latex: str) -> Markup:
     if len(latex) > _LONGEST or _MACROS.search(latex):
         return source
     try:
-        tree = _sanitised(convert_to_element(latex.strip().strip("$")))
+        tree = _sanitised(convert_to_element(_UPRIGHT.sub(r"\\text", latex.strip().strip("$"))))
     except Exception:  # The converter has no common class for its errors.
         return source
-    tree.set("displaystyle", "true")
+    if latex.startswith(("+ ", "- ")):  # It continues the piece before.
+        next(tree.iter("mo")).set("form", "infix")
     return Markup(tostring(tree, encoding="unicode", method="html"))
 
 
 def _sanitised(element: Element) -> Element:
-    """A copy without links, styles or foreign tags. The converter leaves entities in its text, unescaped."""
+    """A copy without links, styles, foreign tags or idle rows. The converter leaves entities in its text, unescaped."""
     kept = {name: value for name, value in element.attrib.items() if name in _ATTRIBUTES.split()}
     copy = Element(element.tag if element.tag in _TAGS.split() else "mrow", kept)
     copy.text = html.unescape(element.text or "")
-    if copy.tag == "mi" and _RELATION.fullmatch(copy.text):
+    if copy.tag == "mi" and _OPERATOR.fullmatch(copy.text):
         copy.tag = "mo"
     if copy.tag == "mo" and copy.text in ("|", "‖", "/"):
         copy.attrib |= {"lspace": "0", "rspace": "0"}
-    copy.extend([_sanitised(child) for child in element])
-    return copy
+    if copy.text.isascii() and copy.text.isalpha() and len(copy.text) > 1 and copy.tag in ("mi", "mo"):
+        copy.tag, copy.attrib = "mo", {"lspace": ".1em", "rspace": ".1em"}  # A function's name.
+    if copy.tag == "mo" and copy.text in _BRACKETS:
+        copy.attrib = kept | {"stretchy": "true"} if "minsize" in kept else {"stretchy": "false"}
+    children = [_sanitised(child) for child in element]
+    copy.extend(_stretched(children) if copy.tag in ("math", "mrow", "mtd") else children)
+    return copy[0] if copy.tag == "mrow" and len(copy) == 1 and not copy.text else copy
+
+
+def _stretched(children: list[Element]) -> list[Element]:
+    """A pair of brackets gets a row of its own, and grows only around something tall."""
+    row: list[Element] = []
+    for child in children:
+        row.append(child)
+        if child.tag != "mo" or child.text not in _BRACKETS or "minsize" in child.attrib:
+            continue
+        start = next((k for k in reversed(range(len(row))) if _PARTNERS.get(row[k].text) == child.text), None)
+        if start is not None and any(part.tag in _TALL for item in row[start:] for part in item.iter()):
+            row[start].attrib, child.attrib, group = {}, {}, Element("mrow")
+            group.extend(row[start:])
+            row[start:] = [group]
+    return row
