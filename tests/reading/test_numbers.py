@@ -281,7 +281,8 @@ def euler(k):
 def loop(k):
     return sum(0.1 for i in range(k)) < 3.0
 
-print(*((r.verdict, r.evidence, r.counterexample and r.counterexample.python) for r in (euler.check(), loop.check())))
+results = euler.check(), loop.check()
+print(*((r.verdict, r.evidence, r.counterexample and r.counterexample.python.splitlines()[0]) for r in results))
 """
 
 

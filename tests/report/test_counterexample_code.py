@@ -100,5 +100,6 @@ def test_long_numbers_are_rounded_on_screen_and_exact_in_the_code():
 def test_names_that_the_code_needs_are_not_taken_twice():
     clash = claim("clash", left=reals(2, 2), end=reals(1, 1), A=matrices(1, 1), S=systems(n=1))
     found = clash(lambda left, end, A, S: left + norm(A - S.A) <= end).check().counterexample
+    assert found.values.maths.startswith("left = 2, end = 1, A = ")
     assigned = [line.partition(" = ")[0] for line in found.matlab.splitlines() if " = " in line]
     assert len(set(assigned)) == len(assigned) and "end" not in assigned and "left_ = left + " in found.python

@@ -123,7 +123,7 @@ def glossary(result: Result) -> list[Any]:
 
 def opening(step: Step) -> str:
     """The words before a record that infers nothing."""
-    return _OPENINGS[step.kind]
+    return "In general, with no assumption:" if step.kind == "lemma" and not step.text else _OPENINGS[step.kind]
 
 
 def rule(step: Step) -> str:

@@ -40,7 +40,7 @@ class Transcript:
         statement = all_of(*parts) if parts else statement
         if kind in ("given", "goal"):
             self._stated |= statement.free
-        text, latex, maths = (printer.show(statement) for printer in self._printers)
+        text, latex, maths = (printer.show(statement) if parts or kind != "lemma" else "" for printer in self._printers)
         self._define_new()
         number = 0 if kind in STATEMENTS else 1 + sum(record.is_inference for record in self.records)
         self.records.append(

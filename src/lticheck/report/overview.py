@@ -115,7 +115,7 @@ class Overview:
 
     def _given(self, results: list[Result]) -> str:
         def named(id: str) -> str:
-            heading = self._heading(id)
+            heading = self.outline.heading_of(id) if results[0].id in self.bundled else None
             return f"the step that {heading.name} imports" if heading else id
 
         names = dict.fromkeys(named(id) for result in results for id in result.given)

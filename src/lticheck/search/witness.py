@@ -39,7 +39,7 @@ class _Part(NamedTuple):
 
     python: str
     name: str
-    """In MATLAB and in print."""
+    """In MATLAB and LaTeX."""
     value: Any
 
 
@@ -50,7 +50,7 @@ def describe(trial: Trial, relation: Relation | None, subject: Subject) -> Witne
         latex=r",\quad ".join(f"{latex_name(part.name)} = {_latex(part.value)}" for part in parts),
         matlab="\n".join(f"{part.name} = {_matlab(part.value)};" for part in parts),
         n=trial.n,
-        values=_rounded(parts),
+        values=_rounded(_leaves(trial.arguments)),
     )
     if relation is None:
         return witness
@@ -66,7 +66,7 @@ def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: d
     if len(nodes) > _MOST_NODES:
         return witness
     names, symbols = abbreviations(terms.names, nodes), {x.args[0]: x for x in nodes if x.op == "variable"}
-    labels = (label for name, value in arguments.items() for label, _ in named_leaves(name, value))
+    labels = (label for label, _ in _leaves(arguments))
     inputs = {symbols[label]: part for label, part in zip(labels, parts, strict=True) if label in symbols}
     sizes = {name: str(size) for name, size in terms.sizes.items()}
     try:
@@ -162,11 +162,17 @@ def _named_parts(python: str, name: str, value: Any) -> Iterator[_Part]:
         yield _Part(python, name, value)
 
 
-def _rounded(parts: list[_Part]) -> Line:
+def _leaves(arguments: dict[str, Any]) -> list[tuple[str, Any]]:
+    """Under the names that the claim's formula gives them."""
+    return [leaf for name, value in arguments.items() for leaf in named_leaves(name, value)]
+
+
+def _rounded(leaves: list[tuple[str, Any]]) -> Line:
     texts, typeset = [], []
-    for _, name, value in parts:
-        text, shown, exact = _matlab(value), _latex(value), True
-        if isinstance(value, Node):
+    for name, value in leaves:
+        if not isinstance(value, Node):
+            text, shown, exact = _python(value), _latex(value), True
+        else:
             cells = [[_cell(x) for x in row] for row in _entries(value)]
             exact = all(cell[2] for row in cells for cell in row)
             text, shown = cells[0][0][:2] if isinstance(value, Real) else ("", "")

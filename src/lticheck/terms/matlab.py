@@ -34,7 +34,6 @@ _CALLS = {
     "shift_matrix": "diag(ones({0} - 1, 1), 1)",
     "unit_vector": "part(eye({0}), 1:{0}, {1})",
     "embedded": "[{0}, -({1}); {1}, {0}]",
-    "symmetric_part": "symmetric({0})",
     "sigma_min": "min(svd({0}))",
     "singular_value": "part(svd({0}), {1} + 1, 1)",
     "eig_min": "min(eig(symmetric({0})))",

@@ -81,8 +81,8 @@ class Printer:
         return record
 
     def _unwrapped(self, item: Node) -> Node:
-        """A term that carries its name is an abbreviation like any other."""
-        if item.op == "from_one":
+        """A term that carries its name is an abbreviation like any other. Some wrappers do not show."""
+        if item.op in ("from_one", "symmetric_part"):
             return self._unwrapped(item.args[0])
         if item.op != "named" or len(item.args) > 3 or item.loose:
             return item

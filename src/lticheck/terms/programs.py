@@ -64,7 +64,6 @@ _PYTHON = {
     "abs": "abs({0})",
     "element": "{0}[{1} - 1, {2} - 1]",
     "embedded": "block([[{0}, -1 * ({1})], [{1}, {0}]])",
-    "symmetric_part": "(({0} + {0}.T) / 2)",
     "accumulated_gramian": "sum((gramian({0}, {1}, _k) for _k in range({2})), 0 * {0})",
     "block_size": "[*staircase({0}, {1}).blocks, 0][{2}]",
 }
@@ -102,7 +101,7 @@ class Python(Program):
         match item.op:
             case "call" | "forall" | "apply":
                 raise NoCode(getattr(item.args[0], "name", item.op))
-            case "/" | "**" if sort_of(item) != "integer" and not _is_never_an_int(item.args[0]):
+            case "/" | "**" if not _is_small_integer(item) and not _is_never_an_int(item.args[0]):
                 first, second = self.show(item.args[0], 0, bound), self.show(item.args[1], 7, bound)
                 return (5, f"real({first}) / {second}") if item.op == "/" else (6, f"real({first})**{second}")
             case "sum" | "matrix_sum" | "least" | "greatest":
@@ -114,6 +113,11 @@ class Python(Program):
                 form = "matrix([[{2} for {1} in range(1, {4} + 1)] for {0} in range(1, {3} + 1)])"
                 return ATOM, form.format(*self._table(item, bound))
         return super()._form(item, bound)
+
+
+def _is_small_integer(item: Node) -> bool:
+    """It may serve as an index. Python refuses to print a very long integer."""
+    return sort_of(item) == "integer" and bool(item.args[1].args[0] <= 64)
 
 
 def _is_never_an_int(item: Node) -> bool:
