@@ -56,7 +56,7 @@ def test_the_summary_names_the_papers_results_and_keeps_namesakes_apart(write_cl
         write_claims(f"own = claim('lemma-G.4', k=small)(lambda k: k <= {limit})", name)
     output = run_pytest(".", "--pyargs", "lticheck.properties.lemma_g4", "-k", "G.4 and not G.4:")
     rows = [line.split("  ")[0] for line in output.partition("lticheck results")[2].splitlines()]
-    assert {"Lemma G.4", "test_a.py::lemma-G.4", "test_b.py::lemma-G.4"} <= set(rows)
+    assert [row for row in rows if row.endswith("G.4")][:3] == ["lemma-G.4", "test_b.py::lemma-G.4", "Lemma G.4"]
 
 
 def test_a_named_file_is_selected_by_id_and_searched_as_on_the_command_line(write_claims, run_cli):

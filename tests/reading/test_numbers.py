@@ -282,7 +282,7 @@ def loop(k):
     return sum(0.1 for i in range(k)) < 3.0
 
 results = euler.check(), loop.check()
-print(*((r.verdict, r.evidence, r.counterexample and r.counterexample.python.splitlines()[0]) for r in results))
+print(*((r.verdict, r.evidence, r.counterexample and r.counterexample.values.text) for r in results))
 """
 
 

@@ -76,6 +76,7 @@ def test_the_matlab_evaluates_both_sides(tmp_path):
     ("body", "sentence"),
     [
         (lambda x: lc.sqrt(x) >= x, "x = 2 exceeds sqrt(x) ≈ 1.414"),
+        (lambda x: 946.3 * x <= 9, "≈ 1893 exceeds 9"),
         (lambda x: x >= 3, "x = 2 is below 3"),
         (lambda x: x > 0 and x**2 < 4, "x² = 4 is not below 4"),
         (lambda x: x / 3 == x, "x/3 ≈ 0.6667 differs from x = 2"),

@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from typing import Any
 
 from lticheck.claims.discovery import bundled, outline
 from lticheck.claims.graph import Graph
@@ -24,22 +25,23 @@ def brief(claim: Claim, result: Result, *, bundled: bool) -> str:
 
 
 def summary(briefs: Mapping[str, str], width: int) -> str:
-    """`briefs` is keyed by a name that is used where two files have an id in common."""
+    """A table of the user's claims, then one of the paper's. The keys stand in for an id that two files share."""
+    decoded = {name: json.loads(text) for name, text in briefs.items()}
+    groups = {of_paper: {name: x[1:] for name, x in decoded.items() if x[0] is of_paper} for of_paper in (False, True)}
+    return "\n".join(_table(group, of_paper, width) for of_paper, group in groups.items() if group)
+
+
+def _table(briefs: Mapping[str, Any], of_paper: bool, width: int) -> str:
     items: dict[str, Item | Described] = {}
-    results, papers = {}, set()
-    for name, text in sorted(briefs.items(), key=lambda pair: not json.loads(pair[1])[0]):
-        is_bundled, details, outcome = json.loads(text)
+    results = {}
+    for name, (details, outcome) in briefs.items():
         id = name if outcome["id"] in items else outcome["id"]
         typed = {"id": id, "verdict": Verdict(outcome["verdict"]), "evidence": Evidence(outcome["evidence"])}
         items[id], results[id] = Described(id, "", Details(**details)), Result(**outcome | typed)
-        papers |= {id} if is_bundled else set()
-    asked = list(items)
-    if papers:  # A statement without a verdict is no item, but belongs to its result.
-        unchecked = {id: e.item for id, e in bundled().entries.items() if isinstance(e.item, Unchecked)}
-        papers |= unchecked.keys() - items.keys()
-        items = unchecked | items
-    overview = Overview(Graph(items, results), outline(), papers)
-    rows = [row for row in overview.rows(dict.fromkeys([*asked, *items])) if results.keys() & set(row.claims)]
+    if of_paper:  # A statement without a verdict is no item, but belongs to its result.
+        items |= {id: entry.item for id, entry in bundled().entries.items() if isinstance(entry.item, Unchecked)}
+    overview = Overview(Graph(items, results), outline(), items if of_paper else ())
+    rows = [row for row in overview.rows(items) if results.keys() & set(row.claims)]
     terminal = in_memory(printed := io.StringIO(), width)
     print_rows(terminal, rows, [id for id in results if not items[id].details.expects(results[id].verdict)])
     totals = f"\n{counted(len(results), 'claim')}: {verdict_tally(results.values())}.\n{closing_line(rows)}"

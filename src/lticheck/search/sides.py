@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from flint import arb
@@ -28,6 +29,7 @@ from lticheck.terms.syntax import lift
 from lticheck.terms.tree import RELATIONS
 
 _LEAST_DIGITS, _MOST_DIGITS = 4, 400
+_LONGEST_WHOLE = 7
 _LONGEST_LABEL = 120
 _FAILS = {"<=": "exceeds", "<": "is not below", "==": "differs from", "!=": "equals"}
 _HOLDS = {"<=": "is at most", "<": "is below", "==": "equals", "!=": "differs from"}
@@ -105,6 +107,8 @@ def enclosures(relation: Relation) -> list[tuple[str, str]]:
 
 def short_decimal(value: arb, digits: int = _LEAST_DIGITS) -> str:
     mantissa, e, exponent = value.mid().str(digits, radius=False).partition("e")
+    if e and 0 < int(exponent) < _LONGEST_WHOLE:
+        return f"{Decimal(mantissa + e + exponent):f}"
     return re.sub(r"(\.\d*?)0*$", r"\1", mantissa).rstrip(".") + e + exponent.lstrip("+")
 
 
