@@ -64,6 +64,7 @@ def test_a_formula_breaks_only_outside_short_brackets():
 def test_a_long_bracket_is_broken_and_each_piece_is_typeset():
     parts = pieces(r"\left(" + " + ".join([r"\frac{a + b}{c}"] * 12) + r"\right) \left(x\right)")
     assert len(parts) > 2 and not any("<code>" in mathml(part) for part in parts)
+    assert pieces(r"\Big(x\Big)^2") == [r"\left(x\right)^2"]
     assert "".join(parts).count(r"\left") == 1
 
 

@@ -24,6 +24,7 @@ _PARTNERS: dict[str | None, str] = {"(": ")", "[": "]", "⌊": "⌋"}
 _BRACKETS = {*_PARTNERS, *_PARTNERS.values()}
 _OPERATOR = re.compile("[⟹⟺⟶⪯⪰≺≻⌊⌋]")  # The converter takes these for letters, which get no space around them.
 _UPRIGHT = re.compile(r"\\mathrm(?=\{[A-Za-z]+\})")  # The converter sets these in italics.
+_SIZED = re.compile(r"\\[bB]igg?[lr]?(?=([][()]))")  # Chromium ignores the size of a bracket that bears an exponent.
 _MACROS = re.compile(r"\\(?:[a-z]*def|(?:re)?new[a-z]+|DeclareMathOperator)\b")  # They can expand without end.
 
 
@@ -31,6 +32,7 @@ def pieces(latex: str) -> list[str]:
     """The formula, cut where a line may break: at a wide space, a relation or a sign, outside all short brackets."""
     if len(latex) > _LONGEST:
         return [latex]
+    latex = _SIZED.sub(lambda x: r"\left" if x[1] in "([" else r"\right", latex)
     tokens = list(_TOKEN.finditer(latex))
     groups, cuts, whole_until = _groups(tokens), [0], 0
     for token in tokens:
@@ -94,7 +96,7 @@ def _sanitised(element: Element) -> Element:
     if copy.text.isascii() and copy.text.isalpha() and len(copy.text) > 1 and copy.tag in ("mi", "mo"):
         copy.tag, copy.attrib = "mo", {"lspace": ".1em", "rspace": ".1em"}  # A function's name.
     if copy.tag == "mo" and copy.text in _BRACKETS:
-        copy.attrib = kept | {"stretchy": "true"} if "minsize" in kept else {"stretchy": "false"}
+        copy.attrib = {"stretchy": "false"}
     children = [_sanitised(child) for child in element]
     copy.extend(_stretched(children) if copy.tag in ("math", "mrow", "mtd") else children)
     return copy[0] if copy.tag == "mrow" and len(copy) == 1 and not copy.text else copy
@@ -105,7 +107,7 @@ def _stretched(children: list[Element]) -> list[Element]:
     row: list[Element] = []
     for child in children:
         row.append(child)
-        if child.tag != "mo" or child.text not in _BRACKETS or "minsize" in child.attrib:
+        if child.tag != "mo" or child.text not in _BRACKETS:
             continue
         start = next((k for k in reversed(range(len(row))) if _PARTNERS.get(row[k].text) == child.text), None)
         if start is not None and any(part.tag in _TALL for item in row[start:] for part in item.iter()):
