@@ -26,6 +26,21 @@ def triangle_inequality(S, D):
 
 
 @claim(
+    "lemma-B.3:any-pair",
+    where="Lemma B.3, (B.5)",
+    expect="proved",
+    examples=60,
+    A=matrices(),
+    A_hat=like_A,
+    r=integers(1, search_to=3),
+    H=lambda A, r: matrices(len(A), r),
+)
+def triangle_inequality_for_any_pair(A, A_hat, r, H):
+    """(B.5) holds for every pair, even if A is explosive or H has dependent columns."""
+    return distance_to_uncontrollability(A, H) - norm(A_hat - A) <= distance_to_uncontrollability(A_hat, H)
+
+
+@claim(
     "lemma-B.3:perturbation",
     where="Lemma B.3, the proof",
     latex=r"\Delta A = A - \hat A + \Delta\hat A \implies A + \Delta A = \hat A + \Delta\hat A",

@@ -44,8 +44,19 @@ def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_clai
     write_claims(CLAIMS, "test_claims.py")
     output = run_pytest("-n", "2")
     assert "1 failed, 3 passed" in output
-    assert "k = 900001" in output and "right = 900000" in output and "test_claims.py::bound:false" in output
+    assert "k = 900001" in output and "k = 900001 exceeds 900000" in output and "test_claims.py::bound:false" in output
     assert os.listdir() == ["test_claims.py"]
+    summary = " ".join(output.partition("lticheck results")[2].split())
+    assert "bound:false false ! A certified counterexample. known false A certified" in summary
+    assert "2 refuted" in summary and "False: bound:false, known." in summary
+
+
+def test_the_summary_names_the_papers_results_and_keeps_namesakes_apart(write_claims):
+    for name, limit in (("test_a.py", 30), ("test_b.py", 7)):
+        write_claims(f"own = claim('lemma-G.4', k=small)(lambda k: k <= {limit})", name)
+    output = run_pytest(".", "--pyargs", "lticheck.properties.lemma_g4", "-k", "G.4 and not G.4:")
+    rows = [line.split("  ")[0] for line in output.partition("lticheck results")[2].splitlines()]
+    assert [row for row in rows if row.endswith("G.4")][:3] == ["lemma-G.4", "test_b.py::lemma-G.4", "Lemma G.4"]
 
 
 def test_a_named_file_is_selected_by_id_and_searched_as_on_the_command_line(write_claims, run_cli):

@@ -1,5 +1,6 @@
 """The terminal. Text is never read as markup, and output is plain when piped."""
 
+import io
 import re
 import sys
 
@@ -8,6 +9,14 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 PIPED_WIDTH = 160
+STYLES = {
+    **dict.fromkeys(["proved once amended", "proved given", "conditional"], "green"),
+    **dict.fromkeys(["only tested", "passed"], "cyan"),
+    **dict.fromkeys(["false", "refuted"], "bold red"),
+    **dict.fromkeys(["not checked", "unchecked", "not run"], "dim"),
+    **{"proved": "bold green", "suspect": "red", "undecided": "yellow", "error": "magenta"},
+}
+"""For the status of a result and the verdict of a claim."""
 
 
 def plain(text: str) -> str:
@@ -17,6 +26,10 @@ def plain(text: str) -> str:
 
 def console() -> Console:
     return Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else PIPED_WIDTH)
+
+
+def in_memory(file: io.StringIO, width: int) -> Console:
+    return Console(file=file, markup=False, highlight=False, emoji=False, width=width)
 
 
 def progress() -> Progress:
