@@ -13,7 +13,7 @@ PRELUDE = """
 from hypothesis import strategies as st
 from lticheck import *
 from lticheck.proofs import total
-from lticheck.strategies import matrices, systems
+from lticheck.strategies import integers, matrices, plants, stable_matrices, systems
 """
 CLAIMS = {
     "norm claim, 500 examples": """
@@ -38,7 +38,45 @@ def c(d, m: int, x):
     d.goal(goal := total(lambda k: x ** ({n} * k), 0, m - 1) * (1 - x**{n}) == 1 - x ** ({n} * m))
     return d.qed(by=[d.induction(goal, on=m)])
 """,
+    "automatic proof, degree": """
+@claim("c", A=matrices(max_norm=1), B=lambda A: matrices(len(A), max_norm=1), expect="proved")
+def c(A, B):
+    return norm(A**{n} - B**{n}) <= {n} * norm(A - B)
+""",
+    "written matrix proof, lines": """
+@claim("c", A=matrices(), expect="proved")
+def c(A):
+    return norm(A**{n}) <= norm(A) ** {n}
+
+@c.proof
+def steps(d, A):
+    line = []
+    for k in range(1, {n} + 1):
+        line = d.have(norm(A**k) <= norm(A) ** k, by=line)
+    return d.qed(by=line)
+""",
+    "screened search": """
+@claim("c", A=matrices({n}), B=matrices({n}))
+def c(A, B):
+    return spectral_radius(A @ B) <= norm(A, "nuc") * norm(B)
+""",
+    "Riccati claim, 100 examples": """
+@claim("c", S=plants({n}, 2, 2), examples=100)
+def c(S):
+    return norm(dare(S.A, S.B, eye(S.n), eye(2))) >= 1 / 2
+""",
+    "H∞ claim, 100 examples": """
+@claim("c", A=stable_matrices({n}, margin=0.1), B=matrices({n}, 2), examples=100)
+def c(A, B):
+    return norm(B.T @ B) <= 2 * hinf_norm(A, B, B.T)
+""",
 }
+MANY = """
+def false_claim(k):
+    return claim(f"c:{{k}}", A=matrices(2), expect="refuted")(lambda A: norm(A) <= k * spectral_radius(A))
+
+claims = [false_claim(k) for k in range(1, {n} + 1)]
+"""
 WARM = "import time\n{setup}\n{call}\nstarted = time.perf_counter()\n{call}\nprint(time.perf_counter() - started)"
 COMPILED = {"distance claim, 100 examples", "analyze", "sample_complexity"}
 
@@ -58,11 +96,18 @@ def cases(n: int, folder: Path):
                 ["constants", "mine.py", "--time", "1"],
                 False,
             )
+            by = "best_constant(c, Settings(seconds=2), by=['k'])"
+            arguments = ["constants", "mine.py", "--time", "2", "--by", "k", "--plot", "slack.png"]
+            yield "constants by k, 2 s, with a plot", n, "from mine import *", by, arguments, False
+        if feature.startswith("written"):
+            yield "show a proof, lines", n, "", "", ["show", "c", "mine.py"], False
         if feature.startswith("refutation"):
             outputs = ["--html", "page.html", "--certificates", f"certificates{n}"]
             yield "stored refutation, page, certificate", n, "", "", ["check", "mine.py", *outputs], False
             setup = "from lticheck.verifier import verify_paths"
             yield "verify", n, setup, f"verify_paths(['certificates{n}'])", ["verify", f"certificates{n}"], False
+    (folder / "mine.py").write_text(PRELUDE + MANY.format(n=n))
+    yield "table and page, claims", n, "", "", ["check", "mine.py", "--fresh", "--html", "page.html"], True
     random, size = np.random.default_rng(n), 2 * n
     A, B = random.standard_normal((size, size)) / (2 * size**0.5), random.standard_normal((size, 2))
     (folder / "plant.json").write_text(json.dumps({"A": A.tolist(), "B": B.tolist(), "dt": 1}))

@@ -25,12 +25,6 @@ each_derivation = pytest.mark.parametrize(
 )
 
 
-@pytest.fixture(autouse=True)
-def impatient(monkeypatch):
-    """Most steps here are false, and the prover would try each at length."""
-    monkeypatch.setattr("lticheck.proofs.routine.SECONDS_AFTER_ALGEBRA", -1.0)
-
-
 def run_steps(claim, monkeypatch, place=None, alter=None):
     """Prove the claim with `alter(statement, run)` in the place of one step. Returns the steps, and any failure."""
     steps, step, proofs = [], Proof._step, []
@@ -47,6 +41,7 @@ def run_steps(claim, monkeypatch, place=None, alter=None):
     claim._proved = None
     with monkeypatch.context() as patch:
         patch.setattr(Proof, "_step", tampered)
+        patch.setattr(routine, "SECONDS_AFTER_ALGEBRA", -1.0)  # The prover would try each false step at length.
         try:
             claim.prove(claim.new_proof())
         except (Unproved, InputError):
