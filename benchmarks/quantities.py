@@ -63,17 +63,20 @@ CASES = {
 }  # fmt: skip
 
 
-def nine_digits(value):
-    """Of a number; of a list or a matrix, relative to its largest entry."""
+def nine_digits(function, operands):
+    """The CPU time to enclose a number, a list or a matrix that closely. Measuring the width is not counted."""
+    started = time.process_time()
+    value, spent = function(*operands), 0
     for bits in LADDER:
         try:
-            balls = (
-                value.ball(bits).entries() if isinstance(value, lt.Matrix) else [x.ball(bits) for x in np.ravel(value)]
-            )
+            balls = [x.ball(bits) for x in value] if isinstance(value, list) else [value.ball(bits)]
         except lt.exact.node.TooWide:
             continue
+        spent += time.process_time() - started
+        balls = balls[0].entries() if isinstance(value, lt.Matrix) else balls
         if max(float(x.rad()) for x in balls) < 5e-10 * max(abs(float(x)) for x in balls):
-            return
+            return spent
+        started = time.process_time()
     raise ArithmeticError("no precision gave nine digits")
 
 
@@ -94,8 +97,9 @@ def figures(name, n, budget):
     rng = np.random.default_rng(n)
     inputs = [[drawn[letter] for letter in letters] for drawn in (example(rng, n) for _ in range(BATCH))]
     exact = [list(map(stored_matrix, operands)) for operands in inputs[:15]]
-    certified = seconds(lambda *operands: nine_digits(ours(*operands)), exact, budget)
-    rival = seconds(plain, inputs, budget)
+    # Taking turns, so that a busy machine slows both alike.
+    turns = [(nine_digits(ours, x), seconds(plain, [y] * 3, budget)) for x, y in zip(exact, inputs, strict=False)]
+    certified, rival = np.median(turns, axis=0)
     slow = precise and seconds(precise, ([mpmath.matrix(x[0].tolist())] for x in inputs[:5]), budget)
     batch = seconds(RECORDS[record].on_floats, [[*map(np.array, zip(*inputs, strict=True)), *more]] * 5, budget)
     return 1000 * certified, certified / rival, slow and slow / certified, rival * BATCH / batch

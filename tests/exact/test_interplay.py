@@ -8,7 +8,23 @@ import numpy as np
 import pytest
 import sympy
 
-from lticheck import E, InputError, System, block, eig_min, exp, eye, matrix, maximum, norm, real, spectral_radius, sqrt
+from lticheck import (
+    E,
+    InputError,
+    System,
+    block,
+    eig_min,
+    exp,
+    eye,
+    matrix,
+    maximum,
+    norm,
+    real,
+    shift_matrix,
+    spectral_radius,
+    sqrt,
+)
+from lticheck.exact.rationals import endpoints, fraction
 
 A = matrix([["1/3", 2], [3, 4]])
 
@@ -73,3 +89,13 @@ def test_a_large_singular_gram_matrix_has_least_eigenvalue_exactly_zero():
     X = matrix(np.random.default_rng(0).integers(-9, 10, (20, 5)))
     assert eig_min(X @ X.T).rational() == 0
     assert eig_min(X @ X.T - eye(20) / 10**30).rational() != 0
+
+
+@pytest.mark.parametrize("gap", [Fraction(1, 10**12), Fraction(1, 10**200)])
+def test_the_spectral_radius_of_a_tight_cluster(gap):
+    """The eigenvalues are 1 + gap w, for the fifth roots w of 32."""
+    cycle = shift_matrix(5) + 32 * shift_matrix(5).T ** 4
+    radius = spectral_radius(eye(5) + gap * cycle)
+    for bits in (96, 256, 1024):
+        low, high = (fraction(end) for end in endpoints(radius.ball(bits)))
+        assert low <= 1 + 2 * gap <= high < low + Fraction(1, 2 ** (bits // 3))

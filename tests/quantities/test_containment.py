@@ -232,9 +232,21 @@ def test_transients(A, rho):
     assert_holds(lt.transient(A, rho), max(norms))
 
 
-def test_a_transient_too_long_to_scan_is_still_enclosed():
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_transient_too_long_to_scan_is_still_narrow(sign):
+    def norm_of_power(k):
+        link = k * mode ** (k - 1)
+        return (link + mp.sqrt(link**2 + 4 * mode ** (2 * k))) / 2
+
+    mode, A = 1 - mp.mpf(10) ** -9, TURN @ jordan(2, sign - Fraction(sign, 10**9)) @ TURN.T
+    truth = max(norm_of_power(10**9 + k) for k in range(-5, 5))
+    low, high = (mp.mpf(x.numerator) / x.denominator for x in lt.transient(A, 1).enclose(1e-12))
+    assert low <= truth <= high <= low * (1 + 1e-12)
+
+
+def test_a_long_transient_that_oscillates_is_still_enclosed():
     with pytest.warns(UserWarning, match="wider"):
-        low, high = lt.transient(jordan(2, 1 - Fraction(1, 10**9)), 1).enclose()
+        low, high = lt.transient(lt.kron(jordan(2, 1 - Fraction(1, 10**9)), TURN), 1).enclose()
     assert 10**8 < low <= 10**9 / math.e * 1.001 and 10**9 / math.e * 0.999 <= high
 
 

@@ -8,12 +8,14 @@ import numpy as np
 from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 
 from lticheck.exact import float_spectra, precise_spectra
+from lticheck.exact.float_balls import FloatBall, joined, ones
 from lticheck.exact.matrix_operations import identity, select, side_by_side, stack
 from lticheck.exact.node import Node, TooWide
-from lticheck.exact.precision import CHEAP_BITS, FIRST, LAST, REFINED, SECOND, THIRD
+from lticheck.exact.precision import CHEAP_BITS, FIRST, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import dyadic, endpoints, fraction, rational
 
 _MOST_SIGN_STEPS = 400
+_BOUND_BITS = 64
 
 
 def rounded(ball: arb_mat) -> np.ndarray:
@@ -30,7 +32,7 @@ def symmetric_guess(solve: Callable[..., np.ndarray], *operands: arb_mat) -> arb
         raise TooWide from None
     if not np.isfinite(X).all():
         raise TooWide
-    return arb_mat(*X.shape, X.ravel().tolist())
+    return arb_mat(X.tolist())
 
 
 def symmetric_midpoint(X: arb_mat) -> arb_mat:
@@ -40,14 +42,15 @@ def symmetric_midpoint(X: arb_mat) -> arb_mat:
 def size(X: arb_mat) -> arb:
     """An exact upper bound on the Frobenius norm."""
     row = arb_mat(1, X.nrows() * X.ncols(), X.entries())
-    return (row * row.transpose())[0, 0].abs_upper().sqrt().upper()
+    with working_precision(_BOUND_BITS):
+        return (row * row.transpose())[0, 0].abs_upper().sqrt().upper()
 
 
 def with_error(X: arb_mat, error: arb) -> arb_mat:
     """Holds every matrix within this distance of X in norm."""
     if not error.is_finite():
         raise TooWide
-    return X + arb_mat(X.nrows(), X.ncols(), [arb(0, error.abs_upper())] * (X.nrows() * X.ncols()))
+    return X + ones(X.nrows(), X.ncols()) * arb(0, error.abs_upper())
 
 
 def positive_floor(X: arb_mat) -> arb:
@@ -61,7 +64,7 @@ def positive_floor(X: arb_mat) -> arb:
 
 
 def blocks(*rows: list[Any]) -> Any:
-    return stack(*(side_by_side(*row) for row in rows))
+    return joined(rows) if isinstance(rows[0][0], FloatBall) else stack(*(side_by_side(*row) for row in rows))
 
 
 def half_columns(X: arb_mat, which: int) -> arb_mat:

@@ -1,17 +1,22 @@
 """Lyapunov equations in balls and in rationals: A X A' - X + Q = 0, or in continuous time A X + X A' + Q = 0."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import scipy.linalg
+import numpy as np
 from flint import arb, arb_mat, ctx, fmpq_mat, fmpq_poly
+from scipy.linalg import lapack
 
+from lticheck.control import doubling
 from lticheck.control.approximation import positive_floor, size, symmetric_guess, symmetric_midpoint, with_error
+from lticheck.exact.float_balls import FloatBall, frobenius, in_floats, unit
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import TooLong, TooWide, Undefined
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.rationals import longest_entry
 
+_USEFUL_BITS = 16
 _LARGEST_DIRECT = 6
 """Up to this size the closed form is cheaper than a verified guess."""
 
@@ -54,34 +59,81 @@ def exact_solution(A: fmpq_mat, Q: fmpq_mat, limit: int, discrete: bool) -> fmpq
 def ball_solution(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
     if ctx.prec <= REFINED and A.nrows() > _LARGEST_DIRECT:
         with suppress(TooWide):
-            X = float_guess(A, Q, discrete)
-            return with_error(X, amplification(A, discrete) * size(residual(A, X, Q, discrete)))
+            return FloatEquation(in_floats(A), discrete).solution(in_floats(Q)).narrow(_USEFUL_BITS).ball()
     with working_precision(ctx.prec + 4 * A.nrows()):
+        if A.nrows() > doubling.LARGEST_UNDOUBLED:
+            with suppress(TooWide, ZeroDivisionError):
+                return _by_doubling(A, Q, discrete)
         return closed_form(A, Q, discrete)
 
 
-def float_guess(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
-    if discrete:
-        return symmetric_guess(scipy.linalg.solve_discrete_lyapunov, A, Q)
-    return symmetric_guess(lambda A, Q: scipy.linalg.solve_continuous_lyapunov(A, -Q), A, Q)
+def _by_doubling(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
+    """For a stable A. In the coordinates that make the solution for I the identity, even floats can bound the error."""
+    I = identity(arb_mat, A.nrows())
+    guesses = doubling.lyapunov(A.mid(), [I] if Q == I else [I, Q.mid()], discrete)
+    (T, N), X = doubling.coordinates(guesses[0]), guesses[-1]
+    kappa = FloatEquation(in_floats(N.transpose() * A * T.transpose()), discrete).amplification
+    error = kappa * size(N.transpose() * residual(A, X, Q, discrete) * N)
+    return X + T.transpose() * with_error(I * 0, error) * T
+
+
+class FloatEquation:
+    """The equation of a stable A, for any Q. Raises TooWide unless A is shown to be stable.
+
+    A semidefinite P that solves it for some W ⪰ w I, with w > 0, shows that, and X then lies between ±‖Q‖ P / w.
+    """
+
+    @np.errstate(all="ignore")
+    def __init__(self, A: FloatBall, discrete: bool) -> None:
+        self._A, self._discrete, I = A.measured(), discrete, unit(A.nrows())
+        self._guess = (_series if discrete else _bartels_stewart)(A.mid)
+        factor = FloatBall(lapack.dpotrf(self._guess(I.mid))[0])
+        P = factor.transpose() * factor
+        if not (missed := residual(A, P, I, discrete).bound) < 0.5:
+            raise TooWide
+        self.amplification = P.measured().bound / (1 - missed) * (1 + 1e-15)
+        """A bound on ‖X‖ / ‖Q‖."""
+
+    @np.errstate(all="ignore")
+    def solution(self, Q: FloatBall) -> FloatBall:
+        X = self._guess(Q.mid)
+        near = FloatBall((X + X.T) / 2).measured()
+        return near.widened(self.amplification * residual(self._A, near, Q, self._discrete).bound)
+
+
+def _series(A: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    squarings = [A]
+    while 1e-5 < frobenius(squarings[-1]) < 1e50 and len(squarings) < doubling.MOST_DOUBLINGS:
+        squarings.append(squarings[-1] @ squarings[-1])
+
+    def solve(X: np.ndarray) -> np.ndarray:
+        for P in squarings:
+            X = X + P @ X @ P.T
+        return X
+
+    return solve
+
+
+def _bartels_stewart(A: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    T, *_, U, _, _ = lapack.dgees(lambda *_: None, A)
+    return lambda Q: U @ lapack.dtrsyl(T, T, U.T @ -Q @ U, tranb="T")[0] @ U.T
 
 
 def amplification(A: arb_mat, discrete: bool) -> arb:
-    """Shows that A is stable, and bounds ‖X‖ / ‖Q‖. Raises TooWide otherwise.
-
-    A definite P that solves the equation for some W ⪰ w I does both: X lies between ±‖Q‖ P / w.
-    """
-    I = identity(arb_mat, A.nrows())
-
-    def bound(P: arb_mat) -> arb:
-        if not (w := 1 - size(residual(A, P, I, discrete))) > 0:
-            raise TooWide
-        positive_floor(P)
-        return (size(P) / w).upper()
-
+    """As in FloatEquation, at any precision."""
     try:
-        return bound(float_guess(A, I, discrete))
+        return arb(FloatEquation(in_floats(A), discrete).amplification)
     except TooWide:
         if ctx.prec <= REFINED:
             raise
-        return bound(symmetric_midpoint(closed_form(A.mid(), I, discrete)))
+    I = identity(arb_mat, A.nrows())
+    P = symmetric_midpoint(ball_solution(A.mid(), I, discrete))
+    if not (w := 1 - size(residual(A, P, I, discrete))) > 0:
+        raise TooWide
+    positive_floor(P)
+    return (size(P) / w).upper()
+
+
+def float_guess(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
+    solve = _series if discrete else _bartels_stewart
+    return symmetric_guess(lambda A, Q: solve(A)(Q), A, Q)

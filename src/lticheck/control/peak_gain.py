@@ -1,12 +1,16 @@
 """The H∞ norm of a stable system. One frequency bounds it below; a level that no gain crosses bounds it above."""
 
+import math
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from lticheck.control.approximation import blocks
 from lticheck.control.riccati import hamiltonian, on_the_axis, reaches_the_axis
+from lticheck.exact import float_spectra
 from lticheck.exact.matrix_operations import identity, small_gram
 from lticheck.exact.node import TooWide
 from lticheck.exact.polynomials import has_positive_root, roots_above
@@ -16,6 +20,8 @@ from lticheck.exact.spectral_values import ball_norm
 
 _FLOAT_BITS = 34
 _MOST_LEVELS = 60
+_MARGIN = 2.0**-32
+_RESONANCES = 12
 Plant = tuple[Any, ...]
 """A, B, C and D in continuous time."""
 
@@ -96,6 +102,61 @@ def enclosure(plant: Plant, start: arb) -> tuple[arb, arb | None]:
                 low, best = highest((low, best), *map(gain, _between_crossings(Z)))
             digits = digits if low > level else digits * 3 // 4
     raise TooWide
+
+
+@np.errstate(all="ignore")
+def float_enclosure(plant: Plant) -> tuple[arb, arb]:
+    """As `enclosure`, for a plant of FloatBalls that peaks at a finite frequency. Raises TooWide otherwise."""
+    A, B, C, D = (X.mid for X in plant)
+    poles = float_spectra.discs(plant[0])[0]
+    tried = np.unique([0, *abs(poles[np.argsort(poles.real / abs(poles))[-_RESONANCES:]])])
+    for _ in range(4):
+        best = _summit(lambda w: _gains(A, B, C, D, w), tried, poles)
+        gain = _float_gain(plant, best)
+        level = (gain.upper() * (1 + _MARGIN)).upper()
+        if not (gain.rel_accuracy_bits() > 32 and float_spectra.decomposed(plant[3], symmetric=False).at(0) < level):
+            break
+        balance, root = (plant[2].size / plant[1].size) ** 0.5, level.rsqrt()  # These keep the level set well scaled.
+        unit_peak = plant[0], plant[1] * (root * balance), plant[2] * (root / balance), plant[3] * (1 / level)
+        centres, radius = float_spectra.discs(_level_set(unit_peak, 1))
+        if (abs(centres.real) > radius).all():
+            return gain.union(level), arb(best)
+        crossings = np.sort(centres.imag[abs(centres.real) < 1e-7 * centres.imag])
+        if len(crossings) < 2:
+            break
+        tried = (crossings[1:] + crossings[:-1]) / 2
+    raise TooWide
+
+
+def _float_gain(plant: Plant, frequency: float) -> arb:
+    """As `response`, but without A², which squares the condition number."""
+    A, B, C, D = plant
+    turn = identity(type(A), A.nrows()) * frequency
+    shifted = blocks([-A, -turn], [turn, -A])
+    B, C, D = (blocks([X, zero := X * 0], [zero, X]) for X in (B, C, D))
+    return float_spectra.decomposed(C.measured() * shifted.solve(B) + D, symmetric=False).at(0)
+
+
+def _gains(A: np.ndarray, B: np.ndarray, C: np.ndarray, D: np.ndarray, frequencies: np.ndarray) -> np.ndarray:
+    try:
+        X = np.linalg.solve(1j * frequencies[:, None, None] * np.eye(len(A)) - A, B)
+        return np.linalg.svdvals(C @ X + D)[:, 0]
+    except np.linalg.LinAlgError:
+        raise TooWide from None
+
+
+def _summit(gains: Callable[[np.ndarray], np.ndarray], tried: np.ndarray, poles: np.ndarray) -> float:
+    """A guess at the peak above the best frequency tried, by parabolas through 1 / gain², which is one near a pole."""
+    best = float(tried[gains(tried).argmax()])
+    for _ in range(12):
+        width = float(abs(1j * best - poles).min())
+        left, middle, right = gains(best + width * np.array([-1e-4, 0, 1e-4])) ** -2
+        bend = left + right - 2 * middle
+        step = min(1e-4 * abs(left - right) / (2 * bend), 0.5) if bend > 0 else 0.5
+        best = abs(best + width * math.copysign(step, left - right))
+        if not step > 3e-4:
+            break
+    return best
 
 
 def is_static(A: fmpq_mat, B: fmpq_mat, C: fmpq_mat) -> bool:

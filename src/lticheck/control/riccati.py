@@ -7,7 +7,7 @@ from typing import Any
 import scipy.linalg
 from flint import arb, arb_mat, ctx, fmpq_poly
 
-from lticheck.control import lyapunov
+from lticheck.control import doubling, lyapunov
 from lticheck.control.approximation import (
     blocks,
     half_columns,
@@ -17,10 +17,11 @@ from lticheck.control.approximation import (
     symmetric_midpoint,
     with_error,
 )
+from lticheck.exact.float_spectra import symmetric_eigenvalue
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import TooWide
 from lticheck.exact.polynomials import has_positive_root
-from lticheck.exact.precision import REFINED, SECOND, working_precision
+from lticheck.exact.precision import REFINED, SECOND, THIRD, working_precision
 
 _FLOAT_BITS = 56
 Data = Sequence[Any]
@@ -71,6 +72,13 @@ def enclosure(data: Data, discrete: bool) -> arb_mat:
     if bits <= REFINED:
         raise TooWide
     with working_precision(bits * 3 // 2):
+        if data[0].nrows() > doubling.LARGEST_UNDOUBLED:
+            try:
+                return _by_doubling(data, discrete)
+            except (TooWide, ZeroDivisionError):
+                definite = all(symmetric_eigenvalue(weight, 0) > 0 for weight in data[2:4])
+                if bits <= THIRD and definite and size(data[4]).is_zero():
+                    raise  # Doubling suits this equation, and at the next precision costs less than the sign at this.
         X = _by_sign(data, discrete)
         F, G, residual = around(X, data, discrete)
         return _verified(X, F, G, size(residual), discrete)
@@ -85,6 +93,15 @@ def _verified(X: arb_mat, F: arb_mat, G: arb_mat, residual: arb, discrete: bool)
     if not (drift * kappa * (size(F) * size(F) + 1 if discrete else 1) < 1 and (drift < 1 or not discrete)):
         raise TooWide
     return with_error(X, error)
+
+
+def _by_doubling(data: Data, discrete: bool) -> arb_mat:
+    """In the coordinates that make X the identity, the loop is a contraction, however ill-conditioned the plant is."""
+    F, G, cost = (part.mid() for part in around(data[0] * 0, data, discrete))
+    X = doubling.riccati(F, G, cost, discrete)
+    (F, G, residual), (T, N) = around(X, data, discrete), doubling.coordinates(X)
+    error = _verified(X * 0, T * F * N, T * G * T.transpose(), size(N.transpose() * residual * N), discrete)
+    return X + T.transpose() * error * T
 
 
 def _polished(data: Data, discrete: bool, bits: int) -> arb_mat:

@@ -1,32 +1,39 @@
 """Square roots of a semidefinite matrix, in balls."""
 
+import math
+
 import numpy as np
 from flint import arb, arb_mat, ctx
 
-from lticheck.control.approximation import (
-    matrix_sign,
-    positive_floor,
-    size,
-    symmetric_guess,
-    symmetric_midpoint,
-    with_error,
-)
+from lticheck.control.approximation import matrix_sign, positive_floor, size, symmetric_midpoint, with_error
+from lticheck.exact import float_spectra
+from lticheck.exact.float_balls import FloatBall
 from lticheck.exact.precision import REFINED, working_precision
 
 
 def ball_root(X: arb_mat) -> arb_mat:
     """For a definite S and r = ‖X - S²‖, the root is within √r of S, and within r / λ_min(S)."""
+    bits = ctx.prec
+    if bits <= REFINED:
+        near, scale = float_spectra.scaled(X)
+        root = float_root(near).ball()
+        return root if scale == 1 else root * arb(scale).sqrt()
     if size(X).is_zero():
         return X
-    bits = ctx.prec
-    with working_precision(bits if bits <= REFINED else 2 * bits):
-        if bits <= REFINED:
-            S = symmetric_guess(_in_floats, X)
-        else:
-            L = cholesky(X, bits)
-            S = symmetric_midpoint(L * matrix_sign(L, polar=True).transpose())
+    with working_precision(2 * bits):
+        L = cholesky(X, bits)
+        S = symmetric_midpoint(L * matrix_sign(L, polar=True).transpose())
         r = size(X - S * S)
         return with_error(S, r.sqrt().min(r / positive_floor(S)))
+
+
+def float_root(X: FloatBall) -> FloatBall:
+    """The same bounds with the two roots' roles exchanged, since W W' is semidefinite whatever W is."""
+    spectrum = float_spectra.decomposed(X, symmetric=True)
+    W = FloatBall(spectrum.vectors * np.maximum(spectrum.values, 0) ** 0.25)
+    S = W * W.transpose()
+    r, least = (X - S * S).bound, float(spectrum.at(0).lower())
+    return S.widened(r / math.sqrt(max(r, least)))
 
 
 def cholesky(X: arb_mat, bits: int) -> arb_mat:
@@ -41,8 +48,3 @@ def cholesky(X: arb_mat, bits: int) -> arb_mat:
             for k in range(j + 1, i + 1):
                 rows[i][k] -= column[i] * column[k]
     return L
-
-
-def _in_floats(X: np.ndarray) -> np.ndarray:
-    values, U = np.linalg.eigh(X)
-    return (U * np.sqrt(np.maximum(values, 1e-20 * values[-1]))) @ U.T  # type: ignore[no-any-return]

@@ -8,12 +8,13 @@ from functools import wraps
 from typing import Any, NoReturn, TypeVar
 
 import numpy as np
-from flint import arb_mat, fmpq, fmpq_mat, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.comparison import Comparison
+from lticheck.exact.float_balls import exact_ball
 from lticheck.exact.node import Node, Operation, TooWide, Undefined, level
 from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
 from lticheck.exact.rationals import fraction, rational, typed_decimal
@@ -35,7 +36,7 @@ class Matrix(Node):
 
     __slots__ = ("shape",)
     __array_ufunc__ = None  # NumPy then leaves its operators to ours, which do not round.
-    as_ball = staticmethod(arb_mat)
+    as_ball = staticmethod(exact_ball)
     ndim = 2
 
     def __init__(self, shape: tuple[int, int], op: Operation, *args: Any, exact: fmpq_mat | None = None) -> None:

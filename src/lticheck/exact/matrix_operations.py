@@ -6,11 +6,14 @@ from typing import Any
 
 from flint import arb_mat, fmpq, fmpq_mat
 
+from lticheck.exact.float_balls import FloatBall, unit
 from lticheck.exact.node import Operation, TooLong
 from lticheck.exact.rationals import longest_entry
 
 
 def identity(kind: Any, n: int) -> Any:
+    if kind is FloatBall:
+        return unit(n)
     result = kind(n, n)
     for i in range(n):
         result[i, i] = 1

@@ -1,5 +1,6 @@
 """Exact facts about where a polynomial's roots lie."""
 
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -68,9 +69,9 @@ def sign_in_balls(coefficients: list[Any], bits: int) -> int | None:
     return -1
 
 
-def radius_from_guess(polynomial: fmpq_poly, guess: complex) -> arb | None:
+def radius_from_guess(simple: fmpq_poly, guess: complex) -> arb | None:
     """The largest modulus of a root, if Newton's iteration from the guess finds it. Far cheaper than all the roots."""
-    simple, bits = polynomial // polynomial.gcd(polynomial.derivative()), ctx.prec
+    bits = ctx.prec
     guarded = 2 * bits + 32 * simple.degree()
     with working_precision(guarded):
         p, root = acb_poly(simple.coeffs()), acb(guess)
@@ -82,6 +83,30 @@ def radius_from_guess(polynomial: fmpq_poly, guess: complex) -> arb | None:
         low, high = (abs(root).mid() * (1 + side * arb(2) ** -bits) for side in (-1, 1))
         signs = [sign_in_balls([c * x**i for i, c in enumerate(simple.coeffs())], guarded) for x in (low, high)]
         return low.union(high) if signs == [1, -1] else None
+
+
+def radius_by_squaring(simple: fmpq_poly) -> arb:
+    """The same, if it is not 0, by Graeffe's squaring of the roots, which is not slowed much by a cluster.
+
+    For a monic polynomial of degree n whose coefficients fall as 1, a₁, a₂, ..., let m be the largest |aₖ|^(1/k).
+    The modulus lies between m / n and 2 m, and each squaring halves that gap's logarithm.
+    """
+    n, bits = simple.degree(), ctx.prec
+    squarings, guarded, x = bits + n.bit_length(), 2 * bits + 8 * n, arb_poly([0, 1])
+    while True:
+        with working_precision(guarded):
+            p = [arb(c) for c in (simple / simple.leading_coefficient()).coeffs()]
+            for _ in range(squarings):
+                even, odd = arb_poly(p[::2]), arb_poly(p[1::2])
+                p = (even * even - x * odd * odd).coeffs()
+            low, high = (
+                reduce(arb.max, (end(c).log() / (n - k) for k, c in enumerate(p[:-1]) if end(c) > 0), arb("-inf"))
+                for end in (arb.abs_lower, arb.abs_upper)
+            )
+            radius = ((low - arb(n).log()).union(high + 1) / 2**squarings).exp()
+        if radius.rel_accuracy_bits() >= bits - 4:
+            return radius
+        guarded *= 2
 
 
 def minimal_polynomial(polynomial: fmpq_poly, root: arb) -> fmpz_poly | None:

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable
 from functools import reduce
+from typing import Any
 
 import numpy as np
-from flint import acb, acb_mat, arb, arb_mat, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
+from flint import acb_mat, arb, arb_mat, ctx, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
 
 from lticheck.exact import float_spectra
 from lticheck.exact.node import TooWide
-from lticheck.exact.polynomials import radius_from_guess, roots_above
+from lticheck.exact.polynomials import radius_by_squaring, radius_from_guess, roots_above
+from lticheck.exact.precision import THIRD
 from lticheck.exact.rationals import dyadic
-
-_FEW_ROOTS = 12
 
 
 def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
@@ -80,16 +80,18 @@ def _symmetric_integers(ball: arb_mat, bits: int) -> tuple[fmpz_mat, fmpz, arb]:
 
 
 def exact_spectral_radius(exact: fmpq_mat) -> arb:
-    polynomial = exact.charpoly()
-    if exact.nrows() > _FEW_ROOTS:
+    simple = (polynomial := exact.charpoly()) // polynomial.gcd(polynomial.derivative())
+    if simple.degree() > 2:
         X, _, scale = float_spectra.midpoint(arb_mat(exact))
         guess = complex(max(np.linalg.eigvals(X), key=abs)) * float(scale)
-        if (radius := radius_from_guess(polynomial, guess)) is not None:
+        if (radius := radius_from_guess(simple, guess)) is not None:
             return radius
-    return reduce(arb.max, (abs(root) for root, _ in polynomial.complex_roots()))
+        if ctx.prec <= THIRD:  # It takes a squaring for each bit.
+            return radius_by_squaring(simple)
+    return reduce(arb.max, (abs(root) for root, _ in simple.complex_roots()))
 
 
-def spectral_radius_by_discs(ball: arb_mat, measure: Callable[[acb], arb] = abs) -> arb | None:
+def spectral_radius_by_discs(ball: arb_mat, measure: Callable[[Any], Any] = abs) -> arb | None:
     """Gershgorin's discs in a basis of approximate eigenvectors. Narrow unless the matrix is nearly defective.
 
     With the real part as the `measure`, this is the spectral abscissa.

@@ -1,5 +1,7 @@
 """Singular values and eigenvalues as lazy reals."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
@@ -8,14 +10,15 @@ from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Node, Operation, TooWide
 from lticheck.exact.polynomials import mahler_bits, minimal_polynomial, sign_in_balls, sign_of_radius_against
-from lticheck.exact.precision import FOURTH, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.precision import FIRST, FOURTH, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real
 
 NORM, SIGMA_MIN, SPECTRAL_RADIUS = (Operation(x, nonnegative=True) for x in ("norm", "sigma_min", "spectral_radius"))
 EIG_MIN = Operation("eig_min")
 _LARGEST_ALGEBRAIC = 16
-_FLOAT_ACCURACY = 40
+_FLOAT_ACCURACY, _NINE_DIGITS = 40, 32
+_LARGEST_WITHOUT_FLOATS, _LARGEST_WITH_CHEAP_SIGN = 3, 7
 SQUARE = fmpq_poly([0, 0, 1])
 
 
@@ -158,17 +161,40 @@ class LeastEigenvalue(MatrixRoot):
         return 1 if mirrored[0] else 0
 
 
+def outermost(matrix: Node, ball: arb_mat, bits: int, measure: Callable[[Any], Any]) -> arb | None:
+    """The largest modulus or real part of an eigenvalue by discs, or None where the exact polynomial does better."""
+    if bits <= REFINED and (found := _outermost_in_floats(ball, measure)).rel_accuracy_bits() >= _NINE_DIGITS:
+        return found
+    if cheap_exact(matrix) is not None or (found := precise_spectra.spectral_radius_by_discs(ball, measure)) is None:
+        return None
+    return found if found.rel_accuracy_bits() >= (24 if bits <= REFINED else bits // 2) else None
+
+
+def _outermost_in_floats(ball: arb_mat, measure: Callable[[Any], Any]) -> arb:
+    with suppress(TooWide):
+        if ball.nrows() > _LARGEST_WITHOUT_FLOATS:
+            return float_spectra.outermost(ball, measure)
+    return arb("nan")
+
+
+def sign_in_floats(matrix: Node, value: fmpq, measure: Callable[[Any], Any]) -> int | None:
+    """Against a rational matrix's outermost eigenvalue, if the matrix is large and floats can tell."""
+    if matrix.shape[0] <= _LARGEST_WITH_CHEAP_SIGN:
+        return None
+    with working_precision(FIRST):
+        gap = _outermost_in_floats(matrix.ball(), measure) - value
+    return 1 if gap > 0 else -1 if gap < 0 else None
+
+
 class SpectralRadius(Real):
     __slots__ = ()
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         (ball,) = operands
-        small = ball.nrows() <= _LARGEST_ALGEBRAIC
+        if (discs := outermost(self.args[0], ball, bits, abs)) is not None:
+            return discs
         if (exact := cheap_exact(self.args[0])) is None:
-            discs = precise_spectra.spectral_radius_by_discs(ball)
-            if discs is not None and discs.rel_accuracy_bits() >= (24 if bits <= REFINED else bits // 2):
-                return discs
-            exact = None if small and bits <= REFINED else self.args[0].rational()
+            exact = None if ball.nrows() <= _LARGEST_ALGEBRAIC and bits <= REFINED else self.args[0].rational()
         if exact is None:
             return precise_spectra.spectral_radius_by_midpoint(ball)
         diagonal = _radius_if_triangular(exact)
@@ -188,6 +214,8 @@ class SpectralRadius(Real):
             return None
         if (diagonal := _radius_if_triangular(exact)) is not None:
             return int(diagonal > value) - int(diagonal < value)
+        if (sign := sign_in_floats(self.args[0], value, abs)) is not None:
+            return sign
         if value <= 0:
             return int(value < 0 or any(exact.charpoly().coeffs()[:-1]))
         if exact.nrows() * exact.numer_denom()[1].bit_length() > FOURTH:

@@ -82,7 +82,7 @@ class RiccatiSolution(Matrix):
         if (needs := stabilizable(*self.args[:2], discrete=discrete)).outcome(patient=False) is Outcome.FALSE:
             raise Undefined(f"{none}: (A, B) is not stabilisable", needs)
         data = [X.rational() for X in self.args]
-        if any(X is None for X in data):
+        if any(X is None for X in data) or self._sees_every_mode(discrete):
             return
         try:
             marginal = riccati.reaches_the_axis(riccati.on_the_axis(riccati.hamiltonian(data, discrete)))
@@ -91,6 +91,12 @@ class RiccatiSolution(Matrix):
         if marginal:
             cause = "a mode on the unit circle, or R + B'XB singular" if discrete else "a mode on the imaginary axis"
             raise Undefined(f"{none}: the optimal loop would have {cause}")
+
+    def _sees_every_mode(self, discrete: bool) -> bool:
+        """The textbook's condition, which is far cheaper to test than the Hamiltonian's polynomial."""
+        A, _, Q, R, S = self.args
+        usual = (S == 0) & (eig_min(R) > 0) & psd_leq(0, Q) & detectable(A, Q, discrete=discrete)
+        return usual.outcome(patient=False) is Outcome.TRUE
 
     def compute_exact(self, limit: int) -> fmpq_mat | None:
         data, discrete = [X.rational(limit) for X in self.args], self.op.name == "dare"

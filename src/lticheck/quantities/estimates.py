@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.quantities.batches import Batch, inverse, transposed, where_finite
+from lticheck.control.exponential import taylor
+from lticheck.quantities.batches import Batch, inverse, norm, transposed, where_finite
 from lticheck.quantities.batches import frobenius as size
 
 _LARGEST_KRONECKER = 12
 _MOST_STEPS = 60
-_MOST_POWERS = 512
+_MOST_POWERS, _POWERS_ON_TRUST = 512, 32
 
 
 def only(valid: Any, X: Batch) -> Batch:
@@ -17,7 +18,7 @@ def only(valid: Any, X: Batch) -> Batch:
 
 
 def symmetric(X: Batch) -> Batch:
-    return only(size(X - X.mT) <= 1e-8 * size(X), X)
+    return X if (X == X.mT).all() else only(size(X - X.mT) <= 1e-8 * size(X), X)
 
 
 def singular_values(X: Batch) -> Batch:
@@ -42,16 +43,12 @@ def kron(X: Batch, Y: Batch) -> Batch:
 
 
 def expm(X: Batch) -> Batch:
-    """Taylor's series and squaring. SciPy's own takes the members one at a time."""
-    halvings = np.clip(np.nan_to_num(np.ceil(np.log2(4 * size(X) + 1e-300))), 0, _MOST_STEPS)
-    X, I = X / 2 ** halvings[:, None, None], np.eye(X.shape[1])
-    E = X / 11
-    for k in range(10, 0, -1):
-        E = X @ (I + E) / k
-    E += I
+    """SciPy's own takes the members one at a time."""
+    halvings = np.clip(np.frexp(size(X))[1], 0, _MOST_STEPS)
+    E = taylor(X / 2.0 ** halvings[:, None, None])
     for k in range(int(halvings.max())):
-        E = np.where((k < halvings)[:, None, None], E @ E, E)
-    return E  # type: ignore[no-any-return]
+        E = E @ E if k < halvings.min() else np.where((k < halvings)[:, None, None], E @ E, E)
+    return E
 
 
 def sqrtm(X: Batch) -> Batch:
@@ -164,15 +161,27 @@ def hankel_values(A: Batch, B: Batch, C: Batch, discrete: bool) -> Batch:
 
 def transient(A: Batch, rho: Any) -> Batch:
     M = A / np.reshape(rho, (-1, 1, 1))
-    value = only((np.asarray(rho) > 0) & (is_stable(M, True) | (singular_values(M)[:, 0] <= 1)), np.ones(len(M)))
+    value = only((np.asarray(rho) > 0) & np.isfinite(size(M)), np.ones(len(M)))
     P = M[live := np.flatnonzero(value == 1)]
-    for _ in range(_MOST_POWERS):
+    for k in range(_MOST_POWERS):
+        if k == _POWERS_ON_TRUST:  # A power that contracts shows stability, so few members need their eigenvalues.
+            stable = is_stable(M[live], True)
+            value[live[~stable]], P, live = np.nan, P[stable], live[stable]
         if not len(live):
             break
-        norms = singular_values(P)[:, 0]
+        norms = size((gram := P.mT @ P) @ gram) ** 0.25  # Above the norm, and enough where it is below the record.
+        rising = ~(norms < value[live])
+        norms[rising] = norm(P[rising])
         value[live] = np.maximum(value[live], norms)
         P = P[norms > 1] @ M[live := live[norms > 1]]
     return value
+
+
+def logdet(X: Batch) -> Batch:
+    try:
+        return 2 * np.log(np.linalg.cholesky(symmetric(X)).diagonal(0, 1, 2)).sum(axis=1)  # type: ignore[no-any-return]
+    except np.linalg.LinAlgError:
+        return np.log(eigenvalues(X)).sum(axis=1)  # type: ignore[no-any-return]
 
 
 def unreachable(A: Batch, B: Batch) -> Batch:

@@ -1,16 +1,20 @@
 """The exponential, the square root, the logarithm of the determinant and the Kronecker product."""
 
+import math
+from contextlib import suppress
 from typing import Any
 
-import numpy as np
-from flint import arb, arb_mat, fmpq_mat
+from flint import arb, arb_mat, ctx, fmpq_mat
 
 from lticheck.control.approximation import rational_guess, size
+from lticheck.control.exponential import float_exponential
 from lticheck.control.square_root import ball_root
 from lticheck.errors import InputError
+from lticheck.exact import float_spectra
 from lticheck.exact.comparison import Outcome
+from lticheck.exact.float_balls import in_floats
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix, from_exact
-from lticheck.exact.matrix_operations import identity, within
+from lticheck.exact.matrix_operations import DETERMINANT, identity, within
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.real import Real
@@ -25,8 +29,13 @@ from lticheck.quantities.records import quantity
 
 __all__ = ["expm", "kron", "logdet", "sqrtm"]
 
+_LARGEST_IN_BALLS = 4
+
 
 def _ball_exponential(X: arb_mat) -> arb_mat:
+    if ctx.prec <= REFINED and X.nrows() > _LARGEST_IN_BALLS:
+        with suppress(TooWide):
+            return float_exponential(in_floats(X)).narrow().ball()
     if not size(X) < arb(2) ** 1000 or not size(result := X.exp()).is_finite():
         raise TooWide
     return result
@@ -84,15 +93,26 @@ def sqrtm(X: Any) -> Matrix:
     return SquareRoot(X.shape, _ROOT, X)
 
 
+class _SymmetricDeterminant(Real):
+    __slots__ = ()
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb:
+        if bits <= REFINED and operands[0].nrows() > 3 * _LARGEST_IN_BALLS:  # The test of definiteness found these.
+            product = math.prod(float_spectra.spectrum(operands[0], symmetric=True), start=arb(1))
+            if product.rel_accuracy_bits() >= 32:
+                return product
+        return super().compute_ball(bits, *operands)
+
+
 @quantity("M", r"\log\det {0}", binding=(6, 8), definition=lambda X: log(det(X)),
           domain=lambda X: is_square(X) & (X == X.T) & (eig_min(X) > 0),
-          on_floats=steering(lambda X: np.log(estimates.eigenvalues(X)).sum(axis=1)))  # fmt: skip
+          on_floats=steering(estimates.logdet))  # fmt: skip
 def logdet(X: Any) -> Real:
     """Of a positive definite matrix."""
     if isinstance(X := matrix(X), Complex):
         return logdet(X.embedded) / 2
     require(eig_min(X := symmetric(X, None, "logdet")) > 0, "logdet needs a positive definite matrix")
-    return log(det(X))
+    return log(_SymmetricDeterminant(DETERMINANT, X))
 
 
 def _kronecker(X: Any, Y: Any) -> Any:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -161,7 +162,8 @@ def _as_real(X: Any) -> tuple[Any, int]:
 def singular_values(X: Any) -> list[Real]:
     """From the largest to the least."""
     Y, step = _as_real(X := matrix(X))
-    return listed(lambda i: singular_value(Y, i if step == 1 else 2 * i), _shorter_side(X))
+    member = singular_value if is_symbolic(Y) else partial(OrderedRoot, _SINGULAR_VALUE)
+    return listed(lambda i: member(Y, i if step == 1 else 2 * i), _shorter_side(X))
 
 
 def eigvalsh(X: Any) -> list[Real]:

@@ -5,18 +5,18 @@ from functools import reduce
 from itertools import product
 from typing import Any
 
-from flint import acb, arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
+from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
-from lticheck.control.krylov import is_controllable
+from lticheck.control.krylov import is_controllable, krylov_pivots, krylov_rows
 from lticheck.exact import precise_spectra
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import PSEUDO_INVERSE, identity, small_gram
 from lticheck.exact.node import Operation
 from lticheck.exact.polynomials import sign_of_radius_against
-from lticheck.exact.precision import LAST, REFINED, SECOND, working_precision
+from lticheck.exact.precision import LAST, SECOND, working_precision
 from lticheck.exact.real import Real
-from lticheck.exact.spectral_values import cheap_exact
+from lticheck.exact.spectral_values import outermost, sign_in_floats
 from lticheck.quantities import estimates
 from lticheck.quantities.complex import Complex, embedded
 from lticheck.quantities.conditions import require, shaped, square, steering, timed
@@ -30,7 +30,7 @@ from lticheck.quantities.system import is_pair, outputs
 __all__ = ["detectable", "observability_matrix", "spectral_abscissa", "stabilizable", "unreachable"]
 
 
-def _real_part(z: acb) -> arb:
+def _real_part(z: Any) -> Any:
     return z.real
 
 
@@ -42,12 +42,9 @@ class _Abscissa(Real):
     __slots__ = ()
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
-        if (exact := cheap_exact(self.args[0])) is None:
-            discs = precise_spectra.spectral_radius_by_discs(operands[0], _real_part)
-            if discs is not None and discs.rel_accuracy_bits() >= (24 if bits <= REFINED else bits // 2):
-                return discs
-            exact = self.args[0].rational()
-        if exact is None:
+        if (discs := outermost(self.args[0], operands[0], bits, _real_part)) is not None:
+            return discs
+        if (exact := self.args[0].rational()) is None:
             return precise_spectra.spectral_radius_by_midpoint(operands[0], _rightmost)
         return _rightmost(exact)
 
@@ -64,6 +61,8 @@ class _Abscissa(Real):
     def sign_against(self, value: fmpq) -> int | None:
         if (exact := self.args[0].rational()) is None:
             return None
+        if (sign := sign_in_floats(self.args[0], value, _real_part)) is not None:
+            return sign
         # s = value + 1 - 2 / (z + 1) takes the unit disc to the half-plane left of the value.
         shifted = exact.charpoly()(fmpq_poly([value + 1, -2])).coeffs()
         return sign_of_radius_against(fmpq_poly(shifted[::-1])(fmpq_poly([1, 1])), fmpq(1)) if shifted[0] else 1
@@ -97,8 +96,11 @@ def _ball_unreachable(A: arb_mat, B: arb_mat) -> arb_mat:
 def _exact_unreachable(A: fmpq_mat, B: fmpq_mat) -> fmpq_mat:
     if is_controllable(A, B):
         return A * 0
-    K = KRYLOV.on_rationals(A, B, A.nrows())  # type: ignore[misc]
-    echelon = K.transpose().rref()[0].transpose()  # The same range, in far shorter numbers.
+    labels = [(k, j) for k, columns in enumerate(krylov_pivots(A, B)) for j in columns]
+    if not labels:
+        return identity(fmpq_mat, A.nrows())
+    reached = fmpq_mat(krylov_rows(A.transpose(), B.transpose(), labels))
+    echelon = reached.rref()[0].transpose()  # The same range, in far shorter numbers.
     return identity(fmpq_mat, A.nrows()) - echelon * PSEUDO_INVERSE.on_rationals(echelon)  # type: ignore[misc]
 
 

@@ -1,6 +1,7 @@
 """The H∞ and H₂ norms and the Hankel singular values of a stable system."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -8,10 +9,12 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from lticheck.control import lyapunov, peak_gain
 from lticheck.control.approximation import rational_guess, rounded, size
-from lticheck.control.square_root import cholesky
+from lticheck.control.square_root import cholesky, float_root
+from lticheck.exact.float_balls import FloatBall, in_floats
+from lticheck.exact.float_spectra import decomposed
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Operation, TooLong, TooWide
-from lticheck.exact.precision import LAST, working_precision
+from lticheck.exact.precision import LAST, REFINED, working_precision
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import ball_norm
 from lticheck.quantities import estimates
@@ -65,6 +68,10 @@ class PeakGain(Real):
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         if self._is_static():
             return ball_norm(operands[3], bits)
+        if bits <= REFINED:
+            with suppress(TooWide):
+                ball, self._frequency = peak_gain.float_enclosure(self._plant(*map(in_floats, operands)))
+                return ball
         plant = self._plant(*operands)
         if (start := getattr(self, "_frequency", None)) is None:
             start = arb(float(estimates.peak(*(rounded(X)[None] for X in plant))[1][0]))
@@ -87,6 +94,10 @@ class PeakGain(Real):
         return level if peak_gain.is_norm(self._plant(*parts), level) else None
 
 
+def _in_floats(A: FloatBall, Q: FloatBall, discrete: bool) -> FloatBall:
+    return lyapunov.FloatEquation(A, discrete).solution(Q)
+
+
 class _HankelValue(OrderedRoot):
     __slots__ = ()
 
@@ -96,6 +107,11 @@ class _HankelValue(OrderedRoot):
 
     def spectrum(self, bits: int, *balls: arb_mat) -> list[arb]:
         """With L L' for one Gramian, the product is similar to a symmetric matrix. Weyl's theorem covers the rest."""
+        if bits <= REFINED:
+            with suppress(TooWide):
+                sight, reach = map(float_root, self._gramians(_in_floats, *map(in_floats, balls)))
+                values = decomposed((sight.measured() * reach.measured()).narrow(), symmetric=False)
+                return [values.at(i).nonnegative_part() for i in range(sight.nrows())]
         sight, reach = self._gramians(lyapunov.ball_solution, *balls)
         L = cholesky(reach, bits)
         error = arb(0, (size(sight) * size(reach - L * L.transpose())).upper())
