@@ -19,7 +19,14 @@ TICK = 0.2
 STEP_SECONDS, OVERTIME_SECONDS = 30.0, 5.0
 """What one example or one proof may take: by default, and once a given time is over."""
 OVERRUN = "it did not end in time, and was stopped after {:.0f} s{}"
-_SLOW_BY_NATURE = ("numba.", "importlib.", "bdb", "lticheck.certificates.", "lticheck.simulation.")
+_SLOW_BY_NATURE = (
+    "numba.",
+    "importlib.",
+    "bdb",
+    "lticheck.certificates.",
+    "lticheck.simulation.",
+    "lticheck.control.doubling",
+)
 _FIRST_NOTES = 20
 
 board: Any = None
