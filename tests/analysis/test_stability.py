@@ -74,7 +74,7 @@ def test_what_could_not_be_decided_is_null(monkeypatch):
     def undecided(A, discrete):
         raise lticheck.Undecided("no precision was enough")
 
-    monkeypatch.setattr("lticheck.analysis.stability.growth", undecided)
+    monkeypatch.setattr("lticheck.quantities.stability.is_stable", undecided)
     result = analyze({"A": [[1, 0], [0, 2]], "B": [1, 0], "C": [1, 0]})
     assert (result.stabilizable, result.observable_rank, result.detectable) == (None, 1, None)
     assert list(result.unfinished) == ["stabilisability", "observability"]
