@@ -36,6 +36,6 @@ if __name__ == "__main__":
     parser.add_argument("--quick", action="store_true")
     print("| n | Search | Loop | Ratio |\n|--:|--:|--:|--:|")
     with threadpool_limits(1):
-        for n in (4,) if parser.parse_args().quick else (4, 10):
+        for n in (4,) if parser.parse_args().quick else (4, 10, 30):
             ours, theirs = searched(n, 6), looped(n, 1)
             print(f"| {n} | {ours:,.0f} | {theirs:,.0f} | {ours / theirs:.2f} |", flush=True)

@@ -4,17 +4,19 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import arb, arb_mat
+from flint import arb, arb_mat, ctx
 
 import lticheck as lt
 from lticheck import diag, eye, inv
 from lticheck.control import doubling, lyapunov, peak_gain
 from lticheck.control.exponential import float_exponential
 from lticheck.control.square_root import float_root
+from lticheck.exact.comparison import Outcome
 from lticheck.exact.float_balls import FloatBall, in_floats
 from lticheck.exact.matrix import stored_matrix
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import FIRST, SECOND, THIRD, working_precision
+from lticheck.exact.trace import Trace, current_trace
 
 N = 13
 WHOLE = stored_matrix(np.random.default_rng(0).integers(-2, 3, size=(N, N)).astype(float))
@@ -151,3 +153,20 @@ def test_transients(link):
     J = eye(N) / 4 + link * lt.shift_matrix(N)
     norms = [lt.norm(J**k).ball() for k in range(60)]
     assert lt.transient(turned(J), 1).ball().overlaps(max(norms, key=float)) and norms[-1] < 1
+
+
+def test_a_search_leaves_an_equation_that_would_take_minutes(monkeypatch):
+    tried = []
+
+    def hopeless(*_, **__):
+        tried.append(ctx.prec)
+        raise TooWide
+
+    monkeypatch.setattr("lticheck.control.riccati.enclosure", hopeless)
+    token = current_trace.set(Trace())
+    try:
+        comparison = lt.norm(X := lt.dare(eye(N) / 2, eye(N), eye(N), eye(N))) < 2
+    finally:
+        current_trace.reset(token)
+    assert comparison.outcome() is (lt.norm(X) < 3).outcome() is Outcome.UNDECIDED
+    assert "ill-conditioned" in str(comparison.failure) and tried == [FIRST, SECOND, THIRD]

@@ -1,6 +1,7 @@
 """Solutions of Lyapunov and Riccati equations, in python-control's conventions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -8,10 +9,13 @@ from flint import arb_mat, fmpq_mat
 
 from lticheck.control import lyapunov, riccati
 from lticheck.control.approximation import rational_guess
+from lticheck.control.doubling import LARGEST_UNDOUBLED
+from lticheck.errors import Undecided
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import Matrix, from_exact
 from lticheck.exact.node import Operation, TooWide, Undefined
-from lticheck.exact.precision import SECOND
+from lticheck.exact.precision import SECOND, THIRD
+from lticheck.exact.trace import current_trace
 from lticheck.quantities import estimates
 from lticheck.quantities.conditions import existing, require, shaped, square, steering, symmetric
 from lticheck.quantities.linalg import det, eig_min, inv, psd_leq
@@ -26,6 +30,37 @@ from lticheck.terms.language import implies
 __all__ = ["care", "dare", "dlyap", "lyap"]
 
 _LARGEST_EXAMINED_FIRST = 10
+
+
+class _Solution(Matrix):
+    """A failure is as dear as a success here, so it is remembered too."""
+
+    __slots__ = ("_in_a_search", "_too_few")
+
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        self._too_few: set[int] = set()
+        self._in_a_search = current_trace.get() is not None
+
+    def _enclose(self, bits: int) -> arb_mat:
+        if bits in self._too_few:
+            raise TooWide
+        if bits > THIRD and len(self) > LARGEST_UNDOUBLED and self._in_a_search:
+            # The next precision can take a minute, which a search spends better on other examples.
+            with suppress(TooWide):
+                return self.ball(THIRD)
+            raise Undecided(f"{self.op.name} is too ill-conditioned to enclose at {len(self)} states within a search")
+        return super()._enclose(bits)
+
+    def compute_ball(self, bits: int, *operands: Any) -> arb_mat:
+        try:
+            return self.solve(bits, *operands)
+        except (TooWide, ZeroDivisionError):
+            self._too_few.add(bits)
+            raise
+
+    def solve(self, bits: int, *operands: Any) -> arb_mat:
+        return super().compute_ball(bits, *operands)
 
 
 def _lyapunov(name: str, discrete: bool) -> Callable[..., Matrix]:
@@ -45,7 +80,8 @@ def _lyapunov(name: str, discrete: bool) -> Callable[..., Matrix]:
               satisfies=satisfies, on_floats=steering(estimates.lyapunov, discrete=discrete))  # fmt: skip
     def solve(A: Any, Q: Any) -> Matrix:
         A = square(A, f"A in {name}")
-        return existing(Matrix(A.shape, op, A, symmetric(Q, len(A), f"Q in {name}")), lambda: is_stable(A, discrete))
+        Q = symmetric(Q, len(A), f"Q in {name}")
+        return existing(_Solution(A.shape, op, A, Q), lambda: is_stable(A, discrete))
 
     return solve
 
@@ -63,10 +99,10 @@ def lyap(A: Any, Q: Any) -> Matrix:
     return _lyap(A, Q)
 
 
-class RiccatiSolution(Matrix):
+class RiccatiSolution(_Solution):
     __slots__ = ("_examined",)
 
-    def compute_ball(self, bits: int, *operands: Any) -> arb_mat:
+    def solve(self, bits: int, *operands: Any) -> arb_mat:
         try:
             return riccati.enclosure(operands, discrete=self.op.name == "dare")
         except (TooWide, ZeroDivisionError):
