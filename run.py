@@ -34,7 +34,9 @@ def main(arguments: list[str]) -> int:
         sys.exit("lticheck needs Python 3.11 or later.")
     testing = arguments[:1] == ["test"]
     install("[test]" if testing else "")
-    command = ["pytest", "-n", "auto", *arguments[1:]] if testing else ["lticheck", *arguments]
+    command = ["pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]] if testing else ["lticheck", *arguments]
+    if testing:  # Many tests start Python, and each would compile lticheck and Hypothesis again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with subprocess.Popen([PYTHON, "-P", "-m", *command], cwd=ROOT if testing else None) as process:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for lticheck, which reports what has finished.
         return process.wait()

@@ -14,7 +14,7 @@ from lticheck.claims import discovery
 from lticheck.claims.discovery import Catalogue, Entry
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import forget_files
-from lticheck.claims.model import Settings
+from lticheck.claims.model import Claim, Settings
 from lticheck.claims.results import Result, Verdict
 from lticheck.report.console import plain, progress
 from lticheck.report.run import Run
@@ -62,27 +62,38 @@ def check_all(
 ) -> Run:
     started = time.perf_counter()
 
-    def check(entries: Sequence[Entry], label: str) -> dict[str, Result]:
-        values = run_job(partial(check_claim, settings), entries, label=label, jobs=jobs, scheduler=scheduler)
+    def check(job: Callable[..., Result], entries: Sequence[Entry], label: str) -> dict[str, Result]:
+        values = run_job(partial(job, settings), entries, label=label, jobs=jobs, scheduler=scheduler)
         return {entry.id: result_of(entry, values[entry.id]) for entry in entries if entry.id in values}
 
-    results = check(catalogue.claims, "Checking")
+    latest = results = check(check_claim, catalogue.claims, "Checking")
     # The root cause of a refutation may lie outside the selection.
     known, below = Catalogue(dict(catalogue.entries)), dict[str, Result]()
-    latest = results
     while len(results) + len(below) == len(known.claims):
         refuted = [known.entries[id] for id, result in latest.items() if result.verdict is Verdict.REFUTED]
-        steps = [(id, user) for user in refuted for id in user.item.details.uses if id not in known.entries]
-        used = Catalogue({id: e for id, user in steps if (e := discovery.referred_to(id, user, catalogue.passed_over))})
-        known.entries |= used.entries
-        if not used.claims:
+        if not (used := _add_steps(refuted, known, catalogue)).claims:
             break
-        below |= (latest := check(used.claims, "Tracing the cause"))
+        below |= (latest := check(_look_for_fault, used.claims, "Tracing the cause"))
     items = {id: entry.item for id, entry in catalogue.entries.items()}
     sources = {id: entry.source for id, entry in known.entries.items()}
     background = Graph({id: entry.item for id, entry in known.entries.items() if id not in items}, below)
     seconds = time.perf_counter() - started
     return Run(items, sources, results, settings, tuple(targets), seconds, tuple(catalogue.problems), background)
+
+
+def _add_steps(users: list[Entry], known: Catalogue, selection: Catalogue) -> Catalogue:
+    """What they use and is not yet known. Steps below one that is expected to fail come too, to save a round."""
+    added = Catalogue()
+    for user in users:
+        for id in user.item.details.uses:
+            if id not in known.entries and (step := discovery.referred_to(id, user, selection.passed_over)):
+                known.entries[id] = added.entries[id] = step
+                users += [step] * (step.item.details.expect == "refuted")
+    return added
+
+
+def _look_for_fault(settings: Settings, claim: Claim) -> Result:
+    return (claim.without_proof() if claim.steps and hasattr(claim, "without_proof") else claim).check(settings)
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from lticheck.reading.statement import Statement
 from lticheck.search.sampled import DEFAULT_EXAMPLES, SampledClaim
 
 Steps = Callable[..., Any]
-BRIEF_EXAMPLES = 150
+BRIEF_EXAMPLES, BRIEF_SECONDS = 150, 2.0
 
 
 class Proposition(SampledClaim):
@@ -74,6 +74,11 @@ class Proposition(SampledClaim):
         searched = super().decide(settings) if attempt.obstacle else self._searched_briefly(settings)
         return self._beside(attempt, searched)
 
+    def without_proof(self) -> SampledClaim:
+        """Enough to tell whether a claim that has a proof is at fault."""
+        examples = min(self.examples, BRIEF_EXAMPLES)
+        return SampledClaim(self.id, self.body, self.details, self.sources, examples=examples, known=self.known)
+
     def _without_help(self, settings: Settings) -> Result:
         """A proof is looked for once a short search has found no counterexample."""
         if isinstance(self.reading, str) or not is_within_reach(self.reading):
@@ -97,7 +102,7 @@ class Proposition(SampledClaim):
     def _searched_briefly(self, settings: Settings) -> Result:
         """Beside a proof, a search only guards against a fault in lticheck."""
         self.subject, brief = self.subject, copy(self)
-        brief.examples = min(self.examples, BRIEF_EXAMPLES)
+        brief.examples, brief.least_seconds = min(self.examples, BRIEF_EXAMPLES), BRIEF_SECONDS
         return SampledClaim.decide(brief, settings)
 
     def _beside(self, attempt: Attempt, searched: Result) -> Result:

@@ -27,7 +27,7 @@ _AUDITED = 3
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
 _BEFORE_SCREENING = 12
-"""Attempts. A plainly false claim fails among the first, and with a simple example."""
+"""Attempts, or in a timed search twentieths of a second. A plainly false claim fails early, with a simple example."""
 _SCREENED_TIME = 0.55, 0.92
 """The screen's share of a timed search: where exact examples are cheap, and where few are decided."""
 _CHEAP = 400
@@ -128,11 +128,11 @@ class Ledger:
     def _screen_is_behind(self) -> bool:
         """A counted search reads no clock here, so that a seed reproduces it."""
         if self.budget.attempts < math.inf:
-            return self._charged < _SCREENED_ATTEMPTS * self.spent
+            return self.attempts >= _BEFORE_SCREENING and self._charged < _SCREENED_ATTEMPTS * self.spent
         elapsed, (least, most) = time.perf_counter() - self._began, _SCREENED_TIME
         worth = min(1.0, self.decided / _CHEAP / max(1e-3, elapsed - self._screen_seconds))
         share = most - (most - least) * worth if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT
-        return self._screen_seconds < share * elapsed
+        return max(self.attempts, 20 * elapsed) >= _BEFORE_SCREENING and self._screen_seconds < share * elapsed
 
     def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:
         self.screen = None  # Its own proposals come through `attempt`.
@@ -147,7 +147,7 @@ class Ledger:
 
     def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False, lenient: bool = False) -> Trial:
         """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
-        if self.screen and self.attempts >= _BEFORE_SCREENING:
+        if self.screen:
             self._let_screen_catch_up(self.screen)
         self._stop_if_spent()
         self.attempts += 1

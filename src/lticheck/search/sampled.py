@@ -46,6 +46,8 @@ _ADVERSE = {Status.VIOLATED: Verdict.REFUTED, Status.SUSPECT: Verdict.SUSPECT, S
 
 class SampledClaim(Claim):
     evidence = Evidence.CERTIFIED
+    least_seconds = DEFAULT_SECONDS
+    """What a default search may take, however few examples it asks for."""
 
     def __init__(
         self,
@@ -100,7 +102,8 @@ class SampledClaim(Claim):
         return self._at_fault(ledger, self.subject.shown(trial), settings)
 
     def ledger(self, settings: Settings, *, stop_on_violation: bool = True) -> Ledger:
-        default = Budget(self.examples, DEFAULT_SECONDS * max(1, self.examples / DEFAULT_EXAMPLES), time.process_time)
+        seconds = max(self.least_seconds, DEFAULT_SECONDS * self.examples / DEFAULT_EXAMPLES)
+        default = Budget(self.examples, seconds, time.process_time)
         budget = default if settings.seconds is None else Budget(seconds=settings.seconds, clock=time.perf_counter)
         return Ledger(self.subject, Random(f"{settings.seed} {self.id}"), budget, stop_on_violation=stop_on_violation)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
-from lticheck.proofs.automatic.lemmas import applied, covariance
+from lticheck.proofs.automatic.lemmas import applied, by_weyl, covariance
 from lticheck.proofs.automatic.rewriting import total
 from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import det, eig_min, eye, inv, norm, sigma_min
@@ -41,14 +41,20 @@ def _by_floors(known: Knowledge, X: Any) -> bool:
     known.settle()
     variables = [x for x in known.atoms("variable") if not isinstance(x, MatrixTerm) and x.args[1] == "real"]
     others = [scalar(1), *known.atoms("eig_min"), *variables, *(1 - x for x in known.atoms("norm"))]
-    floors = [total(own)] if own and known.show(total(own) > 0, Effort.PRODUCTS) else []
-    floors += [x for x in others if known.show(x > 0, Effort.SUMS)]
+    floors = [x for x in others if known.show(x > 0, Effort.SUMS)]
+    if own and (positive := known.show(total(own) > 0, Effort.PRODUCTS)):
+        known.learn(positive)
+        floors.insert(0, total(own))
     return any(_by_floor(known, X, floor) for floor in dict.fromkeys(floors))
 
 
 def _floors_of_summands(known: Knowledge, X: Any) -> list[Any]:
     if X.op == "matrix_add":
         return [floor for part in X.args for floor in _floors_of_summands(known, part)]
+    if X.op == "matrix_subtract" and X.args[1].op == "matmul":
+        left, right = (norm(Y.args[0] if Y.op == "transpose" else Y) for Y in X.args[1].args)
+        if left is right and known.has_met(left):
+            return [*_floors_of_summands(known, X.args[0]), -left * left]
     if X.op == "scale":
         return [X.args[1] * floor for floor in _floors_of_summands(known, X.args[0])]
     if X.op == "inv" and covariance(known, X) and (invertible := known.show(det(X) != 0, Effort.SQUARES)):
@@ -72,11 +78,16 @@ def _by_floor(known: Knowledge, X: Any, floor: Any) -> bool:
 
 
 def _as_perturbation(known: Knowledge, X: Any) -> bool:
-    """Y + D = Y (I + Y⁻¹D), where Y⁻¹D is small."""
+    """Y + D, where D is smaller than σ_min(Y), or Y⁻¹D is small: Y + D = Y (I + Y⁻¹D)."""
     if X.op not in ("matrix_add", "matrix_subtract"):
         return False
     first, second = X.args
     for Y, D in (first, second), (second, first):
+        if known.has_met(sigma_min(Y)):
+            known.meet(sigma_min(X))
+            for theorem in (*by_weyl(known, Y), known.law(laws.definite_is_invertible, X)):
+                known.learn(theorem)
+            known.settle()
         if not known.has_met(inv(Y)):
             continue
         small = inv(Y) @ D

@@ -12,7 +12,7 @@ from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.witnesses import gap
 from lticheck.proofs.words import Poly, add
-from lticheck.quantities import det, eye, norm, trace
+from lticheck.quantities import det, eye, norm, sigma_min, trace
 from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
 
 
@@ -50,14 +50,20 @@ def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
         yield known.law(laws.row_norm, X)
     elif item.op == "norm" and X.columns is scalar(1):
         yield from (known.law(laws.row_norm, X.T), known.law(laws.homogeneous, 1, X))
+    elif item.op == "norm" and X.op == "inv" and known.atoms("sigma_min"):
+        known.meet(least := sigma_min(X.args[0]))
+        known.settle()
+        yield known.show(item * least <= 1, Effort.ALL)
+        for other in known.atoms("sigma_min"):
+            yield from by_weyl(known, other.args[0])
     elif item.op == "sigma_min":
-        yield from _by_weyl(known, X)
+        yield from by_weyl(known, X)
     elif item.op == "variable" and isinstance(item, MatrixTerm) and semidefinite(item) in known.shown:
         wanted = any(known.has_met(f(item)) for f in (trace, det))
         yield known.law(laws.semidefinite_spectrum, item) if wanted else None
 
 
-def _by_weyl(known: Knowledge, X: Any) -> Iterator[Theorem]:
+def by_weyl(known: Knowledge, X: Any) -> Iterator[Theorem]:
     """For each other least singular value of that shape, if the problem bounds how far apart the two matrices are."""
     for Y in (other.args[0] for other in known.atoms("sigma_min")):
         fits = Y is not X and X.rows is Y.rows and X.columns is Y.columns

@@ -95,6 +95,11 @@ def semidefinite_spectrum(X: SymbolicMatrix) -> Any:
     return implies((X == X.T) & psd_leq(0, X), spectrum)
 
 
+@semidefinite_spectrum.instances(L=matrices((1, 3), (1, 3), max_norm=1))
+def _on_a_gram_matrix(L: Matrix) -> Any:
+    return semidefinite_spectrum.holds_at(X=L @ L.T)
+
+
 @axiom("trace-of-product", HORN_JOHNSON)
 def trace_of_product(X: SymbolicMatrix, Y: SymbolicMatrix) -> Any:
     """The product of two semidefinite matrices has a non-negative trace."""
