@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from fractions import Fraction
+from traceback import walk_stack
 
 import pytest
 
@@ -20,38 +21,37 @@ CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
 PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
 MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_f1", "lemma_g1", "lemma_g3", "theorem_1", "repairs", "consequences")
 BY_MATRIX_ALGEBRA = [claim for claim in PROVED if claim.steps.__module__.endswith(MATRIX_FILES)]
-each_derivation = pytest.mark.parametrize(
-    "derivation", [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA], ids=lambda claim: claim.id
-)
+BY_ENTRIES = [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA]
 
 
-def run_steps(claim, monkeypatch, place=None, alter=None):
-    """Prove the claim with `alter(statement, run)` in the place of one step. Returns the steps, and any failure."""
-    steps, step, proofs = [], Proof._step, []
+def place():
+    """Where a step is written. One in a shared lemma is tested once, not for each proof that takes it."""
+    frames = (frame for frame, _ in walk_stack(None) if frame.f_globals["__name__"].startswith("lticheck.symbolic"))
+    return (frame := next(frames)).f_code, frame.f_lasti
 
-    def tampered(self, kind, statement, *arguments, **options):
-        def run(changed):
-            return step(self, kind, changed, *arguments, **options)
 
-        proofs.append(self)
-        steps.append(formula(statement))
-        return alter(steps[-1], run) if len(steps) - 1 == place else run(statement)
+def prove_again(claim, monkeypatch, tampered):
+    """With `tampered(proof, kind, statement, run)` in the place of each step."""
+    step, claim = Proof._step, copy.copy(claim)
 
-    claim = copy.copy(claim)
+    def replaced(self, kind, statement, *arguments, **options):
+        return tampered(
+            self, kind, formula(statement), lambda changed: step(self, kind, changed, *arguments, **options)
+        )
+
     claim._proved = None
     with monkeypatch.context() as patch:
-        patch.setattr(Proof, "_step", tampered)
+        patch.setattr(Proof, "_step", replaced)
         patch.setattr(routine, "SECONDS_AFTER_ALGEBRA", -1.0)  # The prover would try each false step at length.
-        try:
+        claim.prove(claim.new_proof())
+
+
+@pytest.fixture
+def lemmas_proved():
+    """A claim that is cited then takes no further steps."""
+    for claim in PROVED:
+        if claim.id.startswith("fact:") or claim.id in ("lemma-2", "theorem-3:small-delta", "theorem-3:sharper"):
             claim.prove(claim.new_proof())
-        except (Unproved, InputError):
-            return steps, proofs[-1].records[-1]
-    return steps, None
-
-
-def steps_of(claim, monkeypatch):
-    claim.prove(claim.new_proof())  # The claims that it cites are now proved, and take no further steps.
-    return run_steps(claim, monkeypatch)[0]
 
 
 def falsified(statement):
@@ -74,21 +74,42 @@ def falsified(statement):
     )
 
 
-@each_derivation
-def test_a_falsified_step_is_itself_rejected(derivation, monkeypatch):
-    for place, step in enumerate(steps_of(derivation, monkeypatch)):
-        steps, last = run_steps(derivation, monkeypatch, place, lambda statement, run: run(falsified(statement)))
-        assert last and not last.checked, step
-        assert len(steps) == place + 1 or last.kind == "induction"
+def test_a_falsified_step_is_itself_rejected(lemmas_proved, monkeypatch):
+    seen, accepted, trying = set(), [], []
+
+    def wrong_first(proof, kind, statement, run):
+        if not trying and place() not in seen:
+            seen.add(place())
+            trying.append(statement)
+            with suppress(Unproved, InputError):
+                accepted.append(run(falsified(statement)))
+            trying.pop()
+        return run(statement)
+
+    for claim in BY_ENTRIES:
+        prove_again(claim, monkeypatch, wrong_first)
+    assert len(seen) > 100 and not accepted
 
 
-@each_derivation
-def test_no_step_can_be_left_out(derivation, monkeypatch):
-    def truism(statement, run):
+def test_no_step_can_be_left_out(lemmas_proved, monkeypatch):
+    seen, needless = set(), []
+
+    def without_the_next(proof, kind, statement, run):
+        if left_out or place() in seen:
+            return run(statement)
+        seen.add(place())
+        left_out.append(statement)
         return kernel.deduce([], all_of(*(x == x for x in statement.free if sort_of(x) in ("real", "integer"))), [])
 
-    steps = steps_of(derivation, monkeypatch)
-    assert not [step for place, step in enumerate(steps) if not run_steps(derivation, monkeypatch, place, truism)[1]]
+    for claim in BY_ENTRIES:
+        while True:
+            left_out = []
+            with suppress(Unproved, InputError):
+                prove_again(claim, monkeypatch, without_the_next)
+                needless += left_out
+            if not left_out:
+                break
+    assert len(seen) > 100 and not needless
 
 
 def tightened(goal):
