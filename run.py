@@ -34,7 +34,8 @@ def main(arguments: list[str]) -> int:
         sys.exit("lticheck needs Python 3.11 or later.")
     testing = arguments[:1] == ["test"]
     install("[test]" if testing else "")
-    command = ["pytest", "-n", "auto", "--dist", "worksteal", *arguments[1:]] if testing else ["lticheck", *arguments]
+    workers = str((os.cpu_count() or 1) + 1)  # Some tests only wait.
+    command = ["pytest", "-n", workers, "--dist", "worksteal", *arguments[1:]] if testing else ["lticheck", *arguments]
     if testing:  # Many tests start Python, and each would compile lticheck and Hypothesis again.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with subprocess.Popen([PYTHON, "-P", "-m", *command], cwd=ROOT if testing else None) as process:

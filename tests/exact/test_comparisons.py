@@ -71,8 +71,8 @@ def test_a_tie_is_consistent_with_equality_and_undecided_for_strictness():
 )
 def test_a_long_float_is_used_as_stored_and_widens_to_hold_what_it_rounds(exact, rounded):
     assert real(rounded) == Fraction(float(rounded)) != exact
-    for stand_in in (real(rounded), matrix([[rounded, 1]])[0, 0], matrix(np.array([rounded]))[0, 0]):
-        sides = (exact <= stand_in, exact >= stand_in, exact == stand_in)
+    for placeholder in (real(rounded), matrix([[rounded, 1]])[0, 0], matrix(np.array([rounded]))[0, 0]):
+        sides = (exact <= placeholder, exact >= placeholder, exact == placeholder)
         assert Outcome.FALSE not in {widened(comparison).outcome() for comparison in sides}
 
 

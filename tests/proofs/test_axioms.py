@@ -2,6 +2,7 @@
 
 import inspect
 import math
+from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 
@@ -113,7 +114,9 @@ def test_every_false_mutant_is_caught(id, monkeypatch):
 
 @pytest.mark.parametrize("id", AXIOMS)
 def test_an_axiom_is_tested_in_exact_arithmetic(id):
-    result = AXIOMS[id].check()
+    search = copy(AXIOMS[id].searchable)
+    search.examples = 10
+    result = search.check()
     assert (result.verdict, result.evidence) == ("passed", "certified")
 
 

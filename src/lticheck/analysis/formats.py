@@ -108,8 +108,8 @@ def _matrix_market(text: str) -> Any:
     import scipy.io
 
     rows, columns, _, layout, field, _ = scipy.io.mminfo(io.StringIO(text))
-    if (stand_in := unloaded((rows, columns))) is not None:
-        return stand_in
+    if (placeholder := unloaded((rows, columns))) is not None:
+        return placeholder
     # SciPy skips whatever follows a number, and so would read 0,5 as 0 and 1D3 as 1.
     number = r"-?\d+" if field == "integer" else r"-?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?"
     for line in re.findall(r"(?m)^[ \t]*([^%\s].*)", text)[1:]:

@@ -36,7 +36,7 @@ class Searcher(Graph):
 
     def forget_distances(self) -> None:
         for known in (self.values, self._failures):
-            for i in [i for i in known if self.live[i].rough and i >= len(self.inputs)]:
+            for i in [i for i in known if self.live[i].has_distance and i >= len(self.inputs)]:
                 del known[i]
 
     def restart_work(self, work: int) -> None:
@@ -128,7 +128,7 @@ def _intervals(node: Node) -> Iterator[dict[str, str]]:
     digits, bits = _precision()
     # A multiple root needs a far wider interval, and each attempt at a whole polynomial is dear.
     by_polynomial = isinstance(node, OrderedRoot | PeakGain) or node.op.name == "spectral_abscissa"
-    widenings = _FEW_WIDENINGS if by_polynomial and not (node.has_float or node.rough) else _WIDENINGS
+    widenings = _FEW_WIDENINGS if by_polynomial and not (node.has_float or node.has_distance) else _WIDENINGS
     value = node.ball(bits)
     with working_precision(bits + 64):
         ball = _tested_quantity(node.op.name, value)

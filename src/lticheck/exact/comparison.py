@@ -211,16 +211,16 @@ class Relation(Comparison):
         left, right = self.left, self.right
         if (sign := self._known_sign()) is not None:
             return sign
-        rough = left.rough or right.rough
+        has_distance = left.has_distance or right.has_distance
         separation = width = None
         tried_exactly = False
         for bits in LADDER:
-            if bits == REFINED and not rough:
+            if bits == REFINED and not has_distance:
                 continue
             if bits == SECOND and (sign := self._rational_sign(_SHORT_BITS)) is not None:
                 return sign
             # Exact arithmetic is for sides that agree. Balls that are merely wide need more bits, which cost less.
-            if bits >= THIRD and not tried_exactly and (self._tied or rough or bits > FOURTH):
+            if bits >= THIRD and not tried_exactly and (self._tied or has_distance or bits > FOURTH):
                 tried_exactly = True
                 if (sign := self._exact_sign()) is not None:
                     return sign
@@ -241,12 +241,12 @@ class Relation(Comparison):
                 self._tied = (
                     vanishing
                     or spread < low.abs_upper() / 2**_AGREEING_BITS
-                    or (stalled and spread < _TINY and not rough)
+                    or (stalled and spread < _TINY and not has_distance)
                 )
                 width = spread
-            if bits >= SECOND and not patient and (self._tied or (rough and self._seems_to_hold())):
+            if bits >= SECOND and not patient and (self._tied or (has_distance and self._seems_to_hold())):
                 break
-            if bits >= THIRD and (rough or stalled or (bits >= FOURTH and self._tied and not separation)):
+            if bits >= THIRD and (has_distance or stalled or (bits >= FOURTH and self._tied and not separation)):
                 break
         return None if tried_exactly or not patient else self._exact_sign()
 

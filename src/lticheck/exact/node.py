@@ -61,7 +61,7 @@ class RealValued:
 class Node(RealValued):
     """`args` holds other nodes and plain parameters, such as an exponent. Nodes never change."""
 
-    __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "has_float", "op", "rough")
+    __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "has_distance", "has_float", "op")
     _op_priority = 100.0  # sympy then leaves its operators to ours, which do not round.
     shape: Any = ()
 
@@ -71,14 +71,14 @@ class Node(RealValued):
         self._exact = exact
         self._tried = 0
         self._balls: dict[int, Any] = {}
-        depth, rough, has_float = 0, False, False
+        depth, has_distance, has_float = 0, False, False
         for arg in args:
             if isinstance(arg, Node):
                 depth = arg.depth if arg.depth > depth else depth
-                rough = rough or arg.rough
+                has_distance = has_distance or arg.has_distance
                 has_float = has_float or arg.has_float
         self.depth: int = depth + 1
-        self.rough: bool = rough
+        self.has_distance: bool = has_distance
         """Whether it holds a distance, whose enclosures are wide and dear."""
         self.has_float: bool = has_float
         """Whether it holds a long float, which may be the rounding of the number that was meant."""
@@ -100,7 +100,7 @@ class Node(RealValued):
 
     def enclosure(self, bits: int) -> Any:
         """As `ball`, for callers that have set the precision."""
-        if bits <= REFINED and not self.rough:
+        if bits <= REFINED and not self.has_distance:
             bits = FIRST
         ball = self._balls.get(bits)
         if ball is None:

@@ -106,7 +106,7 @@ class Real(Node):
         return real, (fraction(self.portable()),)
 
     def __floor__(self) -> int:
-        ball = self.refined(1e-3 if self.rough else 1e-20)
+        ball = self.refined(1e-3 if self.has_distance else 1e-20)
         if ball.abs_upper() > arb(2) ** MOST_BITS:
             raise Undecided("the integer part is too long to find")
         low, high = endpoints(arb(0) if abs(ball) < 1 else ball)
@@ -159,9 +159,9 @@ class Real(Node):
     __trunc__ = __int__
 
     def __float__(self) -> float:
-        ball = self.refined(1e-6 if self.rough else 1e-9 if self._is_large() else 1e-17)
+        ball = self.refined(1e-6 if self.has_distance else 1e-9 if self._is_large() else 1e-17)
         note_float("float()")
-        return float(self.ball(STEERING) if self.rough else ball)
+        return float(self.ball(STEERING) if self.has_distance else ball)
 
     def _is_large(self) -> bool:
         """Past this size, the last digits of a singular value cost a hundred times the first nine."""
@@ -177,13 +177,13 @@ class Real(Node):
 
     def __str__(self) -> str:
         try:
-            ball = self.refined(1e-6 if self.rough else 1e-12)
+            ball = self.refined(1e-6 if self.has_distance else 1e-12)
             exact = self.rational(64)
         except Undecided as reason:
             return f"undecided: {reason}"
         if exact is not None and exact.height_bits() <= 64:
             return str(exact)
-        return "[{}, {}]".format(*decimal_bounds(ball, 8 if self.rough else 12))
+        return "[{}, {}]".format(*decimal_bounds(ball, 8 if self.has_distance else 12))
 
     def _repr_latex_(self) -> str | None:
         return latex.enclosure(str(self))
@@ -203,7 +203,7 @@ class Real(Node):
         """The first ball on the ladder that is narrow enough, or else the last."""
         ball, rtol = None, rtol if isinstance(rtol, float) else rational(rtol)
         for bits in LADDER:
-            if self.rough and bits > THIRD and ball is not None:
+            if self.has_distance and bits > THIRD and ball is not None:
                 break
             try:
                 ball = self.ball(bits)
@@ -211,7 +211,7 @@ class Real(Node):
                 continue
             if 4 * ball.rad() <= ball.abs_lower() * rtol:
                 break
-            if bits == FIRST and ball.contains(0) and not self.rough:
+            if bits == FIRST and ball.contains(0) and not self.has_distance:
                 self.rational()
         if ball is None:
             raise Undecided("no precision gave this value an enclosure")
@@ -235,7 +235,7 @@ class Real(Node):
         if self.op.name in ("sqrt", "power") and not operands[0] >= 0 and self.args[0].never_negative():
             operands = (operands[0].nonnegative_part(), *operands[1:])
         ball = on_balls(*operands)
-        if self.rough and self.op.monotone and all(_away_from_zero(operand) for operand in operands):
+        if self.has_distance and self.op.monotone and all(_away_from_zero(operand) for operand in operands):
             # A midpoint and a radius overestimate a wide interval; a monotone function is extreme at the corners.
             corners = [on_balls(*corner) for corner in itertools.product(*map(_ends, operands))]
             ball = corners[0]

@@ -27,12 +27,16 @@ def _is_about_norms(statement: Formula) -> bool:
     return statement.op == "<=" and statement.args[0].op == "norm" and ops.isdisjoint({"**", "sum", "/"})
 
 
+def among(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem | None:
+    """A reason that is the statement as it stands."""
+    flat = {part for assumption in scope for part in conjuncts(assumption)}
+    return next((x for x in reasons if x.statement is statement and flat.issuperset(x.assumptions)), None)
+
+
 def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
     """The statement, under some of the scope's assumptions."""
-    flat = {part for assumption in scope for part in conjuncts(assumption)}
-    for reason in reasons:
-        if reason.statement is statement and flat.issuperset(reason.assumptions):
-            return reason
+    if ready := among(scope, statement, reasons):
+        return ready
     by_cases = sum(reason.statement is statement for reason in reasons) > 1
     if (
         about_matrices(statement)

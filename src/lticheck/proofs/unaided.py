@@ -11,6 +11,7 @@ from lticheck.proofs.automatic.deadline import at_most
 from lticheck.proofs.definitions import is_small, property_of
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.proof import Proof
+from lticheck.proofs.routine import among
 from lticheck.reading.statement import Statement
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies
@@ -22,23 +23,9 @@ if TYPE_CHECKING:
 
 SECONDS, MOST_CASES, LARGEST_CASE = 2.0, 6, 3
 """Of processor time for one claim; the values of an integer that are proved one by one; the largest such size."""
-_ALGEBRA = {
-    "number",
-    "lambda",
-    "bound",
-    "named",
-    "and",
-    "or",
-    "<=",
-    "<",
-    "==",
-    "!=",
-    "matrix_equal",
-    "psd_leq",
-    "+",
-    "-",
-}
-_ALGEBRA |= {"*", "negative", "matrix_add", "matrix_subtract", "scale", "matmul", "transpose", "eye", "zeros", "entry"}
+_ALGEBRA = {"number", "lambda", "bound", "named", "and", "or", "<=", "<", "==", "!=", "matrix_equal", "psd_leq"}
+_ALGEBRA |= {"+", "-", "*", "negative", "matrix_add", "matrix_subtract", "scale", "matmul", "transpose"}
+_ALGEBRA |= {"eye", "zeros", "entry"}
 _RECURSIVE = ("**", "matrix_power", "gramian", "sum", "matrix_sum")
 
 
@@ -140,9 +127,7 @@ class AutomaticProof(Proof):
         return self._provers[key]
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
-        flat = {part for assumption in scope for part in conjuncts(assumption)}
-        ready = (x for x in reasons if x.statement is statement and flat.issuperset(x.assumptions))
-        if theorem := next(ready, None) or self._prover(scope, reasons).prove(statement):
+        if theorem := among(scope, statement, reasons) or self._prover(scope, reasons).prove(statement):
             return theorem
         raise Unproved(f"could not show {statement}")
 

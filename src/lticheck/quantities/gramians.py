@@ -204,7 +204,7 @@ class _LargeGramian(Matrix):
 
 def _gramian(op: Operation, A: Matrix, H: Matrix, *k: int) -> Matrix:
     # More precision does not narrow a distance or a float's ball.
-    if A.shape[0] <= _LARGEST_PLAIN or any(X.rough or (X.has_float and X.rational() is None) for X in (A, H)):
+    if A.shape[0] <= _LARGEST_PLAIN or any(X.has_distance or (X.has_float and X.rational() is None) for X in (A, H)):
         return Matrix(A.shape, op, A, H, *k)
     return _LargeGramian(op, A, H, *k)
 

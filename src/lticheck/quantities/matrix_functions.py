@@ -67,7 +67,7 @@ class SquareRoot(Matrix):
 
     def compute_ball(self, bits: int, *operands: Any) -> arb_mat:
         root = ball_root(operands[0])
-        if bits <= REFINED or root[0, 0].rad() < size(root) * arb(2) ** (-bits * 3 // 4) or self.args[0].rough:
+        if bits <= REFINED or root[0, 0].rad() < size(root) * arb(2) ** (-bits * 3 // 4) or self.args[0].has_distance:
             return root
         with working_precision(2 * bits):  # The root of a singular matrix has half its operand's digits.
             return ball_root(self.args[0].ball(2 * bits))

@@ -165,7 +165,7 @@ class Staircase:
     @cached_property
     def _reachable(self) -> _LargeUnitBasis | None:
         n, reached = self._pair[0].shape[0], self._starts[-1]
-        if n <= _LARGEST_PLAIN or not reached or self.basis.rough:
+        if n <= _LARGEST_PLAIN or not reached or self.basis.has_distance:
             return None
         return _LargeUnitBasis(self.basis if reached == n else self.basis[:, :reached])
 

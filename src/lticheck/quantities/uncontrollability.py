@@ -54,7 +54,7 @@ class Distance(Real):
 
     def __init__(self, A: Matrix, H: Matrix) -> None:
         super().__init__(DISTANCE, A, H)
-        self.rough = True
+        self.has_distance = True
         self._solver: DistanceSolver | None = None
         self._slack = arb(0)
 

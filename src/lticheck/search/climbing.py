@@ -15,7 +15,7 @@ from lticheck.search.ledger import Ledger
 from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.moves import Mover
 from lticheck.search.places import grid_at, map_grids, places, shape_of, with_entry
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, has_slope, premise_slacks, structure
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Objective, has_slope, premise_slacks, structure
 from lticheck.search.table import Table
 from lticheck.search.transforms import in_schur_basis
 from lticheck.search.trials import Trial
@@ -24,7 +24,7 @@ from lticheck.strategies.grids import ZERO, floats, from_floats
 _INSIDE = 2e-6
 """SLSQP nears a boundary from outside, so it is given one a little inside."""
 _MOST_DEAR = 5
-_ROUGH_LEVEL = 1e-5
+_DISTANCE_LEVEL = 1e-5
 """A distance nearer than this to equality is dear to decide."""
 _BASES = Table("basis", ("as it is", 3, False), ("Schur", 1, True))
 _OPTIMISERS = Table("optimiser", ("evolution", 4, True), ("SLSQP", 5, False))
@@ -40,7 +40,7 @@ class TooDear(Exception):
 
 def _was_dear(trial: Trial) -> bool:
     relations = [] if trial.conclusion is None else trial.conclusion.relations()
-    if any(relation.left.rough or relation.right.rough for relation in relations):
+    if any(relation.left.has_distance or relation.right.has_distance for relation in relations):
         return trial.status in (Status.TIED, Status.UNDECIDED, Status.DOUBTFUL) or any(
             r.bits >= THIRD for r in relations
         )
@@ -48,30 +48,30 @@ def _was_dear(trial: Trial) -> bool:
 
 
 class Climber:
-    """Holds the best example so far by one compass."""
+    """Holds the best example so far by one objective."""
 
     def __init__(
         self,
         ledger: Ledger,
-        compass: Compass,
+        objective: Objective,
         start: Trial,
         *,
         shun_equality: bool = False,
         keep_structure: bool = False,
-        finesse: float = math.inf,
+        resolution: float = math.inf,
     ) -> None:
-        self.ledger, self.compass, self.random = ledger, compass, ledger.random
-        self.best, self.score = start, compass(start)
+        self.ledger, self.objective, self.random = ledger, objective, ledger.random
+        self.best, self.score = start, objective(start)
         self._shun_equality = shun_equality
-        self._finesse, self._dear = finesse, 0
+        self._resolution, self._dear = resolution, 0
         self._structure = structure(start) if keep_structure and start.decided else None
 
     @property
     def level(self) -> bool:
         """Whether it stands on an equality, where there is no slope."""
         relations = [] if self.best.conclusion is None else self.best.conclusion.relations()
-        rough = any(relation.left.rough or relation.right.rough for relation in relations)
-        return abs(self.score) < (_ROUGH_LEVEL if rough else 10 * LEVEL)
+        has_distance = any(relation.left.has_distance or relation.right.has_distance for relation in relations)
+        return abs(self.score) < (_DISTANCE_LEVEL if has_distance else 10 * LEVEL)
 
     @property
     def size(self) -> int:
@@ -81,7 +81,7 @@ class Climber:
         return self._consider(self.ledger.attempt(genome))
 
     def _consider(self, trial: Trial) -> float:
-        score = self.compass(trial)
+        score = self.objective(trial)
         self._dear += _was_dear(trial)
         if self._dear > _MOST_DEAR:
             raise TooDear
@@ -93,8 +93,8 @@ class Climber:
         return score
 
     def gained(self, mark: float, share: float = 0.02) -> bool:
-        """Whether the score rose by a share of what was left to equality, or of the finesse if that is less."""
-        slack = min(abs(mark), self._finesse) if mark > INFEASIBLE else abs(mark) % 10
+        """Whether the score rose by a share of what was left to equality, or of the resolution if that is less."""
+        slack = min(abs(mark), self._resolution) if mark > INFEASIBLE else abs(mark) % 10
         return self.score - mark > share * slack + LEVEL / 10
 
     def wander(self, mover: Mover, patience: int) -> None:
@@ -119,7 +119,7 @@ class Climber:
         for place, i in self.random.sample(spots, min(len(spots), 60)):
             trial = self.ledger.attempt(with_entry(self.best.genome, place, int(i), ZERO), again=True)
             if trial.decided and shape_of(trial.genome) == shape and places(trial.genome) == places(self.best.genome):
-                self.best, self.score = trial, self.compass(trial)
+                self.best, self.score = trial, self.objective(trial)
 
     def snap(self) -> None:
         """Failures on sets of measure zero sit at simple fractions, which an optimiser only nears."""
@@ -140,7 +140,7 @@ class Climber:
     def _turn(self) -> None:
         """In a Schur basis the eigenvalues are entries, so that a bound on them is no longer a cusp."""
         trial = self.ledger.attempt(in_schur_basis(self.best.genome))
-        if (score := self.compass(trial)) > self.score - 1e-3 * abs(self.score):
+        if (score := self.objective(trial)) > self.score - 1e-3 * abs(self.score):
             self.best, self.score = trial, score
 
     def _try(self, genome: Genome, *, lenient: bool = False) -> tuple[Trial, float]:
@@ -160,7 +160,7 @@ class Climber:
         @lru_cache(maxsize=2 * MOST_AXES)
         def measure(z: tuple[float, ...]) -> tuple[float, list[float]]:
             trial, score = self._try(chart.genome_at(np.array(z)), lenient=count > 0)
-            score = self.compass.ignoring_premises(trial) if trial.trace.broke_premise else score
+            score = self.objective.ignoring_premises(trial) if trial.trace.broke_premise else score
             slacks = (premise_slacks(trial) + [-1.0] * count)[:count]
             return (start - max(score, start - 20 * unit - 1)) / unit, [slack - _INSIDE for slack in slacks]
 

@@ -13,7 +13,7 @@ from lticheck.search.ledger import Ledger
 from lticheck.search.moves import Mover
 from lticheck.search.places import is_horizon, shape_of
 from lticheck.search.small_cases import try_small_cases
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Compass, structure
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Objective, structure
 from lticheck.search.table import Table
 from lticheck.search.transforms import generic, smaller_shapes, with_extra_state
 from lticheck.search.trials import Trial
@@ -41,12 +41,12 @@ _STARTS = Table(
     ("Gaussian, near each other", 5, _Start("generic", near=True)),
     ("Gaussian, then stripped", 10, _Start("generic", stripped=True)),
 )
-_COMPASSES = Table(
-    "compass",
-    ("ratio", 4, Compass(by_ratio=True)),
-    ("balance", 6, Compass()),
-    ("last term", 5, Compass(term=0)),
-    ("any term", 5, Compass(term=1)),
+_OBJECTIVES = Table(
+    "objective",
+    ("ratio", 4, Objective(by_ratio=True)),
+    ("balance", 6, Objective()),
+    ("last term", 5, Objective(term=0)),
+    ("any term", 5, Objective(term=1)),
 )
 _HOLDS = Table("hold", ("nothing", 9, "nothing"), ("ranks", 3, "ranks"), ("ranks and sizes", 8, "shape"))
 _EQUALITIES = Table("equalities", ("shunned", 7, True), ("allowed", 3, False))
@@ -58,7 +58,7 @@ class Explorer:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.random = ledger, ledger.random
         self._for_constant = not ledger.stop_on_violation
-        self._judge = Compass(by_ratio=self._for_constant)
+        self._judge = Objective(by_ratio=self._for_constant)
         self._elites: dict[Any, tuple[float, Trial]] = {}
         self._endings: Counter[tuple[int | None, str]] = Counter()
         """Where climbs ended. One that reaches a well-known dead end is seldom worth optimising."""
@@ -114,13 +114,13 @@ class Explorer:
                     self.ledger.attempt(genome)
                 self._leads += [m for m in before if records[m][0] > before[m][0] + 0.01]
 
-    def _from_fresh(self, compass: Compass, pinned: Genome) -> Trial:
+    def _from_fresh(self, objective: Objective, pinned: Genome) -> Trial:
         fresh = [self.ledger.attempt(pinned) for _ in range(self.random.choice([2, 6, 20, 60]))]
         # The smallest dimensions score best by chance, and would start every climb.
         if depth := self.random.choice([0, 0, 1, 2, 5]):
             chosen = self.random.choice(list(dict.fromkeys(structure(trial)[:depth] for trial in fresh)))
             fresh = [trial for trial in fresh if structure(trial)[:depth] == chosen]
-        return _best_on_a_slope(fresh, compass)
+        return _best_on_a_slope(fresh, objective)
 
     def _far_horizons(self) -> Genome:
         """A wrong exponent shows only far out, and a climb that may shorten the horizon would slide back to k = 1."""
@@ -129,33 +129,37 @@ class Explorer:
         horizons = [gene for gene in genome if is_horizon(gene) and owners[gene.owner] == 1]
         return tuple(gene.edited(gene.domain[1] or 10 ** self.random.randint(2, 6)) for gene in horizons)
 
-    def _from_generic(self, compass: Compass, start: _Start) -> Trial:
+    def _from_generic(self, objective: Objective, start: _Start) -> Trial:
         """Thin sets are often saddles or flats, where an optimiser sees no slope. Gaussian entries are not."""
         shape = self.ledger.attempt().genome
         genomes = (generic(self.random, shape, triangular=start.triangular, near=start.near) for _ in range(10))
-        return _best_on_a_slope(list(map(self.ledger.attempt, genomes)), compass)
+        return _best_on_a_slope(list(map(self.ledger.attempt, genomes)), objective)
 
     def _climb(self) -> None:
         random = self.random
         start = _STARTS.pick(random, lambda start: start.source == "elite" or not self._leads)
-        compass, hold = _COMPASSES.pick(random), _HOLDS.pick(random)
-        term = compass.term and random.randrange(840)
-        compass = Compass(compass.by_ratio or self._for_constant, random.choice([None, random.randrange(840)]), term)
+        objective, hold = _OBJECTIVES.pick(random), _HOLDS.pick(random)
+        term = objective.term and random.randrange(840)
+        objective = Objective(
+            objective.by_ratio or self._for_constant, random.choice([None, random.randrange(840)]), term
+        )
         pinned = self._far_horizons() if start.far else ()
         if start.source == "generic":
-            trial = self._from_generic(compass, start)
+            trial = self._from_generic(objective, start)
         else:
             trial = (
-                self._from_elites() if start.source == "elite" and self._elites else self._from_fresh(compass, pinned)
+                self._from_elites() if start.source == "elite" and self._elites else self._from_fresh(objective, pinned)
             )
         if not trial.genome:
             return
         hold = random.choice([hold, "shape"]) if start.source == "generic" or self._for_constant else hold
         # A best constant needs its digits, however far it is from 1.
-        finesse = random.choice([1e-5 if start.source == "elite" else 0.05, 0.05]) if self._for_constant else math.inf
+        resolution = (
+            random.choice([1e-5 if start.source == "elite" else 0.05, 0.05]) if self._for_constant else math.inf
+        )
         keep_structure, shun = hold != "nothing" or start.source == "generic", _EQUALITIES.pick(random)
         climber = Climber(
-            self.ledger, compass, trial, shun_equality=shun, keep_structure=keep_structure, finesse=finesse
+            self.ledger, objective, trial, shun_equality=shun, keep_structure=keep_structure, resolution=resolution
         )
         mover = Mover(random, keep_shape=hold == "shape", keep_horizons=bool(pinned))
         with suppress(TooDear):
@@ -204,8 +208,8 @@ class _Payoff:
         self._gain += min(1.0, max(0.0, climber.score - before) / max(abs(before), LEVEL))
 
 
-def _best_on_a_slope(trials: list[Trial], compass: Compass) -> Trial:
-    sloped = [(score, i) for i, trial in enumerate(trials) if abs(score := compass(trial)) > LEVEL]
+def _best_on_a_slope(trials: list[Trial], objective: Objective) -> Trial:
+    sloped = [(score, i) for i, trial in enumerate(trials) if abs(score := objective(trial)) > LEVEL]
     return trials[max(sloped)[1] if sloped else 0]
 
 

@@ -128,7 +128,7 @@ def broken_domain(relation: Relation, known: dict[int, Any] | None = None) -> An
     known = {} if known is None else known
     for part in (*relation.left.descendants(), *relation.right.descendants()):
         try:
-            part.ball(SECOND if part.rough else THIRD)
+            part.ball(SECOND if part.has_distance else THIRD)
         except (TooWide, Undecided):
             try:
                 record, operands = record_of(lift(part, known))

@@ -16,7 +16,7 @@ from lticheck.search.moves import Mover
 from lticheck.search.places import entry_count, grid_at, places, with_entry
 from lticheck.search.screen.schedule import Screen
 from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, is_plain
-from lticheck.search.steering import Compass
+from lticheck.search.steering import Objective
 from lticheck.search.transforms import smaller_shapes
 from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.strategies.grids import ONE, ZERO
@@ -92,7 +92,7 @@ class Shrinker(Simplifier):
         """A first counterexample barely fails. One that fails by more survives coarser rounding."""
         if is_plain(self.best.genome):
             return
-        climber = Climber(self._ledger(self._cost[0], 200, stop_on_violation=False), Compass(), self.best)
+        climber = Climber(self._ledger(self._cost[0], 200, stop_on_violation=False), Objective(), self.best)
         with suppress(Spent, Crash, TooDear):
             climber.wander(Mover(self.random, keep_shape=True), patience=60)
             climber.optimise(effort=15)

@@ -138,7 +138,11 @@ def comparison(relation: Relation, terms: Terms | None) -> Line:
 
 def _side(value: Real, ball: arb, digits: int, item: Any, names: dict[Any, str], role: str) -> tuple[str, str]:
     decimal = "0" if ball.contains(0) else short_decimal(ball, digits)
-    exact = "e" not in decimal and not value.rough and (value == real(decimal)).outcome(patient=False) is Outcome.TRUE
+    exact = (
+        "e" not in decimal
+        and not value.has_distance
+        and (value == real(decimal)).outcome(patient=False) is Outcome.TRUE
+    )
     text, typeset = ("", "") if item is None else labels(item, abbreviations(names))
     if item is not None and item.op == "number" and exact:
         return decimal, decimal

@@ -28,7 +28,7 @@ _FAR = -1e3
 
 
 @dataclass(frozen=True)
-class Compass:
+class Objective:
     """One way to score examples: zero at equality, positive where the claim fails."""
 
     by_ratio: bool = False
@@ -82,7 +82,7 @@ class Compass:
         met = next((i for i, premise in enumerate(premises) if not premise.truth), None)
         if met is None:
             return WORST
-        violation = Compass()._score(premises[met].comparison)
+        violation = Objective()._score(premises[met].comparison)
         return INFEASIBLE - 10 * max(0, 20 - met) - min(math.log1p(abs(violation)), 10.0)
 
 
@@ -92,7 +92,7 @@ def premise_slacks(trial: Trial) -> list[float]:
     for decision in trial.trace.decisions:
         for part in _conjuncts(decision.comparison) if decision.role == "premise" else ():
             try:
-                slacks.append(-math.asinh(Compass()._score(part)))
+                slacks.append(-math.asinh(Objective()._score(part)))
             except (TooWide, Undecided):
                 slacks.append(-1.0)
     return slacks
@@ -127,8 +127,8 @@ def has_slope(trial: Trial) -> bool:
 
 
 def estimate(value: Real, relation: Relation) -> arb:
-    ball = value.ball(STEERING if value.rough or relation.bits <= REFINED else relation.bits)
-    if ball.rel_accuracy_bits() < 24 and not value.rough:
+    ball = value.ball(STEERING if value.has_distance or relation.bits <= REFINED else relation.bits)
+    if ball.rel_accuracy_bits() < 24 and not value.has_distance:
         ball = value.ball(max(SECOND, relation.bits))
         if ball.rel_accuracy_bits() < 24:
             return arb(0) if ball.contains(0) else value.ball(THIRD).mid()

@@ -56,7 +56,7 @@ def _gap(relation: Relation) -> float:
 
 def _lower_bound(value: Real) -> float:
     """A float that is not above the value, even as printed."""
-    ball = value.refined(1e-5 if value.rough else 1e-12)
+    ball = value.refined(1e-5 if value.has_distance else 1e-12)
     with working_precision(SECOND):
         lower: arb = ball.lower()
     bound = min(float(lower), sys.float_info.max)

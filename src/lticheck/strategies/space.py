@@ -127,7 +127,7 @@ def optional_bound(value: Any, *, upper: bool) -> fmpq | None:
         return None
     bound = widened(real(meant(value)))
     exact = bound.rational()
-    rtol = 1e-6 if bound.rough else 1e-14 if bound.has_float else 1e-18
+    rtol = 1e-6 if bound.has_distance else 1e-14 if bound.has_float else 1e-18
     return endpoints(bound.refined(rtol))[0 if upper else 1] if exact is None else exact
 
 
