@@ -1,3 +1,4 @@
+import gc
 import tempfile
 import textwrap
 
@@ -18,6 +19,7 @@ def pytest_configure(config):
     """Keep stored counterexamples apart from the user's own. Claims take no fixtures, so this is a hook."""
     home, environment = tempfile.TemporaryDirectory(prefix="lticheck-"), pytest.MonkeyPatch()
     environment.setenv("LTICHECK_HOME", home.name)
+    gc.set_threshold(30_000)  # As in a worker.
     config.add_cleanup(home.cleanup)
     config.add_cleanup(environment.undo)
 

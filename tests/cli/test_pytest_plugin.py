@@ -36,8 +36,9 @@ def logged(k):
 
 
 def run_pytest(*arguments):
-    command = [sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, timeout=200).stdout
+    command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *arguments]
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+    return subprocess.run(command, capture_output=True, text=True, timeout=200, env=environment).stdout
 
 
 def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_claims):

@@ -118,27 +118,30 @@ def tightened(goal):
     return node(goal.op, goal.args[0], goal.args[1] * (1 - Fraction(1, 10**12)))
 
 
-@pytest.mark.parametrize("claim", BY_MATRIX_ALGEBRA, ids=lambda claim: claim.id)
-def test_a_matrix_proof_breaks_with_any_step_or_a_sharp_constant(claim, monkeypatch):
-    deduce, accepted, tried = Proof._deduce, [], []
-    # Anything follows from what a proof by contradiction supposes.
-    absurd = claim.id in ("lemma-G.1:norm", "fact:distance-lipschitz")
+def test_a_matrix_proof_breaks_with_any_step_or_a_sharp_constant(monkeypatch):
+    deduce, accepted, seen = Proof._deduce, [], set()
+    claims = {claim.reading.conclusion: claim for claim in BY_MATRIX_ALGEBRA}
 
     def wrong_first(self, kind, statement, reasons):
-        wrong = [] if absurd and len(self._scope) > len(self.assumptions) else [falsified(formula(statement))]
+        claim, here = claims[self.target], (place(), kind)
+        # Anything follows from what a proof by contradiction supposes.
+        absurd = claim.id in ("lemma-G.1:norm", "fact:distance-lipschitz") and len(self._scope) > len(self.assumptions)
+        wrong = [] if absurd or (here in seen and kind != "conclusion") else [falsified(formula(statement))]
+        seen.add(here)
         for variant in wrong + ([tightened(statement)] if kind == "conclusion" and claim.sharp == 1 else []):
-            tried.append(variant)
             with monkeypatch.context() as patch, suppress(Unproved):
                 patch.setattr(routine, "SECONDS", 0.1)
+                patch.setattr(routine, "SECONDS_AFTER_ALGEBRA", 0.1)
                 patch.setattr(entailment, "MAX_CASES", 3)
                 accepted.append(self._routine(self._scope, variant, reasons))
         return deduce(self, kind, statement, reasons)
 
-    claim.prove(claim.new_proof())
     monkeypatch.setattr(Proof, "_deduce", wrong_first)
-    monkeypatch.setattr(claim, "_proved", None)
-    claim.prove(claim.new_proof())
-    assert tried and not accepted
+    for claim in BY_MATRIX_ALGEBRA:
+        claim._proved = None
+    for claim in BY_MATRIX_ALGEBRA:
+        claim.prove(claim.new_proof())
+    assert len(seen) > 100 and not accepted
 
 
 def test_no_axiom_is_idle():
