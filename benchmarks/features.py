@@ -38,10 +38,10 @@ def c(d, m: int, x):
     d.goal(goal := total(lambda k: x ** ({n} * k), 0, m - 1) * (1 - x**{n}) == 1 - x ** ({n} * m))
     return d.qed(by=[d.induction(goal, on=m)])
 """,
-    "automatic proof, degree": """
-@claim("c", A=matrices(max_norm=1), B=lambda A: matrices(len(A), max_norm=1), expect="proved")
+    "automatic proof": """
+@claim("c", A=matrices({n}, max_norm=1), B=matrices({n}, max_norm=1), expect="proved")
 def c(A, B):
-    return norm(A**{n} - B**{n}) <= {n} * norm(A - B)
+    return norm(A**6 - B**6) <= 6 * norm(A - B)
 """,
     "written matrix proof, lines": """
 @claim("c", A=matrices(), expect="proved")

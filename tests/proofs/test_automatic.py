@@ -27,9 +27,10 @@ def claims_in(name):
 
 
 BY_LEMMAS = "frobenius-triangle spectral-below-frobenius trace-squared sigma-min-weyl parallel-sum perturbed-inverse"
+BY_LEMMAS += " weighted-cauchy-schwarz"
 PROVABLE = claims_in("provable.py") | {
     id: made
-    for name in ("provable_harder.py", "provable_held_out.py")
+    for name in ("provable_harder.py", "provable_held_out.py", "provable_fresh.py")
     for id, made in claims_in(name).items()
     if id in BY_LEMMAS.split()
 }
@@ -110,6 +111,15 @@ def skew_is_zero(X, Y):
 def test_no_inverse_is_taken_for_granted(body):
     made = claim("false", X=matrices((1, 3), (1, 3)), Y=lambda X: matrices(*X.T.shape))(body)
     assert AutomaticProof(made.reading).find() is None
+
+
+@pytest.mark.parametrize(("factor", "proved"), [(6, True), (6 - TINY, False)])
+def test_a_long_product_telescopes(factor, proved):
+    def body(A, B):
+        return norm(A**6 - B**6) <= factor * norm(B - A)
+
+    made = claim("long", A=matrices(max_norm=1), B=lambda A: matrices(len(A), max_norm=1))(body)
+    assert bool(AutomaticProof(made.reading).find()) == proved
 
 
 def test_the_message_gives_the_sizes(patient):

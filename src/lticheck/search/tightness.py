@@ -9,12 +9,16 @@ from flint import arb
 from lticheck.claims.results import Tightness
 from lticheck.errors import Undecided
 from lticheck.exact.comparison import Relation
-from lticheck.exact.precision import SECOND, working_precision
+from lticheck.exact.node import TooWide
+from lticheck.exact.precision import REFINED, SECOND, working_precision
 from lticheck.exact.real import Real
+from lticheck.quantities.uncontrollability import Distance
 from lticheck.search.ledger import Ledger
 from lticheck.search.steering import steering_comparison, tightest
 from lticheck.search.trials import Trial
 from lticheck.search.witness import describe
+
+_MOST_STATES = 10
 
 
 def certified_tightness(ledger: Ledger) -> Tightness | None:
@@ -38,14 +42,14 @@ def _certified(trial: Trial, measure: Callable[[Relation], float]) -> tuple[floa
     def bound(relation: Relation) -> float:
         try:
             return measure(relation) if relation.symbol in ("<=", "<") else -math.inf
-        except Undecided:
+        except (TooWide, Undecided):
             return -math.inf
 
     return tightest(steering_comparison(trial), bound)
 
 
 def _ratio(relation: Relation) -> float:
-    if not relation.right.refined(0.5) > 0:
+    if not _enclosure(relation.right, 0.5) > 0:
         return -math.inf
     return 1.0 if relation.sign(patient=False) == 0 else _lower_bound(relation.left / relation.right)
 
@@ -54,9 +58,17 @@ def _gap(relation: Relation) -> float:
     return _lower_bound(relation.left - relation.right)
 
 
+def _enclosure(value: Real, rtol: float) -> arb:
+    """More digits of a large pair's distance can take minutes, and no verdict needs them."""
+    distances = (part for part in value.descendants() if isinstance(part, Distance)) if value.has_distance else ()
+    if all(len(part.args[0]) <= _MOST_STATES for part in distances):
+        return value.refined(rtol)
+    return value.ball(REFINED) if (first := value.ball()).rel_accuracy_bits() > 0 else first
+
+
 def _lower_bound(value: Real) -> float:
     """A float that is not above the value, even as printed."""
-    ball = value.refined(1e-5 if value.has_distance else 1e-12)
+    ball = _enclosure(value, 1e-5 if value.has_distance else 1e-12)
     with working_precision(SECOND):
         lower: arb = ball.lower()
     bound = min(float(lower), sys.float_info.max)

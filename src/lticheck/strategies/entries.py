@@ -52,6 +52,10 @@ class Palette:
         return grid(entries, rows, columns)
 
 
+def gaussian(dice: Dice, rows: int, columns: int) -> Grid:
+    return grid([fmpq(round(256 * dice.gauss()), 256) for _ in range(rows * columns)], rows, columns)
+
+
 def orthogonal(dice: Dice, n: int) -> Grid:
     Q = unit_diagonal(n, n)
     for _ in range(1 + dice.below(min(n, 3))):

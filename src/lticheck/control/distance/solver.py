@@ -76,7 +76,7 @@ class DistanceSolver:
         return self._lower, upper * self._pair.scale
 
     def estimate(self) -> fmpq:
-        """The least local minimum found so far, to about ten digits. It is no bound."""
+        """The least local minimum found so far, to about ten digits unless the pair is large. It is no bound."""
         if not self._state[COUNT]:
             self._start()
         upper, estimate = self._state[:2].tolist()
@@ -84,7 +84,8 @@ class DistanceSolver:
             return _exact(estimate) * self._pair.scale
         if not self._is_controllable():
             return _ZERO
-        self._in_balls().polish(_ESTIMATE_RTOL, Budget(math.inf, None))
+        if self._A.nrows() <= _LARGEST_SMALL:  # On a larger pair, it would take most of a search's time.
+            self._in_balls().polish(_ESTIMATE_RTOL, Budget(math.inf, None))
         return self._bounds()[1] * self._pair.scale
 
     @property

@@ -19,6 +19,7 @@ from lticheck.terms.syntax import MatrixTerm, node, scalar
 MOST_PRODUCTS, MOST_TERMS = 500, 32
 FACTORS = (1, 2, 3, 6)
 """How many a product may have, in turn."""
+_SHORT = 3
 Stays = Callable[[Any], bool]
 """Whether a matrix keeps its norm, and is not taken apart."""
 
@@ -38,6 +39,28 @@ class NormCalculus:
                 excess = opened[0] - norm(X)
                 if self._known.meet(excess) and (poly := self._algebra.expand(excess)):
                     yield Nonnegative(poly, opened[1])
+
+    def telescoped(self) -> Iterator[tuple[Nonnegative, int]]:
+        """For the difference of two long products, the bound that changes one factor at a time, and their length."""
+        algebra = self._algebra
+        for X in list(self.norms.values()):
+            terms = sorted(algebra.expand(X).items(), key=lambda term: term[1])
+            if [(scalars, c) for (scalars, _), c in terms] != [((), -1), ((), 1)]:
+                continue
+            old, new = ([algebra.term(single(((), (x,))), True) for x in word] for (_, word), _ in terms)
+            if len(old) == len(new) > _SHORT and all(Y.rows is Y.columns for Y in old + new):
+                steps = (
+                    reduce(MatrixTerm.__matmul__, [*new[:i], self._known_as(Y - Z), *old[i + 1 :]])
+                    for i, (Y, Z) in enumerate(zip(new, old, strict=True))
+                    if Y is not Z
+                )
+                yield self._through(X, total(list(steps))), len(old)
+
+    def _known_as(self, D: Any) -> Any:
+        """One factor, if the problem holds its norm or that of its negative."""
+        expand, signs = self._algebra.expand, (1, -1)
+        alike = (_whole(Y) * sign for Y in self.norms.values() for sign in signs if expand(Y * sign) == expand(D))
+        return next(alike, D)
 
     def _in_problem(self, X: Any) -> bool:
         return atoms_in(self._algebra.expand(norm(X))) <= self.norms.keys()

@@ -147,6 +147,9 @@ class Prover(Knowledge):
         if not (calculus := NormCalculus(self)).norms:
             return None
         rows = connected(self, [denial[0].poly, *(single(((atom,), ())) for atom in calculus.norms)], self.numbers)
+        for bound, length in calculus.telescoped():
+            if (witness := contradiction(self, products(self, denial, [bound, *rows], length + 1))) is not None:
+                return witness
         for most in FACTORS:
             check_time()
             if found := calculus.refuting(denial, rows, most):
