@@ -14,7 +14,7 @@ from lticheck.strategies import integers, reals
     where="Lemma E.1",
     latex=r"\Gamma_{k,22} \le \frac{(2\rho)^{2n-2}}{1 - 4\rho^2}",
     expect="proved",
-    uses=["lemma-E.1:vanishing"],
+    uses=["lemma-E.1:vanishing", "lemma-E.1:sum"],
     note="The printed proof drops the term s = n - 2, but the bound has a factor of 4 to spare. This proof follows "
     "the variances along the chain instead.",
     sharp=Fraction(1, 4),

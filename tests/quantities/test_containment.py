@@ -7,10 +7,13 @@ from random import Random
 import mpmath
 import pytest
 import sympy
+from flint import arb
 from mpmath import mp
 
 import lticheck as lt
 from lticheck import eye, matrix, strategies
+from lticheck.control.peak_gain import wide_enclosure
+from lticheck.exact.precision import working_precision
 from lticheck.strategies.dice import Dice
 
 DIGITS = 250
@@ -189,6 +192,15 @@ def test_hinf_norms(name, feedthrough):
         truth = single_input_peak(A / 10**400, B / 10**400, C, D, False) if name == "huge" else None
     truth = truth or single_input_peak(A, B, C, D, discrete)
     assert_holds(lt.hinf_norm(A, B, C, D, discrete=discrete), truth)
+
+
+@pytest.mark.parametrize("name", [name for name in SYSTEMS if name != "huge"])
+def test_the_wide_enclosure_holds_the_hinf_norm(name):
+    A, B, C, discrete = SYSTEMS[name]
+    truth = lt.hinf_norm(A, B, C, [-3] * len(C), discrete=discrete)
+    with working_precision(1024):
+        plant = truth._plant(*(X.ball(1024) for X in truth.args))
+        assert wide_enclosure(plant, arb(1)).overlaps(truth.ball(1024))
 
 
 @pytest.mark.parametrize("gain", [1, 1 + TINY, 3])

@@ -99,3 +99,9 @@ def test_the_root_cause_is_found_outside_the_selection(write_claims, run_cli):
     outcome = run_cli("check", write_claims(OWN), "theorem-3:part", "--json", "out.json", "--jobs", 1)
     (only,) = json.loads(Path("out.json").read_text())["claims"]
     assert (outcome.exit_code, only["root_causes"]) == (0, ["root"]) and "Root cause: root." in outcome.stdout
+
+
+def test_a_row_counts_ties_and_a_mistyped_id_is_named(write_claims, run_cli):
+    write_claims('c = claim("tied", k=st.integers(4000, 4030), uses="lemma-G1")(lambda k: 1 + exp(-k) <= 1)')
+    outcome = run_cli("check", "claims.py")
+    assert "could not be told apart" in " ".join(outcome.stdout.split()) and "names lemma-G1" in outcome.stderr

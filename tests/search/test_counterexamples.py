@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import strategies as st
 
-from lticheck import PI, System, claim, norm, real, spectral_radius
+from lticheck import PI, System, claim, eye, norm, real, spectral_radius
 from lticheck.claims.model import Settings
 from lticheck.search import store
 from lticheck.strategies import matrices, reals, systems
@@ -75,3 +75,23 @@ def test_format_1_opens():
         '{"format": 1, "claim": "", "choices": [{"argument": "x", "kind": "member", "value": [[["25/5b"]]]}]}'
     )
     assert needle(1).check().examples == 1
+
+
+def test_the_sentence_keeps_an_arguments_name_for_the_argument():
+    @claim("rebound", A=matrices(2, 2))
+    def rebound(A):
+        A = A + 5 * eye(2)
+        return norm(A) <= 1
+
+    assert rebound.check().counterexample.comparison.text.startswith("‖A + 5·I‖")
+
+
+def test_one_alternative_is_not_given_as_the_whole_claim():
+    witness = claim("either", x=reals(1, 2))(lambda x: x <= 0 or x >= 5).check().counterexample
+    assert witness.comparison.text.endswith("the alternatives fail too") and "One alternative" in witness.python
+
+
+def test_the_code_runs_with_arguments_named_after_constructors():
+    made = claim("shadow", matrix=matrices(2, 2), B=matrices(1), x=reals(1, 2))(lambda matrix, B, x: norm(matrix) >= x)
+    exec(made.check().counterexample.python, names := {})
+    assert not names["left"] <= names["right"]

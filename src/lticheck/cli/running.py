@@ -66,6 +66,10 @@ def check_all(
         values = run_job(partial(job, settings), entries, label=label, jobs=jobs, scheduler=scheduler)
         return {entry.id: result_of(entry, values[entry.id]) for entry in entries if entry.id in values}
 
+    for entry in catalogue.entries.values():
+        for id in (*entry.item.details.uses, *entry.item.details.repair):
+            if id not in catalogue.entries and not discovery.referred_to(id, entry, catalogue.passed_over):
+                click.echo(plain(f"Warning: {entry.id} names {id}, which is not in your files or the paper"), err=True)
     latest = results = check(check_claim, catalogue.claims, "Checking")
     # The root cause of a refutation may lie outside the selection.
     known, below = Catalogue(dict(catalogue.entries)), dict[str, Result]()

@@ -9,6 +9,7 @@ import numpy as np
 from flint import acb_mat, arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat, fmpq_poly
 
 from lticheck.control.approximation import blocks
+from lticheck.control.lyapunov import ball_solution
 from lticheck.control.riccati import hamiltonian, on_the_axis, reaches_the_axis
 from lticheck.exact import float_spectra
 from lticheck.exact.matrix_operations import identity, small_gram
@@ -102,6 +103,16 @@ def enclosure(plant: Plant, start: arb) -> tuple[arb, arb | None]:
                 low, best = highest((low, best), *map(gain, _between_crossings(Z)))
             digits = digits if low > level else digits * 3 // 4
     raise TooWide
+
+
+def wide_enclosure(plant: Plant, frequency: arb) -> arb:
+    """From the gain at one frequency to ‖D‖ plus twice the sum of the Hankel singular values (Glover)."""
+    (A, B, C, D), bits = plant, ctx.prec
+    reach, sight = (ball_solution(F, G * G.transpose(), False) for F, G in ((A, B), (A.transpose(), C.transpose())))
+    upper = ball_norm(D, bits) + 2 * (A.nrows() * (reach * sight).trace()).abs_upper().sqrt()
+    with working_precision(bits + 32 + 4 * A.nrows()):
+        lower = ball_norm(response(plant, frequency), bits)
+    return lower.union(upper)
 
 
 @np.errstate(all="ignore")

@@ -9,6 +9,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from lticheck.control import lyapunov, peak_gain
 from lticheck.control.approximation import rational_guess, rounded, size
+from lticheck.control.doubling import LARGEST_UNDOUBLED
 from lticheck.control.square_root import cholesky, float_root
 from lticheck.exact.float_balls import FloatBall, in_floats
 from lticheck.exact.float_spectra import decomposed
@@ -17,6 +18,7 @@ from lticheck.exact.node import Operation, TooLong, TooWide
 from lticheck.exact.precision import LAST, REFINED, working_precision
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import ball_norm
+from lticheck.exact.trace import current_trace
 from lticheck.quantities import estimates
 from lticheck.quantities.conditions import require, shaped, square, steering, timed
 from lticheck.quantities.elementary import sqrt
@@ -56,7 +58,12 @@ def _with_feedthrough(A: Any, B: Any, C: Any, D: Any = None) -> tuple[Any, ...]:
 
 
 class PeakGain(Real):
-    __slots__ = ("_frequency",)
+    __slots__ = ("_frequency", "_is_dear")
+
+    def __init__(self, *given: Any) -> None:
+        super().__init__(*given)
+        self._is_dear = len(self.args[0]) > LARGEST_UNDOUBLED and current_trace.get() is not None
+        """Whether level sets in balls would take a minute, which a search spends better on other examples."""
 
     def _plant(self, *parts: Any) -> peak_gain.Plant:
         return peak_gain.in_continuous_time(*parts) if self.op.name == "hinf_norm" else parts
@@ -68,6 +75,8 @@ class PeakGain(Real):
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         if self._is_static():
             return ball_norm(operands[3], bits)
+        if self._is_dear and self._balls:
+            return next(iter(self._balls.values()))
         if bits <= REFINED:
             with suppress(TooWide):
                 ball, self._frequency = peak_gain.float_enclosure(self._plant(*map(in_floats, operands)))
@@ -75,6 +84,9 @@ class PeakGain(Real):
         plant = self._plant(*operands)
         if (start := getattr(self, "_frequency", None)) is None:
             start = arb(float(estimates.peak(*(rounded(X)[None] for X in plant))[1][0]))
+        if self._is_dear:
+            self._frequency = start
+            return peak_gain.wide_enclosure(plant, start)
         ball, self._frequency = peak_gain.enclosure(plant, start)
         return ball
 
@@ -89,7 +101,7 @@ class PeakGain(Real):
         if self._is_static():
             return norm(self.args[3]).rational(limit)
         parts = [X.rational(limit) for X in self.args]
-        if any(X is None for X in parts) or not (level := rational_guess(self, limit)):
+        if self._is_dear or any(X is None for X in parts) or not (level := rational_guess(self, limit)):
             return None
         return level if peak_gain.is_norm(self._plant(*parts), level) else None
 

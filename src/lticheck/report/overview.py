@@ -140,6 +140,7 @@ class Overview:
         whose = "the paper's proof" if heading.stated_by[0] in self.bundled else "its proof"
         if cited := [self.name(step) for step in failed if self.name(step) != step]:
             return f"{whose} cites {cited[0]}, which is false"
+        whose = "the paper's text" if heading.amendment else whose  # An amendment mends the statement too.
         kinds = Counter(graph.items[step].details.finding or "false step" for step in failed)
         return f"{whose} has {listed(counted(count, kind) for kind, count in kinds.items())}" if kinds else ""
 
@@ -156,4 +157,6 @@ def _testing(results: list[Result]) -> str:
         return f"not contradicted by {counted(count, 'simulated trial')}"
     found = results[0].tightness if len(results) == 1 else None
     ratio = f" (left / right reaches {rounded_down(found.ratio)})" if found and found.ratio is not None else ""
+    if 2 * (ties := sum(result.ties for result in results)) > count:
+        ratio = f", but in {ties:,} the sides could not be told apart"
     return f"held on {counted(count, 'example')}{', judged in floats' * (Evidence.NUMERICAL in kinds)}{ratio}"

@@ -12,7 +12,7 @@ from flint import arb
 from lticheck.claims.results import Line
 from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
-from lticheck.exact.comparison import Outcome, Relation, as_comparison
+from lticheck.exact.comparison import Junction, Outcome, Relation, as_comparison
 from lticheck.exact.node import Node
 from lticheck.exact.precision import SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
@@ -87,6 +87,12 @@ def _attained(side: Any, evaluator: Evaluator) -> Any:
     if side.op in ("least", "greatest") and (only := evaluator.value(side.args[1])) == evaluator.value(side.args[2]):
         return instance(side.args[0], int(only))
     return side
+
+
+def is_alternative(relation: Relation, whole: Any, under_or: bool = False) -> bool:
+    if isinstance(whole, Junction):
+        return any(is_alternative(relation, part, under_or or whole.kind == "or") for part in whole.parts)
+    return under_or and whole is relation
 
 
 def _balls(relation: Relation) -> tuple[list[arb], int]:

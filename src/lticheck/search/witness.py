@@ -19,7 +19,8 @@ from lticheck.exact.real import Real, TracedInt
 from lticheck.quantities.system import System
 from lticheck.reading.typesetting import abbreviations
 from lticheck.search.arguments import named_leaves
-from lticheck.search.sides import Terms, comparison, enclosures, short_decimal, terms_of
+from lticheck.search.judging import Status
+from lticheck.search.sides import Terms, comparison, enclosures, is_alternative, short_decimal, terms_of
 from lticheck.search.trials import Subject, Trial
 from lticheck.terms.matlab import RESERVED, Matlab, with_helpers
 from lticheck.terms.notation import Maths
@@ -31,7 +32,8 @@ from lticheck.terms.tree import subtrees
 _LONGEST_DECIMAL_BITS = 13_000
 _SHORT_BITS = 17
 _MOST_NODES = 600
-_RULE = "The claim needs {} {} {}."
+_RULE, _ALTERNATIVE = "The claim needs {} {} {}.", "One alternative of the claim is {} {} {}."
+_OTHERS = ", and the alternatives fail too"
 
 
 class _Part(NamedTuple):
@@ -55,11 +57,18 @@ def describe(trial: Trial, relation: Relation | None, subject: Subject) -> Witne
     if relation is None:
         return witness
     (left, right), terms = enclosures(relation), terms_of(relation, trial, subject)
-    witness = replace(witness, relation=relation.symbol, left=left, right=right, comparison=comparison(relation, terms))
-    return witness if terms is None else _with_sides(witness, terms, parts, trial.arguments)
+    if terms:  # A body may reuse an argument's name for something else.
+        terms = replace(terms, names={x: name for x, name in terms.names.items() if name not in trial.arguments})
+    said, among_others = comparison(relation, terms), is_alternative(relation, trial.conclusion)
+    if among_others and trial.status is Status.VIOLATED:
+        text = said.text + _OTHERS
+        said = replace(said, text=text, maths=text, latex=rf"{said.latex} \text{{{_OTHERS}}}")
+    witness = replace(witness, relation=relation.symbol, left=left, right=right, comparison=said)
+    rule = _ALTERNATIVE if among_others else _RULE
+    return witness if terms is None else _with_sides(witness, terms, parts, trial.arguments, rule)
 
 
-def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: dict[str, Any]) -> Witness:
+def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: dict[str, Any], rule: str) -> Witness:
     """The programs go on to evaluate both sides, where the language can."""
     sides = {"left": terms.left, "right": terms.right}
     nodes = {item for side in sides.values() for item in subtrees(side)}
@@ -72,7 +81,7 @@ def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: d
     try:
         python = Python(sizes | {x: part.python for x, part in inputs.items()}, names, dir(quantities), arguments)
         lines, (left, right) = python.assignments(sides)
-        last = f"print({left}, {right})  # {_RULE.format(left, witness.relation, right)}"
+        last = f"print({left}, {right})  # {rule.format(left, witness.relation, right)}"
         witness = replace(witness, python=python_source(arguments, [*lines, last]))
     except NoCode as missing:
         witness = replace(
@@ -81,7 +90,7 @@ def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: d
     try:
         matlab = Matlab(sizes | {x: part.name for x, part in inputs.items()}, names, [part.name for part in parts])
         lines, (left, right) = matlab.assignments(sides)
-        last = f"fprintf('%.10g %.10g\\n', {left}, {right})  % In floats. {_RULE.format(left, witness.relation, right)}"
+        last = f"fprintf('%.10g %.10g\\n', {left}, {right})  % In floats. {rule.format(left, witness.relation, right)}"
         ending = [*(f"{line};" for line in with_helpers(lines)), last]
     except NoCode as missing:
         ending = [f"% The sides use {identifier(str(missing))}, which has no code."]
@@ -89,8 +98,10 @@ def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: d
 
 
 def python_source(arguments: dict[str, Any], further: Sequence[str] = ()) -> str:
-    lines = "\n".join([*(f"{name} = {_python(value)}" for name, value in arguments.items()), *further])
-    used = set(re.findall(r"(?<![\w.])(\w+(?=\()|E\b(?! =)|PI\b)", lines)) & set(dir(quantities)) - arguments.keys()
+    names = sorted(arguments, key=lambda name: name in ("matrix", "real"))  # The others may need those functions.
+    lines = "\n".join([*(f"{name} = {_python(arguments[name])}" for name in names), *further])
+    used = set(re.findall(r"(?<![\w.])\w+(?=\()", lines)) & set(dir(quantities))
+    used |= set(re.findall(r"(?<![\w.])(E|PI)\b", lines)) - arguments.keys()
     imports = ["import math"] * ("math.floor(" in lines) + [f"from lticheck import {', '.join(sorted(used))}"] * bool(
         used
     )

@@ -1,5 +1,6 @@
 """Entries and matrices from the thin sets on which false claims fail."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -10,6 +11,7 @@ from lticheck.strategies.grids import ONE, ZERO, Grid, blank, exactly, grid, pro
 
 FRACTIONS = [fmpq(p, q) for p, q in [(1, 1), (1, 2), (2, 1), (1, 4), (3, 4), (1, 3), (2, 3), (3, 1), (3, 2), (1, 10)]]
 TEN = fmpq(10)
+_MOST_STATES_FOR_EDGES = 12
 
 
 def small_factor(dice: Dice) -> fmpq:
@@ -50,6 +52,15 @@ class Palette:
     def fill(self, rows: int, columns: int, where: Callable[[int, int], bool] = lambda i, j: True) -> Grid:
         entries = [self.entry() if where(i, j) else ZERO for i in range(rows) for j in range(columns)]
         return grid(entries, rows, columns)
+
+
+def is_generic(dice: Dice, n: int) -> bool:
+    """With many states, most draws are: a structured one is so ill-conditioned that certifying it takes seconds."""
+    return n > _MOST_STATES_FOR_EDGES and dice.chance(0.85)
+
+
+def gaussian_dynamics(dice: Dice, n: int) -> Grid:
+    return gaussian(dice, n, n) * dice.pick([1, 2, 3, 4]) / (4 * math.isqrt(n))  # type: ignore[no-any-return]
 
 
 def gaussian(dice: Dice, rows: int, columns: int) -> Grid:

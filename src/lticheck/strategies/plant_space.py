@@ -1,6 +1,5 @@
 """Stabilisable and detectable systems with inputs and outputs, and gains that stabilise them."""
 
-import math
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -52,8 +51,6 @@ from lticheck.strategies.space import (
 from lticheck.strategies.special_matrices import dynamics, folded_stable, made_stable
 
 _ATTEMPTS = 4
-_MOST_STATES_FOR_EDGES = 12
-"""With more, most draws are Gaussian: structured ones are so ill-conditioned that each takes seconds to certify."""
 
 
 class PlantSpace(Space[System]):
@@ -79,9 +76,8 @@ class PlantSpace(Space[System]):
         return _plant(*map(to_matrix, self._ring(n, m, p)))
 
     def _candidate(self, dice: Dice, n: int, m: int, p: int) -> Grids:
-        if n > _MOST_STATES_FOR_EDGES and dice.chance(0.85):
-            A, B, C = (entries.gaussian(dice, *shape) for shape in ((n, n), (n, m), (p, n)))
-            return A * dice.pick([1, 2, 3, 4]) / (4 * math.isqrt(n)), B, C
+        if entries.is_generic(dice, n):
+            return entries.gaussian_dynamics(dice, n), entries.gaussian(dice, n, m), entries.gaussian(dice, p, n)
         B, C = entries.Palette(dice).fill(n, m), entries.Palette(dice).fill(p, n)
         if dice.chance(0.4):
             return entries.any_matrix(dice, n, n), B, C

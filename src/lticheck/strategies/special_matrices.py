@@ -141,6 +141,8 @@ class StableSpace(MatrixSpace):
             raise InputError(f"{self!r} is impossible: a margin is positive, and at most 1 or, if continuous, max_norm")
 
     def _candidate(self, dice: Dice, rows: int, columns: int) -> Grid:
+        if entries.is_generic(dice, rows):
+            return entries.gaussian_dynamics(dice, rows)
         if dice.chance(0.4):
             return entries.any_matrix(dice, rows, rows)
         A = dynamics(dice, rows, self._discrete)
