@@ -16,10 +16,11 @@ from lticheck.proofs.verdicts import Attempt
 from lticheck.reading.hooks import on_symbols
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement
-from lticheck.search.sampled import DEFAULT_EXAMPLES, SampledClaim
+from lticheck.search.sampled import DEFAULT_EXAMPLES, DEFAULT_SECONDS, SampledClaim
 
 Steps = Callable[..., Any]
 BRIEF_EXAMPLES, BRIEF_SECONDS = 150, 2.0
+"""The time is for a claim with no written proof, which a full search may follow."""
 
 
 class Proposition(SampledClaim):
@@ -83,7 +84,7 @@ class Proposition(SampledClaim):
         """A proof is looked for once a short search has found no counterexample."""
         if isinstance(self.reading, str) or not is_within_reach(self.reading):
             return super().decide(settings)
-        searched = self._searched_briefly(replace(settings, seconds=None))
+        searched = self._searched_briefly(replace(settings, seconds=None), BRIEF_SECONDS)
         if searched.verdict in (Verdict.REFUTED, Verdict.SUSPECT, Verdict.ERROR):
             return searched
         proof = AutomaticProof(self.reading) if self.subject.statement and searched.examples else None
@@ -99,10 +100,10 @@ class Proposition(SampledClaim):
         certificate = proof.certificate(self.id, self.statement) if settings.certificates else None
         return replace(result, message=proof.summary(), certificate=certificate)
 
-    def _searched_briefly(self, settings: Settings) -> Result:
+    def _searched_briefly(self, settings: Settings, seconds: float = DEFAULT_SECONDS) -> Result:
         """Beside a proof, a search only guards against a fault in lticheck."""
         self.subject, brief = self.subject, copy(self)
-        brief.examples, brief.least_seconds = min(self.examples, BRIEF_EXAMPLES), BRIEF_SECONDS
+        brief.examples, brief.least_seconds = min(self.examples, BRIEF_EXAMPLES), seconds
         return SampledClaim.decide(brief, settings)
 
     def _beside(self, attempt: Attempt, searched: Result) -> Result:
