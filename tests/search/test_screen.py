@@ -15,11 +15,13 @@ import lticheck as lt
 from lticheck import claim, matrix, norm, spectral_radius, trace
 from lticheck.claims.model import Settings
 from lticheck.quantities import batches
+from lticheck.search.judging import Status
 from lticheck.search.places import grid_at, places
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.screen.case import Case, Coordinates
 from lticheck.search.screen.margins import Gauge, failure
 from lticheck.search.screen.population import Population
+from lticheck.search.screen.rounds import Round, Tactic
 from lticheck.strategies import matrices, reals, systems
 from lticheck.strategies.grids import floats
 from lticheck.strategies.smooth import Style
@@ -186,3 +188,15 @@ def test_a_sweep_meets_equations_among_the_premises():
 
     result = nilpotent.check(Settings(fresh=True))
     assert (result.verdict, result.screened > 0) == ("refuted", True)
+
+
+def test_a_sweep_tries_entries_on_two_scales():
+    @claim("covariance-root", P=matrices(2, semidefinite=True), Q=matrices(2, semidefinite=True))
+    def well_conditioned(P, Q):
+        return norm(P - Q) * (norm(P) + norm(Q)) <= 10**9 * norm(P @ P - Q @ Q)
+
+    random, proposed = Random(0), []
+    case = Case(well_conditioned.subject, well_conditioned.subject.run((), random).genome, random)
+    for _ in range(20):
+        list(Round(case, Tactic(Style(), Gauge(), None, True, 16), random, proposed.append).sweep())
+    assert any(well_conditioned.subject.run(genome, random).status is Status.VIOLATED for genome in proposed)
