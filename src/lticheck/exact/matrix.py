@@ -2,10 +2,9 @@
 
 import numbers
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
-from functools import wraps
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpz_mat
@@ -15,7 +14,7 @@ from lticheck.exact import latex
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.float_balls import exact_ball
-from lticheck.exact.node import Node, Operation, TooWide, Undefined, level
+from lticheck.exact.node import Node, Operation, TooWide, Undefined, yielding
 from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
 from lticheck.exact.rationals import fraction, rational, typed_decimal
 from lticheck.exact.real import Real, integer_or_none, lifted, real, scalar_or_none
@@ -23,12 +22,6 @@ from lticheck.exact.spectral_values import SingularValue
 from lticheck.exact.trace import note_float
 
 MOST_ENTRIES = 16_000_000
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-def _yielding(method: Method) -> Method:
-    """Leaves the operation to a term or a complex number."""
-    return wraps(method)(lambda self, other: NotImplemented if level(other) else method(self, other))  # type: ignore
 
 
 class Matrix(Node):
@@ -78,13 +71,13 @@ class Matrix(Node):
         note_float("np.asarray")
         return self.floats().astype(dtype or float)
 
-    @_yielding
+    @yielding
     def __add__(self, other: Any) -> "Matrix":
         return Matrix(self.shape, ops.ADD, self, self._same_shape(other, "add"))
 
     __radd__ = __add__
 
-    @_yielding
+    @yielding
     def __sub__(self, other: Any) -> "Matrix":
         return Matrix(self.shape, ops.SUBTRACT, self, self._same_shape(other, "subtract"))
 
@@ -97,7 +90,7 @@ class Matrix(Node):
     def __pos__(self) -> "Matrix":
         return self
 
-    @_yielding
+    @yielding
     def __mul__(self, other: Any) -> "Matrix":
         if isinstance(other, complex):
             return lifted(other) * self  # type: ignore[no-any-return]
@@ -107,11 +100,11 @@ class Matrix(Node):
 
     __rmul__ = __mul__
 
-    @_yielding
+    @yielding
     def __truediv__(self, other: Any) -> "Matrix":
         return self * (1 / (lifted(other) if isinstance(other, complex) else _factor(other)))
 
-    @_yielding
+    @yielding
     def __matmul__(self, other: Any) -> "Matrix":
         other = matrix(other)
         if self.shape[1] != other.shape[0]:
@@ -121,7 +114,7 @@ class Matrix(Node):
     def __rmatmul__(self, other: Any) -> "Matrix":
         return matrix(other) @ self
 
-    @_yielding
+    @yielding
     def __pow__(self, exponent: Any) -> "Matrix":
         if (k := integer_or_none(exponent)) is None:
             raise InputError(f"a matrix power needs an integer exponent, not {exponent!r}")
@@ -152,7 +145,7 @@ class Matrix(Node):
     def __iter__(self) -> Iterator["Matrix"]:
         return (self[i] for i in range(len(self)))
 
-    @_yielding
+    @yielding
     def __eq__(self, other: Any) -> Comparison:  # type: ignore[override]
         if other is None or isinstance(other, str):
             return NotImplemented  # type: ignore[no-any-return]
@@ -177,19 +170,19 @@ class Matrix(Node):
             raise InputError("matrices have no <=; write psd_leq(X, Y) for the semidefinite order, or compare norms")
         return real(self)
 
-    @_yielding
+    @yielding
     def __le__(self, other: Any) -> Comparison:
         return self._as_scalar(other) <= other
 
-    @_yielding
+    @yielding
     def __lt__(self, other: Any) -> Comparison:
         return self._as_scalar(other) < other
 
-    @_yielding
+    @yielding
     def __ge__(self, other: Any) -> Comparison:
         return self._as_scalar(other) >= other
 
-    @_yielding
+    @yielding
     def __gt__(self, other: Any) -> Comparison:
         return self._as_scalar(other) > other
 
@@ -274,6 +267,8 @@ def matrix(value: Any) -> Matrix:
     """An exact matrix from lists, a NumPy, SciPy or sympy matrix, or a number. A flat list is a column."""
     if isinstance(value, Matrix):
         return value
+    if hasattr(value, "to_matrix") and isinstance(value := value.to_matrix(), Matrix):  # A drawn array.
+        return value
     if isinstance(value, fmpq_mat | fmpz_mat):
         return from_exact(fmpq_mat(value))
     if np.prod(getattr(value, "shape", ()), dtype=float) > MOST_ENTRIES:
@@ -304,8 +299,10 @@ def stored_matrix(array: np.ndarray) -> Matrix:
 
 
 def _rows(value: Any) -> list[Any]:
-    nested = list | tuple | range | np.ndarray
-    rows = [row if isinstance(row, nested) else [row] for row in (value if isinstance(value, nested) else [value])]
+    def listed(part: Any) -> Any:
+        return part if isinstance(part, list | tuple | range | np.ndarray) or hasattr(part, "to_matrix") else [part]
+
+    rows = list(map(listed, listed(value)))
     if not rows:
         raise InputError("a matrix needs at least one row")
     if len({len(row) for row in rows}) > 1:

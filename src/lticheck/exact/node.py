@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NoReturn
+from functools import wraps
+from typing import Any, NoReturn, TypeVar
 
 from lticheck.errors import Undecided
 from lticheck.exact.precision import CHEAP_BITS, FIRST, MOST_BITS, REFINED, working_precision
 
 _DEEPEST_RECURSION = 60
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Undefined(Undecided):
@@ -43,8 +45,18 @@ class Operation:
 
 
 def level(value: Any) -> int:
-    """An operator yields to an operand of a higher level: values to terms, and both to complex numbers."""
+    """An operator yields to an operand of a higher level: values to terms, those to complex numbers, all to arrays."""
     return getattr(type(value), "operand_level", 0)
+
+
+def yielding(method: Method) -> Method:
+    """Leaves the operation to an operand of a higher level."""
+
+    @wraps(method)
+    def operate(self: Any, other: Any) -> Any:
+        return NotImplemented if level(other) > level(self) else method(self, other)
+
+    return operate  # type: ignore[return-value]
 
 
 class RealValued:

@@ -146,7 +146,7 @@ class Real(Node):
         return bool(self == math.floor(self))
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
-        if method != "__call__" or options:
+        if method != "__call__" or options or any(level(x) > 2 for x in operands):
             return NotImplemented
         if ufunc.__name__ not in UFUNCS:
             raise InputError(f"np.{ufunc.__name__} has no exact version; write it with lticheck's own functions")

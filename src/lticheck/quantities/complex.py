@@ -10,6 +10,7 @@ import numpy as np
 from lticheck.errors import InputError
 from lticheck.exact.arithmetic import divide
 from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import yielding
 from lticheck.exact.real import UFUNCS, integer_or_none, real
 from lticheck.quantities.elementary import sqrt
 from lticheck.quantities.matrices import block, eye, matrix
@@ -39,6 +40,7 @@ def through_embedding(function: Callable[[Any], Any], X: "Complex") -> Any:
 
 
 def _product(times: Callable[[Any, Any], Any], *, reflected: bool = False) -> Callable[["Complex", Any], "Complex"]:
+    @yielding
     def method(self: "Complex", other: Any) -> "Complex":
         other = matrix(other) if isinstance(other, np.ndarray | list) else other
         if not isinstance(other, Complex | complex):
@@ -68,6 +70,7 @@ class Complex:
     __mul__, __rmul__ = _product(operator.mul), _product(operator.mul, reflected=True)
     __matmul__, __rmatmul__ = _product(operator.matmul), _product(operator.matmul, reflected=True)
 
+    @yielding
     def __add__(self, other: Any) -> "Complex":
         other = Complex.of(other)
         return Complex(self.real + other.real, self.imag + other.imag)
@@ -77,12 +80,14 @@ class Complex:
     def __neg__(self) -> "Complex":
         return Complex(-self.real, -self.imag)
 
+    @yielding
     def __sub__(self, other: Any) -> "Complex":
         return self + -Complex.of(other)
 
     def __rsub__(self, other: Any) -> "Complex":
         return -self + other
 
+    @yielding
     def __truediv__(self, other: Any) -> "Complex":
         other = Complex.of(other)
         return self * other.conj() * divide(1, other.real**2 + other.imag**2)
@@ -101,10 +106,12 @@ class Complex:
     def __abs__(self) -> Any:
         return sqrt(self.real**2 + self.imag**2)
 
+    @yielding
     def __eq__(self, other: object) -> Any:
         other = Complex.of(other)
         return (self.real == other.real) & (self.imag == other.imag)
 
+    @yielding
     def __ne__(self, other: object) -> Any:
         other = Complex.of(other)
         return (self.real != other.real) | (self.imag != other.imag)
@@ -127,6 +134,10 @@ class Complex:
     @property
     def shape(self) -> Any:
         return getattr(self.real, "shape", ())
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        rounded, imaginary = (np.asarray(part) if self.shape else float(part) for part in (self.real, self.imag))
+        return np.asarray(rounded + 1j * imaginary, dtype)
 
     def determinant(self) -> Any:
         """By Faddeev and LeVerrier, which needs no pivot."""

@@ -29,6 +29,7 @@ record("PI", r"\pi", lambda: PI, text="PI", on_floats=lambda: math.pi)
 
 def real(value: Any) -> Real:
     """A lazy real. A float of up to 12 digits means its decimal, and a longer one the rational that it stores."""
+    value = value.to_matrix() if hasattr(value, "to_matrix") else value  # A drawn array of one entry.
     return value if level(value) == 1 else real_value(value)  # type: ignore[no-any-return]
 
 
@@ -127,6 +128,23 @@ def floor(x: Any) -> int:
     return traced(Operation("floor"), math.floor(x), real(x))
 
 
+def _exists(x: Any) -> bool:
+    """Where lticheck has no value, NumPy has an infinity or NaN."""
+    if level(x) == 2:
+        return _exists(x.real) and _exists(x.imag)
+    try:
+        real_value(x).refined(1.0)
+    except Undefined:
+        return False
+    return True
+
+
+def _is_not_finite(x: Any) -> bool:
+    if not _exists(x):
+        raise Undefined("a value does not exist, and may be infinite or NaN; ask np.isfinite")
+    return False
+
+
 def _for_arrays_too(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     return lambda *operands: operation(*(matrix(x) if isinstance(x, np.ndarray) else x for x in operands))
 
@@ -135,7 +153,7 @@ _OPERATORS: dict[str, Any] = {"add": operator.add, "subtract": operator.sub, "mu
 _OPERATORS |= {"power": power, "floor_divide": operator.floordiv, "equal": operator.eq, "not_equal": operator.ne}
 _OPERATORS |= {"less": operator.lt, "less_equal": operator.le, "greater": operator.gt, "greater_equal": operator.ge}
 UFUNCS |= {name: _for_arrays_too(operation) for name, operation in _OPERATORS.items()}
-UFUNCS |= dict.fromkeys(("abs", "absolute", "fabs"), abs) | dict.fromkeys(("isnan", "isinf"), lambda x: False)
+UFUNCS |= dict.fromkeys(("abs", "absolute", "fabs"), abs)
 UFUNCS |= {
     "E": lambda: E,
     "PI": lambda: PI,
@@ -154,5 +172,6 @@ UFUNCS |= {
     "tan": lambda x: sin(x) / cos(x),
     "sinh": lambda x: (exp(x) - exp(-x)) / 2,
     "cosh": lambda x: (exp(x) + exp(-x)) / 2,
-    "isfinite": lambda x: True,
+    "isfinite": _exists,
+    **dict.fromkeys(("isnan", "isinf"), _is_not_finite),
 }

@@ -29,7 +29,7 @@ _EYE, ZEROS = Operation("eye"), Operation("zeros")
 def matrix(value: Any) -> Matrix:
     """An exact matrix from lists, a NumPy, SciPy or sympy matrix, or a number. A flat list is a column."""
     if isinstance(value, Matrix) or level(value) > 1:
-        return value  # type: ignore[no-any-return]
+        return value.to_matrix() if hasattr(value, "to_matrix") else value  # type: ignore[no-any-return,union-attr]
     if _holds_complex(value):
         return UFUNCS["complex"](*(matrix(_part(value, name)) for name in ("real", "imag")))  # type: ignore[no-any-return]
     return matrix_term(value) if is_symbolic(value) else values.matrix(value)  # type: ignore[return-value]
@@ -38,6 +38,8 @@ def matrix(value: Any) -> Matrix:
 def _holds_complex(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return any(map(_holds_complex, value))
+    if hasattr(value, "to_matrix"):
+        return bool(value.dtype.kind == "c")
     return level(value) > 1 or (isinstance(value, complex | np.ndarray) and bool(np.any(value.imag)))
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import level
@@ -37,10 +35,14 @@ def pair(A: Any, H: Any, name: str = "H") -> tuple[Matrix, Matrix]:
     return A, H
 
 
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list | tuple) or getattr(value, "ndim", None) == 1
+
+
 def outputs(A: Any, C: Any) -> Matrix:
     """An output matrix that fits A. A flat list is one row."""
-    rows = list | tuple | np.ndarray
-    flat = isinstance(C, rows) and not any(isinstance(row, rows) for row in C)
+    is_flat_list = isinstance(C, list | tuple) and not any(_is_row(part) for part in C)
+    flat = is_flat_list or getattr(C, "ndim", None) == 1
     n, C = matrix(A).shape[0], matrix([list(C)] if flat else C)
     if not is_symbolic([n, C.shape[1]]) and C.shape[1] != n:
         raise InputError(f"mismatched shapes: A has {n} rows, so C needs {n} columns, but has {C.shape[1]}")

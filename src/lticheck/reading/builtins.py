@@ -20,6 +20,7 @@ from lticheck.quantities.complex import Complex
 from lticheck.quantities.elementary import binomial, maximum, minimum, real
 from lticheck.reading import logic
 from lticheck.reading.numbers import OPERATORS, arithmetic, doubt, exact, notice, noticed
+from lticheck.reading.objects import is_instance, reading_text, type_of
 from lticheck.terms.sequences import Sequence
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, is_symbolic, of_sort
 
@@ -52,6 +53,8 @@ def _range(*ends: Any) -> Any:
 
 
 def _length(value: Any) -> Any:
+    if type(value) is str:
+        reading_text()
     return value.shape[0] if type(value) in (Matrix, MatrixTerm) else len(value)
 
 
@@ -97,6 +100,8 @@ MEANINGS: dict[Any, Callable[..., Any]] = {
     any: partial(logic.quantified, "or"),
     range: _range,
     len: _length,
+    isinstance: is_instance,
+    type: type_of,
     int: _integer,
     bool: lambda value=False: value if isinstance(value, Formula) and value.free else bool(value),
     complex: lambda x=0, y=0: Complex.of(exact(x)) + Complex(0, 1) * exact(y),

@@ -13,17 +13,17 @@ import numpy as np
 from hypothesis import strategies as st
 
 from lticheck import strategies
-from lticheck.errors import InputError, Undecided
+from lticheck.errors import Undecided
 from lticheck.exact.arithmetic import divide
 from lticheck.exact.rationals import fraction
 from lticheck.exact.real import UFUNCS, Real
 from lticheck.exact.trace import current_trace, is_numerical, note_float
 from lticheck.quantities.system import System
-from lticheck.reading import source
+from lticheck.reading import arrays, source
 from lticheck.reading.builtins import MEANINGS
 from lticheck.reading.logic import refuse_symbols
-from lticheck.reading.numbers import EXACT, current_reading, exact, loading, notice, noticed, rounded, storing
-from lticheck.reading.sourceless import patched
+from lticheck.reading.numbers import EXACT, current_reading, doubt, exact, loading, notice, noticed, rounded, storing
+from lticheck.reading.objects import as_key, reading_text
 from lticheck.terms.syntax import Term, is_symbolic
 
 _OURS = tuple(f"lticheck.{name}" for name in ("exact", "terms", "quantities", "proofs", "reading", "errors"))
@@ -32,19 +32,11 @@ _EXACT_MODULES |= {"typing", "contextlib", "enum", "heapq", "bisect", "hypothesi
 _INTEGER_MATH = {"perm", "factorial", "gcd", "lcm", "isqrt"}
 _MEANT = {function.__name__ for function in MEANINGS}
 _USES_ITS_FRAME = (super, locals, globals, vars)
-_SAFE_ON_SYMBOLS = {"list", "tuple", "zip", "enumerate", "reversed", "map", "iter", "next", "reduce", "partial", "and_"}
-_SAFE_ON_SYMBOLS |= {
-    "or_",
-    "neg",
-    "product",
-    "chain",
-    "pairwise",
-    "accumulate",
-    "combinations",
-    "permutations",
-    "items",
-}
-_SAFE_IN_PROOFS = _SAFE_ON_SYMBOLS | {"append", "extend", "insert", "print", "dict"}
+_SAFE_IN_PROOFS = {"list", "tuple", "zip", "enumerate", "reversed", "map", "iter", "next", "reduce", "partial", "items"}
+_SAFE_IN_PROOFS |= {"and_", "or_", "neg", "product", "chain", "pairwise", "accumulate", "combinations", "permutations"}
+_SAFE_IN_PROOFS |= {"append", "extend", "insert", "print", "dict"}
+_BY_KEY = {"get", "pop", "setdefault", "add", "remove", "discard"}
+_WRITING_TEXT = {"format", "str", "repr"}
 _STORING = {"append", "extend", "insert", "add", "update", "setdefault"}
 _BOUNDED = (st.integers, st.floats, *(getattr(strategies, name) for name in strategies.__all__))
 _RENAMED = {"min_value": "low", "max_value": "high", "exclude_min": "exclude_low", "exclude_max": "exclude_high"}
@@ -74,8 +66,8 @@ def callee(function: Any) -> Any:
 def _resolve(function: Any) -> Any:
     if not callable(function) or any(function is f for f in _USES_ITS_FRAME):
         return function
-    if isinstance(function, FunctionType) and _is_users(function):
-        return source.rewritten(function, hooks) or patched(function, hooks)
+    if isinstance(function, FunctionType) and is_users(function):
+        return source.rewritten(function, hooks) or functools.partial(_without_source, function)
     if hasattr(function, "cache_info") and hasattr(function, "__wrapped__"):
         return functools.partial(_cached_for_one_run, function)
     owner = getattr(function, "__self__", None)
@@ -103,6 +95,15 @@ def _resolve(function: Any) -> Any:
 
 
 _remembered = functools.lru_cache(maxsize=4096)(_resolve)
+forget_callees = _remembered.cache_clear
+
+
+def _without_source(function: FunctionType, /, *arguments: Any, **keywords: Any) -> Any:
+    """Python has folded its constants, and what it computes cannot be seen."""
+    note_float(f"{function.__name__}, whose source is not available,")
+    if (result := function(*arguments, **keywords)) is False:
+        doubt(f"the source of {function.__name__} is not available, so that may be rounding; save it in a file")
+    return result
 
 
 def _is_generated(code: Any, names: dict[str, Any]) -> bool:
@@ -130,11 +131,11 @@ def _of_authored_class(target: Any) -> Any:
 
 
 def _ours(function: Any, *arguments: Any, **keywords: Any) -> Any:
-    result = function(*(callee(x) if type(x) is FunctionType and _is_users(x) else x for x in arguments), **keywords)
+    result = function(*(callee(x) if type(x) is FunctionType and is_users(x) else x for x in arguments), **keywords)
     return result if type(result) in EXACT else noticed(result, getattr(function, "__name__", "a call"))
 
 
-def _is_users(function: FunctionType) -> bool:
+def is_users(function: FunctionType) -> bool:
     made = hasattr(function, "is_hypothesis_strategy_function") or _is_generated(
         function.__code__, function.__globals__
     )
@@ -142,16 +143,18 @@ def _is_users(function: FunctionType) -> bool:
 
 
 def _exact(function: Any, name: str, *arguments: Any, **keywords: Any) -> Any:
-    if reading := current_reading.get():
-        if name not in (_SAFE_ON_SYMBOLS if reading.of_claim else _SAFE_IN_PROOFS):
-            refuse_symbols([*arguments, *keywords.values()], name)
-        if reading.of_claim and (name in _STORING or name in ("print", "next")):
-            raise InputError(f"a formula cannot {name}")
-    if name in ("format", "str", "repr"):
+    if name not in _SAFE_IN_PROOFS:
+        refuse_symbols([*arguments, *keywords.values()], name)
+    owner = getattr(function, "__self__", None)
+    if name in _WRITING_TEXT:
         hooks.text("")
-    if (owner := getattr(function, "__self__", None)) is not None:
+    elif type(owner) is str and name != "join":
+        reading_text()
+    if owner is not None:
         (storing if name in _STORING else loading)(owner)
-    if name not in ("isinstance", "issubclass", "cast", "callable", "type"):
+    if name in _BY_KEY and arguments:
+        arguments = as_key(arguments[0], owner), *arguments[1:]
+    if name not in ("issubclass", "cast", "callable"):
         arguments, keywords = tuple(map(_passed, arguments)), {key: _passed(x) for key, x in keywords.items()}
     return noticed(function(*arguments, **keywords), name)
 
@@ -174,10 +177,11 @@ def _library(function: Any, name: str) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
         reading = current_reading.get()
         refuse_symbols([*arguments, *keywords.values()], name)
-        builds = function is np.array or function is np.asarray or (reading and not reading.of_claim)
-        if not builds:
-            notice(name)
         try:
+            if arrays.is_among([*arguments, *keywords.values()]):
+                return arrays.call(function, arguments, keywords, name, _for_library)
+            if not (function is np.array or function is np.asarray or reading):
+                notice(name)
             result = function(*map(_for_library, arguments), **{key: _for_library(x) for key, x in keywords.items()})
         except Exception as error:
             if not isinstance(error, Undecided):
@@ -189,7 +193,7 @@ def _library(function: Any, name: str) -> Callable[..., Any]:
 
 
 def _for_library(value: Any) -> Any:
-    if isinstance(value, FunctionType) and _is_users(value):
+    if isinstance(value, FunctionType) and is_users(value):
         return functools.wraps(value)(lambda *arguments, **keywords: rounded(callee(value)(*arguments, **keywords)))
     return rounded(value)
 

@@ -11,7 +11,9 @@ import numpy as np
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.real import TracedInt, real
+from lticheck.reading.arrays import Array
 from lticheck.reading.numbers import EXACT, current_reading, exact, is_array, is_ours, notice, rounded
+from lticheck.reading.objects import as_key, reading_text
 from lticheck.terms.evaluation import evaluate, joined, settles
 from lticheck.terms.language import cases
 from lticheck.terms.sequences import Sequence
@@ -24,6 +26,8 @@ _TRUTHS = bool | np.bool_ | Comparison | Formula
 
 def concrete(value: Any) -> Any:
     """In a run on an example, a formula has no variables left, and is evaluated."""
+    if type(value) is Array:
+        return value.as_condition()
     return evaluate(value, {}) if isinstance(value, Formula) and not value.free and not current_reading.get() else value
 
 
@@ -33,9 +37,13 @@ def refuse_symbols(values: Any, use: str) -> None:
 
 
 def compare(relation: str, left: Any, right: Any) -> Any:
+    if type(left) is str:
+        reading_text()
     if relation in ("In", "NotIn"):
         refuse_symbols([left, list(right) if isinstance(right, Mapping | set) else []], "`in`")
-        return (exact(left) in right) == (relation == "In")
+        return (as_key(exact(left), right) in right) == (relation == "In")
+    if (type(left) is Array or type(right) is Array) and relation in ORDER:
+        return ORDER[relation](left, right)
     if isinstance(left, _TRUTHS) and isinstance(right, _TRUTHS) and relation in ("Eq", "NotEq", "Is", "IsNot"):
         same = connect("or", connect("and", left, lambda: right), lambda: negation(connect("or", left, lambda: right)))
         return same if relation in ("Eq", "Is") else negation(same)
@@ -56,17 +64,19 @@ def compare(relation: str, left: Any, right: Any) -> Any:
     return ORDER[relation](left, right)
 
 
-def chain(relations: tuple[str, ...], left: Any, right: Any, *rest: Callable[[], Any]) -> Any:
-    first = compare(relations[0], left, right)
-    return connect("and", first, lambda: chain(relations[1:], right, rest[0](), *rest[1:])) if rest else first
+def chain(relations: tuple[str, ...], left: Any, right: Any, *rest: Callable[[], Any], relate: Any = compare) -> Any:
+    first = relate(relations[0], left, right)
+    if not rest:
+        return first
+    return connect("and", first, lambda: chain(relations[1:], right, rest[0](), *rest[1:], relate=relate))
 
 
 def conditionally(part: Callable[..., Any], *arguments: Any) -> Any:
     """Read a part that Python might not run. A premise in it would narrow the whole claim."""
     reading = current_reading.get()
-    before = len(reading.premises) if reading else 0
-    result = part(*arguments)
-    if reading and len(reading.premises) > before:
+    premises = reading.premises if reading and reading.premises is not None else []
+    before, result = len(premises), part(*arguments)
+    if len(premises) > before:
         raise InputError("an assume under a condition cannot be read on symbols")
     return result
 
@@ -129,7 +139,7 @@ def choose(condition: Any, then: Callable[[], Any], otherwise: Callable[[], Any]
 
 def assume(condition: Any) -> bool:
     if reading := current_reading.get():
-        if not reading.of_claim:
+        if reading.premises is None:
             raise InputError("a proof cannot add a premise; use `with d.suppose(...)`")
         reading.premises.append(
             condition.first <= condition.last if isinstance(condition, Sequence) else formula(condition)

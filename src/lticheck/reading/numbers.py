@@ -1,5 +1,6 @@
 """What Python's operators mean inside a claim: exact where that is possible, and noticed where it is not."""
 
+import functools
 import math
 import operator
 from collections.abc import Callable
@@ -21,6 +22,7 @@ from lticheck.exact.real import Real, TracedInt, real
 from lticheck.exact.trace import current_trace, is_numerical, note_float
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.elementary import floor
+from lticheck.reading.arrays import Array
 from lticheck.terms.language import indicator
 from lticheck.terms.syntax import Formula, MatrixTerm, Term
 
@@ -34,14 +36,21 @@ _holding_floats: dict[int, Any] = {}
 class Reading:
     """A run on symbols."""
 
-    of_claim: bool
-    """A claim's formula must do all that its body does. A proof only has to hand the kernel steps that hold."""
-    premises: list[Formula] = field(default_factory=list)
-    names: dict[Any, str] = field(default_factory=dict)
+    premises: list[Formula] | None = None
+    """What a claim has assumed so far. A proof may assume nothing."""
     caches: dict[Any, Any] = field(default_factory=dict)
 
 
 current_reading: ContextVar[Reading | None] = ContextVar("lticheck_reading", default=None)
+
+
+_typed = functools.cache(real)
+
+
+def literal(typed: str, value: float | complex) -> Any:
+    if is_numerical():
+        return value
+    return Complex(0, _typed(typed[:-1])) if isinstance(value, complex) else _typed(typed)
 
 
 def notice(source: str) -> None:
@@ -94,8 +103,10 @@ def rounded(value: Any) -> Any:
     """A value as a library expects it."""
     if isinstance(value, Real | Fraction):
         return float(value)
-    if isinstance(value, Matrix | Comparison):
-        return np.asarray(value) if isinstance(value, Matrix) else bool(value)
+    if isinstance(value, Matrix | Array):
+        return np.asarray(value)
+    if isinstance(value, Comparison):
+        return bool(value)
     if isinstance(value, Complex):
         return rounded(value.real) + 1j * rounded(value.imag)
     if type(value) in (list, tuple):
@@ -123,6 +134,8 @@ OPERATORS |= {"truediv": divide, "pow": power, "floordiv": _floor_divide, "mod":
 def arithmetic(name: str, left: Any, right: Any) -> Any:
     if type(left) in EXACT and type(right) in EXACT:
         return OPERATORS[name](left, right)
+    if type(left) is Array or type(right) is Array:
+        return getattr(operator, name)(left, right)
     left, right = exact(left), exact(right)
     array = next((x for x in (left, right) if is_array(x)), None)
     if array is None and not isinstance(left, _ROUNDED) and not isinstance(right, _ROUNDED):
@@ -179,5 +192,5 @@ def doubt(reason: str) -> None:
 def in_place(name: str, left: Any, right: Any) -> Any:
     if isinstance(left, np.ndarray):
         return noticed(getattr(operator, f"i{name}")(left, rounded(right)), "NumPy")
-    changes = isinstance(left, list | set | dict)
+    changes = hasattr(type(left), f"__i{name}__")
     return getattr(operator, f"i{name}")(left, right) if changes else arithmetic(name, left, right)

@@ -3,14 +3,21 @@
 import ast
 import copy
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
-HOOKS = "_lticheck_"
-_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv", ast.FloorDiv: "floordiv"}
-_ARITHMETIC |= {ast.Mod: "mod", ast.Pow: "pow", ast.MatMult: "matmul"}
+HOOKS, RECOMPUTED = "_lticheck_", "_lticheck_constant_"
+ARITHMETIC: dict[type, str] = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "truediv"}
+ARITHMETIC |= {ast.FloorDiv: "floordiv", ast.Mod: "mod", ast.Pow: "pow", ast.MatMult: "matmul"}
 _TIED_TO_SCOPE = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Await)
+
+
+def typed_text(node: ast.Constant, lines: Sequence[str]) -> str:
+    """How a finite float or an imaginary number was typed. Nothing for any other constant."""
+    if not isinstance(node.value, float | complex):
+        return ""
+    text = lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
+    return text if isinstance(node.value, complex) or math.isfinite(node.value) else ""
 
 
 def _hook(name: str, *arguments: Any) -> ast.Call:
@@ -29,9 +36,9 @@ def _movable(*parts: ast.AST) -> bool:
 
 
 class Rewriter(ast.NodeTransformer):
-    def __init__(self, lines: Sequence[str], constants: Mapping[str, ast.expr]) -> None:
-        """`constants` has the arithmetic that defines outer names."""
-        self._lines, self._constants, self._guarded = lines, dict(constants), False
+    def __init__(self, lines: Sequence[str], constants: Collection[str]) -> None:
+        """`constants` are the outer names that arithmetic defines."""
+        self._lines, self._constants, self._guarded = lines, constants, False
 
     def visit(self, node: ast.AST) -> Any:
         made = super().visit(node)
@@ -42,27 +49,22 @@ class Rewriter(ast.NodeTransformer):
         return made
 
     def visit_Constant(self, node: ast.Constant) -> ast.expr:
-        if isinstance(node.value, complex) or (isinstance(node.value, float) and math.isfinite(node.value)):
-            typed = self._lines[node.lineno - 1].encode()[node.col_offset : node.end_col_offset].decode()
-            return _hook("literal", typed, node.value)
-        return node
+        return _hook("literal", text, node.value) if (text := typed_text(node, self._lines)) else node
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        if not isinstance(node.ctx, ast.Load) or (definition := self._constants.pop(node.id, None)) is None:
+        if not isinstance(node.ctx, ast.Load) or node.id not in self._constants:
             return node
-        made = _hook("outer", node, _lambda(self.visit(copy.deepcopy(definition))))
-        self._constants[node.id] = definition
-        return made
+        return ast.Call(ast.Name(RECOMPUTED, ast.Load()), [ast.Constant(node.id)], [])
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
         self.generic_visit(node)
         if isinstance(node.op, ast.BitXor):
             return _hook("exclusive", node.left, node.right)
-        name = _ARITHMETIC.get(type(node.op))
+        name = ARITHMETIC.get(type(node.op))
         return _hook("arithmetic", name, node.left, node.right) if name else node
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
-        if (name := _ARITHMETIC.get(type(node.op))) is None:
+        if (name := ARITHMETIC.get(type(node.op))) is None:
             return self.generic_visit(node)
         target, before = node.target, []
         for part in ("value", "slice"):  # Each is evaluated once, as in Python.
@@ -71,6 +73,8 @@ class Rewriter(ast.NodeTransformer):
                 setattr(target, part, ast.Name(HOOKS + part, ast.Load()))
         old = copy.copy(target)
         old.ctx = ast.Load()
+        if isinstance(old, ast.Subscript):
+            old.value = _hook("indexed", old.value)
         update = _hook("in_place", name, old, self.visit(node.value))
         return [*before, ast.Assign([self.visit(target)], update)]
 
@@ -126,7 +130,8 @@ class Rewriter(ast.NodeTransformer):
 
     def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
         self.generic_visit(node)
-        node.value = _hook("indexed" if isinstance(node.ctx, ast.Load) else "storing", node.value)
+        container = node.value if isinstance(node.ctx, ast.Load) else _hook("storing", node.value)
+        node.value = _hook("indexed", container)
         return node
 
     def visit_Set(self, node: ast.Set) -> ast.expr:
@@ -143,17 +148,29 @@ class Rewriter(ast.NodeTransformer):
 
     visit_ListComp = visit_GeneratorExp = _comprehension
 
-    def _opaque(self, node: Any) -> Any:
-        """A run on symbols would miss what this statement does."""
+    def _guarding(self, node: Any) -> Any:
+        """A statement that may catch an exception, which a lazy value would raise too late."""
         before, self._guarded = self._guarded, True
         node, self._guarded = self.generic_visit(node), before
-        return [ast.Expr(_hook("opaque", type(node).__name__.lower())), node]
+        return node
+
+    visit_Try = visit_With = _guarding
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
+        self.generic_visit(node)
+        node.body.insert(0, ast.copy_location(ast.Expr(_hook("handling")), node))
+        return node
+
+    def visit_Match(self, node: ast.Match) -> ast.AST:
+        self.generic_visit(node)
+        asks_for_type = any(isinstance(part, ast.MatchClass) for case in node.cases for part in ast.walk(case.pattern))
+        node.subject = _hook("matched", node.subject, asks_for_type)
+        return node
 
     def visit_Global(self, node: Any) -> Any:
-        return [node, ast.Expr(_hook("storing", None)), ast.Expr(_hook("opaque", "global"))]
+        return [node, ast.Expr(_hook("storing", None))]
 
     visit_Nonlocal = visit_Global
-    visit_Try = visit_With = visit_Match = _opaque
 
     def visit_JoinedStr(self, node: ast.JoinedStr) -> ast.expr:
         return _hook("text", node)  # As it is: before Python 3.12, the positions inside are not reliable.
@@ -162,19 +179,3 @@ class Rewriter(ast.NodeTransformer):
         return node  # Annotations and patterns are not computations.
 
     visit_MatchValue = visit_MatchMapping = visit_MatchClass = visit_arg
-
-
-def constants_of(module: ast.Module) -> dict[str, ast.expr]:
-    """The names that the module binds once, to arithmetic on numbers and other names, as in GAP = 1 - RHO."""
-    bound = Counter(
-        node.id for node in ast.walk(module) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)
-    )
-    found: dict[str, Any] = {}
-    for line in module.body:
-        target, value = getattr(line, "targets", [getattr(line, "target", None)])[0], getattr(line, "value", None)
-        unpacks = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)
-        for name, part in zip(target.elts, value.elts, strict=False) if unpacks else [(target, value)]:  # type: ignore
-            if isinstance(name, ast.Name) and bound[name.id] == 1 and isinstance(part, ast.BinOp | ast.Call):
-                calls = (ast.unparse(node.func) for node in ast.walk(part) if isinstance(node, ast.Call))
-                found |= {name.id: part} if all(call.startswith("math.") for call in calls) else {}
-    return found

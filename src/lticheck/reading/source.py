@@ -8,12 +8,14 @@ import linecache
 import sys
 import sysconfig
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from dataclasses import dataclass
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from lticheck.reading.rewriting import HOOKS, Rewriter, constants_of
+from lticheck.reading.constants import Constants, as_meant, constants_of
+from lticheck.reading.rewriting import HOOKS, RECOMPUTED, Rewriter
 
 _LIBRARY_FOLDERS = (*(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")), "<frozen")
 _CHECKER = str(Path(__file__).parent.parent)
@@ -21,6 +23,17 @@ _KERNEL = Path(_CHECKER, "proofs")
 _rewritten: dict[int, CodeType] = {}
 _claim_packages: set[str] = set()
 _texts: dict[str, list[str]] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A function's source."""
+
+    tree: Any
+    """Without its decorators and defaults, which are evaluated outside it."""
+    lines: list[str]
+    constants: Constants
+    module: ast.Module
 
 
 def remember(function: Callable[..., Any]) -> None:
@@ -45,44 +58,59 @@ def is_rewritten(code: CodeType) -> bool:
     return id(code) in _rewritten
 
 
-def register(code: CodeType) -> CodeType:
-    _rewritten.update({id(part): part for part in _nested(code)})
-    return code
+def definition_of(function: FunctionType) -> Definition | None:
+    """None if no source is to be found."""
+    code = function.__code__
+    return _definition(code, code.co_filename, code.co_linetable)
 
 
 def rewritten(function: FunctionType, hooks: Any) -> FunctionType | None:
-    """The same function through the hooks. None if no source is to be found."""
-    code = _rewrite(function.__code__, function.__code__.co_filename)
-    if code is None:
+    """The same function through the hooks."""
+    if (definition := definition_of(function)) is None:
         return None
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)) | {HOOKS: CellType(hooks)}
-    return like(function, code, function.__globals__, tuple(cells[name] for name in code.co_freevars))
-
-
-def like(function: FunctionType, code: CodeType, names: dict[str, Any], cells: Any) -> FunctionType:
-    made = FunctionType(code, names, function.__name__, function.__defaults__, cells)
+    code = _rewrite(definition, function.__code__)
+    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
+    cells[HOOKS] = CellType(hooks)
+    cells[RECOMPUTED] = CellType(partial(as_meant, names=function.__globals__, constants=definition.constants))
+    closure = tuple(cells[name] for name in code.co_freevars)
+    made = FunctionType(code, function.__globals__, function.__name__, function.__defaults__, closure)
     made.__kwdefaults__, made.__annotations__ = function.__kwdefaults__, function.__annotations__
     return made
 
 
 @lru_cache(maxsize=4096)
-def _rewrite(code: CodeType, filename: str) -> CodeType | None:
-    """A file may have changed since it ran, so a text counts only if it compiles to this very code."""
+def _definition(code: CodeType, *place: Any) -> Definition | None:
+    """A file may have changed since it ran, so a text counts only if it compiles to this very code.
+
+    `place` is part of the cache's key, since equal code can come from different texts: 1 + 1e-17 compiles to 1.0.
+    """
     by_pytest = any("@pytest_ar" in part.co_names for part in _nested(code))
     for text in _sources(code):
-        imports, definitions, constants = _parsed(text)
-        for found in sorted(definitions.get(code.co_name, ()), key=lambda d: abs(d.lineno - code.co_firstlineno)):
+        imports, definitions = _parsed(text)
+        for found in sorted(definitions.get(code.co_name, ()), key=lambda other: _remoteness(other.tree, code)):
             # Python compiles `module.function()` otherwise when it has seen the import.
-            if by_pytest or any(_outline(_compiled(found, code, seen)) == _outline(code) for seen in (imports, [])):
-                tree = Rewriter(text.split("\n"), _visible(constants, code)).visit(copy.deepcopy(found))
-                return register(_compiled(tree, code, []))
+            compiled = (_compiled(found.tree, code, seen) for seen in (imports, []))
+            if by_pytest or any(_outline(other) == _outline(code) for other in compiled):
+                return found
     return None
 
 
-def _visible(constants: dict[str, Any], code: CodeType) -> dict[str, Any]:
-    """Those that no name of the function's own would hide or change."""
+def _remoteness(tree: Any, code: CodeType) -> tuple[bool, int]:
+    """Least for the definition that surrounds the code's own positions."""
+    start, end = (tree.lineno, tree.col_offset), (tree.end_lineno, tree.end_col_offset)
+    places = [(line, column) for line, _, column, last in code.co_positions() if line and column and last]
+    return not all(start <= place <= end for place in places), abs(tree.lineno - code.co_firstlineno)
+
+
+@lru_cache(maxsize=4096)
+def _rewrite(definition: Definition, code: CodeType) -> CodeType:
     own = {name for part in _nested(code) for name in (*part.co_varnames, *part.co_cellvars, *part.co_freevars)}
-    return {k: x for k, x in constants.items() if own.isdisjoint([k, *(getattr(n, "id", "") for n in ast.walk(x))])}
+    tree = Rewriter(definition.lines, definition.constants.definitions.keys() - own).visit(
+        copy.deepcopy(definition.tree)
+    )
+    made = _compiled(tree, code, [])
+    _rewritten.update({id(part): part for part in _nested(made)})
+    return made
 
 
 def _sources(code: CodeType) -> Iterator[str]:
@@ -100,27 +128,31 @@ def _sources(code: CodeType) -> Iterator[str]:
 
 
 @lru_cache(maxsize=128)
-def _parsed(text: str) -> tuple[list[Any], dict[str, list[Any]], dict[str, Any]]:
-    """The imports; the functions by name, without what is evaluated outside them; and the constants."""
+def _parsed(text: str) -> tuple[list[Any], dict[str, list[Definition]]]:
+    """The imports, and the functions by name."""
     try:
         tree = ast.parse(text)
     except (SyntaxError, ValueError):
-        return [], {}, {}
-    definitions: dict[str, list[Any]] = {}
+        return [], {}
+    lines = text.split("\n")
+    constants = constants_of(tree, lines)
+    definitions: dict[str, list[Definition]] = {}
     for found in ast.walk(tree):
         if isinstance(found, ast.FunctionDef | ast.Lambda):
             bare: Any = copy.copy(found)
             bare.args, bare.decorator_list, bare.returns = copy.copy(found.args), [], None
             bare.args.defaults, bare.args.kw_defaults = [], [None] * len(found.args.kw_defaults)
-            definitions.setdefault(getattr(found, "name", "<lambda>"), []).append(bare)
+            definitions.setdefault(getattr(found, "name", "<lambda>"), []).append(
+                Definition(bare, lines, constants, tree)
+            )
     imports = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
-    return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions, constants_of(tree)
+    return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions
 
 
 def _compiled(definition: Any, model: CodeType, imports: list[Any]) -> CodeType:
     """Inside a function that supplies its free variables. Nothing is run."""
     name = model.co_name if model.co_name.isidentifier() and model.co_name not in model.co_freevars else HOOKS * 2
-    outer: Any = ast.parse(f"def outer({', '.join([*model.co_freevars, HOOKS])}):\n global {name}").body[0]
+    outer: Any = ast.parse(f"def outer({', '.join([*model.co_freevars, HOOKS, RECOMPUTED])}):\n global {name}").body[0]
     outer.body.append(definition if isinstance(definition, ast.stmt) else ast.Expr(definition))
     module = ast.fix_missing_locations(ast.Module([*imports, outer], []))
     flags = model.co_flags & __future__.annotations.compiler_flag

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,12 +10,15 @@ from hypothesis import assume
 from hypothesis.strategies import SearchStrategy
 
 from lticheck.errors import InputError
+from lticheck.exact.comparison import Outcome
+from lticheck.exact.trace import Trace, current_trace
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.matrices import eye
 from lticheck.quantities.system import System, parts_of
+from lticheck.quantities.widening import widened
 from lticheck.reading.calls import StrategyCall
-from lticheck.reading.hooks import on_symbols
-from lticheck.reading.numbers import Reading
+from lticheck.reading.interpreter import Interpreter
+from lticheck.reading.numbers import Reading, current_reading
 from lticheck.strategies.matrix_space import matrix_premises
 from lticheck.strategies.plain_numbers import number_range
 from lticheck.strategies.plant_space import gain_premises, inputs, plant_premises
@@ -88,23 +92,51 @@ def needs(source: Source) -> list[str]:
     return [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
 
 
-def read(body: Callable[..., Any], sources: Mapping[str, Source], constants: tuple[Term, ...] = ()) -> Statement:
-    """The general formula. Raises if the body loops or branches on its arguments, or a strategy is opaque."""
+def read(
+    body: Callable[..., Any],
+    sources: Mapping[str, Source],
+    constants: tuple[Term, ...] = (),
+    conclude: Callable[[Any], Formula] = formula,
+) -> Statement:
+    """The general formula, in which `conclude` makes the conclusion from what the body returns.
+
+    Raises InputError, with the line, if the body uses anything that `understood` does not list, if it loops or branches
+    on its arguments, or if a strategy is opaque.
+    """
     symbols: dict[str, Any] = {}
-    reading, ranges = Reading(of_claim=True), []
-    for name, source in sources.items():
-        if not isinstance(source, SearchStrategy):
-            source = on_symbols(source, _reading=reading, **{need: symbols[need] for need in needs(source)})
-        symbols[name], promised = _symbol(name, source)
-        ranges += [formula(promise) for promise in promised if promise is not True]
-    result = on_symbols(body, _reading=reading, **symbols, **{constant.args[0]: constant for constant in constants})
-    statement = Statement(symbols, ranges, reading.premises, formula(result), reading.names, constants)
+    ranges: list[Formula] = []
+    with _reading() as (interpreter, premises):
+        for name, source in sources.items():
+            if not isinstance(source, SearchStrategy):
+                source = interpreter.call(source, **{need: symbols[need] for need in needs(source)})
+            symbols[name], promised = _symbol(name, source)
+            ranges += [formula(promise) for promise in promised if promise is not True]
+        result = interpreter.call(body, **symbols, **{constant.args[0]: constant for constant in constants})
+    statement = Statement(symbols, ranges, premises, conclude(result), interpreter.names, constants)
     whole = all_of(*statement.premises, statement.conclusion)
     if strangers := whole.free.difference(statement.values(symbols), constants):
         raise InputError(f"{min(map(str, strangers))} is not an argument of the claim")
     if whole.depth > _DEEPEST:
         raise InputError("the formula is nested too deeply")
     return statement
+
+
+@contextmanager
+def _reading() -> Iterator[tuple[Interpreter, list[Formula]]]:
+    """A branch on constants, or a rank of one, leaves no mark in the formula. So each has to be beyond doubt."""
+    premises: list[Formula] = []
+    trace = Trace(in_body=True)
+    tokens = current_reading.set(Reading(premises)), current_trace.set(trace)
+    try:
+        yield Interpreter(), premises
+    finally:
+        current_reading.reset(tokens[0])
+        current_trace.reset(tokens[1])
+    if trace.numerical or trace.unsure:
+        raise InputError(trace.unsure or f"{trace.numerical} computes in floats")
+    for decision in trace.decisions:
+        if widened(decision.comparison).outcome() is not (Outcome.TRUE if decision.truth else Outcome.FALSE):
+            raise InputError("a branch or a count depends on the last bits of a float")
 
 
 def _symbol(name: str, strategy: Any) -> tuple[Any, list[Any]]:

@@ -20,6 +20,7 @@ from lticheck.exact.real import Real, TracedInt, constant, long_float, real
 from lticheck.exact.scalar_operations import CONSTANT
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System, parts_of
+from lticheck.reading.arrays.drawn import Drawn
 from lticheck.search.genes import Gene
 from lticheck.strategies.space import meant
 
@@ -54,12 +55,16 @@ def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)  # type: ignore[arg-type]
     if type(value) is dict:
         return {key: mapped(item, change) for key, item in value.items()}
-    if isinstance(value, Node | System | int | type) or not is_dataclass(value):
+    if isinstance(value, Node | System | int | type) or _is_complex_array(value) or not is_dataclass(value):
         return change(value)
     value = copy.copy(value)
     for part in fields(value):
         object.__setattr__(value, part.name, mapped(getattr(value, part.name, None), change))
     return value
+
+
+def _is_complex_array(value: Any) -> bool:
+    return isinstance(value, Complex) and isinstance(value.real, Drawn)
 
 
 def made_exact(drawn: Any, genes: Iterable[Gene], *, computed: bool) -> Any:
@@ -76,11 +81,12 @@ def made_exact(drawn: Any, genes: Iterable[Gene], *, computed: bool) -> Any:
     def change(value: Any) -> Any:
         if isinstance(value, DataObject):
             raise InputError("st.data() hides draws from the search; write a dependent strategy, as in D=lambda S: ...")
-        if isinstance(value, np.ndarray) and value.dtype.kind in "fiuOc" and value.size:
-            if value.dtype.kind == "c" and value.ndim <= 2:
+        if type(value) is np.ndarray and _holds_numbers(value):
+            if value.dtype.kind == "c":
                 return Complex(change(value.real), change(value.imag))
-            items = mapped(list(value) if value.ndim > 2 else value.tolist(), change)
-            return matrix(mapped(items, _plain)) if value.ndim in (1, 2) else items
+            rows = value.reshape(-1, value.shape[-1] if value.ndim > 1 else 1).tolist()
+            dtype = np.dtype(float) if value.dtype == object else value.dtype
+            return Drawn(matrix(mapped(mapped(rows, change), _plain)), value.shape, dtype)
         if isinstance(value, float | np.floating) and math.isfinite(value):
             exact = numbers[value] if value in numbers else meant(value) if isinstance(value, float) else real(value)
             return long_float(value, exact.rational()) if computed and value else exact
@@ -97,6 +103,12 @@ def made_exact(drawn: Any, genes: Iterable[Gene], *, computed: bool) -> Any:
     return mapped(drawn, change)
 
 
+def _holds_numbers(array: np.ndarray) -> bool:
+    if array.dtype == object:
+        return bool(array.size) and all(isinstance(x, Real | Fraction | int) for x in array.flat)
+    return bool(array.size and array.dtype.kind in "biufc" and np.isfinite(array).all())
+
+
 def _plain(entry: Any) -> Any:
     return entry.rational() if isinstance(entry, Real) and not entry.has_float else entry
 
@@ -111,5 +123,6 @@ def traced(value: Any) -> Any:
         return Real(_INPUT, exact=value.rational()) if isinstance(value, Real) and value.op is CONSTANT else value
     twin = Matrix(value.shape, value.op, *value.args, exact=value.rational())
     twin.has_float = value.has_float
+    twin = Drawn(twin, value.array_shape, value.dtype) if isinstance(value, Drawn) else twin
     twin.shape = tuple(TracedInt(n, Real(op, twin, exact=fmpq(n))) for n, op in zip(value.shape, _SIZES, strict=True))
     return twin

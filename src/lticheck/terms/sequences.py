@@ -29,8 +29,9 @@ class Sequence:
         index = fresh("i", "integer")
         return cls(index, index, of_sort(start, "integer"), simplified(of_sort(stop, "integer") - 1))
 
-    def map(self, function: Callable[[Any], Any]) -> "Sequence":
-        index = index_for(function)
+    def map(self, function: Callable[[Any], Any], name: str = "") -> "Sequence":
+        """`name` is that of the index in print, by default the function's own parameter."""
+        index = fresh(name, "integer") if name else index_for(function)
         return Sequence(index, function(self(index)), self.first, self.last)
 
     def __getitem__(self, key: Any) -> "Sequence":

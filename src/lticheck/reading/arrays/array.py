@@ -1,0 +1,353 @@
+"""The array itself, and how a function of NumPy is applied to it.
+
+NumPy's own code does all indexing, broadcasting and rearranging, on an array of objects. The same call on plain
+stand-ins gives the result's dtype, and NumPy's own refusals.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lticheck.errors import InputError, Undecided
+from lticheck.exact.comparison import Comparison
+from lticheck.exact.matrix import Matrix
+from lticheck.exact.real import Real, real
+from lticheck.exact.trace import note_float
+from lticheck.quantities.complex import Complex
+from lticheck.reading.arrays import entries as held
+from lticheck.reading.arrays import operations
+from lticheck.terms.evaluation import joined
+
+_LIKE_FUNCTIONS = "all any argmax argmin argsort clip conj conjugate copy cumprod cumsum diagonal dot max mean min"
+_LIKE_FUNCTIONS += " nonzero prod ravel repeat squeeze sum swapaxes take trace"
+"""The methods that are NumPy's function of the same name."""
+_OPERATORS = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "truediv": np.divide, "pow": np.power}
+_OPERATORS |= {"floordiv": np.floor_divide, "mod": np.remainder, "matmul": np.matmul}
+_OPERATORS |= {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
+_RELATIONS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
+_RELATIONS |= {"gt": np.greater, "ge": np.greater_equal}
+_NOT_EXACT = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+
+
+class Array:
+    __slots__ = ("dtype", "entries", "joined_by")
+    __hash__ = None  # type: ignore[assignment]
+    operand_level = 3
+
+    def __init__(self, entries: Any, dtype: Any) -> None:
+        self.dtype = np.dtype(dtype)
+        self.entries = held.cast(entries, self.dtype)
+        self.joined_by = ""
+        """Where one truth is wanted, `A == B` joins its entries by "and", and `A != B` by "or"."""
+
+    @classmethod
+    def of(cls, value: Any) -> "Array":
+        return (
+            value
+            if isinstance(value, Array)
+            else cls(np.array(_exact(value), object), np.array(_stand_in(value)).dtype)
+        )
+
+    shape = property(lambda self: self.entries.shape)
+    ndim = property(lambda self: self.entries.ndim)
+    size = property(lambda self: self.entries.size)
+    T = property(lambda self: _applied(np.transpose, self))
+    mT = property(lambda self: _applied(np.matrix_transpose, self))
+    real = property(lambda self: _applied(np.real, self) if self.dtype.kind == "c" else self)
+    imag = property(lambda self: _applied(np.imag, self))
+
+    @property
+    def flat(self) -> "Array":
+        (copy := self.flatten()).entries.flags.writeable = False
+        return copy
+
+    def flatten(self, order: Any = "C") -> "Array":
+        return Array(self.entries.flatten(order), self.dtype)
+
+    def reshape(self, *shape: Any, **options: Any) -> "Array":
+        return Array(self.entries.reshape(*shape, **options), self.dtype)
+
+    def transpose(self, *axes: Any) -> "Array":
+        return Array(self.entries.transpose(*axes), self.dtype)
+
+    def astype(self, dtype: Any) -> Any:
+        if np.dtype(dtype).kind in "iu" and self.dtype.kind == "f":
+            return Array(held.each(int, self.entries), dtype)
+        return _applied(np.array, self, dtype=dtype)
+
+    def tolist(self) -> Any:
+        return self.entries.tolist()
+
+    def item(self, *place: Any) -> Any:
+        return self.entries.item(*place)
+
+    def to_matrix(self) -> Matrix:
+        return held.to_matrix(self.entries)
+
+    def as_condition(self) -> Any:
+        """The one truth that it stands for, if there is one, and otherwise itself."""
+        if self.dtype.kind == "b" and (self.joined_by or self.size == 1):
+            return joined(self.joined_by or "and", self.entries.flat)
+        return self
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or not hasattr(np.ndarray, name):
+            raise AttributeError(f"an array has no attribute {name!r}")
+        if name in _LIKE_FUNCTIONS.split():
+            return partial(_applied, getattr(np, name), self)
+        member = getattr(np.ndarray, name)
+        return partial(_applied, member, self) if callable(member) else _applied(operator.attrgetter(name), self)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[Any]:
+        return map(self.__getitem__, range(len(self)))
+
+    def __contains__(self, value: Any) -> bool:
+        return bool(_applied(np.any, self == value))
+
+    def __getitem__(self, key: Any) -> Any:
+        part = self.entries[_index(key)]
+        return Array(part, self.dtype) if isinstance(part, np.ndarray) else part
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        given = Array.of(value)
+        given = given.astype(self.dtype) if self.dtype.kind in "iu" else given
+        new = held.cast(given.entries, self.dtype)
+        self.entries[_index(key)], self.joined_by = new if new.ndim else new.item(), ""
+
+    def __bool__(self) -> bool:
+        if (condition := self.as_condition()) is self and self.size != 1:
+            raise InputError("an array of several entries is neither true nor false; write np.all(...) or np.any(...)")
+        return bool(self.item() if condition is self else condition)
+
+    def __float__(self) -> float:
+        return float(real(held.number(self.item())))
+
+    def __int__(self) -> int:
+        return int(held.number(self.item()))
+
+    def __neg__(self) -> Any:
+        return _applied(np.negative, self)
+
+    def __pos__(self) -> Any:
+        return _applied(np.positive, self)
+
+    def __abs__(self) -> Any:
+        return _applied(np.absolute, self)
+
+    def __invert__(self) -> Any:
+        return _joining(_applied(np.invert, self), {"and": "or", "or": "and"}.get(self.joined_by, ""))
+
+    def __copy__(self, memo: object = None) -> "Array":
+        return Array(self.entries.copy(), self.dtype)
+
+    __deepcopy__ = __copy__
+
+    def __repr__(self) -> str:
+        return f"array({held.each(str, self.entries).tolist()})".replace("'", "")
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        note_float("np.asarray")
+        return held.rounded(self.entries, self.dtype).astype(dtype or self.dtype, copy=False)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> Any:
+        return _applied(ufunc if method == "__call__" else getattr(ufunc, method), *operands, **options)
+
+    def __array_function__(self, function: Any, _: Any, arguments: Any, keywords: Any) -> Any:
+        return _applied(function, *arguments, **keywords)
+
+
+def _operate(name: str, ufunc: np.ufunc, left: Any, right: Any) -> Any:
+    if left is None or right is None or isinstance(left, str) or isinstance(right, str):
+        return NotImplemented
+    if any(isinstance(x, Matrix | Complex) and x.shape for x in (left, right)):
+        # Beside one of lticheck's matrices, an array is a matrix too.
+        is_row = name == "matmul" and isinstance(left, Array) and left.ndim == 1
+        left, right = (x.to_matrix() if isinstance(x, Array) else x for x in (left, right))
+        return getattr(operator, f"__{name}__")(left.T if is_row else left, right)
+    ways = {x.joined_by if isinstance(x, Array) else "" for x in (left, right) if np.ndim(_stand_in(x))}
+    keeps_its_way = name in ("and", "or") and len(ways) == 1 and (name in ways or type(left) is not type(right))
+    return _joining(_applied(ufunc, left, right), {"eq": "and", "ne": "or"}.get(name, ways.pop() * keeps_its_way))
+
+
+def _joining(result: Any, way: str) -> Any:
+    if isinstance(result, Array):
+        result.joined_by = way
+    return result
+
+
+def _in_place(name: str, ufunc: np.ufunc, array: Array, other: Any) -> Array:
+    result = Array.of(_operate(name, ufunc, array, other))
+    if not np.can_cast(result.dtype, array.dtype, "same_kind"):
+        raise TypeError(f"a result of {result.dtype} cannot be stored in an array of {array.dtype}")
+    array[...] = result.reshape(array.shape) if isinstance(other, Matrix) else result
+    return array
+
+
+def _define_operator(name: str, ufunc: np.ufunc) -> None:
+    setattr(Array, f"__{name}__", lambda self, other: _operate(name, ufunc, self, other))
+    if name in _OPERATORS:
+        setattr(Array, f"__r{name}__", lambda self, other: _operate(name, ufunc, other, self))
+        setattr(Array, f"__i{name}__", lambda self, other: _in_place(name, ufunc, self, other))
+
+
+for _name, _ufunc in (_OPERATORS | _RELATIONS).items():
+    _define_operator(_name, _ufunc)
+
+
+def _index(key: Any) -> Any:
+    """A mask is decided here, entry by entry."""
+
+    def plain(part: Any) -> Any:
+        return held.rounded(part.entries, part.dtype) if isinstance(part, Array) else _plain(part)
+
+    return _mapped(plain, key)
+
+
+def is_among(values: Iterable[Any]) -> bool:
+    """Whether an exact array is one of the values, or in a list that is."""
+    return any(type(x) is Array for x in _leaves(values))
+
+
+def _leaves(values: Iterable[Any]) -> Iterator[Any]:
+    for value in values:
+        yield from _leaves(value) if type(value) in (list, tuple) else [value]
+
+
+def _mapped(change: Callable[[Any], Any], value: Any) -> Any:
+    return type(value)(_mapped(change, x) for x in value) if type(value) in (list, tuple) else change(value)
+
+
+def _exact(value: Any) -> Any:
+    """An operand as entries. An infinity stays, since it may be an option or a bound."""
+
+    def change(x: Any) -> Any:
+        if isinstance(x, Array):
+            return x.entries
+        if isinstance(x, Matrix | Complex) and x.shape:
+            return held.of_matrix(x)
+        if isinstance(x, np.ndarray):
+            return held.each(change, x)
+        x = x.item() if isinstance(x, np.generic) else x
+        if isinstance(x, complex):
+            return Complex.of(x)
+        return real(x) if isinstance(x, float | Fraction) and abs(x) != math.inf else x
+
+    return _mapped(change, value)
+
+
+def _stand_in(value: Any) -> Any:
+    """Plain data of the same shape and dtype. A square one can be inverted."""
+
+    def change(x: Any) -> Any:
+        if isinstance(x, Array | Matrix | Complex) and (x.shape or isinstance(x, Array)):
+            dtype = x.dtype if isinstance(x, Array) else complex if isinstance(x, Complex) else float
+            return np.eye(*x.shape, dtype=dtype) if len(x.shape) == 2 else np.ones(x.shape, dtype)
+        if isinstance(x, Comparison):
+            return True
+        return 1j if isinstance(x, Complex) else 1.0 if isinstance(x, Real | Fraction) else x
+
+    return _mapped(change, value)
+
+
+def _plain(value: Any) -> Any:
+    def change(x: Any) -> Any:
+        if isinstance(x, Array | Matrix) or (isinstance(x, Complex) and x.shape):
+            return np.asarray(x)
+        if isinstance(x, Complex):
+            return complex(float(x.real), float(x.imag))
+        return bool(x) if isinstance(x, Comparison) else float(x) if isinstance(x, Real | Fraction) else x
+
+    return _mapped(change, value)
+
+
+def _applied(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    return call(function, arguments, keywords, f"numpy.{getattr(function, '__name__', 'ndarray')}", _plain)
+
+
+def call(function: Any, arguments: Any, keywords: dict[str, Any], name: str, plain: Callable[[Any], Any]) -> Any:
+    """A library's function of exact arrays. `plain` rounds an argument, should there be no exact way."""
+    if _is_listed(function) and keywords.keys() <= operations.OPTIONS:
+        try:
+            with np.errstate(all="ignore"):
+                return _exactly(function, arguments, keywords)
+        except Undecided:
+            raise
+        except np.linalg.LinAlgError as error:
+            error.library = name  # type: ignore[attr-defined]
+            raise
+        except _NOT_EXACT:
+            pass  # NumPy has the last word on what this call means, and on whether it is an error.
+    note_float(name)
+    return _in_floats(function, arguments, keywords, plain)
+
+
+def _is_listed(function: Any) -> bool:
+    if isinstance(function, np.ufunc) and function is not np.matmul:
+        return function is getattr(np, function.__name__, None)
+    return type(function).__hash__ is not None and (
+        function in operations.WITH_ARITHMETIC or function in operations.WITHOUT_ARITHMETIC
+    )
+
+
+def _exactly(function: Any, arguments: Any, keywords: dict[str, Any]) -> Any:
+    model = function(*_stand_in(arguments), **{key: _stand_in(x) for key, x in keywords.items()})
+    dtype, arrays = np.asarray(model).dtype, [x for x in arguments if isinstance(x, Array)]
+    if any(x.dtype.kind == dtype.kind and not np.can_cast(x.dtype, dtype) for x in arrays):
+        raise TypeError("a narrower dtype rounds")
+    operands, options = _exact(arguments), {key: _exact(x) for key, x in keywords.items()}
+    if function in operations.WITHOUT_ARITHMETIC:
+        result = operations.WITHOUT_ARITHMETIC[function](*operands, **options)
+        is_converted = isinstance(result, np.ndarray) and arrays and arrays[0].dtype != dtype
+        return _wrapped(result.copy() if is_converted else result, model)
+    if "dtype" in options or (isinstance(function, np.ufunc) and (options or len(operands) != function.nin)):
+        raise TypeError("an option that changes the arithmetic")
+    operands = [np.array(x, object) if isinstance(x, list) else x for x in operands]
+    if dtype.kind == "b":
+        return _wrapped(held.each(operations.GIVING_TRUTHS[function.__name__], *operands), model)
+    operands = [_as_numbers(x, dtype) if isinstance(x, np.ndarray | Comparison) else x for x in operands]
+    if function in operations.WITH_ARITHMETIC:
+        return _wrapped(operations.WITH_ARITHMETIC[function](*operands, **options), model)
+    return _wrapped(held.each(operations.GIVING_NUMBERS[function.__name__], *operands), model)
+
+
+def _as_numbers(entries: Any, dtype: np.dtype) -> np.ndarray:
+    def change(entry: Any) -> Any:
+        return real(entry) if isinstance(entry := held.number(entry), int) and dtype.kind in "fc" else entry
+
+    return held.each(change, entries)
+
+
+def _wrapped(result: Any, model: Any) -> Any:
+    if isinstance(model, tuple | list):
+        return type(model)(map(_wrapped, result, model))
+    if not isinstance(model, np.ndarray | np.generic):
+        return result
+    made = Array(result.item() if isinstance(result, np.generic) else result, model.dtype)
+    return made if made.ndim else made.item()
+
+
+def _in_floats(function: Any, arguments: Any, keywords: dict[str, Any], plain: Callable[[Any], Any]) -> Any:
+    """The library gets rounded copies. Whatever it writes into one is copied back."""
+    given = [*arguments, *keywords.values()]
+    copies = list(map(plain, given))
+    pairs = zip(_leaves(given), _leaves(copies), strict=True)
+    lent = [(x, copy, copy.copy()) for x, copy in pairs if isinstance(x, Array)]
+    result = function(*copies[: len(arguments)], **dict(zip(keywords, copies[len(arguments) :], strict=True)))
+    for array, copy, before in lent:
+        if copy.shape != before.shape:
+            raise InputError("a drawn array cannot be resized in place")
+        if (changed := copy != before).any():
+            array[changed] = copy[changed]
+        if result is copy:
+            return array
+        if isinstance(result, np.ndarray) and np.may_share_memory(result, copy):
+            result.flags.writeable = False  # A write to this view would not reach the array.
+    return result
