@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import Context, ContextVar
+from dataclasses import dataclass
 from traceback import walk_stack
 from typing import Any
 
@@ -27,6 +28,8 @@ _SLOW_BY_NATURE = (
     "lticheck.simulation.",
     "lticheck.control.doubling",
 )
+_SLACK = 10
+"""The clock goes so much slower there, and in a long stretch of lticheck's own arithmetic."""
 _FIRST_NOTES = 20
 
 board: Any = None
@@ -39,6 +42,20 @@ def charged(processor: float, wall: float) -> float:
     return min(processor, wall) if processor > wall / 25 else min(wall, TICK)
 
 
+@dataclass(slots=True)
+class Meter:
+    """What `exact.work` keeps of the question that is being answered."""
+
+    limit: float = math.inf
+    exempt: bool = False
+    refused: bool = False
+    depth: int = 0
+    work: float = 0.0
+    began: float | None = None
+    is_long: bool = False
+    """Stays set until the tick after the question's end, since a call into C can hold that tick back."""
+
+
 class _Watch(threading.Thread):
     def __init__(self, seconds: float | None, filename: str) -> None:
         super().__init__(daemon=True)
@@ -48,6 +65,7 @@ class _Watch(threading.Thread):
         self.used, self.notes, self.done = 0.0, 0, threading.Event()
         self.note: tuple[str, Mapping[Any, Any]] = "", {}
         self.overran: tuple | None = None
+        self.meter = Meter()
         # A signal also ends a sleep, but only the main thread handles one.
         self.by_signal = os.name == "posix" and self.watched == threading.main_thread().ident
 
@@ -79,7 +97,9 @@ class _Watch(threading.Thread):
         stack = [pair for pair in walk_stack(sys._current_frames()[self.watched]) if pair[0] not in self.callers]
         line = next((line for frame, line in stack if frame.f_code.co_filename == self.filename), None)
         slow = any(frame.f_globals.get("__name__", "").startswith(_SLOW_BY_NATURE) for frame, _ in stack)
-        return f" ({os.path.basename(self.filename)}, line {line})" if line else "", 10 if slow else 1
+        if self.meter.is_long:
+            slow, self.meter.is_long = True, self.meter.began is not None
+        return f" ({os.path.basename(self.filename)}, line {line})" if line else "", _SLACK if slow else 1
 
 
 def _describe(place: str, activity: str, values: Mapping[Any, Any]) -> str:
@@ -128,6 +148,14 @@ def note(activity: str, values: Mapping[Any, Any]) -> None:
         if board:
             cheap = watch.notes <= _FIRST_NOTES or all(type(value) is int for value in values.values())
             board.doing = _describe("", activity, values) if cheap or board.retrying else ""
+
+
+def in_long_arithmetic() -> None:
+    """Slow the clock, at once: no tick runs during a call into C. `exact.work` ends such a stretch sooner."""
+    if watch := current.get():
+        watch.meter.is_long = True
+        if board and board.left > 0:
+            board.left = max(board.left, (watch.patience - watch.used) * _SLACK)
 
 
 def step_ended() -> None:
