@@ -1,13 +1,17 @@
 """A lazy value: a node of an expression, evaluated on demand as a ball or exactly."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from lticheck.errors import Undecided
+from lticheck.exact import work
 from lticheck.exact.precision import CHEAP_BITS, FIRST, MOST_BITS, REFINED, working_precision
 
 _DEEPEST_RECURSION = 60
+_MOST_FREE_ROWS = 20
+_CUBIC = ("matmul", "inv", "pinv")
 
 
 class Undefined(Undecided):
@@ -85,7 +89,9 @@ class Node(RealValued):
 
     def ball(self, bits: int = FIRST) -> Any:
         """An `arb` or `arb_mat` that holds the value. Raises TooWide if this precision gives none."""
-        with working_precision(bits):
+        if (known := self._balls.get(bits)) is not None:
+            return known
+        with working_precision(bits), work.question:
             if self.depth > _DEEPEST_RECURSION:
                 for node in self.descendants():
                     node.enclosure(bits)
@@ -94,8 +100,9 @@ class Node(RealValued):
     def rational(self, limit: int = CHEAP_BITS) -> Any:
         """The value as an `fmpq` or `fmpq_mat`, or None if it is not known to be rational within `limit` bits."""
         if self._exact is None and self._tried < limit:
-            for node in self.descendants() if self.depth > _DEEPEST_RECURSION else (self,):
-                node._find_exact(limit)
+            with work.question:
+                for node in self.descendants() if self.depth > _DEEPEST_RECURSION else (self,):
+                    node._find_exact(limit)
         return self._exact
 
     def enclosure(self, bits: int) -> Any:
@@ -120,6 +127,9 @@ class Node(RealValued):
 
     def _enclose(self, bits: int) -> Any:
         operands = [arg.enclosure(bits) if isinstance(arg, Node) else arg for arg in self.args]
+        if bits > REFINED or (self.shape and self.shape[0] > _MOST_FREE_ROWS):
+            inner = self.args[0].shape[1] if self.op.name in _CUBIC else 1
+            work.spend(work.multiplications(math.prod(self.shape) * inner))
         try:
             return self.compute_ball(bits, *operands)
         except (TooWide, ZeroDivisionError):
