@@ -15,6 +15,7 @@ from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import TooLong, TooWide, Undefined
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.rationals import longest_entry
+from lticheck.exact.work import spend_on_products
 
 _USEFUL_BITS = 16
 _LARGEST_DIRECT = 6
@@ -33,6 +34,8 @@ def closed_form(A: Any, Q: Any, discrete: bool) -> Any:
     In discrete time X - Aᵏ X A'ᵏ, and in continuous time X (-A')ᵏ - Aᵏ X, is a known sum. Weighting these by the
     coefficients of A's characteristic polynomial leaves X times a polynomial in A'.
     """
+    if isinstance(A, arb_mat):
+        spend_on_products(A.nrows(), 4 * A.nrows())
     I, B = identity(type(A), A.nrows()), A.transpose()
     first, *coefficients = A.charpoly().coeffs()
     known, total, divisor, power = Q * 0, Q * 0, I * first, I

@@ -23,6 +23,7 @@ from lticheck.exact.precision import (
 )
 from lticheck.exact.separation import separation_bits
 from lticheck.exact.trace import current_trace, note_decision, note_float
+from lticheck.exact.work import TooSlow, question
 
 _LARGEST_EXACT_FIRST = 64
 """Up to this size, the exact test of a spectral radius is cheaper than its enclosure."""
@@ -93,6 +94,8 @@ class Comparison(ABC):
             # Sides that tie are nearly always equal. The claim runs on as if so, and a failure is then shown.
             if outcome is Outcome.TIE or (outcome is Outcome.DOUBTFUL and role == "branch"):
                 return note_decision(self, outcome is Outcome.TIE, role)
+        if isinstance(failure, TooSlow):
+            raise failure
         raise Undecided(str(failure or "the two sides could not be told apart at the last precision"))
 
 
@@ -198,7 +201,13 @@ class Relation(Comparison):
         """The sign of left - right, or None if it was not found."""
         if not self._settled:
             try:
-                self._sign = self._find_sign(patient)
+                with question:
+                    self._sign = self._find_sign(patient)
+            except TooSlow as reason:
+                # A tie that an impatient caller would have accepted stands.
+                self._tied = self._tied and self.bits >= SECOND and self.symbol in ("<=", "==")
+                self.failure, self._settled = None if self._tied else reason, True
+                return None
             except Undecided as reason:
                 self.failure, self._tied = reason, False
             self._settled = patient or self._sign is not None

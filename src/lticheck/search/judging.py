@@ -12,6 +12,7 @@ from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node, TooWide
 from lticheck.exact.precision import SECOND, THIRD
 from lticheck.exact.trace import Trace
+from lticheck.exact.work import TooSlow
 from lticheck.quantities.system import System
 from lticheck.quantities.widening import widened
 from lticheck.terms.evaluation import evaluate
@@ -101,6 +102,9 @@ def _with_margin(relation: Relation, arguments: Iterable[Any]) -> Outcome:
     try:
         left, right = relation.left.ball(), relation.right.ball()
         gap, size = abs(left - right), _size(relation.left).max(_size(relation.right))
+    except TooSlow as reason:
+        relation.failure = reason
+        return Outcome.UNDECIDED
     except (TooWide, Undecided):
         return Outcome.DOUBTFUL
     if not gap > size * CLEAR_MARGIN:

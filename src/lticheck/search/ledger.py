@@ -23,6 +23,8 @@ from lticheck.strategies.regions import regions
 ENOUGH_EXAMPLES = 20
 _PATIENT_TIES = 3
 _LARGE = 200
+MOST_EXCUSED = 4
+"""The time of so many examples that were too slow is given back to the search."""
 _AUDITED = 3
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
@@ -68,7 +70,7 @@ class Ledger:
     ) -> None:
         self.subject, self.random, self.budget = subject, random, budget
         self.stop_on_violation = stop_on_violation
-        self.attempts = self.numerical = self.screened = 0
+        self.attempts = self.numerical = self.screened = self.too_slow = 0
         self.screen: Iterator[tuple[int, float]] | None = None
         """Takes its turns between attempts. Each step gives the examples screened, and the microseconds of work."""
         self._charged = 0.0
@@ -115,11 +117,11 @@ class Ledger:
         self._began, self._screen_seconds = time.perf_counter(), 0.0
         self._deadline, self._next_look = self._clock() + budget.seconds, 0.0
 
-    def extend(self, attempts: int) -> None:
-        """Allow so many attempts in all, and a moment more if the time has run out."""
+    def extend(self, attempts: int, seconds: float) -> None:
+        """Allow so many attempts in all, and at least so much time from now."""
         self.screen, self._charged = None, 0.0
         self.budget = replace(self.budget, attempts=max(self.budget.attempts, attempts))
-        self._deadline = max(self._deadline, self._clock() + min(self.budget.seconds / 4, 2))
+        self._deadline = max(self._deadline, self._clock() + seconds)
 
     def _stop_if_spent(self) -> None:
         if self.spent >= self.budget.attempts or (self.attempts and self._is_late()):
@@ -163,7 +165,12 @@ class Ledger:
                 self._seen.add(key)
             return new or again
 
+        began = time.perf_counter()
         trial = self.subject.run(genes, self.random, patient=self._is_patient, lenient=lenient, admit=admit)
+        if trial.too_slow and new:
+            self.too_slow += 1
+            if self.too_slow <= MOST_EXCUSED and not self._admit:  # Shrinking keeps to its own time.
+                self._deadline += time.perf_counter() - began
         stops = trial.status is Status.VIOLATED and self.stop_on_violation
         if stops or (new and self.counts[trial.status] < (_AUDITED if trial.decided else 1)):
             trial = self.subject.audited(trial, self.random)

@@ -14,7 +14,8 @@ from lticheck import watchdog
 from lticheck.certificates import certificate
 from lticheck.claims.example import Example
 from lticheck.claims.model import Claim, Details, Settings, describe_error
-from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.claims.results import Evidence, Result, Tightness, Verdict, Witness
+from lticheck.exact import work
 from lticheck.exact.matrix import matrix
 from lticheck.quantities.system import parts_of
 from lticheck.reading.source import remember
@@ -25,7 +26,7 @@ from lticheck.search.counterexample import confirmed_example, doubt, path_formul
 from lticheck.search.explore import Explorer
 from lticheck.search.genes import Gene, Genome
 from lticheck.search.judging import Status
-from lticheck.search.ledger import ENOUGH_EXAMPLES, Budget, Found, Ledger, Spent
+from lticheck.search.ledger import ENOUGH_EXAMPLES, MOST_EXCUSED, Budget, Found, Ledger, Spent
 from lticheck.search.screen.schedule import Screen
 from lticheck.search.shrinking import Shrinker
 from lticheck.search.simplifying import Simplifier
@@ -39,6 +40,8 @@ DEFAULT_EXAMPLES = 4000
 DEFAULT_SECONDS = 10.0
 """A default search also ends after this long for every DEFAULT_EXAMPLES examples, should they be slow."""
 _DECIDED_FOR_EACH_OPEN = 19
+_OVERTIME_WHEN_SLOW = 4
+"""In multiples of the search's time."""
 _SECONDS_TO_SIMPLIFY = 1.0
 _SHOWN_DIMENSION = 2
 _ADVERSE = {Status.VIOLATED: Verdict.REFUTED, Status.SUSPECT: Verdict.SUSPECT, Status.DOUBTFUL: Verdict.UNDECIDED}
@@ -161,18 +164,20 @@ class SampledClaim(Claim):
         if not self.subject.statement and (held := ledger.first.get(Status.HELD)):
             typical = self.subject.shown(ledger.best_ratios.get(_SHOWN_DIMENSION, (0, held))[1])
         result = self._tally(ledger, Verdict.UNDECIDED if obstacle else Verdict.PASSED, typical)
-        message = obstacle or (ledger.floats and f"{ledger.floats} computes in floats")
-        return replace(result, message=message, tightness=certified_tightness(ledger))
+        aside = f"{ledger.too_slow} of the examples had to be set aside as too slow" * bool(ledger.too_slow)
+        message = obstacle or (ledger.floats and f"{ledger.floats} computes in floats") or aside
+        return replace(result, message=message, tightness=_tightness(ledger))
 
     def _at_fault(self, ledger: Ledger, trial: Trial, settings: Settings) -> Result:
         result = self._tally(ledger, _ADVERSE[trial.status], trial)
-        result = replace(result, counterexample=describe(trial, violated_relation(trial), self.subject))
+        result = replace(result, counterexample=_described(trial, self.subject))
         if trial.status is Status.DOUBTFUL:
-            return replace(result, message=_with_example(doubt(trial), trial), tightness=certified_tightness(ledger))
+            return replace(result, message=_with_example(doubt(trial), trial), tightness=_tightness(ledger))
         if trial.status is Status.SUSPECT:
             cause = f"an example fails, but {trial.trace.numerical} computes in floats"
             return replace(result, evidence=Evidence.NUMERICAL, message=_with_example(cause, trial))
-        example = confirmed_example(self.id, self.statement, trial)
+        with work.unlimited():
+            example = confirmed_example(self.id, self.statement, trial)
         return certified(result, example, settings, general=self.subject.statement is not None)
 
 
@@ -180,6 +185,22 @@ def certified(result: Result, example: Example, settings: Settings, *, general: 
     if general:  # The formula holds every premise, so no strategy hides one.
         example = replace(example, opaque={}, formula=tuple(f"{line.label}: {line.text}" for line in result.formula))
     return replace(result, certificate=certificate(example) if settings.certificates else None)
+
+
+def _tightness(ledger: Ledger) -> Tightness | None:
+    work.begin_example()
+    with suppress(work.TooSlow):
+        return certified_tightness(ledger)
+    return None
+
+
+def _described(trial: Trial, subject: Subject) -> Witness:
+    """With the values of its sides, unless more digits of those are too slow."""
+    work.begin_example()
+    with suppress(work.TooSlow):
+        return describe(trial, violated_relation(trial), subject)
+    with work.unlimited():
+        return describe(trial, None, subject)
 
 
 def _is_doubtful(trial: Trial) -> bool:
@@ -193,10 +214,19 @@ def _with_example(cause: str, trial: Trial) -> str:
 
 def _sample_until_enough(ledger: Ledger) -> None:
     """A search may spend itself on one climb outside the premises, or among ties. That is no reason for `undecided`."""
-    ledger.extend(DEFAULT_EXAMPLES)
-    with suppress(Found, Spent):
-        while _obstacle(ledger) and not ledger.first.keys() & _ADVERSE:
-            ledger.attempt()
+
+    def sample(seconds: float, worthwhile: Callable[[], bool]) -> None:
+        ledger.extend(DEFAULT_EXAMPLES, seconds)
+        with suppress(Found, Spent):
+            while _obstacle(ledger) and not ledger.first.keys() & _ADVERSE and worthwhile():
+                ledger.attempt()
+
+    def lacks_only_time() -> bool:
+        few = ledger.counts.total() < ENOUGH_EXAMPLES * (MOST_EXCUSED + 1)
+        return few and ledger.counts[Status.UNDECIDED] <= MOST_EXCUSED
+
+    sample(min(ledger.budget.seconds / 4, 2), lambda: True)
+    sample(_OVERTIME_WHEN_SLOW * min(ledger.budget.seconds, DEFAULT_SECONDS), lacks_only_time)
 
 
 def _obstacle(ledger: Ledger) -> str:

@@ -13,6 +13,7 @@ from hypothesis.strategies import SearchStrategy
 
 from lticheck import watchdog
 from lticheck.errors import InputError, Undecided
+from lticheck.exact import work
 from lticheck.exact.comparison import Comparison, as_comparison
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node, Undefined
@@ -50,6 +51,10 @@ class Trial:
     @property
     def decided(self) -> bool:
         return self.status in (*_HOLDING, Status.VIOLATED, Status.SUSPECT)
+
+    @property
+    def too_slow(self) -> bool:
+        return self.status is Status.UNDECIDED and isinstance(self.failure, work.TooSlow)
 
     @property
     def n(self) -> int | None:
@@ -111,9 +116,10 @@ class Subject:
 
     def audited(self, trial: Trial, random: Random) -> Trial:
         """The trial, once the body itself has been watched on its example."""
-        if self.body is None or trial.status is Status.SKIPPED:
+        if self.body is None or trial.status is Status.SKIPPED or trial.too_slow:
             return trial
-        direct = self._run(callee(self.body), trial.genome, random, patient=False, watched=True)
+        with work.unlimited() if trial.status is Status.VIOLATED else nullcontext():
+            direct = self._run(callee(self.body), trial.genome, random, patient=False, watched=True)
         if self.statement is not None and _disagree(trial, direct):
             self.statement = self._formula = None
             return self.audited(self.run(trial.genome, random), random)
@@ -145,6 +151,7 @@ class Subject:
     ) -> Trial:
         trial, drawing = Trial(), Drawing((*self.pinned, *genes), random, self.body or body)
         trace, token = trial.trace, current_trace.set(trial.trace)
+        work.begin_example()
         try:
             with drawing.context:
                 self._draw(drawing, trial)
@@ -156,7 +163,10 @@ class Subject:
                     with watching_floats() if watched else nullcontext():
                         # Copies of the containers, so that a body that edits a list cannot change the witness.
                         result = concrete(body(**mapped(trial.arguments, lambda value: value)))
-                    self._conclude(trial, result, patient(trial.genome) if callable(patient) else patient)
+                    if work.was_refused():  # The body may have caught that, and gone the wrong way.
+                        raise work.TooSlow
+                    with work.question:
+                        self._conclude(trial, result, patient(trial.genome) if callable(patient) else patient)
         except (Exception, SystemExit, *REJECTIONS) as error:
             trial.status, trial.failure = _status_after(error, trace), error
             if trial.status is None and not trace.broke_premise:
@@ -217,6 +227,8 @@ class Subject:
 
 def _status_after(error: BaseException, trace: Trace) -> Any:
     """None if the error is a crash."""
+    if isinstance(error, work.TooSlow):
+        return Status.UNDECIDED
     not_a_number = isinstance(error, ArithmeticError) or "is not a real number" in str(error)
     if trace.in_body and (
         hasattr(error, "library") or (trace.numerical and (not_a_number or isinstance(error, Undefined)))
