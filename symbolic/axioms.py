@@ -1,4 +1,4 @@
-"""Lists the axioms, so that `check` and pytest test each of them."""
+"""Lists the axioms, so that pytest tests each of them, and `check` or `show` can be given their ids."""
 
 from lticheck.proofs.textbook import (
     controllability,

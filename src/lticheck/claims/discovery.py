@@ -91,12 +91,14 @@ def _one_declaration(first: Item, second: Item) -> bool:
 
 
 def select(targets: Sequence[str]) -> Catalogue:
-    """The claims that these ids and paths name; with no target, all bundled claims.
+    """The claims that these ids and paths name; with no target, all bundled claims but the axioms.
 
     An id that occurs in the given files narrows them to it. Any other id is looked up among the bundled claims.
     """
     if not targets:
-        return bundled()
+        paper = bundled()
+        claims = {id: entry for id, entry in paper.entries.items() if not getattr(entry.item, "is_axiom", False)}
+        return Catalogue(claims, paper.problems)
     paths = [Path(target) for target in targets if _is_path(target)]
     ids = [target for target in targets if not _is_path(target)]
     files = from_paths(paths)

@@ -73,6 +73,8 @@ class Claim(ABC):
     """A statement with an id, declared by decorating a function whose docstring words it."""
 
     evidence: Evidence
+    is_axiom = False
+    """Whether it is a shipped axiom. lticheck's own tests search those, and a run does only if it names them."""
     steps: Callable[..., Any] | None = None
     """A proof that was attached to it, perhaps in another file."""
 

@@ -17,6 +17,7 @@ from lticheck.reading.hooks import on_symbols
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement
 from lticheck.search.sampled import DEFAULT_EXAMPLES, DEFAULT_SECONDS, SampledClaim
+from lticheck.terms.language import all_of
 
 Steps = Callable[..., Any]
 BRIEF_EXAMPLES, BRIEF_SECONDS = 150, 2.0
@@ -27,6 +28,7 @@ class Proposition(SampledClaim):
     """Always searched. Also proved, if it has a proof or one can be found."""
 
     _proved: tuple[Proof, kernel.Theorem] | None = None
+    """The last proof. It serves again only for the same formula, and if it cites no fact that may have changed."""
 
     def proof(self, steps: Steps) -> "Proposition":
         """Attach a derivation. It takes a Proof, then any of the claim's arguments as symbols."""
@@ -40,9 +42,10 @@ class Proposition(SampledClaim):
         """The proved claim at these terms, for another proof to cite."""
         if arguments.keys() != self.sources.keys():
             raise InputError(f"{self.id} takes {', '.join(self.sources)}")
-        return kernel.instantiate(
-            kernel.labelled(self._theorem(self.new_proof()), self.id), self._general().values(arguments)
-        )
+        vars(self).pop("reading", None)  # A global that the body reads may have changed.
+        statement = self._general()
+        theorem = kernel.labelled(self._theorem(self.new_proof(), statement), self.id)
+        return kernel.instantiate(theorem, statement.values(arguments))
 
     def _general(self) -> Statement:
         if isinstance(self.reading, str):
@@ -54,13 +57,12 @@ class Proposition(SampledClaim):
 
     def prove(self, proof: Proof) -> frozenset[Any]:
         """Run the steps, and return the facts that they rest on. Raises Unproved unless they reach the goal."""
-        return self._theorem(proof).facts
+        return self._theorem(proof, self._general()).facts
 
-    def _theorem(self, proof: Proof) -> kernel.Theorem:
+    def _theorem(self, proof: Proof, statement: Statement) -> kernel.Theorem:
         if self.steps is None:
             raise Unproved(f"{self.id} has no proof")
-        if self._proved is None:
-            statement = self._general()
+        if self._proved is None or not _still_proves(*self._proved, statement):
             proof.state(statement.assumptions, statement.conclusion, statement.names)
             wanted = list(inspect.signature(self.steps).parameters)[1:]
             last = on_symbols(self.steps, proof, **{name: statement.symbols[name] for name in wanted})
@@ -112,6 +114,11 @@ class Proposition(SampledClaim):
         if not attempt.obstacle and not searched.examples:
             attempt = replace(attempt, obstacle=f"the steps hold, but perhaps of nothing: {searched.message}")
         return attempt.beside(searched)
+
+
+def _still_proves(proof: Proof, theorem: kernel.Theorem, statement: Statement) -> bool:
+    same = all_of(*proof.assumptions, proof.target) is all_of(*statement.assumptions, statement.conclusion)
+    return same and all(fact.is_shipped for fact in theorem.facts)
 
 
 def claim(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from lticheck import watchdog
@@ -44,7 +43,7 @@ class Derivation(Claim):
 
         return attach
 
-    @cached_property
+    @property
     def searchable(self) -> Claim | None:
         return sampled(self, *self._instances) if self._instances else None
 
@@ -78,8 +77,8 @@ class Derivation(Claim):
     def decide(self, settings: Settings) -> Result:
         attempt = Attempt.of(self, self.body, settings)
         result = self._searched(attempt.proof, settings)
-        if self.searchable and result.verdict not in (Verdict.REFUTED, Verdict.ERROR):
-            tested = self.searchable.decide(replace(settings, certificates=False))
+        if (instances := self.searchable) and result.verdict not in (Verdict.REFUTED, Verdict.ERROR):
+            tested = instances.decide(replace(settings, certificates=False))
             if not tested.verdict.holds:
                 message = f"its instances are {tested.verdict}" + f": {tested.message}" * bool(tested.message)
                 verdict = Verdict.ERROR if tested.verdict is Verdict.ERROR else Verdict.UNDECIDED

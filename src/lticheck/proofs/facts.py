@@ -50,7 +50,13 @@ class Citable:
     """Whether a verdict that rests on it names it as a condition."""
 
     def __call__(self, *arguments: Any, **keywords: Any) -> kernel.Theorem:
+        self._read_afresh()
         return kernel.cite(self, *arguments, **keywords)
+
+    def _read_afresh(self) -> None:
+        """A user's fact may read a global that has changed."""
+        for name in () if self.is_shipped else ("general", "_gap", "_tested", "searchable"):
+            vars(self).pop(name, None)
 
     @cached_property
     def sorts(self) -> dict[str, str]:
@@ -100,7 +106,6 @@ class Fact(Citable, Claim):
         Claim.__init__(self, name and f"fact:{name}", body, details)
         remember(body)
         self._options, self._test = options, None
-        self._results: dict[Settings, Result] = {}
 
     def instances(self, **options: Any) -> Callable[[Body], Body]:
         """Give the test's body, for a fact whose examples must be built or whose statement cannot be evaluated."""
@@ -145,14 +150,15 @@ class Fact(Citable, Claim):
         return sampled(self, self._tested, options)
 
     def decide(self, settings: Settings) -> Result:
-        if settings not in self._results:
-            result = replace(self.searchable.decide(settings), formula=typeset(self.general))
-            if self._gap and result.verdict.holds:
-                result = replace(result, verdict=Verdict.UNDECIDED, message=self._gap)
-            self._results[settings] = result
-        return self._results[settings]
+        self._read_afresh()
+        result = replace(self.searchable.decide(settings), formula=typeset(self.general))
+        if self._gap and result.verdict.holds:
+            return replace(result, verdict=Verdict.UNDECIDED, message=self._gap)
+        return result
 
     def fault(self, settings: Settings) -> str:
+        if self.is_shipped:  # lticheck's own test suite tests these.
+            return ""
         # The usual number of examples, however long the run searches its other claims.
         result = self.check(replace(settings, seconds=None))
         return (
@@ -179,7 +185,7 @@ def axiom(name: str, source: str, *, given: bool = False, **keywords: Any) -> Ca
 
     def declare(body: Body) -> Fact:
         made = fact(name, where=source, **{"examples": AXIOM_EXAMPLES, **keywords})(_shipped(body))
-        made.is_shipped, made.is_given = True, given
+        made.is_shipped, made.is_axiom, made.is_given = True, True, given
         return made
 
     return declare

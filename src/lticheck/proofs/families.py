@@ -120,6 +120,7 @@ class Family(Claim):
         return proof.rests_on
 
     def decide(self, settings: Settings) -> Result:
+        vars(self).pop("reading", None)  # A global that the body reads may have changed.
         result = Result(id=self.id, verdict=Verdict.UNDECIDED, evidence=self.evidence)
         if isinstance(self.reading, str):
             return replace(result, message=f"a family refutes a formula, and this is not one: {self.reading}")

@@ -1,7 +1,7 @@
 """Closing one line of a proof: by the algebra of numbers, by the automatic prover, or by both."""
 
+import math
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from lticheck.errors import Unproved
@@ -49,7 +49,7 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
     try:
         return kernel.deduce(scope, statement, reasons)
     except Unproved:
-        with at_most(SECONDS_AFTER_ALGEBRA), suppress(Unproved):
+        with at_most(SECONDS_AFTER_ALGEBRA):
             return _with_prover(scope, statement, reasons)
         raise
 
@@ -72,7 +72,7 @@ def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[The
         if not found and _is_about_norms(part):
             found = within(part, Effort.ALL)
         if not found and part.op not in ("psd_leq", "matrix_equal") and about_matrices(part):
-            with suppress(Unproved):
+            with at_most(math.inf):
                 lemmas = prover.about_numbers([part, *(reason.statement for reason in reasons)])
                 found = kernel.deduce(scope, part, [*reasons, *(x for x in lemmas if not x.facts)])
         shown.append(found or within(part, Effort.ALL) or kernel.deduce(scope, part, reasons))

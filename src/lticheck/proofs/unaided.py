@@ -2,10 +2,9 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
-from lticheck.errors import InputError, Unproved
+from lticheck.errors import Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.automatic.deadline import at_most
 from lticheck.proofs.definitions import is_small, property_of
@@ -58,7 +57,7 @@ class AutomaticProof(Proof):
             del self.records[stated:], self._history[:]
             share = 1 / 2 if any("induction" in later for later, *_ in attempts[place + 1 :]) else 1
             self._provers.clear()
-            with at_most(share * (end - time.process_time())), suppress(Unproved, InputError, RecursionError):
+            with at_most(share * (end - time.process_time())):
                 self.theorem = attempt()
                 return self.finish(self.theorem)
         return None

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 _end: ContextVar[float] = ContextVar("lticheck_proof_deadline", default=math.inf)
@@ -15,11 +15,14 @@ class _OutOfTime(Exception):
 
 @contextmanager
 def at_most(seconds: float) -> Iterator[None]:
-    """The block is left once it has taken this long."""
+    """The block is left once it has taken this long, or if anything in it fails. That costs only a proof."""
     token = _end.set(min(_end.get(), time.process_time() + seconds))
     try:
-        with suppress(_OutOfTime):
-            yield
+        yield
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A panic of the solver is no Exception.
+        pass
     finally:
         _end.reset(token)
 

@@ -17,6 +17,8 @@ from lticheck.proofs.words import collect
 Vector = dict[Any, fmpq]
 MOST_UNKNOWNS, MOST_SOLVES, MOST_SECONDS = 2500, 9, 2.0
 _INTERIOR, _FEASIBLE, _LARGEST_TRACE = 1e-7, -1e-6, 200.0
+_LARGEST_ENTRY = 10**12
+"""An equation with a larger entry is scaled down before it is rounded to floats."""
 
 
 @dataclass(frozen=True)
@@ -93,9 +95,14 @@ def _equations(faces: list[Face], target: Vector) -> list[Vector]:
     return list({tuple(row.items()): row for row in rows.values()}.values())
 
 
+def _within_floats(equation: dict[Any, fmpq]) -> dict[Any, fmpq]:
+    largest = max(map(abs, equation.values()))
+    return equation if largest < _LARGEST_ENTRY else {key: value / largest for key, value in equation.items()}
+
+
 def _in_floats(faces: list[Face], target: Vector, low_rank: bool) -> tuple[list[np.ndarray], float] | None:
     """The solution whose least eigenvalue is largest, and that eigenvalue. Or else the solution of least trace."""
-    places, rows = _places(faces), _equations(faces, target)
+    places, rows = _places(faces), list(map(_within_floats, _equations(faces, target)))
     if not 0 < len(places) <= MOST_UNKNOWNS or any(row.keys() == {None} for row in rows):
         return None
     import clarabel

@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
-import numpy as np
 from hypothesis import strategies as st
 
 from lticheck.proofs.facts import axiom
 from lticheck.proofs.matrices import SymbolicMatrix
+from lticheck.proofs.textbook.elementary import QUARTERS
 from lticheck.quantities import (
     Complex,
     controllability_index,
@@ -14,8 +14,7 @@ from lticheck.quantities import (
     eig_min,
     eye,
     gramian,
-    norm,
-    sqrt,
+    matrix,
 )
 from lticheck.quantities import distance_to_uncontrollability as distance
 from lticheck.strategies import reals, systems
@@ -52,24 +51,19 @@ def distance_at_least(A: SymbolicMatrix, H: SymbolicMatrix, m):
     return implies(for_all(lambda x, y: m**2 <= eig_min(pencil_square(A, H, x, y))), m <= distance(A, H))
 
 
-def _nearest_point(S):
-    """Floats choose the point: the best of a grid over the disc that holds the minimiser, and then of finer ones."""
-    A, H, best = np.asarray(S.A), np.asarray(S.H), 0j
-    for spacing in (float(norm(S.A)) + 0.01) / 8 ** np.arange(1, 5):
-        points = best + spacing * np.add.outer(np.arange(-8, 9), 1j * np.arange(-8, 9)).ravel()
-        pencils = np.concatenate([A - points[:, None, None] * np.eye(S.n), np.tile(H, (len(points), 1, 1))], axis=2)
-        best = points[np.linalg.svd(pencils, compute_uv=False)[:, -1].argmin()]
-    return st.just((round(best.real * 10**6), round(best.imag * 10**6)))
-
-
 @distance_at_least.instances(
-    examples=DISTANCE_EXAMPLES, S=_ROBUST, point=_nearest_point, share=st.sampled_from([50, 97, 98, 110, 200])
+    examples=DISTANCE_EXAMPLES * 3, a=QUARTERS, b=QUARTERS, h=QUARTERS, turn=QUARTERS, share=st.integers(-4, 20)
 )
-def _near_the_minimum(S, point, share):
-    """The premise is asked at the best point found, and m is a share of the value there."""
-    least = eig_min(pencil_square(S.A, S.H, point[0] / 10**6, point[1] / 10**6))
-    m = sqrt(least) * share / 100
-    return distance_at_least.holds_at(A=S.A, H=S.H, m=m, unbounded=m**2 <= least)
+def _where_the_premise_is_a_quadratic(a, b, h, turn, share):
+    """For a turned Jordan block, the pencil's square less m² I has the diagonal u + p, u + q and the determinant
+    u² + (p + q - b²) u + p q, where u = |s - a|². So the premise is decided exactly.
+    """
+    U = matrix([[1 - turn**2, -2 * turn], [2 * turn, 1 - turn**2]]) / (1 + turn**2)
+    m = min(abs(b), abs(h)) * share / 16
+    p, q = b**2 - m**2, h**2 - m**2
+    everywhere = p >= 0 and q >= 0 and (p + q >= b**2 or (p + q - b**2) ** 2 <= 4 * p * q)
+    A, H = U @ matrix([[a, b], [0, a]]) @ U.T, U @ matrix([0, h])
+    return distance_at_least.holds_at(A=A, H=H, m=m, unbounded=everywhere)
 
 
 @axiom("distance-positive", EISING, examples=DISTANCE_EXAMPLES)
