@@ -119,6 +119,8 @@ class Result:
     evidence: Evidence
     message: str = ""
     """One line: the cause of `error` or `undecided`, or what a statistical test measured."""
+    unread: str = ""
+    """Why the body has no general formula, and so ran as Python on each example."""
     examples: int = 0
     """Examples that met the premises and were decided, ties included."""
     screened: int = 0

@@ -57,7 +57,11 @@ def tightest(result: Result) -> str:
 
 
 def summary(result: Result) -> str:
-    return f"{_evidence(result)} {_tightness(result)}".strip()
+    return " ".join(filter(None, [_evidence(result), _tightness(result), ran_as_python(result)]))
+
+
+def ran_as_python(result: Result) -> str:
+    return sentence(f"ran as Python: {result.unread}") if result.unread else ""
 
 
 def _evidence(result: Result) -> str:

@@ -17,10 +17,12 @@ from lticheck.report.overview import Overview
 from lticheck.report.run import verdict_tally
 from lticheck.report.terminal import closing_line, print_rows
 
+_BRIEF_FIELDS = ("id", "verdict", "evidence", "message", "unread", "examples", "given")
+
 
 def brief(claim: Claim, result: Result, *, bundled: bool) -> str:
     """What the table needs of one claim, as JSON."""
-    outcome = {name: getattr(result, name) for name in ("id", "verdict", "evidence", "message", "examples", "given")}
+    outcome = {name: getattr(result, name) for name in _BRIEF_FIELDS}
     return json.dumps([bundled, asdict(claim.details), outcome], default=str)
 
 

@@ -9,7 +9,7 @@ from lticheck.claims.graph import Graph
 from lticheck.claims.model import Unchecked
 from lticheck.claims.outline import Heading, Outline
 from lticheck.claims.results import Evidence, Result, Verdict
-from lticheck.claims.wording import counted, listed, rounded_down, sentence
+from lticheck.claims.wording import counted, listed, ran_as_python, rounded_down, sentence
 
 _LONGEST_CAUSE = 160
 
@@ -76,6 +76,8 @@ class Overview:
 
     def _row(self, heading: Heading, claims: tuple[str, ...], is_aside: bool = False) -> Row:
         status, clauses = self._judged(heading)
+        if heading.id not in self.bundled and heading.id in self.graph.results:
+            clauses.append(ran_as_python(self.graph.results[heading.id]))
         why = " ".join(sentence(clause) for clause in clauses if clause)
         return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside, heading.main)
 
