@@ -1,7 +1,9 @@
 """Comparisons of lazy reals: true, false, a tie, undecided or doubtful."""
 
+import operator
 import sys
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from enum import IntEnum
 from typing import Any
 
@@ -47,6 +49,10 @@ class Outcome(IntEnum):
     TRUE = 4
 
 
+def _as_bool(relate: Callable[[Any, Any], Any]) -> Any:
+    return lambda self, other: relate(bool(self), bool(other) if isinstance(other, Comparison) else other)
+
+
 class Comparison(ABC):
     """A statement about lazy reals. Combine with `&`, `|` and `~`. `bool` of it is rigorous, or raises Undecided."""
 
@@ -74,6 +80,18 @@ class Comparison(ABC):
 
     def __ror__(self, other: Any) -> "Comparison":
         return Junction("or", as_comparison(other), self)
+
+    # In a container, as a key or as an index, it is the bool that it stands for.
+    __eq__, __ne__ = _as_bool(operator.eq), _as_bool(operator.ne)
+    __lt__, __le__, __gt__, __ge__ = map(_as_bool, (operator.lt, operator.le, operator.gt, operator.ge))
+
+    def __index__(self) -> int:
+        return int(bool(self))
+
+    def __neg__(self) -> int:
+        return -int(bool(self))
+
+    __hash__ = __pos__ = __abs__ = __index__
 
     def doubt(self) -> "Relation":
         """The relation that keeps an open comparison open."""

@@ -138,6 +138,18 @@ def _listed_element(i: Term, j: Term, rows: int, columns: int, *entries: Term) -
     return sum(indicator(i == row + 1) * (indicator(j == column + 1) * x) for row, column, x in places)
 
 
+def _entry(X: Any, i: int, j: int) -> Any:
+    if min(i, j) < 0:
+        raise IndexError("an index that counts from the end has no place in a formula")
+    return X[i, j]
+
+
+def _slice(X: Any, top: int, bottom: int, left: int, right: int) -> Any:
+    if not (0 <= top <= bottom <= X.shape[0] and 0 <= left <= right <= X.shape[1]):
+        raise IndexError("a slice passes the edge of its matrix")
+    return X[top:bottom, left:right]
+
+
 def _tabulate(rows: int, columns: int, entry: Any) -> Any:
     if min(rows, columns) < 1:
         raise Undecided("a matrix needs a row and a column")
@@ -161,10 +173,10 @@ record("matrix_power", "{{{0}}}^{{{1}}}", operator.pow, lambda X, k: is_square(X
 record(
     "element", "{{{0}}}_{{{1},{2}}}", lambda X, i, j: X.entry(i, j), _inside, text="{0}[{1}, {2}]", binding=(ATOM, ATOM)
 )
-record("entry", "{0}[{1}, {2}]", lambda X, i, j: X[i, j], lambda X, i, j: _inside(X, i + 1, j + 1),
+record("entry", "{0}[{1}, {2}]", _entry, lambda X, i, j: _inside(X, i + 1, j + 1),
        text="{0}[{1}, {2}]", binding=(ATOM, ATOM), definition=lambda X, i, j: X.entry(i + 1, j + 1),
        on_floats=lambda X, i, j: X[:, i, j])  # fmt: skip
-record("slice", "{0}[{1}:{2},\\, {3}:{4}]", lambda X, a, b, c, d: X[a:b, c:d],
+record("slice", "{0}[{1}:{2},\\, {3}:{4}]", _slice,
        lambda X, a, b, c, d: all_of(a >= 0, a <= b, b <= X.rows, c >= 0, c <= d, d <= X.columns),
        text="{0}[{1}:{2}, {3}:{4}]", binding=(ATOM, ATOM), gives=lambda X, a, b, c, d: (b - a, d - c),
        element=lambda i, j, X, a, b, c, d: X.entry(i + a, j + c))  # fmt: skip

@@ -12,6 +12,7 @@ from lticheck.exact.comparison import Comparison
 from lticheck.exact.node import Node
 from lticheck.exact.real import Real
 from lticheck.exact.trace import current_trace
+from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System
 from lticheck.reading import calls, source
 from lticheck.reading.arrays import Array
@@ -84,10 +85,15 @@ def named(name: str, value: Any) -> Any:
 
 
 def attribute(owner: Any, name: str) -> Any:
-    if isinstance(owner, Real | Comparison | int) and not hasattr(owner, name) and hasattr(np.generic, name):
-        return getattr(Array.of(owner), name)  # It may stand for one of NumPy's scalars, as in (x @ y).item().
+    if _may_be_numpy_scalar(owner) and not hasattr(owner, name) and hasattr(np.generic, name):
+        return getattr(Array.of(owner), name)
     getter = _own_property(type(owner), name)  # type: ignore[arg-type]
     return getattr(owner, name) if getter is None else callee(getter)(owner)
+
+
+def _may_be_numpy_scalar(value: Any) -> bool:
+    """An entry of an array has an array's methods, as in (x @ y).item()."""
+    return isinstance(value, Real | Comparison | int) or (type(value) is Complex and not value.shape)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -123,6 +129,8 @@ class _Lookup:
 
 
 def indexed(container: Any) -> Any:
+    if _may_be_numpy_scalar(container):
+        return Array.of(container)
     return _Lookup(container) if type(container) not in EXACT and isinstance(container, Mapping) else container
 
 

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import copy
+import dis
 import linecache
 import sys
 import sysconfig
@@ -33,7 +34,6 @@ class Definition:
     """Without its decorators and defaults, which are evaluated outside it."""
     lines: list[str]
     constants: Constants
-    module: ast.Module
 
 
 def remember(function: Callable[..., Any]) -> None:
@@ -143,7 +143,7 @@ def _parsed(text: str) -> tuple[list[Any], dict[str, list[Definition]]]:
             bare.args, bare.decorator_list, bare.returns = copy.copy(found.args), [], None
             bare.args.defaults, bare.args.kw_defaults = [], [None] * len(found.args.kw_defaults)
             definitions.setdefault(getattr(found, "name", "<lambda>"), []).append(
-                Definition(bare, lines, constants, tree)
+                Definition(bare, lines, constants)
             )
     imports = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
     return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions
@@ -157,6 +157,11 @@ def _compiled(definition: Any, model: CodeType, imports: list[Any]) -> CodeType:
     module = ast.fix_missing_locations(ast.Module([*imports, outer], []))
     flags = model.co_flags & __future__.annotations.compiler_flag
     return list(_nested(compile(module, model.co_filename, "exec", flags, dont_inherit=True)))[2]
+
+
+def global_names(code: CodeType) -> list[str]:
+    steps = (step for part in _nested(code) for step in dis.get_instructions(part))
+    return [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -62,6 +62,9 @@ def climbed(claim: Claim, settings: Settings, by: Sequence[str] = ()) -> BestCon
     """By search alone."""
     if not isinstance(sampled := claim.searchable, SampledClaim):
         return BestConstant(claim.id)
+    if cause := sampled.birthplace.late_binding():
+        return BestConstant(claim.id, error=cause)
+    sampled.forget()
     try:
         with watching(settings.seconds, sampled.body.__code__.co_filename):
             return _measured(claim.id, sampled, settings, by)

@@ -51,6 +51,8 @@ def judged(conclusion: Comparison, trace: Trace, arguments: Iterable[Any], patie
     """The status, and the comparison that shows it."""
     if trace.numerical:
         outcome = _combined(conclusion, lambda relation: _with_margin(relation, arguments))
+        if outcome is Outcome.FALSE and trace.unsure:
+            return Status.DOUBTFUL, conclusion
         return {Outcome.FALSE: Status.SUSPECT, Outcome.DOUBTFUL: Status.FAILED}.get(
             outcome, _STATUS[outcome]
         ), conclusion

@@ -25,7 +25,7 @@ _PATIENT_TIES = 3
 _LARGE = 200
 MOST_EXCUSED = 4
 """The time of so many examples that were too slow is given back to the search."""
-_AUDITED = 3
+_AUDIT_SPACING = 1.5
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
 _BEFORE_SCREENING = 12
@@ -86,6 +86,7 @@ class Ledger:
         self.beyond_any_factor: Trial | None = None
         self._admit = admit
         self._close_calls = 0
+        self._next_audit: Counter[Status] = Counter()
         self._seen: set[int] = set()
         self._next_look = 0.0
         self.renew(budget)
@@ -172,8 +173,8 @@ class Ledger:
             if self.too_slow <= MOST_EXCUSED and not self._admit:  # Shrinking keeps to its own time.
                 self._deadline += time.perf_counter() - began
         stops = trial.status is Status.VIOLATED and self.stop_on_violation
-        if stops or (new and self.counts[trial.status] < (_AUDITED if trial.decided else 1)):
-            trial = self.subject.audited(trial, self.random)
+        if stops or (new and self._is_due_for_audit(trial)):
+            trial = self.subject.audited(trial)
         relations = [] if trial.conclusion is None else trial.conclusion.relations()
         self._close_calls += any(relation.bits >= SECOND for relation in relations)
         if new and trial.status is not Status.SKIPPED:
@@ -183,6 +184,14 @@ class Ledger:
         if self.stop_on_violation and (trial.status is Status.VIOLATED or only_floats):
             raise Found(trial)
         return trial
+
+    def _is_due_for_audit(self, trial: Trial) -> bool:
+        """The first examples of each status, and then ever fewer until the search ends."""
+        seen = self.counts[trial.status]
+        if seen < self._next_audit[trial.status]:
+            return False
+        self._next_audit[trial.status] = 1 + int(seen * (_AUDIT_SPACING if trial.decided else _AUDIT_SPACING**4))
+        return True
 
     def _is_patient(self, genome: Genome) -> bool:
         """Most ties of a claim are alike, so only some are followed to the last precision, which is dear."""

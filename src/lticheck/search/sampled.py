@@ -18,6 +18,8 @@ from lticheck.claims.results import Evidence, Result, Tightness, Verdict, Witnes
 from lticheck.exact import work
 from lticheck.exact.matrix import matrix
 from lticheck.quantities.system import parts_of
+from lticheck.reading.calls import forget_callees
+from lticheck.reading.loops import Birthplace
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Source, Statement, read
 from lticheck.reading.typesetting import typeset
@@ -51,6 +53,8 @@ class SampledClaim(Claim):
     evidence = Evidence.CERTIFIED
     least_seconds = DEFAULT_SECONDS
     """What a default search may take, however few examples it asks for."""
+    _is_read = False
+    """Whether the subject was read from the body. A fact or a derivation supplies its own."""
 
     def __init__(
         self,
@@ -66,6 +70,7 @@ class SampledClaim(Claim):
         super().__init__(id, body, details)
         self.sources, self.examples, self.known, self.sharp = sources, examples, known, sharp
         remember(body)
+        self.birthplace = Birthplace([body, *sources.values()])
 
     @property
     def searchable(self) -> "SampledClaim":
@@ -77,16 +82,30 @@ class SampledClaim(Claim):
         watchdog.note("while it was run on symbols, to read its formula", {})
         try:
             return read(self.body, self.sources)
-        except (Exception, SystemExit) as error:
+        except Exception as error:
             return describe_error(error, self.body.__code__.co_filename)
         finally:
             watchdog.step_ended()
 
     @cached_property
     def subject(self) -> Subject:
+        self._is_read = True
         if isinstance(statement := self.reading, str):
             return Subject(self.body, self.sources)
         return Subject(self.body if is_evaluable(statement.conclusion) else None, self.sources, statement)
+
+    def forget(self) -> None:
+        """Read the formula again when it is next wanted, since what the body reads may have changed."""
+        forget_callees()
+        vars(self).pop("reading", None)
+        if self._is_read:
+            vars(self).pop("subject", None)
+
+    def check(self, settings: Settings | None = None) -> Result:
+        if cause := self.birthplace.late_binding():
+            return Result(id=self.id, verdict=Verdict.UNDECIDED, evidence=self.evidence, message=cause)
+        self.forget()
+        return super().check(settings)
 
     def decide(self, settings: Settings) -> Result:
         ledger = self.ledger(settings)
@@ -135,7 +154,7 @@ class SampledClaim(Claim):
         if trial.status is Status.DOUBTFUL:
             alike = Simplifier(self.subject, random, trial, keeps=_is_doubtful, seconds=_SECONDS_TO_SIMPLIFY)
             return alike.run()
-        simplest = self.subject.audited(Shrinker(self.subject, random, trial).run(), random)
+        simplest = self.subject.audited(Shrinker(self.subject, random, trial).run())
         trial = simplest if simplest.status is trial.status else trial
         store.save(self._store_key, trial.genome)
         return trial
@@ -146,6 +165,7 @@ class SampledClaim(Claim):
             id=self.id,
             verdict=verdict,
             evidence=Evidence.NUMERICAL if ledger.numerical and verdict is not Verdict.REFUTED else Evidence.CERTIFIED,
+            unread="" if statement else self.subject.why_dropped or str(vars(self).get("reading", "")),
             examples=ledger.decided,
             screened=ledger.screened,
             undecided=counts[Status.UNDECIDED] + counts[Status.DOUBTFUL],

@@ -21,10 +21,13 @@ from lticheck.exact.trace import Trace, current_trace
 from lticheck.hypothesis_internals import REJECTIONS
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System
+from lticheck.reading.arrays import Array
+from lticheck.reading.arrays.drawn import as_received
 from lticheck.reading.calls import watching_floats
 from lticheck.reading.hooks import callee
 from lticheck.reading.logic import concrete
 from lticheck.reading.statement import Source, Statement, needs
+from lticheck.search.agreement import same_values
 from lticheck.search.arguments import leaves, made_exact, mapped, traced
 from lticheck.search.genes import Drawing, Gene, Genome, OutsideSpace
 from lticheck.search.judging import Status, judged
@@ -88,6 +91,7 @@ class Subject:
     ) -> None:
         self.body, self.sources, self.statement, self._adjust = body, dict(sources), statement, adjust
         self._formula = statement and statement.evaluator()
+        self.why_dropped = ""
         self._needs = {
             name: _needs(name, source, list(sources)[:i]) for i, (name, source) in enumerate(sources.items())
         }
@@ -111,22 +115,29 @@ class Subject:
         except Crash as crash:
             if not (self.statement and self.body):
                 raise
-            self.statement = self._formula = None
+            self._drop_formula(f"its formula failed on an example: {crash.__cause__}")
             return self.run(crash.trial.genome or genes, random, **options | {"admit": None})
 
-    def audited(self, trial: Trial, random: Random) -> Trial:
-        """The trial, once the body itself has been watched on its example."""
+    def audited(self, trial: Trial) -> Trial:
+        """The trial, once the body itself has been run on its example: beside its formula, or else watched."""
         if self.body is None or trial.status is Status.SKIPPED or trial.too_slow:
             return trial
+        has_formula, fails = self.statement is not None, trial.status in (Status.VIOLATED, Status.SUSPECT)
         with work.unlimited() if trial.status is Status.VIOLATED else nullcontext():
-            direct = self._run(callee(self.body), trial.genome, random, patient=False, watched=True)
-        if self.statement is not None and _disagree(trial, direct):
-            self.statement = self._formula = None
-            return self.audited(self.run(trial.genome, random), random)
+            options = {"named": has_formula, "watched": not has_formula, "patient": fails}
+            direct = self._run(callee(self.body), trial.genome, Random(0), **options)
+        if has_formula and _disagree(trial, direct):
+            self._drop_formula("on an example, the body did not compute what its formula did")
+            return self.audited(self.run(trial.genome, Random(0)))
         if direct.trace.numerical and not trial.trace.numerical:
             self._floats_unseen = direct.trace.numerical
             return direct
+        if fails and direct.status in (*_HOLDING, Status.DISCARDED):
+            trial.status, trial.trace.unsure = Status.DOUBTFUL, "it did not when the example was run again"
         return trial
+
+    def _drop_formula(self, reason: str) -> None:
+        self.statement, self._formula, self.why_dropped = None, None, reason
 
     def shown(self, trial: Trial) -> Trial:
         """The trial again with its integers and variables named, for a certificate or a typeset formula."""
@@ -161,8 +172,7 @@ class Subject:
                     trace.lenient, trace.in_body, trace.numerical = lenient, True, self._floats_unseen
                     trace.unjudged = trace.broke_premise = unjudged  # Such a run must never count.
                     with watching_floats() if watched else nullcontext():
-                        # Copies of the containers, so that a body that edits a list cannot change the witness.
-                        result = concrete(body(**mapped(trial.arguments, lambda value: value)))
+                        result = concrete(body(**_received(trial.arguments)))
                     if work.was_refused():  # The body may have caught that, and gone the wrong way.
                         raise work.TooSlow
                     with work.question:
@@ -205,17 +215,19 @@ class Subject:
         """The bounds of a strategy that lticheck knows mean what was typed. Any other may want Python's floats."""
         if name not in self._as_written:
             with suppress(Exception):
-                made = callee(function)(**earlier)
+                made = callee(function)(**_received(earlier))
                 if isinstance(made, Space) or (isinstance(made, SearchStrategy) and _is_exact(made)):
                     return made
             self._as_written.add(name)
-        if not isinstance(made := function(**earlier), SearchStrategy):
+        if not isinstance(made := function(**_received(earlier)), SearchStrategy):
             raise InputError(f"the function given for {name} must return a strategy, not {type(made).__name__}")
         return made
 
     def _conclude(self, trial: Trial, result: Any, patient: bool) -> None:
         if result is None:
             raise InputError("the claim returned nothing; return a comparison, and state premises with assume(...)")
+        if isinstance(result, Array):
+            raise InputError("the claim returned an array; write np.all(...) or np.any(...) around the comparison")
         trace, trial.conclusion = trial.trace, as_comparison(result)
         if self._adjust:
             trial.conclusion = self._adjust(trial.conclusion, trial.arguments)
@@ -223,6 +235,11 @@ class Subject:
             trial.status, trial.conclusion = judged(trial.conclusion, trace, leaves(trial.arguments.values()), patient)
             if trial.status in (Status.UNDECIDED, Status.DOUBTFUL) and not trace.unsure:
                 trial.failure = next((r.failure for r in trial.conclusion.relations() if r.failure), None)
+
+
+def _received(arguments: dict[str, Any]) -> Any:
+    """Copies of the containers, so that code that edits a list or an array cannot change the witness."""
+    return mapped(arguments, as_received)
 
 
 def _status_after(error: BaseException, trace: Trace) -> Any:
@@ -251,7 +268,9 @@ def _disagree(by_formula: Trial, direct: Trial) -> bool:
     mine, theirs = by_formula.status, direct.status
     alike = mine is theirs or Status.UNDECIDED in (mine, theirs) or {mine, theirs} <= set(_HOLDING)
     excused = theirs is Status.DOUBTFUL and mine in (Status.DISCARDED, *_HOLDING)
-    return not (alike or excused) or bool(direct.trace.numerical) > bool(by_formula.trace.numerical)
+    if not (alike or excused) or bool(direct.trace.numerical) > bool(by_formula.trace.numerical):
+        return True
+    return by_formula.decided and direct.decided and not same_values(by_formula.conclusion, direct.conclusion)  # type: ignore[arg-type]
 
 
 def _needs(name: str, source: Any, earlier: list[str]) -> list[str]:

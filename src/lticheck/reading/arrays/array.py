@@ -31,7 +31,7 @@ _OPERATORS |= {"floordiv": np.floor_divide, "mod": np.remainder, "matmul": np.ma
 _OPERATORS |= {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
 _RELATIONS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
 _RELATIONS |= {"gt": np.greater, "ge": np.greater_equal}
-_NOT_EXACT = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+_NOT_EXACT = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, NotImplementedError)
 
 
 class Array:
@@ -79,6 +79,9 @@ class Array:
         if np.dtype(dtype).kind in "iu" and self.dtype.kind == "f":
             return Array(held.each(int, self.entries), dtype)
         return _applied(np.array, self, dtype=dtype)
+
+    def sort(self, axis: int = -1) -> None:
+        self[...] = _applied(np.sort, self, axis=axis)
 
     def tolist(self) -> Any:
         return self.entries.tolist()
@@ -212,8 +215,8 @@ def _index(key: Any) -> Any:
 
 
 def is_among(values: Iterable[Any]) -> bool:
-    """Whether an exact array is one of the values, or in a list that is."""
-    return any(type(x) is Array for x in _leaves(values))
+    """Whether an exact array or a comparison is one of the values, or in a list that is."""
+    return any(isinstance(x, Array | Comparison) for x in _leaves(values))
 
 
 def _leaves(values: Iterable[Any]) -> Iterator[Any]:
