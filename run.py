@@ -38,7 +38,11 @@ def main(arguments: list[str]) -> int:
     command = ["pytest", "-n", workers, "--dist", "worksteal", *arguments[1:]] if testing else ["lticheck", *arguments]
     if testing:  # Many tests start Python, and each would compile lticheck and Hypothesis again.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    with subprocess.Popen([PYTHON, "-P", "-m", *command], cwd=ROOT if testing else None) as process:
+        os.chdir(ROOT)
+    command = [str(PYTHON), "-P", "-m", *command]
+    if os.name == "posix":  # The command takes over this process, and so gets every signal that is sent to it.
+        os.execv(PYTHON, command)
+    with subprocess.Popen(command) as process:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for lticheck, which reports what has finished.
         return process.wait()
 

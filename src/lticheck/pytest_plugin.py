@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import math
 import shutil
 import sys
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -18,10 +20,11 @@ import lticheck
 
 if TYPE_CHECKING:
     from lticheck.claims.discovery import Entry
-    from lticheck.supervisor import Worker
+    from lticheck.runner import Crew
 
+_DECLARERS = {"claim", "closed_form", "derivation", "fact", "family", "statistical"}
 _UNCOLLECTED: pytest.StashKey[dict[str, Entry]] = pytest.StashKey()
-_WORKER: pytest.StashKey[Worker] = pytest.StashKey()
+_CREW: pytest.StashKey[Crew] = pytest.StashKey()
 _BRIEF: pytest.StashKey[str] = pytest.StashKey()
 
 
@@ -50,6 +53,44 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
     spec = folder.name in ("properties", "symbolic") and find_spec(f"lticheck.{folder.name}")
     ours = spec and module_path.suffix == ".py" and Path(str(spec.origin)).resolve().parent == folder
     return BundledFile.from_parent(parent, path=module_path) if ours else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_make_collect_report(collector: pytest.Collector) -> pytest.CollectReport | None:
+    """A file of claims is tried in a worker first. If it exited or hung in pytest's process, that would be the end."""
+    if not isinstance(collector, pytest.Module) or not _declares_claims(collector.path):
+        return None
+    declared = _crew(collector.session).describe(collector.path)
+    failed = pytest.CollectReport(collector.nodeid, "failed", "\n".join(declared.problems), [])
+    return failed if declared.ends_its_process else None
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    """The claims get a new worker, with the import path as collection has left it."""
+    if _CREW in session.stash:
+        session.stash[_CREW].close()
+
+
+def _declares_claims(path: Path) -> bool:
+    """Whether its source names a declaration outside its tests. pytest reports a file that cannot be read."""
+    with suppress(OSError, SyntaxError, ValueError, RecursionError):
+        if b"lticheck" in (source := path.read_bytes()):
+            nodes: list[Any] = [ast.parse(source)]
+            for node in nodes:
+                if not (isinstance(node, ast.FunctionDef) and node.name.startswith("test")):
+                    nodes += ast.iter_child_nodes(node)
+            called = (node.func for node in nodes if isinstance(node, ast.Call))
+            return any(getattr(name, "id", getattr(name, "attr", "")) in _DECLARERS for name in called)
+    return False
+
+
+def _crew(session: pytest.Session) -> Crew:
+    from lticheck.runner import Crew
+
+    if _CREW not in session.stash:
+        session.stash[_CREW] = crew = Crew(jobs=1, seconds=session.config.option.lticheck_time)
+        session.config.add_cleanup(crew.close)
+    return session.stash[_CREW]
 
 
 @pytest.hookimpl(wrapper=True)
@@ -134,13 +175,14 @@ class ClaimItem(pytest.Item):
         from lticheck.report.briefs import brief
         from lticheck.report.explanation import claim_text
         from lticheck.report.run import Run
-        from lticheck.supervisor import Worker
 
-        claim, option, stash = self.claim, self.config.option, self.session.stash
+        claim, option = self.claim, self.config.option
         settings = Settings(seed=option.lticheck_seed, seconds=option.lticheck_time, fresh=option.lticheck_fresh)
-        worker = stash.setdefault(_WORKER, Worker(partial(runner.do_job, partial(runner.check_claim, settings))))
-        self.config.add_cleanup(worker.close)
-        done = runner.as_done(self.entry, worker.run(self.entry))
+        try:
+            (done,) = _crew(self.session).map(partial(runner.check_claim, settings), [self.entry])
+        except BaseException:  # Such as another plugin's timeout, which leaves the claim running.
+            _crew(self.session).close()
+            raise
         result = runner.result_of(self.entry, done.value)
         self.add_report_section("call", "stdout", done.printed)
         self.stash[_BRIEF] = brief(claim, result, bundled=self.entry.bundled)

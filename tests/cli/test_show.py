@@ -32,12 +32,12 @@ def show(write_claims, run_cli):
 def test_a_refuted_result_names_the_step_at_the_root_and_no_slip_under_a_sound_lemma(show):
     text = show("theorem")
     assert "Root cause: root (false step). In between, refuted too: lemma." in text
-    assert "Finding false statement" in text and "Repair theorem:fixed (passed)" in text
+    assert "Finding false statement" in text and "Repair theorem:fixed (proved)" in text
     assert "cited unchecked" in text and "absent no such claim" in text
 
 
 def test_a_result_survives_the_steps_that_are_refuted_not_those_expected_to_be(show):
-    assert "survives the faulty step in its proof, as far as testing can tell: slip (misprint)." in show("sturdy")
+    assert "survives the faulty step in its proof: slip (misprint)." in show("sturdy")
 
 
 def test_a_cycle_ends(show):

@@ -105,8 +105,10 @@ SOUND = """
 
 
 def start(*arguments, limits="OVERTIME_SECONDS = 1.5"):
-    program = f"import lticheck.cli, lticheck.watchdog as w; w.{limits}; lticheck.cli.main()"
-    command = [sys.executable, "-c", program, *arguments, "claims.py", "--json", "out.json", "--jobs", "1"]
+    """The file sets the limits, since it runs in the worker."""
+    with open("claims.py", "a") as file:
+        print(f"\nimport lticheck.watchdog as watchdog; watchdog.{limits}", file=file)
+    command = [sys.executable, "-m", "lticheck", *arguments, "claims.py", "--json", "out.json", "--jobs", "1"]
     return subprocess.Popen(command, stdout=subprocess.DEVNULL)
 
 

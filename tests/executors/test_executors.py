@@ -8,12 +8,15 @@ import sys
 import time
 from contextlib import closing
 
+import cloudpickle
 import pytest
 
 from lticheck import executors
 from lticheck.errors import InputError
 from lticheck.executors import WorkerLost, run_tasks
 from lticheck.supervisor import Worker
+
+cloudpickle.register_pickle_by_value(sys.modules[__name__])  # A worker cannot import this file.
 
 
 @pytest.mark.parametrize("jobs", [1, 2, None])
@@ -102,7 +105,9 @@ def test_workers_end_quietly_with_their_parent(tmp_path, send, number):
         assert [parent.stdout.readline() for _ in range(2)] == [b"working\n"] * 2
         send(parent.pid, number)
         # The pipes close only once every worker has gone.
-        assert parent.communicate(timeout=30) == (b"", b"")
+        output, errors = parent.communicate(timeout=30)
+    # After SIGKILL, loky warns of the semaphores that it has had to remove.
+    assert output == b"" and (b"Traceback" not in errors if number == signal.SIGKILL else errors == b"")
 
 
 UNGUARDED = """
@@ -122,11 +127,17 @@ assert (errors[0] == errors[1]).all()
 """
 
 
-@pytest.mark.parametrize("method", sorted(set(multiprocessing.get_all_start_methods()) - {"fork"}))
+@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_a_script_needs_no_main_guard(tmp_path, method):
     (tmp_path / "script.py").write_text(UNGUARDED.format(method))
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, timeout=200)
     assert (done.returncode, done.stdout, done.stderr) == (0, "once\n", "")
+
+
+def test_a_worker_is_a_new_interpreter_and_no_fork(monkeypatch):
+    monkeypatch.setattr(math, "pi", 3)
+    with closing(Worker(lambda _: math.pi)) as worker:
+        assert worker.run(0) == math.tau / 2
 
 
 def test_a_worker_that_dies_between_tasks_is_replaced():

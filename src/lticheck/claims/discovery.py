@@ -4,7 +4,7 @@ import difflib
 import os
 import pkgutil
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,14 +12,16 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from lticheck.claims.loading import Declarations, Item, items_among, load_file, proof_of, siblings_of
-from lticheck.claims.model import Claim, describe_error
+from lticheck.claims.loading import Declarations, Item, items_among, load_file, loaded, siblings_of
+from lticheck.claims.model import Claim, Described, Unchecked, describe_error, described
 from lticheck.claims.outline import Outline
 from lticheck.errors import InputError
+from lticheck.text import one_line
 
 BUNDLED = ("lticheck.properties", "lticheck.symbolic")
 _NOT_CLAIM_FILES = {"conftest.py", "setup.py", "__main__.py"}
 _NOT_CLAIM_FOLDERS = {"__pycache__", "build", "node_modules", "site-packages"}
+Load = Callable[[Path], Declarations]
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Entry:
         return isinstance(self.source, str)
 
     @property
-    def item(self) -> Item:
+    def item(self) -> Item | Described:
         declared = declarations(self.source)
         for item in declared.items:
             if item.id == self.id:
@@ -44,7 +46,17 @@ class Entry:
 
     @property
     def claim(self) -> Claim:
-        if not isinstance(item := self.item, Claim):
+        """Only for a process that has run the file."""
+        claim = self._checked()
+        assert isinstance(claim, Claim)
+        return claim
+
+    @property
+    def described(self) -> Described:
+        return described(self._checked())
+
+    def _checked(self) -> Claim | Described:
+        if isinstance(item := self.item, Unchecked):
             raise InputError(f"{self.id} is not checked: {item.reason}")
         return item
 
@@ -64,13 +76,13 @@ class Catalogue:
     @property
     def claims(self) -> list[Entry]:
         """The entries that get a verdict."""
-        return [entry for entry in self.entries.values() if isinstance(entry.item, Claim)]
+        return [entry for entry in self.entries.values() if not isinstance(entry.item, Unchecked)]
 
     def add(self, source: str | Path, declared: Declarations) -> None:
         self.problems += [f"{shown(source)}: {problem}" for problem in declared.problems]
         for item in declared.items:
             if (first := self.entries.get(item.id)) and _one_declaration(first.item, item):
-                self.entries[item.id] = first if proof_of(first.item) else Entry(item.id, source)
+                self.entries[item.id] = first if first.described.has_proof else Entry(item.id, source)
             elif first:
                 self.problems.append(
                     f"{shown(source)}: the id {item.id!r} is already taken in {shown(first.source)}; "
@@ -83,14 +95,15 @@ class Catalogue:
         return {key: entry for key, entry in self.entries.items() if key == id or key.startswith(f"{id}:")}
 
 
-def _one_declaration(first: Item, second: Item) -> bool:
+def _one_declaration(first: Item | Described, second: Item | Described) -> bool:
     """A file of proofs has its own copy of each claim that it imports."""
-    codes = [item.body.__code__ for item in (first, second) if isinstance(item, Claim)]
-    places = {(Path(code.co_filename).resolve(), code.co_firstlineno) for code in codes}
-    return len(codes) == 2 and len(places) == 1 and bool(proof_of(first)) != bool(proof_of(second))
+    if isinstance(first, Unchecked) or isinstance(second, Unchecked):
+        return False
+    one, other = described(first), described(second)
+    return one.place == other.place and one.has_proof != other.has_proof
 
 
-def select(targets: Sequence[str]) -> Catalogue:
+def select(targets: Sequence[str], load: Load = load_file) -> Catalogue:
     """The claims that these ids and paths name; with no target, all bundled claims but the axioms.
 
     An id that occurs in the given files narrows them to it. Any other id is looked up among the bundled claims.
@@ -101,7 +114,7 @@ def select(targets: Sequence[str]) -> Catalogue:
         return Catalogue(claims, paper.problems)
     paths = [Path(target) for target in targets if _is_path(target)]
     ids = [target for target in targets if not _is_path(target)]
-    files = from_paths(paths)
+    files = from_paths(paths, load)
     narrowed = any(map(files.matching, ids))
     chosen = Catalogue({} if narrowed else dict(files.entries), list(files.problems), files.entries)
     for id in ids:
@@ -159,17 +172,18 @@ def _unknown(id: str, files: Catalogue) -> InputError:
     )
 
 
-def from_paths(paths: Iterable[Path]) -> Catalogue:
+def from_paths(paths: Iterable[Path], load: Load = load_file) -> Catalogue:
     catalogue, seen = Catalogue(), set()
     for path in paths:
         if not path.exists():
-            raise InputError(f"there is no file {path}")
+            raise InputError(f"there is no file {shown(path)}")
         if not path.is_dir() and path.suffix != ".py":
-            raise InputError(f"{path} is not a Python file; claims are declared in .py files")
+            raise InputError(f"{shown(path)} is not a Python file; claims are declared in .py files")
         sources = [source_of(file) for file in (_claim_files(path) if path.is_dir() else [path])]
+        loaded.update({source: load(source) for source in sources if isinstance(source, Path) and source not in loaded})
         declared = {source: declarations(source) for source in sources}
         if not any(found.items or found.problems for found in declared.values()):
-            catalogue.problems.append(f"{path}: no claim is declared here; decorate a function with @claim(...)")
+            catalogue.problems.append(f"{shown(path)}: no claim is declared here; decorate a function with @claim(...)")
         for source in declared:
             if source not in seen:
                 catalogue.add(source, declared[source])
@@ -210,7 +224,8 @@ def source_of(path: Path) -> str | Path:
 
 def shown(source: str | Path) -> str:
     here = Path.cwd()
-    return str(source.relative_to(here) if isinstance(source, Path) and source.is_relative_to(here) else source)
+    is_near = isinstance(source, Path) and source.is_relative_to(here)
+    return one_line(str(Path(source).relative_to(here) if is_near else source))
 
 
 def declarations(source: str | Path) -> Declarations:

@@ -9,22 +9,28 @@ import sys
 from collections import UserDict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-from lticheck.claims.model import Claim, Unchecked, describe_error
+from lticheck import watchdog
+from lticheck.claims.model import Claim, Described, Unchecked, describe_error, described
+from lticheck.supervisor import loading_statement
 
 Item = Claim | Unchecked
 
 
 @dataclass
 class Declarations:
-    items: list[Item] = field(default_factory=list)
+    items: list[Item | Described] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    ends_its_process: bool = False
+    """Whether the file exits or hangs, where a faulty one would raise an error."""
+    import_path: Sequence[str] = ()
+    """`sys.path` as the file left it, if it ran in another process."""
 
 
 loaded: dict[Path, Declarations] = {}
@@ -54,6 +60,18 @@ def load_file(path: Path) -> Declarations:
     return loaded[path]
 
 
+def describe_file(path: Path) -> Declarations:
+    """The same as plain data, for a process that does not run the file."""
+    declared = load_file(path)
+    items: list[Item | Described] = [
+        Unchecked(item.id, item.statement, item.reason, item.details)
+        if isinstance(item, Unchecked)
+        else described(item)
+        for item in declared.items
+    ]
+    return replace(declared, items=items, import_path=list(map(str, sys.path)))
+
+
 def forget_files() -> None:
     """A new run in the same process reads the files as they are then."""
     loaded.clear()
@@ -63,7 +81,7 @@ def forget_files() -> None:
 
 def run_module(module: ModuleType) -> Declarations:
     """Run the module's file a statement at a time, so that a faulty declaration costs only itself."""
-    filename, namespace, problems = str(module.__file__), _Namespace(vars(module)), []
+    filename, namespace, problems = str(module.__file__), _Namespace(vars(module)), list[str]()
     try:
         tree = ast.parse(Path(filename).read_bytes(), filename)
         flags = compile(tree, filename, "exec", dont_inherit=True).co_flags & __future__.annotations.compiler_flag
@@ -72,15 +90,18 @@ def run_module(module: ModuleType) -> Declarations:
     for statement in tree.body:
         try:
             code = compile(ast.Module([statement], []), filename, "exec", flags, dont_inherit=True)
-            exec(code, vars(module), namespace)
-        except KeyboardInterrupt:
-            raise
-        except BaseException as error:  # sys.exit and pytest.importorskip raise no Exception.
+            with loading_statement(filename, statement.lineno):
+                exec(code, vars(module), namespace)
+        except (SystemExit, KeyboardInterrupt) as error:
+            if isinstance(error, KeyboardInterrupt) and not watchdog.board:  # In a worker, it cannot be Ctrl-C.
+                raise
+            return Declarations(problems=[*problems, describe_error(error, filename)], ends_its_process=True)
+        except BaseException as error:  # pytest.importorskip raises no Exception.
             problems.append(describe_error(error, filename))
             if not (isinstance(statement, ast.FunctionDef) and statement.decorator_list):
                 return Declarations(problems=problems)
     items = items_among([*namespace.bound, *vars(module).values()], module.__name__)
-    return Declarations(_not_imported(items, module), problems)
+    return Declarations([*_not_imported(items, module)], problems)
 
 
 def _unreadable(error: Exception) -> str:
@@ -107,11 +128,11 @@ def _not_imported(items: list[Item], module: ModuleType) -> list[Item]:
     others = (other for other in list(sys.modules.values()) if type(other) is ModuleType and other is not module)
     ours = {id(item) for item in items}
     imported = {id(value) for other in others for value in vars(other).values() if id(value) in ours}
-    proved_here = {id(item) for item in items if (steps := proof_of(item)) and steps.__module__ == module.__name__}
+    proved_here = {id(item) for item in items if (steps := _proof_of(item)) and steps.__module__ == module.__name__}
     return [item for item in items if id(item) not in imported - proved_here]
 
 
-def proof_of(item: Item) -> Any:
+def _proof_of(item: Item) -> Any:
     return item.steps if isinstance(item, Claim) else None
 
 

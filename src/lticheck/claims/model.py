@@ -11,11 +11,21 @@ from typing import Any
 
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError
+from lticheck.text import one_line
 from lticheck.watchdog import watching
 
 EXPECTATIONS = ("holds", "proved", "conditional", "passed", "refuted", "suspect", "undecided")
 FINDINGS = ("false statement", "false step", "unstated condition", "misprint")
 """Most serious first."""
+
+
+def checked_id(id: object) -> str:
+    """An id starts a row of the table of results, so it must not be able to draw a column or a row of its own."""
+    if not isinstance(id, str) or not id.strip():
+        raise InputError(f'a claim needs an id, as in @claim("my-bound", ...); got {id!r}')
+    if not id.isprintable() or "" in id.split(" "):
+        raise InputError(f"the id {id!r} must be printable characters on one line, with single spaces between words")
+    return str.__str__(id)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,7 +66,10 @@ class Details:
             raise InputError(f"finding={self.finding!r} is not one of {', '.join(FINDINGS)}")
         for name in ("repair", "uses"):
             ids = getattr(self, name)
-            object.__setattr__(self, name, (ids,) if isinstance(ids, str) else tuple(ids))
+            object.__setattr__(self, name, tuple(map(checked_id, [ids] if isinstance(ids, str) else ids)))
+        for name in ("expect", "where", "finding", "enough_for", "too_weak_for", "note"):
+            object.__setattr__(self, name, one_line(str(getattr(self, name) or "")))
+        object.__setattr__(self, "latex", str(self.latex or ""))
 
     @classmethod
     def take_from(cls, keywords: dict[str, Any]) -> "Details":
@@ -79,12 +92,10 @@ class Claim(ABC):
     """A proof that was attached to it, perhaps in another file."""
 
     def __init__(self, id: str, body: Callable[..., Any], details: Details) -> None:
-        if not isinstance(id, str) or not id.strip():
-            raise InputError(f'a claim needs an id, as in @claim("my-bound", ...); got {id!r}')
-        self.id = id
+        self.id = checked_id(id)
         self.body = body
         self.details = details
-        self.statement = " ".join((inspect.getdoc(body) or "").split())
+        self.statement = one_line(" ".join((inspect.getdoc(body) or "").split()))
 
     @property
     def searchable(self) -> "Claim | None":
@@ -118,14 +129,40 @@ class Unchecked:
     reason: str
     details: Details
 
+    def __post_init__(self) -> None:
+        self.id = checked_id(self.id)
+        self.statement, self.reason = one_line(str(self.statement)), one_line(str(self.reason))
+
 
 @dataclass(frozen=True)
 class Described:
-    """What reports need of a claim that lives in another process."""
+    """What a run and its reports need of a claim that lives in another process."""
 
     id: str
     statement: str
     details: Details
+    evidence: Evidence = Evidence.CERTIFIED
+    has_proof: bool = False
+    place: tuple[Path, int] | None = None
+    """The file and the line of its body."""
+    body_names: frozenset[str] = frozenset()
+    module_names: frozenset[str] = frozenset()
+
+
+def described(claim: Claim | Described) -> Described:
+    if isinstance(claim, Described):
+        return claim
+    code = claim.body.__code__
+    return Described(
+        claim.id,
+        claim.statement,
+        claim.details,
+        claim.evidence,
+        has_proof=claim.steps is not None,
+        place=(Path(code.co_filename).resolve(), code.co_firstlineno),
+        body_names=frozenset(code.co_names),
+        module_names=frozenset(claim.body.__globals__),
+    )
 
 
 def unchecked(id: str, statement: str, *, reason: str, **details: Any) -> Unchecked:
@@ -137,4 +174,4 @@ def describe_error(error: BaseException, filename: str) -> str:
     """The cause in one line, with the last line of the author's file that it passed through."""
     cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == filename]
-    return f"{cause} ({Path(filename).name}, line {lines[-1]})" if lines else cause
+    return one_line(f"{cause} ({Path(filename).name}, line {lines[-1]})" if lines else cause)

@@ -7,9 +7,10 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 
-from lticheck.claims.discovery import Entry, files_among
+from lticheck.claims.discovery import Entry, declarations, files_among
 from lticheck.claims.loading import root_of
 from lticheck.errors import InputError
 
@@ -21,12 +22,11 @@ class Parcel:
     """The claims' files as they are now, and the files and folders near them that they import or name in a string."""
 
     def __init__(self, entries: Iterable[Entry]) -> None:
-        folders = (
-            Path(folder).resolve() for folder in sys.path if not folder.startswith((sys.prefix, sys.base_prefix))
-        )
+        pending = {entry.source for entry in entries if isinstance(entry.source, Path)}
+        import_path = dict.fromkeys(chain(*(declarations(source).import_path for source in sorted(pending)), sys.path))
+        folders = (Path(x).resolve() for x in import_path if not x.startswith((sys.prefix, sys.base_prefix)))
         self.importable = [folder for folder in folders if folder.is_dir() and not any(folder.glob("*.dist-info"))]
         self.here, self.files = Path.cwd(), dict[Path, bytes]()
-        pending = {entry.source for entry in entries if isinstance(entry.source, Path)}
         while pending := pending - self.files.keys():
             if (path := pending.pop()).stat().st_size + sum(map(len, self.files.values())) > _MOST_BYTES:
                 raise InputError(f"with {path}, the claims' files are over 1 GB; give shared data by absolute path")

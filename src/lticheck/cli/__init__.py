@@ -7,6 +7,9 @@ from typing import Any
 
 import click
 
+from lticheck.cli.signals import Stop
+from lticheck.text import plain
+
 COMMANDS = ("check", "show", "constants", "audit", "verify", "analyze", "figures")
 
 
@@ -22,14 +25,15 @@ class Commands(click.Group):
         return import_module(f"lticheck.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        ctx.obj = stop = Stop()
         try:
-            return super().invoke(ctx)
+            with stop.listening():
+                return super().invoke(ctx)
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
-            sys.exit(130)
+            sys.exit(stop.exit_status)
         except (ValueError, OSError) as error:
             from lticheck.errors import InputError
-            from lticheck.report.console import plain
 
             if isinstance(error, BrokenPipeError) or not isinstance(error, InputError | OSError):
                 raise

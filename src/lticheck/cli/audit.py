@@ -1,5 +1,6 @@
 """`lticheck audit`."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import click
 
 from lticheck.cli import options
+from lticheck.text import one_line
 
 
 @click.command("audit", short_help="Test whether the search would notice a slightly false claim.")
@@ -18,6 +20,7 @@ def command(targets: tuple[str, ...], seed: int, seconds: float | None, json_fil
     Example:
       lticheck audit lemma-1 corollary-C.1
     """
+    from lticheck.claims.discovery import select
     from lticheck.claims.model import Settings
     from lticheck.claims.results import Verdict
     from lticheck.cli import running
@@ -25,13 +28,15 @@ def command(targets: tuple[str, ...], seed: int, seconds: float | None, json_fil
     from lticheck.runner import Failure
     from lticheck.search.audit import Audit, power_audit
 
-    catalogue = running.select(targets)
-    entries = [entry for entry in catalogue.claims if entry.claim.searchable]
+    crew = running.new_crew(seconds=seconds, **where)
+    catalogue = select(targets, crew.describe)
+    entries = catalogue.claims
     job = partial(power_audit, settings=Settings(seed=seed, seconds=seconds))
-    done = running.run_job(job, entries, label="Auditing", **where)
+    done = running.run_job(crew, job, entries, "Auditing")
     audits = [
         Audit(id, Verdict.ERROR, message=v.message) if isinstance(v, Failure) else v for id, v in done.items() if v
     ]
+    audits = [replace(audit, message=one_line(audit.message)) for audit in audits]
     if json_file:
         with running.writing(json_file, catalogue):
             write_audits(json_file, audits, seed)

@@ -47,22 +47,24 @@ def command(
     if list_only and outputs:
         raise click.UsageError("--list checks nothing, so it writes no file")
 
+    from lticheck.claims.discovery import select
     from lticheck.claims.model import Settings
-    from lticheck.cli.running import check_all, finish, select, writing
-    from lticheck.report.console import console, plain
+    from lticheck.cli.running import check_all, finish, new_crew, writing
+    from lticheck.report.console import console
     from lticheck.report.terminal import print_run
 
-    catalogue = select(targets)
+    crew = new_crew(jobs=jobs, scheduler=scheduler, seconds=seconds)
+    catalogue = select(targets, crew.describe)
     if list_only:
         width = max(map(len, catalogue.entries), default=0)
         for id, entry in catalogue.entries.items():
-            click.echo(plain(f"{id:{width}}  {entry.item.statement}"))
+            click.echo(f"{id:{width}}  {entry.item.statement}")
         finish(catalogue, interrupted=False)
 
     settings = Settings(
         seed=seed, seconds=seconds, fresh=fresh, certificates=bool({"certificates", "html"} & set(outputs))
     )
-    run = check_all(catalogue, settings, targets=targets, jobs=jobs, scheduler=scheduler)
+    run = check_all(crew, catalogue, settings, targets)
     # The files come first: a reader who closes the pipe must not cost them.
     try:
         for option, path in outputs.items():
@@ -74,14 +76,16 @@ def command(
 
 
 def _write(option: str, path: Path, run: "Run") -> None:
-    from lticheck.report.json_files import certificate_files, run_json
+    from lticheck.cli.running import warn
+    from lticheck.report.json_files import run_json, write_certificates
 
     if option == "json_file":
         write_whole(path, run_json(run))
     elif option == "certificates":
-        path.mkdir(parents=True, exist_ok=True)
-        for name, text in certificate_files(run).values():
-            write_whole(path / name, text)
+        if others := write_certificates(path, run):
+            warn(
+                f"Warning: {path} also holds certificates that are not of this run: {len(others)}, such as {others[0]}"
+            )
     elif option == "markdown":
         from lticheck.report.findings import findings_markdown
 

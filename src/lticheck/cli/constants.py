@@ -3,11 +3,15 @@
 import io
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lticheck.cli import options
+
+if TYPE_CHECKING:
+    from lticheck.claims.model import Claim
+    from lticheck.search.constants import BestConstant
 
 
 @click.command("constants", short_help="Measure how tight each inequality is.")
@@ -32,26 +36,29 @@ def command(
       lticheck constants lemma-1:strict-upper my_claims.py --json constants.json
       lticheck constants lemma-1:sharper corollary-C.1 --by n,k --plot slack.png
     """
+    from lticheck.claims.discovery import select
     from lticheck.claims.model import Settings
     from lticheck.cli import running
     from lticheck.files import write_whole
     from lticheck.report.constants import print_constants, write_constants
     from lticheck.runner import Failure
-    from lticheck.search.constants import BestConstant, best_constant
+    from lticheck.search.constants import BestConstant
 
     if plot and plot.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise click.BadParameter("the name must end in .png, .svg or .pdf", param_hint="--plot")
     names = list(dict.fromkeys(by.replace(",", " ").split())) or (["n"] if plot else [])
-    catalogue = running.select(targets)
-    entries = [entry for entry in catalogue.claims if entry.claim.searchable]
+    crew = running.new_crew(seconds=seconds, **where)
+    catalogue = select(targets, crew.describe)
+    entries = catalogue.claims
     # A claim that was named comes before the parts that were selected along with it.
     entries.sort(key=lambda entry: targets.index(entry.id) if entry.id in targets else len(targets))
-    arguments = {"n"}.union(*(getattr(entry.claim.searchable, "sources", ()) for entry in entries))
-    if unknown := [name for name in names if name not in arguments]:
-        raise click.BadParameter(f"no selected claim has an argument called {unknown[0]}", param_hint="--by")
-    job = partial(best_constant, settings=Settings(seed=seed, seconds=seconds), by=names)
-    done = running.run_job(job, entries, label="Climbing", **where)
-    found = [BestConstant(id, error=v.message) if isinstance(v, Failure) else v for id, v in done.items()]
+    if sought := [name for name in names if name != "n"]:
+        arguments = [x for done in crew.map(_arguments, entries) if isinstance(done.value, list) for x in done.value]
+        if unknown := [name for name in sought if name not in arguments]:
+            raise click.BadParameter(f"no selected claim has an argument called {unknown[0]}", param_hint="--by")
+    job = partial(_best_constant, settings=Settings(seed=seed, seconds=seconds), by=names)
+    done = running.run_job(crew, job, entries, "Climbing")
+    found = [BestConstant(id, error=v.message) if isinstance(v, Failure) else v for id, v in done.items() if v]
     if json_file:
         with running.writing(json_file, catalogue):
             write_constants(json_file, found, seed)
@@ -65,3 +72,13 @@ def command(
             write_whole(plot, image.getvalue())
     print_constants(found, in_full=bool(targets))
     running.finish(catalogue, interrupted=len(done) < len(entries), as_expected=not any(c.error for c in found))
+
+
+def _arguments(claim: "Claim") -> list[str]:
+    return list(getattr(claim.searchable, "sources", ()))
+
+
+def _best_constant(claim: "Claim", **options: Any) -> "BestConstant | None":
+    from lticheck.search.constants import best_constant
+
+    return best_constant(claim, **options) if claim.searchable else None

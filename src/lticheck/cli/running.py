@@ -1,9 +1,9 @@
-"""What the commands that run claims have in common: selection, progress, Ctrl-C and the exit status."""
+"""What the commands that run claims have in common: selection, progress, interruption and the exit status."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, redirect_stdout, suppress
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn, TypeVar
@@ -16,60 +16,65 @@ from lticheck.claims.graph import Graph
 from lticheck.claims.loading import forget_files
 from lticheck.claims.model import Claim, Settings
 from lticheck.claims.results import Result, Verdict
-from lticheck.report.console import plain, progress
+from lticheck.cli.signals import Stop
+from lticheck.report.console import progress
 from lticheck.report.run import Run
-from lticheck.runner import Failure, check_claim, map_claims, result_of, tidy
+from lticheck.runner import Crew, Failure, check_claim, result_of
+from lticheck.text import one_line
 
 Value = TypeVar("Value")
-INTERRUPTED = 130
 _PRINTED_LINES = 5
 
 
-@contextmanager
-def loading() -> Iterator[None]:
-    """What files print as they load goes to standard error."""
+def new_crew(**options: Any) -> Crew:
+    """Workers that last as long as the command. A new command in the same process reads the files as they are then."""
+    context, crew = click.get_current_context(), Crew(**options)
     forget_files()
-    with tidy(), redirect_stdout(sys.stderr):
-        yield
+    context.call_on_close(forget_files)
+    context.call_on_close(crew.close)
+    crew.start()
+    return crew
 
 
-def select(targets: Sequence[str]) -> Catalogue:
-    with loading():
-        return discovery.select(targets)
+def warn(message: str) -> None:
+    click.echo(one_line(message), err=True)
+
+
+def _stop() -> Stop:
+    return click.get_current_context().ensure_object(Stop)
 
 
 def run_job(
-    job: Callable[[Any], Value], entries: Sequence[Entry], *, label: str, jobs: int | None, scheduler: str | None
+    crew: Crew, job: Callable[[Any], Value], entries: Sequence[Entry], label: str
 ) -> dict[str, Value | Failure]:
-    """`job(claim)` by id, in the order of the entries. After Ctrl-C, the unfinished ones are missing."""
+    """`job(claim)` by id, in the order of the entries. After a request to stop, the unfinished ones are missing."""
     done = {}
-    with suppress(KeyboardInterrupt), progress() as bar:
+    with _stop().collecting(), progress() as bar, closing(crew.map(job, entries)) as finished:
+        _stop().raise_if_requested()
         task = bar.add_task(label, total=len(entries))
-        with closing(map_claims(job, entries, jobs=jobs, scheduler=scheduler)) as finished:
-            for outcome in finished:
-                done[outcome.entry.id] = outcome
-                bar.update(task, advance=1, description=f"{label} (last: {plain(outcome.entry.id)[:32]})".ljust(50))
+        for outcome in finished:
+            done[outcome.entry.id] = outcome
+            bar.update(task, advance=1, description=f"{label} (last: {outcome.entry.id[:32]})".ljust(50))
     for id, outcome in done.items():
         for line in outcome.printed.splitlines()[-_PRINTED_LINES:]:
-            click.echo(plain(f"{id} printed: {line}"), err=True)
+            warn(f"{id} printed: {line}")
     if cut_off := [entry.id for entry in entries if entry.id not in done]:
-        click.echo(plain(f"Interrupted before the end of {', '.join(cut_off)}"), err=True)
+        crew.close()
+        warn(f"Interrupted before the end of {', '.join(cut_off)}")
     return {entry.id: done[entry.id].value for entry in entries if entry.id in done}
 
 
-def check_all(
-    catalogue: Catalogue, settings: Settings, *, targets: Sequence[str], jobs: int | None, scheduler: str | None
-) -> Run:
+def check_all(crew: Crew, catalogue: Catalogue, settings: Settings, targets: Sequence[str]) -> Run:
     started = time.perf_counter()
 
     def check(job: Callable[..., Result], entries: Sequence[Entry], label: str) -> dict[str, Result]:
-        values = run_job(partial(job, settings), entries, label=label, jobs=jobs, scheduler=scheduler)
+        values = run_job(crew, partial(job, settings), entries, label)
         return {entry.id: result_of(entry, values[entry.id]) for entry in entries if entry.id in values}
 
     for entry in catalogue.entries.values():
         for id in (*entry.item.details.uses, *entry.item.details.repair):
             if id not in catalogue.entries and not discovery.referred_to(id, entry, catalogue.passed_over):
-                click.echo(plain(f"Warning: {entry.id} names {id}, which is not in your files or the paper"), err=True)
+                warn(f"Warning: {entry.id} names {id}, which is not in your files or the paper")
     latest = results = check(check_claim, catalogue.claims, "Checking")
     # The root cause of a refutation may lie outside the selection.
     known, below = Catalogue(dict(catalogue.entries)), dict[str, Result]()
@@ -112,5 +117,5 @@ def writing(path: Path, catalogue: Catalogue) -> Iterator[None]:
 def finish(catalogue: Catalogue, *, interrupted: bool, as_expected: bool = True) -> NoReturn:
     """Name the files that could not be loaded or written, and exit."""
     for problem in catalogue.problems:
-        click.echo(plain(f"Error: {problem}"), err=True)
-    sys.exit(INTERRUPTED if interrupted else 2 if catalogue.problems else 0 if as_expected else 1)
+        warn(f"Error: {problem}")
+    sys.exit(_stop().exit_status if interrupted else 2 if catalogue.problems else 0 if as_expected else 1)

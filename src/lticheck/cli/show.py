@@ -21,19 +21,19 @@ def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, 
     """
     from lticheck.claims.discovery import from_paths, lookup, with_related
     from lticheck.claims.model import Settings
-    from lticheck.cli.running import check_all, finish, loading
+    from lticheck.cli.running import check_all, finish, new_crew
     from lticheck.report.console import console, plain
     from lticheck.report.explanation import print_claim, print_dependencies, print_workings
 
     if id.endswith(".py"):
         raise click.UsageError(f"the id comes before the file, and `lticheck check --list {id}` lists the ids")
-    with loading():
-        files = from_paths(paths)
-        matching = lookup(id, files)
-        subjects = [id] if id in matching else list(matching)
-        catalogue = with_related([matching[subject] for subject in subjects], files)
+    crew = new_crew(jobs=jobs, seconds=seconds)
+    files = from_paths(paths, crew.describe)
+    matching = lookup(id, files)
+    subjects = [id] if id in matching else list(matching)
+    catalogue = with_related([matching[subject] for subject in subjects], files)
     settings = Settings(seed=seed, seconds=seconds, fresh=fresh)
-    run, terminal = check_all(catalogue, settings, targets=[id], jobs=jobs, scheduler=None), console()
+    run, terminal = check_all(crew, catalogue, settings, [id]), console()
     for subject in subjects:
         print_claim(terminal, run, subject)
         print_dependencies(terminal, run, subject)

@@ -1,13 +1,13 @@
 """The terminal. Text is never read as markup, and output is plain when piped."""
 
 import io
-import re
 import sys
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+from lticheck.text import plain as plain
+
 PIPED_WIDTH = 160
 STYLES = {
     **dict.fromkeys(["proved once amended", "proved given", "conditional"], "green"),
@@ -17,11 +17,6 @@ STYLES = {
     **{"proved": "bold green", "suspect": "red", "undecided": "yellow", "error": "magenta"},
 }
 """For the status of a result and the verdict of a claim."""
-
-
-def plain(text: str) -> str:
-    """Users' text with its control characters spelled out, so that a terminal cannot act on them."""
-    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def console() -> Console:

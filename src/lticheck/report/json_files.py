@@ -3,11 +3,14 @@
 import hashlib
 import json
 import re
+from contextlib import suppress
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from lticheck.claims.discovery import shown
 from lticheck.claims.results import Result
+from lticheck.files import write_whole
 from lticheck.report.overview import Row
 from lticheck.report.run import Run, versions
 
@@ -20,12 +23,13 @@ def json_text(**fields: Any) -> str:
 
 
 def run_json(run: Run) -> str:
+    rows = run.overview.rows(run.items)
     document = {
         "settings": {"seed": run.settings.seed, "time": run.settings.seconds, "fresh": run.settings.fresh},
         "versions": versions(),
         "seconds": run.seconds,
-        "results": [_row(row) for row in run.rows if not row.is_aside],
-        "other_results": [_row(row) for row in run.rows if row.is_aside],
+        "results": [_row(row) for row in rows if not row.is_aside],
+        "other_results": [_row(row) for row in rows if row.is_aside],
         "claims": [_claim(run, result) for result in run.results.values()],
         "unchecked": [
             {"id": item.id, "statement": item.statement, "reason": item.reason, "where": item.details.where}
@@ -61,6 +65,30 @@ def certificate_files(run: Run) -> dict[str, tuple[str, str]]:
         for id, result in run.results.items()
         if result.certificate is not None
     }
+
+
+def write_certificates(folder: Path, run: Run) -> list[str]:
+    """Replace or remove what an earlier run wrote for these claims. Returns the names of the other certificates."""
+    folder.mkdir(parents=True, exist_ok=True)
+    files, others = dict(certificate_files(run).values()), []
+    for path in sorted(folder.glob("*.json")):
+        if path.name not in files and (id := _certified_in(path)) is not None:
+            if id in run.items and path.name == _file_name(id) and not path.is_symlink():
+                path.unlink()
+            else:
+                others.append(path.name)
+    for name, text in files.items():
+        write_whole(folder / name, text)
+    return others
+
+
+def _certified_in(path: Path) -> str | None:
+    """The id of the claim, if the file is a certificate."""
+    with suppress(OSError, ValueError, RecursionError):
+        match json.loads(path.read_bytes()) if path.is_file() else None:
+            case {"format": int(), "claim": str(id)}:
+                return id
+    return None
 
 
 def _file_name(id: str) -> str:

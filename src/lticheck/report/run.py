@@ -4,7 +4,7 @@ import platform
 import shlex
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
 from itertools import groupby
@@ -13,7 +13,7 @@ from pathlib import Path
 from lticheck.claims.discovery import outline, shown
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
-from lticheck.claims.model import Claim, Details, Settings, Unchecked
+from lticheck.claims.model import Described, Details, Settings, Unchecked, described
 from lticheck.claims.results import Result, Verdict
 from lticheck.report.overview import Overview, Row
 
@@ -22,7 +22,7 @@ _LIBRARIES = ("lticheck", "python-flint", "hypothesis", "sympy", "numpy", "scipy
 
 @dataclass(frozen=True)
 class Run:
-    items: dict[str, Item]
+    items: dict[str, Item | Described]
     sources: dict[str, str | Path]
     results: dict[str, Result]
     settings: Settings
@@ -57,9 +57,8 @@ class Run:
             return "The paper's proof uses", whose
         if self.is_bundled(id):
             return "It builds on", "lticheck's proof"
-        automatic = (
-            isinstance(item := self.graph.items[id], Claim) and item.steps is None and item.evidence != "symbolic"
-        )
+        claim = None if isinstance(item := self.graph.items[id], Unchecked) else described(item)
+        automatic = claim and not claim.has_proof and claim.evidence != "symbolic"
         return "Its proof uses", "The proof that lticheck found" if automatic else "The proof, as checked"
 
     def strength(self, repair: str) -> str:
@@ -84,7 +83,11 @@ class Run:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return self.overview.rows(self.items)
+        """An id of several words is quoted, or it could pass for a result of the paper, or for an id and a status."""
+        return [
+            replace(row, name=f'"{row.name}"') if row.stated_by == (row.name,) and " " in row.name else row
+            for row in self.overview.rows(self.items)
+        ]
 
     @property
     def is_of_the_paper(self) -> bool:
@@ -100,7 +103,7 @@ class Run:
 
     @property
     def unfinished(self) -> list[str]:
-        return [id for id, item in self.items.items() if isinstance(item, Claim) and id not in self.results]
+        return [id for id, item in self.items.items() if not isinstance(item, Unchecked) and id not in self.results]
 
     @cached_property
     def unexpected(self) -> list[str]:
