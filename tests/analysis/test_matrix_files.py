@@ -94,6 +94,10 @@ def test_commas_part_integers_unless_another_file_has_semicolons(read):
         ({"A.csv": "0;1,250\n-2;0\n"}, "is '1,250'"),
         ({"A.csv": "0,1;\n1,0;\n"}, "must be square"),
         ({"B.csv": "0,05\n1,25\n"}, "one number or two"),
+        ({"B.csv": "u1,u2\n0,\n1.5,\n"}, "B.csv: its column 2 is empty"),
+        ({"B.csv": "u1,u2\n,0\n,1.5\n"}, "B.csv: its column 1 is empty"),
+        ({"B.csv": "0,,1\n1.5,,0\n"}, "B.csv: its column 2 is empty"),
+        ({"B.csv": ";u1;u2\nx1;0;\nx2;1,5;\n"}, "B.csv: its column 3 is empty"),
         ({"B.csv": "input\n"}, "no numbers"),
         ({"B.csv": "0\n1.5\n".encode("utf-16")}, "not UTF-8 text"),
         ({"C.csv": "#N/A,1\n1,0\n"}, "C in row 1, column 1 is '#N/A'"),
@@ -111,6 +115,21 @@ def test_commas_part_integers_unless_another_file_has_semicolons(read):
 def test_a_bad_file_gets_its_cause(read, files, message):
     with pytest.raises(InputError, match=message):
         read(CLEAN | files)
+
+
+@pytest.mark.parametrize(
+    ("b", "notes"),
+    [
+        ("0,1,\n1.5,0,\n", ["In the file of B, column 3 is empty, and is left out."]),
+        (",0\n,1.5\n", ["In the file of B, column 1 is empty, and is left out."]),
+        ("0,0.0\n1.5,-0\n", ["In B, column 2 is all zeros: that input acts on no state."]),
+        (",u\nx1,0\nx2,1e-330\n", []),
+    ],
+)
+def test_an_input_with_no_numbers_is_noted(tmp_path, b, notes):
+    for name, text in (CLEAN | {"B.csv": b}).items():
+        (tmp_path / name).write_text(text)
+    assert list(read_plant([tmp_path / name for name in CLEAN], Choices(discrete=False)).assumed) == notes
 
 
 def test_a_pickled_array_is_never_loaded(tmp_path):

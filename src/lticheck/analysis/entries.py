@@ -67,6 +67,11 @@ def _checked(entry: Any, name: str, i: int, j: int) -> int | str | Fraction:
     raise InputError(f"{name} in row {i}, column {j} is {shown.replace('nan', 'NaN')}; {fix}")
 
 
+def is_zero(entries: np.ndarray) -> bool:
+    """Of a row or a column of an array that `checked_entries` returned."""
+    return not any(float(entry) if isinstance(entry, str) else entry for entry in entries)
+
+
 def exact_matrix(array: np.ndarray) -> fmpq_mat:
     """Of an array that `checked_entries` returned."""
     exact = fmpq_mat(*array.shape)

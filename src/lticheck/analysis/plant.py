@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.analysis.entries import checked_entries, exact_matrix, shape_of
+from lticheck.analysis.entries import checked_entries, exact_matrix, is_zero, shape_of
 from lticheck.analysis.facts import shortened
 from lticheck.analysis.formats import file_variables
 from lticheck.analysis.variables import LONGEST_SIDE, Variables, nested_variables, object_variables
@@ -86,6 +86,7 @@ class _Selection:
             raise InputError(f"{self.A} has {self.n:,} states, past the limit of {LONGEST_SIDE:,}; reduce the model")
 
     def plant(self) -> Plant:
+        self._refuse_parameters_of_a_model()
         for role in ROLES[1:]:
             self._choose(role)
         matrices = {role: X for role in ROLES if role in self.chosen and (X := self._matrix(role)) is not None}
@@ -94,9 +95,29 @@ class _Selection:
             raise InputError(". Also, ".join(self.questions))
         if "H" not in matrices and "B" not in matrices:
             raise self._missing("input matrix B or H", "add its file, or name it with --b NAME")
+        for role in (role for role in "HB" if role in matrices):
+            self._note_idle_inputs(self.chosen[role], matrices[role])
         self.assumed += [f"The file {name} has no role." for name in self.files if name not in self.chosen.values()]
         names = {role: self.chosen[role] for role in matrices}
         return Plant(matrices, names, discrete, self.choices.sample_time, tuple(self.assumed))
+
+    def _refuse_parameters_of_a_model(self) -> None:
+        """Numbers called A and B are often the coefficients of a transfer function that is saved beside them."""
+        objects = {name: x for name, x in self.variables.items() if isinstance(x, InputError) or hasattr(x, "dt")}
+        if objects and self.n == 1 and "A" not in self.named and self.A not in objects:
+            name, model = next(iter(objects.items()))
+            advice = model if isinstance(model, InputError) else f"pass {name} itself, in state-space form"
+            raise InputError(
+                f"{self.A} is one number, and may be only a parameter of {shortened(list(objects))}. Which is the "
+                f"plant? For the numbers, add --a {quote(self.A)}. Otherwise: {advice}"
+            )
+
+    def _note_idle_inputs(self, name: str, inputs: np.ndarray) -> None:
+        if margins := getattr(self.variables[name], "empty_margins", ()):
+            columns = shortened(list(map(str, margins)))
+            self.assumed.append(f"In the file of {name}, column {columns} is empty, and is left out.")
+        if idle := [str(j) for j, column in enumerate(inputs.T, 1) if is_zero(column)]:
+            self.assumed.append(f"In {name}, column {shortened(idle)} is all zeros: that input acts on no state.")
 
     def _anywhere(self, role: str, spelling: str) -> str:
         """The least nested match. An object stands for its matrix. With no A, a pair such as Ad and Bd will do."""
@@ -106,6 +127,7 @@ class _Selection:
         best = [name for name in ranks if ranks[name] == min(ranks.values())]
         if role not in self.named and self.scalars.issuperset(best):  # A scalar may be only a parameter.
             best += [x for x in self.variables if x not in self.scalars and (x in ranks or self._twin(x, "B"))]
+            best += [x for x in ranks if x not in best and x.endswith(".A") and f"{_scope(x)}B" in self.variables]
         if len(best) > 1:
             raise InputError(f"{role} could be {shortened(best)}; pick one, as in --{role.lower()} {quote(best[0])}")
         if not best:

@@ -13,7 +13,12 @@ _ONLY_DECIMAL_COMMAS = re.compile(r"([-+]?\d++(,\d+)?([eE][-+]?\d+)?|[\s;])++")
 _COMMA_NOT_OF_THOUSANDS = re.compile(r"\b0,\d|,(\d{1,2}|\d{4,})(?!\d)")
 
 
-def table(text: str, commas_may_be_decimal: bool) -> list[list[str]]:
+class Table(list[list[str]]):
+    empty_margins: tuple[int, ...] = ()
+    """The columns of the file, from 1, that were left out. Each may be a stray comma, or an input that was lost."""
+
+
+def table(text: str, commas_may_be_decimal: bool) -> Table:
     """The cells, less titles, headers, row labels and empty margins."""
     if text.count("\n") > 3 * LONGEST_SIDE or max(map(text.count, ",;.\t")) > 2 * LONGEST_SIDE**2:
         raise InputError(f"it is past the limit of {LONGEST_SIDE:,} rows or columns; reduce the model")
@@ -36,4 +41,10 @@ def table(text: str, commas_may_be_decimal: bool) -> list[list[str]]:
         raise InputError(f"its first column, from {rows[0][0]!r} on, may be labels or mistyped digits; mend it")
     if not (used := {j for row in rows for j, cell in enumerate(row) if cell and (j or not labelled)}):
         raise InputError("it holds no numbers; save one matrix in it, a row a line")
-    return [[cell for j, cell in enumerate(row) if j in used] for row in rows]
+    empty = [j for j in range(max(map(len, rows))) if not any(cell for row in rows for cell in row[j : j + 1])]
+    named = {j for j, name in enumerate(header) if name}
+    if lost := [j for j in empty if min(used) < j < max(used) or {j, *used} <= named]:
+        raise InputError(f"its column {lost[0] + 1} is empty; fill it in, or remove it")
+    found = Table([cell for j, cell in enumerate(row) if j in used] for row in rows)
+    found.empty_margins = tuple(j + 1 for j in empty)
+    return found
