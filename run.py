@@ -24,7 +24,8 @@ def install(extras: str) -> None:
         return
     print(f"Installing lticheck into {ENVIRONMENT} ...", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}"], stdout=sys.stderr):
+    options = ["--quiet", "--prefer-binary", "--editable"]  # An older wheel beats a newer version to compile.
+    if subprocess.call([PYTHON, "-m", "pip", "install", *options, f"{ROOT}{extras}"], stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
     stamp.write_bytes(wanted)
 

@@ -2,7 +2,6 @@ import json
 from fractions import Fraction
 
 import control
-import matio
 import numpy as np
 import pytest
 import scipy.io
@@ -27,6 +26,8 @@ def entries(plant):
 
 
 def save_v73(path, variables):
+    matio = pytest.importorskip("matio")
+
     def stored(value):
         if not isinstance(value, dict):
             return value if scipy.sparse.issparse(value) else np.atleast_2d(value)

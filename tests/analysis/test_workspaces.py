@@ -1,12 +1,12 @@
 """Workspaces as people save them: with filters, sampled copies, poles and objects beside the plant."""
 
 import math
+from pathlib import Path
 
-import matio
+import control
 import numpy as np
 import pytest
 import scipy.io
-from matio.utils.matclass import MatlabOpaque
 
 import lticheck
 from lticheck import InputError
@@ -136,13 +136,14 @@ def struct(*elements):
 def ss(a, b, Ts=0.0, e=EMPTY, delays=EMPTY, classname="ss"):
     """With the properties that MATLAB's Control System Toolbox saves."""
     data = {"a": a, "b": b, "c": I[:1], "e": e, "Ts": np.array([[Ts]]), "Delay": struct({"Internal": delays})}
-    return MatlabOpaque({"Data_": MatlabOpaque(data, "ltipack.ssdata")}, classname)
+    opaque = pytest.importorskip("matio.utils.matclass").MatlabOpaque
+    return opaque({"Data_": opaque(data, "ltipack.ssdata")}, classname)
 
 
 @pytest.fixture(params=["v7", "v7.3"])
 def objects(request, tmp_path):
     def save(**variables):
-        matio.save_to_mat(tmp_path / "o.mat", variables, version=request.param)
+        pytest.importorskip("matio").save_to_mat(tmp_path / "o.mat", variables, version=request.param)
         return tmp_path / "o.mat"
 
     return save
@@ -166,6 +167,33 @@ def test_another_model_object_gets_the_command_that_unpacks_it(objects, options)
     with pytest.raises(InputError, match=r"sys is a MATLAB .* object.*dssdata"):
         analyze(objects(sys=ss(A, B, **options)))
     assert analyze(objects(A=A, B=B, sys=ss(A, B, **options))).rank == 2
+
+
+@pytest.mark.parametrize("options", [{"classname": "tf"}, {"delays": np.ones((1, 1))}, {}])
+def test_scalars_beside_a_model_object_need_a_choice(objects, options):
+    path = objects(A=np.array([[-2.0]]), B=np.array([[3.0]]), G=ss(A, B, **options))
+    with pytest.raises(InputError, match=r"parameter of G. Which is the plant|A could be A, G\.A"):
+        analyze(path)
+    assert analyze(path, A="A").n == 1
+
+
+@pytest.mark.parametrize("G", [control.tf([1], [1, 2, 3]), control.ss(A, B, I, 0), {"A": -1, "B": 1}])
+def test_scalars_beside_a_model_in_python_need_a_choice(G):
+    with pytest.raises(InputError, match="--a A"):
+        analyze({"A": -2, "B": 3, "G": G})
+    assert analyze({"A": -2, "B": 3, "G": G}, A="A").n == analyze({"A": -2, "B": 3}).n == 1
+
+
+@pytest.mark.parametrize("version", ["v7", "v7.3"])
+def test_a_stored_workspace_is_read_with_no_library_to_write_one(version):
+    """mat-io wrote these files, from the matrices above."""
+    path = Path(__file__).with_name("stored") / f"workspace-{version}.mat"
+    with pytest.raises(InputError, match="pick one"):
+        analyze(path)
+    modes = {"sys": [-1], "data.sampled": [0.875], "rig(2).A": [-2], "sparse.A": [-3]}
+    assert {name: analyze(path, A=name).hidden_modes for name in modes} == modes
+    with pytest.raises(InputError, match="G is a MATLAB tf object"):
+        analyze(path, A="G")
 
 
 def test_a_struct_array_gives_each_of_its_plants(objects):
