@@ -25,7 +25,7 @@ def radius(A):
 
 @claim("radius:fixed", examples=150, A=matrices((1, 3)), uses="slip", too_weak_for="the theorem")
 def fixed(A):
-    return trace(A) <= 3 * norm(A)
+    return tanh(spectral_radius(A)) <= 3 * norm(A)
 
 @derivation("squares", uses="radius:fixed")
 def squares(d, x, y):

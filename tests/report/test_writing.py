@@ -30,7 +30,7 @@ def tags(markup):
 def test_the_findings_give_the_repair_and_keep_users_text_as_text(reports):
     markdown = (reports / "findings.md").read_text("utf-8")
     assert markdown.index("## False statements") < markdown.index("### `radius`") < markdown.index("## Misprints")
-    assert "**Repair** `radius:fixed` (proved; too weak for the theorem)" in markdown and "It is imported." in markdown
+    assert "**Repair** `radius:fixed` (passed; too weak for the theorem)" in markdown and "It is imported." in markdown
     rendered = MarkdownIt("commonmark").enable("table").render(markdown)
     assert not {tag for tag, _ in tags(rendered)} & {"a", "img", "script", "details"}
     assert rendered.count("<td>") == 8 * 3 + 3 * 4
