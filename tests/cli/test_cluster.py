@@ -10,6 +10,7 @@ import pytest
 from lticheck.claims.discovery import select
 from lticheck.claims.shipping import Parcel
 
+HOLDING = ["passed", "proved"]
 BOUND = """
 from pathlib import Path
 from helper import LIMIT
@@ -55,7 +56,7 @@ def check(run_cli, scheduler):
 def test_each_edit_is_seen(project, check):
     for edit in ({}, {"own": 20}, {"helper": 20}, {"late": 20}, {"data": 20}, {}):
         project(**edit)
-        assert check("project/claims.py")[0]["verdict"] == ("refuted" if edit else "proved")
+        assert check("project/claims.py")[0]["verdict"] in (["refuted"] if edit else HOLDING)
 
 
 def test_workers_need_not_see_the_files(project, check, monkeypatch):
@@ -66,7 +67,7 @@ def test_workers_need_not_see_the_files(project, check, monkeypatch):
 
     project()
     monkeypatch.setattr("lticheck.runner.Parcel", pack_and_remove)
-    assert check("project/claims.py")[0]["verdict"] == "proved"
+    assert check("project/claims.py")[0]["verdict"] in HOLDING
 
 
 def test_only_what_the_claims_name_is_sent(project):

@@ -60,7 +60,7 @@ ENDLESS = {
         """
         @claim("endless", k=small)
         def endless(k):
-            while True: pass
+            return k <= sum(1 for j in range(10**15))
         """,
         "to read its formula",
     ),

@@ -127,7 +127,9 @@ assert (errors[0] == errors[1]).all()
 """
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
+@pytest.mark.parametrize(
+    "method", sorted({"fork", "forkserver", "spawn"}.intersection(multiprocessing.get_all_start_methods()))
+)
 def test_a_script_needs_no_main_guard(tmp_path, method):
     (tmp_path / "script.py").write_text(UNGUARDED.format(method))
     done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True, timeout=200)
