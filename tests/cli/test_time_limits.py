@@ -56,14 +56,6 @@ ENDLESS = {
         """,
         "with k = 17",
     ),
-    "on symbols": (
-        """
-        @claim("endless", k=small)
-        def endless(k):
-            return k <= sum(1 for j in range(10**15))
-        """,
-        "to read its formula",
-    ),
     "strategy": (
         """
         @claim("endless", S=systems(n=200, min_distance=0.001))

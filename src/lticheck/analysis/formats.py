@@ -115,4 +115,5 @@ def _matrix_market(text: str) -> Any:
     for line in re.findall(r"(?m)^[ \t]*([^%\s].*)", text)[1:]:
         if not re.fullmatch(r"\d+\s+\d+\s+" * (layout == "coordinate") + number, line.strip()):
             raise InputError(f"the line {line.strip()[:40]!r} is not one {field} entry of a real matrix; correct it")
-    return scipy.sparse.coo_array(scipy.io.mmread(io.StringIO(text))).toarray().astype(str).tolist()
+    entries = scipy.io.mmread(io.StringIO(text), spmatrix=False)
+    return scipy.sparse.coo_array(entries).toarray().astype(str).tolist()
