@@ -9,6 +9,7 @@ import pytest
 
 from lticheck.claims.discovery import select
 from lticheck.claims.shipping import Parcel
+from lticheck.errors import InputError
 
 HOLDING = ["passed", "proved"]
 BOUND = """
@@ -85,3 +86,14 @@ def test_a_claim_that_hangs_or_exits_costs_no_other(write_claims, check):
     assert "did not end" in hangs["message"] and "claims.py, line 7" in hangs["message"]
     assert "exit status 0" in exits["message"]
     assert (holds["verdict"], paper["as_expected"]) == ("proved", True)
+
+
+def test_a_module_on_a_path_that_the_file_adds_is_sent(write_claims, run_cli, monkeypatch, tmp_path):
+    def pack(entries):
+        raise InputError(" ".join(sorted(path.name for path in Parcel(entries).files)))
+
+    write_claims("LIMIT = 30", "library/limits.py")
+    claims = "from limits import LIMIT\nbound = claim('bound', k=small)(lambda k: k <= LIMIT)"
+    write_claims(f"import sys\nsys.path.append({str(tmp_path / 'library')!r})\n{claims}", "project/claims.py")
+    monkeypatch.setattr("lticheck.runner.Parcel", pack)
+    assert "claims.py limits.py" in run_cli("check", "project/claims.py", "--scheduler", "unused").stderr
