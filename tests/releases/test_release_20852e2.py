@@ -5,8 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-
 from lticheck.properties.experiments import FIGURES
+
 from lticheck.statistics.sweeps import Sweep
 
 RELEASE = Path(__file__).with_name("20852e2")

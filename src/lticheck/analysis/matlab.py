@@ -81,7 +81,7 @@ def _object(value: Any, name: str, objects: Callable[[], ObjectTable]) -> Variab
             data = objects().properties(objects().properties(value.reference)["Data_"])
             # Internal delays add columns to b that are no inputs. The empty H keeps an H from outside the object away.
             if not data["Delay"]["Internal"].item().size:
-                model = {role: data[role.lower()] for role in "ABCE"} | {"H": [], "Ts": data["Ts"]}
+                model: Variables = {role: data[role.lower()] for role in "ABCE"} | {"H": [], "Ts": data["Ts"]}
                 return _fields(model, f"{name}.", objects)
     advice = f"if it is a model, run [A, B, C, ~, E, Ts] = dssdata({name}) in MATLAB and save those"
     return {name: InputError(f"{name} is a MATLAB {value.classname} object, not one ss without delays; {advice}")}

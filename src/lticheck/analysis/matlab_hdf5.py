@@ -7,7 +7,7 @@ these. Every group and dataset is therefore opened through `_member` or `_referr
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import h5py
 import numpy as np
@@ -17,7 +17,7 @@ from lticheck.analysis.matlab_objects import ObjectTable, SavedObject
 from lticheck.analysis.variables import DEEPEST_NESTING, unloaded
 from lticheck.errors import InputError
 
-Node = h5py.Group | h5py.Dataset
+Node: TypeAlias = h5py.Group | h5py.Dataset
 _NUMERIC = {"double", "single", "logical", *(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))}
 
 
