@@ -24,7 +24,8 @@ def install(extras: str) -> None:
         return
     print(f"Installing lticheck into {ENVIRONMENT} ...", file=sys.stderr)
     venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", f"{ROOT}{extras}"], stdout=sys.stderr):
+    options = ["--quiet", "--prefer-binary", "--editable"]  # An older wheel beats a newer version to compile.
+    if subprocess.call([PYTHON, "-m", "pip", "install", *options, f"{ROOT}{extras}"], stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
     stamp.write_bytes(wanted)
 
@@ -38,7 +39,11 @@ def main(arguments: list[str]) -> int:
     command = ["pytest", "-n", workers, "--dist", "worksteal", *arguments[1:]] if testing else ["lticheck", *arguments]
     if testing:  # Many tests start Python, and each would compile lticheck and Hypothesis again.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    with subprocess.Popen([PYTHON, "-P", "-m", *command], cwd=ROOT if testing else None) as process:
+        os.chdir(ROOT)
+    command = [str(PYTHON), "-P", "-m", *command]
+    if os.name == "posix":  # The command takes over this process, and so gets every signal that is sent to it.
+        os.execv(PYTHON, command)
+    with subprocess.Popen(command) as process:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for lticheck, which reports what has finished.
         return process.wait()
 

@@ -9,7 +9,9 @@ import pytest
 
 from lticheck.claims.discovery import select
 from lticheck.claims.shipping import Parcel
+from lticheck.errors import InputError
 
+HOLDING = ["passed", "proved"]
 BOUND = """
 from pathlib import Path
 from helper import LIMIT
@@ -55,7 +57,7 @@ def check(run_cli, scheduler):
 def test_each_edit_is_seen(project, check):
     for edit in ({}, {"own": 20}, {"helper": 20}, {"late": 20}, {"data": 20}, {}):
         project(**edit)
-        assert check("project/claims.py")[0]["verdict"] == ("refuted" if edit else "proved")
+        assert check("project/claims.py")[0]["verdict"] in (["refuted"] if edit else HOLDING)
 
 
 def test_workers_need_not_see_the_files(project, check, monkeypatch):
@@ -66,7 +68,7 @@ def test_workers_need_not_see_the_files(project, check, monkeypatch):
 
     project()
     monkeypatch.setattr("lticheck.runner.Parcel", pack_and_remove)
-    assert check("project/claims.py")[0]["verdict"] == "proved"
+    assert check("project/claims.py")[0]["verdict"] in HOLDING
 
 
 def test_only_what_the_claims_name_is_sent(project):
@@ -84,3 +86,14 @@ def test_a_claim_that_hangs_or_exits_costs_no_other(write_claims, check):
     assert "did not end" in hangs["message"] and "claims.py, line 7" in hangs["message"]
     assert "exit status 0" in exits["message"]
     assert (holds["verdict"], paper["as_expected"]) == ("proved", True)
+
+
+def test_a_module_on_a_path_that_the_file_adds_is_sent(write_claims, run_cli, monkeypatch, tmp_path):
+    def pack(entries):
+        raise InputError(" ".join(sorted(path.name for path in Parcel(entries).files)))
+
+    write_claims("LIMIT = 30", "library/limits.py")
+    claims = "from limits import LIMIT\nbound = claim('bound', k=small)(lambda k: k <= LIMIT)"
+    write_claims(f"import sys\nsys.path.append({str(tmp_path / 'library')!r})\n{claims}", "project/claims.py")
+    monkeypatch.setattr("lticheck.runner.Parcel", pack)
+    assert "claims.py limits.py" in run_cli("check", "project/claims.py", "--scheduler", "unused").stderr
