@@ -13,6 +13,7 @@ from lticheck.exact.matrix_operations import identity, select, side_by_side, sta
 from lticheck.exact.node import Node, TooWide
 from lticheck.exact.precision import CHEAP_BITS, FIRST, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import dyadic, endpoints, fraction, rational
+from lticheck.exact.work import spend_on_products
 
 _MOST_SIGN_STEPS = 400
 _BOUND_BITS = 64
@@ -76,6 +77,7 @@ def matrix_sign(Z: arb_mat, *, polar: bool = False) -> arb_mat:
     """A guess at the sign, or at the orthogonal polar factor, by Newton's iteration with scaling."""
     Z, I, change = Z.mid(), identity(arb_mat, Z.nrows()), arb(1)
     for _ in range(min(ctx.prec // 2, _MOST_SIGN_STEPS)):
+        spend_on_products(Z.nrows(), 2)
         inverse = (Z.transpose() if polar else Z).solve(I, algorithm="approx").mid()
         scale = (size(inverse) / size(Z)).sqrt().mid() if change > 0.01 else arb(1)
         Z, before = ((Z * scale + inverse / scale) / 2).mid(), Z

@@ -6,6 +6,7 @@ from lticheck.control.approximation import blocks, size, symmetric_midpoint
 from lticheck.control.square_root import cholesky
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import TooWide
+from lticheck.exact.work import spend_on_products
 
 LARGEST_UNDOUBLED = 12
 MOST_DOUBLINGS = 80
@@ -20,6 +21,7 @@ def lyapunov(A: arb_mat, sums: list[arb_mat], discrete: bool) -> list[arb_mat]:
     for _ in range(MOST_DOUBLINGS):
         if not abs(A.trace()) < A.nrows():
             break
+        spend_on_products(A.nrows(), 1 + 2 * len(sums))
         if _has_vanished(A):
             return list(map(symmetric_midpoint, sums))
         A, sums = (A * A).mid(), [(Q + A * Q * A.transpose()).mid() for Q in sums]
@@ -35,6 +37,7 @@ def riccati(F: arb_mat, G: arb_mat, X: arb_mat, discrete: bool) -> arb_mat:
         W = _inverse((F - I * shift).transpose() + X * N * G) * (2 * shift)
         F, G, X = I + W.transpose(), N * G * W, W * X * N
     for _ in range(MOST_DOUBLINGS):
+        spend_on_products(F.nrows(), 10)
         W = _inverse(I + G * X)
         WF, Ft = (W * F).mid(), F.transpose()
         F, G, X = (F * WF).mid(), (G + F * (W * G) * Ft).mid(), (X + Ft * X * WF).mid()

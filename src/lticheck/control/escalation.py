@@ -7,6 +7,7 @@ from flint import arb, arb_mat
 
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import LAST, working_precision
+from lticheck.exact.work import multiplications, spend
 
 _MOST_BITS_IN_A_MATRIX = 2**31
 _SLACK = 16
@@ -20,7 +21,7 @@ class Escalation:
     """
 
     def __init__(self, compute: Callable[[int], tuple[arb_mat, arb]], entries: int) -> None:
-        self._compute = compute
+        self._compute, self._entries = compute, entries
         self._most = min(2 * LAST, _MOST_BITS_IN_A_MATRIX // entries)
         self._lost = 32
         self._best: tuple[arb_mat, arb] | None = None
@@ -31,6 +32,7 @@ class Escalation:
             if working > self._most:
                 raise TooWide
             with working_precision(working), suppress(TooWide, ZeroDivisionError):
+                spend(multiplications(4 * self._entries**1.5))
                 self._best = _, error = self._compute(working)
                 if error < arb(2) ** (_SLACK - bits):
                     break

@@ -18,6 +18,7 @@ from lticheck.exact.polynomials import has_positive_root, roots_above
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.spectral_values import ball_norm
+from lticheck.exact.work import spend_on_products
 
 _FLOAT_BITS = 34
 _MOST_LEVELS = 60
@@ -53,6 +54,7 @@ def _level_set(plant: Plant, level: Any) -> Any:
 
 def _between_crossings(Z: arb_mat) -> list[arb]:
     """Guesses at a frequency in each gap."""
+    spend_on_products(Z.nrows(), 100)
     values = acb_mat(Z.mid()).eig(algorithm="approx", nonstop=True)
     crossings = sorted(z.imag.mid() for z in values if abs(z.real.mid()) < z.imag.mid() / 16)
     return [arb(0), *((x * y).sqrt().mid() for x, y in pairwise(crossings))]
@@ -89,6 +91,7 @@ def enclosure(plant: Plant, start: arb) -> tuple[arb, arb | None]:
         for step in range(_MOST_LEVELS):
             if not (low > 0 and digits):
                 break
+            spend_on_products(2 * n, 20 + n / 2)
             level = (low.max(at_infinity.upper()) * (1 + arb(2) ** -digits)).upper()
             coefficients = on_the_axis(Z := _level_set(plant, level))
             if not all(c.is_finite() for c in coefficients):

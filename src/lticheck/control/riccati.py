@@ -20,7 +20,7 @@ from lticheck.control.approximation import (
 from lticheck.exact.float_spectra import symmetric_eigenvalue
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import TooWide
-from lticheck.exact.polynomials import has_positive_root
+from lticheck.exact.polynomials import characteristic, has_positive_root
 from lticheck.exact.precision import REFINED, SECOND, THIRD, working_precision
 
 _FLOAT_BITS = 56
@@ -55,7 +55,7 @@ def hamiltonian(data: Data, discrete: bool) -> Any:
 
 def on_the_axis(Z: Any) -> list[Any]:
     """The coefficients of ±det(iω - Z) in ω², for Z whose eigenvalues pair up as ±λ. The last is 1."""
-    even = Z.charpoly().coeffs()[::2]
+    even = (Z.charpoly() if isinstance(Z, arb_mat) else characteristic(Z)).coeffs()[::2]
     return [c if (len(even) - k) % 2 else -c for k, c in enumerate(even)]
 
 

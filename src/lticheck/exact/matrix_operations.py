@@ -9,6 +9,9 @@ from flint import arb_mat, fmpq, fmpq_mat
 from lticheck.exact.float_balls import FloatBall, unit
 from lticheck.exact.node import Operation, TooLong
 from lticheck.exact.rationals import longest_entry
+from lticheck.exact.work import spend_on_products
+
+_LARGEST_FREE = 8
 
 
 def identity(kind: Any, n: int) -> Any:
@@ -31,6 +34,8 @@ def power(base: Any, exponent: int, limit: int | None = None) -> Any:
         return identity(type(base), base.nrows())
     result = base
     for bit in bin(exponent)[3:]:
+        if isinstance(base, arb_mat) and base.nrows() > _LARGEST_FREE:
+            spend_on_products(base.nrows(), 2)
         result = within(limit, result * result * base if bit == "1" else result * result)
     return result
 

@@ -1,14 +1,30 @@
 """Exact facts about where a polynomial's roots lie."""
 
-from functools import reduce
 from itertools import pairwise
 from typing import Any
 
-from flint import acb, acb_poly, arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
+from flint import arb, arb_poly, fmpq, fmpq_mat, fmpq_poly, fmpz_mat, fmpz_poly
 
+from lticheck.exact import work
 from lticheck.exact.precision import LAST, SECOND, THIRD, working_precision
 
 _LARGEST_PLAIN_DEGREE = 12
+_LARGEST_FREE = 4
+
+
+def characteristic(exact: fmpq_mat | fmpz_mat) -> Any:
+    """The characteristic polynomial. FLINT finds it modulo a prime for each 60 bits of its coefficients."""
+    if (n := exact.nrows()) > _LARGEST_FREE:
+        integers = exact.numer_denom()[0] if isinstance(exact, fmpq_mat) else exact
+        length = max(entry.bit_length() for entry in integers.entries())
+        work.spend(n * length / 60 * (n**3 * 1.2e-9 + n**2 * length * 2e-11))
+    return exact.charpoly()
+
+
+def _spend_on_fractions(p: fmpq_poly) -> None:
+    """For one step of a recursion on p, which reduces fractions of its coefficients' length."""
+    if p.degree() > _LARGEST_FREE:
+        work.spend(work.multiplications(20 * p.degree(), p.numer().height_bits()))
 
 
 def roots_above(real_rooted: Any, point: Any) -> int:
@@ -25,6 +41,7 @@ def has_positive_root(p: fmpq_poly) -> bool:
         return False
     chain = [p, p.derivative()]
     while not (rest := -(chain[-2] % chain[-1])).is_zero():
+        _spend_on_fractions(rest)
         chain.append(rest / abs(rest.leading_coefficient()))
     ends = [q[0] for q in chain], [q.leading_coefficient() for q in chain]
     return len({sum(a != b for a, b in pairwise(c > 0 for c in end if c)) for end in ends}) > 1
@@ -45,6 +62,7 @@ def sign_of_radius_against(polynomial: fmpq_poly, radius: fmpq) -> int:
 def _exact_sign(p: fmpq_poly) -> int:
     sign = -1
     while p.degree() > 0:
+        _spend_on_fractions(p)
         p /= p.leading_coefficient()
         reduced = (p - p[0] * fmpq_poly(p.coeffs()[::-1])).right_shift(1)
         if abs(p[0]) < 1:
@@ -67,46 +85,6 @@ def sign_in_balls(coefficients: list[Any], bits: int) -> int | None:
                 return 1 if abs(reflection) > 1 else None
             p = [a - reflection * b for a, b in zip(p[1:], p[-2::-1], strict=True)]
     return -1
-
-
-def radius_from_guess(simple: fmpq_poly, guess: complex) -> arb | None:
-    """The largest modulus of a root, if Newton's iteration from the guess finds it. Far cheaper than all the roots."""
-    bits = ctx.prec
-    guarded = 2 * bits + 32 * simple.degree()
-    with working_precision(guarded):
-        p, root = acb_poly(simple.coeffs()), acb(guess)
-        slope = p.derivative()
-        for _ in range(bits.bit_length() + 4):
-            root = (root - p(root) / slope(root)).mid()
-        if not (root.is_finite() and abs(root) > 0):
-            return None
-        low, high = (abs(root).mid() * (1 + side * arb(2) ** -bits) for side in (-1, 1))
-        signs = [sign_in_balls([c * x**i for i, c in enumerate(simple.coeffs())], guarded) for x in (low, high)]
-        return low.union(high) if signs == [1, -1] else None
-
-
-def radius_by_squaring(simple: fmpq_poly) -> arb:
-    """The same, if it is not 0, by Graeffe's squaring of the roots, which is not slowed much by a cluster.
-
-    For a monic polynomial of degree n whose coefficients fall as 1, a₁, a₂, ..., let m be the largest |aₖ|^(1/k).
-    The modulus lies between m / n and 2 m, and each squaring halves that gap's logarithm.
-    """
-    n, bits = simple.degree(), ctx.prec
-    squarings, guarded, x = bits + n.bit_length(), 2 * bits + 8 * n, arb_poly([0, 1])
-    while True:
-        with working_precision(guarded):
-            p = [arb(c) for c in (simple / simple.leading_coefficient()).coeffs()]
-            for _ in range(squarings):
-                even, odd = arb_poly(p[::2]), arb_poly(p[1::2])
-                p = (even * even - x * odd * odd).coeffs()
-            low, high = (
-                reduce(arb.max, (end(c).log() / (n - k) for k, c in enumerate(p[:-1]) if end(c) > 0), arb("-inf"))
-                for end in (arb.abs_lower, arb.abs_upper)
-            )
-            radius = ((low - arb(n).log()).union(high + 1) / 2**squarings).exp()
-        if radius.rel_accuracy_bits() >= bits - 4:
-            return radius
-        guarded *= 2
 
 
 def minimal_polynomial(polynomial: fmpq_poly, root: arb) -> fmpz_poly | None:

@@ -1,17 +1,10 @@
-"""Eigenvalues to any precision, repeated ones included."""
+"""Eigenvalues of a symmetric matrix to any precision, repeated ones included."""
 
-from collections.abc import Callable
-from functools import reduce
-from typing import Any
+from flint import acb_mat, arb, arb_mat, fmpz, fmpz_mat, fmpz_poly
 
-import numpy as np
-from flint import acb_mat, arb, arb_mat, ctx, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
-
-from lticheck.exact import float_spectra
+from lticheck.exact import float_spectra, work
 from lticheck.exact.node import TooWide
-from lticheck.exact.polynomials import radius_by_squaring, radius_from_guess, roots_above
-from lticheck.exact.precision import THIRD
-from lticheck.exact.rationals import dyadic
+from lticheck.exact.polynomials import characteristic, roots_above
 
 
 def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
@@ -19,15 +12,14 @@ def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
     integers, error, unit = _symmetric_integers(ball, bits)
     if unit.is_zero():
         return unit
-    polynomial, margin = integers.charpoly(), fmpz(ball.nrows()) << 8
+    polynomial, margin = characteristic(integers), fmpz(ball.nrows()) << 8
 
     def confirmed(centre: fmpz) -> bool:
         return not roots_above(polynomial, centre + margin) and roots_above(polynomial, centre - margin) > 0
 
     centre = _polished_root(polynomial, _whole(float_spectra.symmetric_eigenvalue(arb_mat(integers), -1)), margin)
     if not confirmed(centre):  # A tight cluster, which the slower QR algorithm resolves.
-        proposals = acb_mat(arb_mat(integers)).eig(algorithm="approx", nonstop=True)
-        centre = _whole(max(value.real.mid() for value in proposals))
+        centre = max(_proposals(integers))
         while not confirmed(centre):
             margin *= margin
     return (arb(centre) + arb(0, margin + error)) * unit
@@ -36,14 +28,18 @@ def largest_symmetric_eigenvalue(ball: arb_mat, bits: int) -> arb:
 def symmetric_eigenvalues(ball: arb_mat, bits: int) -> list[arb]:
     """All of them, ascending, in the same way."""
     integers, error, unit = _symmetric_integers(ball, bits)
-    n, polynomial, found = ball.nrows(), integers.charpoly(), list[arb]()
-    proposals = acb_mat(arb_mat(integers)).eig(algorithm="approx", nonstop=True)
-    for centre in sorted(_whole(value.real) for value in proposals):
+    n, polynomial, found = ball.nrows(), characteristic(integers), list[arb]()
+    for centre in sorted(_proposals(integers)):
         margin = fmpz(n) << 8
         while not roots_above(polynomial, centre + margin) < n - len(found) <= roots_above(polynomial, centre - margin):
             margin *= margin
         found.append((arb(centre) + arb(0, margin + error)) * unit)
     return found
+
+
+def _proposals(integers: fmpz_mat) -> list[fmpz]:
+    work.spend_on_products(integers.nrows(), 60)
+    return [_whole(value.real) for value in acb_mat(arb_mat(integers)).eig(algorithm="approx", nonstop=True)]
 
 
 def _whole(value: arb) -> fmpz:
@@ -77,45 +73,3 @@ def _symmetric_integers(ball: arb_mat, bits: int) -> tuple[fmpz_mat, fmpz, arb]:
     rounded = [scaled[max(i, j), min(i, j)].mid().floor().unique_fmpz() for i in range(n) for j in range(n)]
     widest = max(entry.rad() for entry in scaled.entries()).ceil().unique_fmpz()
     return fmpz_mat(n, n, rounded), n * (widest + 1), unit
-
-
-def exact_spectral_radius(exact: fmpq_mat) -> arb:
-    simple = (polynomial := exact.charpoly()) // polynomial.gcd(polynomial.derivative())
-    if simple.degree() > 2:
-        X, _, scale = float_spectra.midpoint(arb_mat(exact))
-        guess = complex(max(np.linalg.eigvals(X), key=abs)) * float(scale)
-        if (radius := radius_from_guess(simple, guess)) is not None:
-            return radius
-        if ctx.prec <= THIRD:  # It takes a squaring for each bit.
-            return radius_by_squaring(simple)
-    return reduce(arb.max, (abs(root) for root, _ in simple.complex_roots()))
-
-
-def spectral_radius_by_discs(ball: arb_mat, measure: Callable[[Any], Any] = abs) -> arb | None:
-    """Gershgorin's discs in a basis of approximate eigenvectors. Narrow unless the matrix is nearly defective.
-
-    With the real part as the `measure`, this is the spectral abscissa.
-    """
-    X, _, scale = float_spectra.midpoint(ball)
-    if not scale:
-        return arb(0)
-    try:
-        V = acb_mat(np.linalg.eig(X)[1].astype(complex).tolist())
-        rows = V.solve(acb_mat(ball) * V).tolist()
-    except (ZeroDivisionError, np.linalg.LinAlgError):
-        return None
-    centre = reduce(arb.max, (measure(row[i]) for i, row in enumerate(rows)))
-    radii = sum((entry.abs_upper() + 0 for i, row in enumerate(rows) for j, entry in enumerate(row) if i != j), arb(0))
-    radii += sum((row[i].rad() for i, row in enumerate(rows)), arb(0))
-    # A chain of overlapping discs holds an eigenvalue, and is no longer than the sum of their diameters.
-    return centre + arb(0, (2 * radii).upper()) if radii.is_finite() else None
-
-
-def spectral_radius_by_midpoint(ball: arb_mat, of_exact: Callable[[fmpq_mat], arb] = exact_spectral_radius) -> arb:
-    """Elsner's bound: a perturbation D moves no eigenvalue of A further than (2‖A‖)^(1 - 1/n) ‖D‖^(1/n)."""
-    n, entries = ball.nrows(), ball.entries()
-    if not all(entry.is_finite() for entry in entries):
-        raise TooWide
-    size, spread = n * max(x.abs_upper() for x in entries), n * max(x.rad() for x in entries)
-    radius = of_exact(fmpq_mat(n, n, [dyadic(entry.mid()) for entry in entries]))
-    return radius if spread.is_zero() else radius + arb(0, ((2 * size) ** (n - 1) * spread).root(n).upper())

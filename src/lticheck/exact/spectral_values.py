@@ -1,24 +1,40 @@
 """Singular values and eigenvalues as lazy reals."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 
-from lticheck.exact import float_spectra, precise_spectra
+from lticheck.exact import float_spectra, outer_eigenvalue, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Node, Operation, TooWide
-from lticheck.exact.polynomials import mahler_bits, minimal_polynomial, sign_in_balls, sign_of_radius_against
-from lticheck.exact.precision import FIRST, FOURTH, LARGEST_PRECISE, LAST, REFINED, SECOND, THIRD, working_precision
+from lticheck.exact.polynomials import (
+    characteristic,
+    mahler_bits,
+    minimal_polynomial,
+    sign_in_balls,
+    sign_of_radius_against,
+)
+from lticheck.exact.precision import (
+    CHEAP_BITS,
+    FIRST,
+    FOURTH,
+    LARGEST_PRECISE,
+    LAST,
+    REFINED,
+    SECOND,
+    THIRD,
+    working_precision,
+)
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real
+from lticheck.exact.roots import Measure
+from lticheck.exact.work import spend_on_products
 
 NORM, SIGMA_MIN, SPECTRAL_RADIUS = (Operation(x, nonnegative=True) for x in ("norm", "sigma_min", "spectral_radius"))
 EIG_MIN = Operation("eig_min")
 _LARGEST_ALGEBRAIC = 16
-_FLOAT_ACCURACY, _NINE_DIGITS = 40, 32
-_LARGEST_WITHOUT_FLOATS, _LARGEST_WITH_CHEAP_SIGN = 3, 7
+_FLOAT_ACCURACY = 40
+_LARGEST_WITH_CHEAP_SIGN = 7
 SQUARE = fmpq_poly([0, 0, 1])
 
 
@@ -155,34 +171,27 @@ class LeastEigenvalue(MatrixRoot):
         if exact is None:
             return None
         # The roots of the shifted polynomial are all positive exactly when its coefficients alternate in sign.
-        mirrored = exact.charpoly()(fmpq_poly([value, -1])).coeffs()
+        mirrored = characteristic(exact)(fmpq_poly([value, -1])).coeffs()
         if any(coefficient * mirrored[-1] < 0 for coefficient in mirrored):
             return -1
         return 1 if mirrored[0] else 0
 
 
-def outermost(matrix: Node, ball: arb_mat, bits: int, measure: Callable[[Any], Any]) -> arb | None:
-    """The largest modulus or real part of an eigenvalue by discs, or None where the exact polynomial does better."""
-    if bits <= REFINED and (found := _outermost_in_floats(ball, measure)).rel_accuracy_bits() >= _NINE_DIGITS:
-        return found
-    if cheap_exact(matrix) is not None or (found := precise_spectra.spectral_radius_by_discs(ball, measure)) is None:
-        return None
-    return found if found.rel_accuracy_bits() >= (24 if bits <= REFINED else bits // 2) else None
+def outermost(matrix: Node, ball: arb_mat, bits: int, measure: Measure) -> arb:
+    """The largest modulus or real part of an eigenvalue."""
+    if bits <= SECOND:
+        found = outer_eigenvalue.in_floats(ball, measure)
+        if outer_eigenvalue.floats_suffice(found, ball.nrows(), bits):
+            return found
+    return outer_eigenvalue.outermost(ball, matrix.rational(min(CHEAP_BITS, max(LAST, 32 * bits))), bits, measure)
 
 
-def _outermost_in_floats(ball: arb_mat, measure: Callable[[Any], Any]) -> arb:
-    with suppress(TooWide):
-        if ball.nrows() > _LARGEST_WITHOUT_FLOATS:
-            return float_spectra.outermost(ball, measure)
-    return arb("nan")
-
-
-def sign_in_floats(matrix: Node, value: fmpq, measure: Callable[[Any], Any]) -> int | None:
+def sign_in_floats(matrix: Node, value: fmpq, measure: Measure) -> int | None:
     """Against a rational matrix's outermost eigenvalue, if the matrix is large and floats can tell."""
     if matrix.shape[0] <= _LARGEST_WITH_CHEAP_SIGN:
         return None
     with working_precision(FIRST):
-        gap = _outermost_in_floats(matrix.ball(), measure) - value
+        gap = outer_eigenvalue.in_floats(matrix.ball(), measure) - value
     return 1 if gap > 0 else -1 if gap < 0 else None
 
 
@@ -190,15 +199,7 @@ class SpectralRadius(Real):
     __slots__ = ()
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
-        (ball,) = operands
-        if (discs := outermost(self.args[0], ball, bits, abs)) is not None:
-            return discs
-        if (exact := cheap_exact(self.args[0])) is None:
-            exact = None if ball.nrows() <= _LARGEST_ALGEBRAIC and bits <= REFINED else self.args[0].rational()
-        if exact is None:
-            return precise_spectra.spectral_radius_by_midpoint(ball)
-        diagonal = _radius_if_triangular(exact)
-        return precise_spectra.exact_spectral_radius(exact) if diagonal is None else arb(diagonal)
+        return outermost(self.args[0], operands[0], bits, abs)
 
     def compute_exact(self, limit: int) -> fmpq | None:
         exact = self.args[0].rational(limit)
@@ -217,13 +218,14 @@ class SpectralRadius(Real):
         if (sign := sign_in_floats(self.args[0], value, abs)) is not None:
             return sign
         if value <= 0:
-            return int(value < 0 or any(exact.charpoly().coeffs()[:-1]))
+            return int(value < 0 or any(characteristic(exact).coeffs()[:-1]))
         if exact.nrows() * exact.numer_denom()[1].bit_length() > FOURTH:
             # Many different denominators make the exact polynomial enormous.
             with working_precision(2 * SECOND):
+                spend_on_products(exact.nrows(), exact.nrows() / 4)
                 if (sign := sign_in_balls(arb_mat(exact / value).charpoly().coeffs(), 2 * SECOND)) is not None:
                     return sign
-        return sign_of_radius_against(exact.charpoly(), value)
+        return sign_of_radius_against(characteristic(exact), value)
 
     def algebraic_size(self) -> tuple[int, float] | None:
         exact = cheap_exact(self.args[0])

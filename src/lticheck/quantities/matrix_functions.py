@@ -16,8 +16,10 @@ from lticheck.exact.float_balls import in_floats
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix, from_exact
 from lticheck.exact.matrix_operations import DETERMINANT, identity, within
 from lticheck.exact.node import Operation, TooWide
+from lticheck.exact.polynomials import characteristic
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.real import Real
+from lticheck.exact.work import spend_on_products
 from lticheck.quantities import estimates
 from lticheck.quantities.complex import Complex, through_embedding
 from lticheck.quantities.conditions import require, square, steering, symmetric
@@ -36,14 +38,17 @@ def _ball_exponential(X: arb_mat) -> arb_mat:
     if ctx.prec <= REFINED and X.nrows() > _LARGEST_IN_BALLS:
         with suppress(TooWide):
             return float_exponential(in_floats(X)).narrow().ball()
-    if not size(X) < arb(2) ** 1000 or not size(result := X.exp()).is_finite():
+    if not (reach := size(X)) < arb(2) ** 1000:
+        raise TooWide
+    spend_on_products(X.nrows(), 2 * math.sqrt(ctx.prec) + math.log2(1 + float(reach)))
+    if not size(result := X.exp()).is_finite():
         raise TooWide
     return result
 
 
 def _exact_exponential(X: fmpq_mat, limit: int) -> fmpq_mat | None:
     """Only a nilpotent matrix has a rational one."""
-    if sum(X[i, i] for i in range(X.nrows())) or any(X.charpoly().coeffs()[:-1]):
+    if sum(X[i, i] for i in range(X.nrows())) or any(characteristic(X).coeffs()[:-1]):
         return None
     total = term = identity(fmpq_mat, X.nrows())
     for k in range(1, X.nrows()):

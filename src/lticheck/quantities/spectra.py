@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -14,8 +15,9 @@ from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Operation, TooWide
-from lticheck.exact.polynomials import roots_above
-from lticheck.exact.precision import LAST, REFINED
+from lticheck.exact.outer_eigenvalue import floats_suffice
+from lticheck.exact.polynomials import characteristic, roots_above
+from lticheck.exact.precision import LARGEST_PRECISE, LAST, REFINED, SECOND
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real, integer_or_none
 from lticheck.exact.spectral_values import SQUARE, Root
@@ -58,11 +60,19 @@ class OrderedRoot(Root):
         return small_gram(exact) if exact is not None and self.op.nonnegative else exact
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
+        if REFINED < bits <= SECOND and floats_suffice(first := self._first_if_large(), len(self.args[0]), bits):
+            return first
         if bits not in self.shared:
             self.shared[bits] = self.spectrum(bits, *operands[:-1])
         if not (value := self.shared[bits][operands[-1]]).is_finite():
             raise TooWide
         return value
+
+    def _first_if_large(self) -> arb:
+        with suppress(TooWide):
+            if min(self.args[0].shape) > LARGEST_PRECISE:
+                return self.ball()
+        return arb("nan")
 
     def polynomial(self) -> fmpq_poly | None:
         exact = self.exact_matrix(LAST) if min(self.args[0].shape) <= _LARGEST_ALGEBRAIC else None
@@ -81,7 +91,7 @@ class OrderedRoot(Root):
     def _against(self, value: fmpq, limit: int) -> int | None:
         if (exact := self.exact_matrix(limit)) is None:
             return None
-        p, index = exact.charpoly(), self.args[-1]
+        p, index = characteristic(exact), self.args[-1]
         x, larger = (value * abs(value), index) if self.op.nonnegative else (value, p.degree() - 1 - index)
         return 1 if roots_above(p, x) > larger else -int(roots_above(p(fmpq_poly([0, -1])), -x) >= p.degree() - larger)
 

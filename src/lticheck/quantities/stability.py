@@ -1,19 +1,18 @@
 """Stability in continuous time, and of the modes that inputs cannot reach or outputs cannot see."""
 
 from collections.abc import Callable
-from functools import reduce
 from itertools import product
 from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 
 from lticheck.control.krylov import is_controllable, krylov_pivots, krylov_rows
-from lticheck.exact import precise_spectra
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import PSEUDO_INVERSE, identity, small_gram
 from lticheck.exact.node import Operation
-from lticheck.exact.polynomials import sign_of_radius_against
+from lticheck.exact.outer_eigenvalue import real_part
+from lticheck.exact.polynomials import characteristic, sign_of_radius_against
 from lticheck.exact.precision import LAST, SECOND, working_precision
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import outermost, sign_in_floats
@@ -30,23 +29,11 @@ from lticheck.quantities.system import is_pair, outputs
 __all__ = ["detectable", "observability_matrix", "spectral_abscissa", "stabilizable", "unreachable"]
 
 
-def _real_part(z: Any) -> Any:
-    return z.real
-
-
-def _rightmost(exact: fmpq_mat) -> arb:
-    return reduce(arb.max, (root.real for root, _ in exact.charpoly().complex_roots()))
-
-
 class _Abscissa(Real):
     __slots__ = ()
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
-        if (discs := outermost(self.args[0], operands[0], bits, _real_part)) is not None:
-            return discs
-        if (exact := self.args[0].rational()) is None:
-            return precise_spectra.spectral_radius_by_midpoint(operands[0], _rightmost)
-        return _rightmost(exact)
+        return outermost(self.args[0], operands[0], bits, real_part)
 
     def compute_exact(self, limit: int) -> fmpq | None:
         """Twice the real part of an integer matrix's eigenvalue is an integer if it is rational at all."""
@@ -61,10 +48,10 @@ class _Abscissa(Real):
     def sign_against(self, value: fmpq) -> int | None:
         if (exact := self.args[0].rational()) is None:
             return None
-        if (sign := sign_in_floats(self.args[0], value, _real_part)) is not None:
+        if (sign := sign_in_floats(self.args[0], value, real_part)) is not None:
             return sign
         # s = value + 1 - 2 / (z + 1) takes the unit disc to the half-plane left of the value.
-        shifted = exact.charpoly()(fmpq_poly([value + 1, -2])).coeffs()
+        shifted = characteristic(exact)(fmpq_poly([value + 1, -2])).coeffs()
         return sign_of_radius_against(fmpq_poly(shifted[::-1])(fmpq_poly([1, 1])), fmpq(1)) if shifted[0] else 1
 
 
