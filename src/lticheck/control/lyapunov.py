@@ -8,16 +8,18 @@ import numpy as np
 from flint import arb, arb_mat, ctx, fmpq_mat, fmpq_poly
 from scipy.linalg import lapack
 
-from lticheck.control import doubling
+from lticheck.control import doubling, separation
 from lticheck.control.approximation import positive_floor, size, symmetric_guess, symmetric_midpoint, with_error
+from lticheck.exact import float_spectra
 from lticheck.exact.float_balls import FloatBall, frobenius, in_floats, unit
 from lticheck.exact.matrix_operations import identity
 from lticheck.exact.node import TooLong, TooWide, Undefined
+from lticheck.exact.polynomials import characteristic
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.rationals import longest_entry
-from lticheck.exact.work import spend_on_products
+from lticheck.exact.work import multiplications, spend, spend_on_products
 
-_USEFUL_BITS = 16
+_USEFUL_BITS, _FLOAT_BITS = 16, 56
 _LARGEST_DIRECT = 6
 """Up to this size the closed form is cheaper than a verified guess."""
 
@@ -50,12 +52,13 @@ def closed_form(A: Any, Q: Any, discrete: bool) -> Any:
 
 
 def exact_solution(A: fmpq_mat, Q: fmpq_mat, limit: int, discrete: bool) -> fmpq_mat:
-    p = A.charpoly()
+    p = characteristic(A)
     if p.gcd(fmpq_poly(p.coeffs()[::-1]) if discrete else p(fmpq_poly([0, -1]))).degree() > 0:
         cause = "multiply to 1" if discrete else "add up to 0"
         raise Undefined(f"the Lyapunov equation has no unique solution: two eigenvalues of A, or one twice, {cause}")
     if A.nrows() ** 3 * longest_entry(A) > 2 * limit:
         raise TooLong
+    spend(multiplications(A.nrows() ** 4, A.nrows() * longest_entry(A)))
     return closed_form(A, Q, discrete)
 
 
@@ -63,11 +66,34 @@ def ball_solution(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
     if ctx.prec <= REFINED and A.nrows() > _LARGEST_DIRECT:
         with suppress(TooWide):
             return FloatEquation(in_floats(A), discrete).solution(in_floats(Q)).narrow(_USEFUL_BITS).ball()
+    if is_large := A.nrows() > doubling.LARGEST_UNDOUBLED:
+        with suppress(TooWide):
+            return _refined(A, Q, discrete)
     with working_precision(ctx.prec + 4 * A.nrows()):
-        if A.nrows() > doubling.LARGEST_UNDOUBLED:
+        if is_large:
             with suppress(TooWide, ZeroDivisionError):
                 return _by_doubling(A, Q, discrete)
         return closed_form(A, Q, discrete)
+
+
+def _refined(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
+    """For any A that floats show to give one solution. Residuals are precise, and corrections are floats."""
+    near, scale = (in_floats(A), 1) if discrete else float_spectra.scaled(A)
+    kappa = separation.amplification(near, discrete) / arb(scale)
+    correction = (_through_cayley if discrete else _bartels_stewart)(near.mid)
+    X, left, before = arb_mat(A.nrows(), A.nrows()), Q, arb("inf")
+    goal = arb(2) ** -(_FLOAT_BITS if ctx.prec <= REFINED else ctx.prec)
+    # Once the residual's midpoint is small, the rest is the operands' width.
+    while kappa * (missed := size(left)) > goal * size(X) and size(left.mid()) > missed / 2:
+        if not missed < before / 100:
+            raise TooWide
+        spend_on_products(A.nrows(), 4)
+        step = symmetric_guess(correction, left / missed) * (missed / scale)
+        X, before = symmetric_midpoint(X + step), missed
+        left = residual(A, X, Q, discrete)
+    if not kappa * missed <= size(X) * 2.0**-_USEFUL_BITS:
+        raise TooWide
+    return with_error(X, kappa * missed)
 
 
 def _by_doubling(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
@@ -120,6 +146,14 @@ def _series(A: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
 def _bartels_stewart(A: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     T, *_, U, _, _ = lapack.dgees(lambda *_: None, A)
     return lambda Q: U @ lapack.dtrsyl(T, T, U.T @ -Q @ U, tranb="T")[0] @ U.T
+
+
+def _through_cayley(A: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """In discrete time, for an A that need not be stable."""
+    I = unit(len(A)).mid
+    N = lapack.dgesv(A + I, I)[2]
+    solve = _bartels_stewart(I - 2 * N)
+    return lambda Q: solve(2 * N @ Q @ N.T)
 
 
 def amplification(A: arb_mat, discrete: bool) -> arb:

@@ -110,8 +110,14 @@ def discs(X: FloatBall) -> tuple[np.ndarray, float]:
         if np.count_nonzero(imaginary) == 2 * len(first) and (centres[first] == centres[first + 1].conj()).all():
             with suppress(TooWide):
                 radius = (V.inv() * (X * V - V * FloatBall(N))).bound
-        X.factors["eig"] = centres, radius
+        X.factors["eig"], X.factors["eigenvectors"] = (centres, radius), V
     return X.factors["eig"]  # type: ignore[no-any-return]
+
+
+def eigenvectors(X: FloatBall) -> FloatBall:
+    """The basis V of `discs`."""
+    discs(X)
+    return X.factors["eigenvectors"]  # type: ignore[no-any-return]
 
 
 def outermost(ball: arb_mat, measure: Callable[[np.ndarray], np.ndarray]) -> arb:
