@@ -1,6 +1,7 @@
 """Noticing that a claim does not end, and knowing what it was doing."""
 
 import ctypes
+import gc
 import math
 import os
 import signal
@@ -12,6 +13,7 @@ from contextlib import contextmanager, suppress
 from contextvars import Context, ContextVar
 from dataclasses import dataclass
 from traceback import walk_stack
+from types import FrameType
 from typing import Any
 
 from lticheck.errors import InputError
@@ -94,12 +96,23 @@ class _Watch(threading.Thread):
 
     def _look(self) -> tuple[str, int]:
         """The line of the author's file that is running, and how much slower the clock goes there."""
-        stack = [pair for pair in walk_stack(sys._current_frames()[self.watched]) if pair[0] not in self.callers]
+        stack = [pair for pair in _stack_of(self.watched) if pair[0] not in self.callers]
         line = next((line for frame, line in stack if frame.f_code.co_filename == self.filename), None)
         slow = any(frame.f_globals.get("__name__", "").startswith(_SLOW_BY_NATURE) for frame, _ in stack)
         if self.meter.is_long:
             slow, self.meter.is_long = True, self.meter.began is not None
         return f" ({os.path.basename(self.filename)}, line {line})" if line else "", _SLACK if slow else 1
+
+
+def _stack_of(thread: int) -> list[tuple[FrameType, int]]:
+    """In Python 3.11, a collection in the middle of this can let the thread run on, and free the frame being read."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return list(walk_stack(sys._current_frames()[thread]))
+    finally:
+        if collecting:
+            gc.enable()
 
 
 def _describe(place: str, activity: str, values: Mapping[Any, Any]) -> str:
