@@ -23,6 +23,7 @@ from lticheck.exact.node import Node, Operation, TooWide, level
 from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, MOST_BITS, STEERING, THIRD
 from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational, typed_decimal
 from lticheck.exact.trace import note_float
+from lticheck.exact.work import TooSlow
 
 UFUNCS: dict[str, Callable[..., Any]] = {}
 """What stands for NumPy's function of each name when an operand is a lazy real. `quantities` fills it."""
@@ -209,6 +210,10 @@ class Real(Node):
                 ball = self.ball(bits)
             except TooWide:
                 continue
+            except TooSlow:
+                if ball is None:
+                    raise
+                break
             if 4 * ball.rad() <= ball.abs_lower() * rtol:
                 break
             if bits == FIRST and ball.contains(0) and not self.has_distance:
