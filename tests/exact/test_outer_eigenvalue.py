@@ -7,8 +7,9 @@ import pytest
 from flint import acb, arb, arb_poly, fmpq, fmpq_mat
 
 import lticheck as lt
+from lticheck.exact import outer_eigenvalue
 from lticheck.exact.matrix import from_exact
-from lticheck.exact.outer_eigenvalue import real_part
+from lticheck.exact.outer_eigenvalue import by_powers, real_part
 from lticheck.exact.precision import FIRST, SECOND, THIRD, working_precision
 from lticheck.exact.roots import outermost_root
 
@@ -114,3 +115,22 @@ def test_the_roots_of_every_polynomial_in_the_balls_are_covered_whatever_is_gues
 def test_guesses_that_coincide_give_no_false_enclosure():
     with working_precision(FIRST):
         assert outermost_root([arb(-9), arb(0), arb(1)], abs, 60, [acb(1, 1), acb(1, 1)]).value.contains(3)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_bound_by_powers(seed):
+    random = Random(seed)
+    scale = fmpq(10) ** random.choice([0, 0, 3, 100, -100])
+    pairs = clustered(random, random.randint(1, 12))
+    A = with_eigenvalues(random, pairs, coupled=random.random() < 0.5) * lt.real(scale)
+    for measure in (abs, real_part):
+        with working_precision(FIRST):
+            found = by_powers(A.ball(), measure)
+        with working_precision(TRUTH_BITS):
+            assert found.contains(max(measure(acb(x, y) * scale).mid() for x, y in pairs))
+
+
+def test_a_large_defective_matrix_is_compared_without_its_polynomial(monkeypatch):
+    monkeypatch.delattr(outer_eigenvalue, "outermost_root")
+    A = with_eigenvalues(Random(0), [(fmpq(3), fmpq(0))] * 70, coupled=True)
+    assert lt.spectral_radius(A) < lt.sqrt(20) and lt.spectral_abscissa(A) > lt.sqrt(8)

@@ -7,11 +7,11 @@ from flint import arb
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from lticheck import Settings, real, watchdog
+from lticheck import Settings, eye, lyap, matrix, real, trace, watchdog
 from lticheck.claims.model import Details
 from lticheck.exact import work
 from lticheck.exact.node import Operation
-from lticheck.exact.precision import FIRST
+from lticheck.exact.precision import FIRST, SECOND
 from lticheck.exact.real import Real
 from lticheck.search.sampled import SampledClaim
 
@@ -113,3 +113,19 @@ def test_an_endless_loop_of_dear_questions_is_still_an_error(monkeypatch):
 
 def test_there_is_no_limit_outside_a_check():
     assert costing(DEAR) <= 2
+
+
+def test_a_ratio_keeps_the_digits_that_it_can_afford():
+    class Rough(Real):
+        def compute_ball(self, bits):
+            work.spend(DEAR if bits > SECOND else 0)
+            return arb(1, 1e-8)
+
+    result = searched(lambda k: Rough(Operation("rough")) <= 2 + real(k))
+    assert 0.4999 < result.tightness.ratio <= 0.5
+
+
+def test_a_large_equation_with_no_solution_is_doubtful_and_not_merely_slow():
+    shift = matrix([[int(j == i + 1) for j in range(100)] for i in range(100)])
+    result = SampledClaim("singular", lambda A: trace(lyap(A, eye(100))) <= 0, Details(), {"A": st.just(shift)}).check()
+    assert result.verdict == "undecided" and "no unique solution" in result.message

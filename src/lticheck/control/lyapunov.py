@@ -12,12 +12,12 @@ from lticheck.control import doubling, separation
 from lticheck.control.approximation import positive_floor, size, symmetric_guess, symmetric_midpoint, with_error
 from lticheck.exact import float_spectra
 from lticheck.exact.float_balls import FloatBall, frobenius, in_floats, unit
-from lticheck.exact.matrix_operations import identity
+from lticheck.exact.matrix_operations import identity, spend_on_exact
 from lticheck.exact.node import TooLong, TooWide, Undefined
 from lticheck.exact.polynomials import characteristic
 from lticheck.exact.precision import REFINED, working_precision
 from lticheck.exact.rationals import longest_entry
-from lticheck.exact.work import multiplications, spend, spend_on_products
+from lticheck.exact.work import multiplications, spend_on_products
 
 _USEFUL_BITS, _FLOAT_BITS = 16, 56
 _LARGEST_DIRECT = 6
@@ -51,24 +51,30 @@ def closed_form(A: Any, Q: Any, discrete: bool) -> Any:
     return divisor.transpose().solve(total.transpose())
 
 
-def exact_solution(A: fmpq_mat, Q: fmpq_mat, limit: int, discrete: bool) -> fmpq_mat:
-    p = characteristic(A)
+def require_unique(p: fmpq_poly, discrete: bool) -> None:
+    """Given A's characteristic polynomial."""
     if p.gcd(fmpq_poly(p.coeffs()[::-1]) if discrete else p(fmpq_poly([0, -1]))).degree() > 0:
         cause = "multiply to 1" if discrete else "add up to 0"
         raise Undefined(f"the Lyapunov equation has no unique solution: two eigenvalues of A, or one twice, {cause}")
+
+
+def exact_solution(A: fmpq_mat, Q: fmpq_mat, limit: int, discrete: bool) -> fmpq_mat:
+    require_unique(characteristic(A), discrete)
     if A.nrows() ** 3 * longest_entry(A) > 2 * limit:
         raise TooLong
-    spend(multiplications(A.nrows() ** 4, A.nrows() * longest_entry(A)))
+    spend_on_exact(multiplications(A.nrows() ** 4, A.nrows() * longest_entry(A)))
     return closed_form(A, Q, discrete)
 
 
-def ball_solution(A: arb_mat, Q: arb_mat, discrete: bool) -> arb_mat:
+def ball_solution(A: arb_mat, Q: arb_mat, discrete: bool, examine: Callable[[], None] = lambda: None) -> arb_mat:
+    """`examine` is called before the dear methods, which cannot tell that there is no solution."""
     if ctx.prec <= REFINED and A.nrows() > _LARGEST_DIRECT:
         with suppress(TooWide):
             return FloatEquation(in_floats(A), discrete).solution(in_floats(Q)).narrow(_USEFUL_BITS).ball()
     if is_large := A.nrows() > doubling.LARGEST_UNDOUBLED:
         with suppress(TooWide):
             return _refined(A, Q, discrete)
+        examine()
     with working_precision(ctx.prec + 4 * A.nrows()):
         if is_large:
             with suppress(TooWide, ZeroDivisionError):

@@ -1,5 +1,6 @@
 """Each matrix operation. Most are one function that serves balls and rationals alike."""
 
+import math
 import operator
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,7 +10,7 @@ from flint import arb_mat, fmpq, fmpq_mat
 from lticheck.exact.float_balls import FloatBall, unit
 from lticheck.exact.node import Operation, TooLong
 from lticheck.exact.rationals import longest_entry
-from lticheck.exact.work import spend_on_products
+from lticheck.exact.work import is_worthwhile, multiplications, spend, spend_on_products
 
 _LARGEST_FREE = 8
 
@@ -29,6 +30,30 @@ def within(limit: int | None, product: Any) -> Any:
     return product
 
 
+def spend_on_exact(work: float) -> None:
+    """Raises TooLong where balls are the better way."""
+    if not is_worthwhile(work):
+        raise TooLong
+    spend(work)
+
+
+def _inverting(function: Callable[[fmpq_mat], Any], share: float = 1) -> Callable[[fmpq_mat], Any]:
+    """It takes this share of an exact inverse's work. An inverse's entries are n times as long as the matrix's."""
+
+    def charged(matrix: fmpq_mat) -> Any:
+        if (n := min(matrix.nrows(), matrix.ncols())) > _LARGEST_FREE:
+            spend_on_exact(share * multiplications(2 * n**3, n * longest_entry(matrix)))
+        return function(matrix)
+
+    return charged
+
+
+def _exact_product(left: fmpq_mat, right: fmpq_mat, limit: int) -> fmpq_mat:
+    if min(sizes := (left.nrows(), left.ncols(), right.ncols())) > _LARGEST_FREE:
+        spend_on_exact(multiplications(math.prod(sizes) / 2, max(map(longest_entry, (left, right)))))
+    return within(limit, left * right)  # type: ignore[no-any-return]
+
+
 def power(base: Any, exponent: int, limit: int | None = None) -> Any:
     if exponent == 0:
         return identity(type(base), base.nrows())
@@ -36,6 +61,8 @@ def power(base: Any, exponent: int, limit: int | None = None) -> Any:
     for bit in bin(exponent)[3:]:
         if isinstance(base, arb_mat) and base.nrows() > _LARGEST_FREE:
             spend_on_products(base.nrows(), 2)
+        elif limit is not None and base.nrows() > _LARGEST_FREE:
+            spend_on_exact(multiplications(base.nrows() ** 3, longest_entry(result)))
         result = within(limit, result * result * base if bit == "1" else result * result)
     return result
 
@@ -97,15 +124,15 @@ ASSEMBLE = Operation(
 ADD = _both("matrix_add", operator.add)
 SUBTRACT = _both("matrix_subtract", operator.sub)
 SCALE = _both("scale", operator.mul)
-PRODUCT = Operation("matmul", operator.mul, lambda left, right, limit: within(limit, left * right), grows=True)
+PRODUCT = Operation("matmul", operator.mul, _exact_product, grows=True)
 POWER = Operation("matrix_power", power, power, grows=True)
 TRANSPOSE = _both("transpose", lambda matrix: matrix.transpose())
 SYMMETRIC_PART = _both("symmetric_part", lambda matrix: (matrix + matrix.transpose()) / 2)
 SELECT = _both("select", select)
 STACK = _both("vstack", stack)
 SIDE_BY_SIDE = _both("hstack", side_by_side)
-INVERSE = _both("inv", lambda matrix: matrix.inv())
-PSEUDO_INVERSE = Operation("pinv", full_rank_pseudo_inverse, _exact_pseudo_inverse)
+INVERSE = Operation("inv", lambda matrix: matrix.inv(), _inverting(fmpq_mat.inv))
+PSEUDO_INVERSE = Operation("pinv", full_rank_pseudo_inverse, _inverting(_exact_pseudo_inverse))
 ENTRY = _both("entry", lambda matrix, i, j: matrix[i, j])
-DETERMINANT = _both("det", lambda matrix: matrix.det())
+DETERMINANT = Operation("det", lambda matrix: matrix.det(), _inverting(fmpq_mat.det, 1 / 50))
 TRACE = Operation("trace", arb_mat.trace, lambda matrix: sum((matrix[i, i] for i in range(matrix.nrows())), fmpq(0)))

@@ -6,6 +6,7 @@ stands in where the other fails.
 """
 
 import cmath
+import math
 from contextlib import suppress
 from functools import reduce
 from typing import Any
@@ -15,6 +16,7 @@ from flint import acb, acb_mat, arb, arb_mat, fmpq_mat, fmpq_poly
 from scipy.sparse.csgraph import connected_components
 
 from lticheck.exact import float_spectra, work
+from lticheck.exact.float_balls import FloatBall, unit
 from lticheck.exact.matrix_operations import select
 from lticheck.exact.node import TooWide
 from lticheck.exact.polynomials import characteristic
@@ -25,7 +27,7 @@ _LARGEST_WITHOUT_FLOATS = 3
 _NINE_DIGITS, _SEVEN_DIGITS = 32, 24
 _LOST_FOR_A_ROW = 4
 """Bits that a characteristic polynomial loses in balls."""
-_MOST_QR_STEPS = 40
+_MOST_QR_STEPS, _SQUARINGS = 40, 8
 
 
 def real_part(z: Any) -> Any:
@@ -57,11 +59,36 @@ def outermost(ball: arb_mat, exact: fmpq_mat | None, bits: int, measure: Measure
             values.append(measure(block[0, 0]))
         elif floats_suffice(found := in_floats(block, measure), len(rows), bits):
             values.append(found)
+        elif bits <= REFINED and len(rows) > LARGEST_PRECISE:  # Often enough for a comparison, and far cheaper.
+            values.append(_narrowed(by_powers(block, measure), found))
         elif exact is None:
             values.append(_of_balls(block, bits, measure))
         else:
             values.append(_of_rationals(block, select(exact, rows, rows), bits, measure))
     return reduce(arb.max, values)
+
+
+def by_powers(ball: arb_mat, measure: Measure) -> arb:
+    """A wide enclosure for any matrix. The eigenvalues' mean is c, and each lies within ‖(X - c I)ᵏ‖^(1/k) of it."""
+    n, (X, scale) = ball.nrows(), float_spectra.scaled(ball)
+    mean = ball.trace() / n
+    if not scale:
+        return mean
+    reaches = [measure(c) + _reach(X - unit(n) * (c / scale)) * scale for c in (arb(0), mean)]
+    return measure(mean).union(reduce(arb.min, reaches))
+
+
+def _reach(X: FloatBall) -> arb:
+    """A bound on the spectral radius. Each square is scaled to a size near 1, by a power of 2."""
+    best, taken_out = arb(X.measured().bound), arb(1)
+    for k in range(_SQUARINGS):
+        factor = 2.0 ** math.frexp(X.bound)[1]
+        if factor < 1e-60:  # A FloatBall cannot be scaled by more.
+            break
+        X = (X * (1 / factor)).measured()
+        X, taken_out = (X * X).measured(), taken_out * arb(factor).root(2**k)
+        best = best.min(taken_out * arb(X.bound).root(2 ** (k + 1)))
+    return best
 
 
 def _diagonal_blocks(ball: arb_mat) -> list[list[int]]:

@@ -13,12 +13,22 @@ _LARGEST_FREE = 4
 
 
 def characteristic(exact: fmpq_mat | fmpz_mat) -> Any:
-    """The characteristic polynomial. FLINT finds it modulo a prime for each 60 bits of its coefficients."""
-    if (n := exact.nrows()) > _LARGEST_FREE:
-        integers = exact.numer_denom()[0] if isinstance(exact, fmpq_mat) else exact
-        length = max(entry.bit_length() for entry in integers.entries())
-        work.spend(n * length / 60 * (n**3 * 1.2e-9 + n**2 * length * 2e-11))
+    if exact.nrows() > _LARGEST_FREE:
+        work.spend(_characteristic_work(exact))
     return exact.charpoly()
+
+
+def characteristic_if_worthwhile(exact: fmpq_mat) -> fmpq_poly | None:
+    """For an exact test that balls can stand in for."""
+    is_dear = exact.nrows() > _LARGEST_FREE and not work.is_worthwhile(_characteristic_work(exact))
+    return None if is_dear else characteristic(exact)
+
+
+def _characteristic_work(exact: fmpq_mat | fmpz_mat) -> float:
+    """FLINT works modulo a prime for each 60 bits of the coefficients."""
+    n, integers = exact.nrows(), exact.numer_denom()[0] if isinstance(exact, fmpq_mat) else exact
+    length = max(entry.bit_length() for entry in integers.entries())
+    return float(n * length / 60 * (n**3 * 1.2e-9 + n**2 * length * 2e-11))
 
 
 def _spend_on_fractions(p: fmpq_poly) -> None:

@@ -8,7 +8,7 @@ from lticheck.exact import float_spectra, outer_eigenvalue, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Node, Operation, TooWide
 from lticheck.exact.polynomials import (
-    characteristic,
+    characteristic_if_worthwhile,
     mahler_bits,
     minimal_polynomial,
     sign_in_balls,
@@ -168,10 +168,10 @@ class LeastEigenvalue(MatrixRoot):
 
     def sign_against(self, value: fmpq) -> int | None:
         exact = self.args[0].rational()
-        if exact is None:
+        if exact is None or (polynomial := characteristic_if_worthwhile(exact)) is None:
             return None
         # The roots of the shifted polynomial are all positive exactly when its coefficients alternate in sign.
-        mirrored = characteristic(exact)(fmpq_poly([value, -1])).coeffs()
+        mirrored = polynomial(fmpq_poly([value, -1])).coeffs()
         if any(coefficient * mirrored[-1] < 0 for coefficient in mirrored):
             return -1
         return 1 if mirrored[0] else 0
@@ -192,6 +192,8 @@ def sign_in_floats(matrix: Node, value: fmpq, measure: Measure) -> int | None:
         return None
     with working_precision(FIRST):
         gap = outer_eigenvalue.in_floats(matrix.ball(), measure) - value
+        if gap.contains(0):
+            gap = outer_eigenvalue.by_powers(matrix.ball(), measure) - value
     return 1 if gap > 0 else -1 if gap < 0 else None
 
 
@@ -217,15 +219,17 @@ class SpectralRadius(Real):
             return int(diagonal > value) - int(diagonal < value)
         if (sign := sign_in_floats(self.args[0], value, abs)) is not None:
             return sign
-        if value <= 0:
-            return int(value < 0 or any(characteristic(exact).coeffs()[:-1]))
-        if exact.nrows() * exact.numer_denom()[1].bit_length() > FOURTH:
+        if value < 0:
+            return 1
+        if value and exact.nrows() * exact.numer_denom()[1].bit_length() > FOURTH:
             # Many different denominators make the exact polynomial enormous.
             with working_precision(2 * SECOND):
                 spend_on_products(exact.nrows(), exact.nrows() / 4)
                 if (sign := sign_in_balls(arb_mat(exact / value).charpoly().coeffs(), 2 * SECOND)) is not None:
                     return sign
-        return sign_of_radius_against(characteristic(exact), value)
+        if (polynomial := characteristic_if_worthwhile(exact)) is None:
+            return None
+        return sign_of_radius_against(polynomial, value) if value else int(any(polynomial.coeffs()[:-1]))
 
     def algebraic_size(self) -> tuple[int, float] | None:
         exact = cheap_exact(self.args[0])

@@ -87,6 +87,12 @@ def spend(work: float) -> None:
         watchdog.in_long_arithmetic()
 
 
+def is_worthwhile(work: float) -> bool:
+    """For a step that has an alternative, as an exact value has in balls. It may take half of a question's work."""
+    watch = watchdog.current.get()
+    return not watch or watch.meter.exempt or work <= watch.meter.limit / 2
+
+
 def multiplications(count: float, bits: float | None = None) -> float:
     """The work of so many multiplications inside FLINT, at these bits or else at the working precision."""
     length = (ctx.prec if bits is None else bits) / 1024

@@ -14,7 +14,8 @@ from lticheck.errors import Undecided
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.matrix import Matrix, from_exact
 from lticheck.exact.node import Operation, TooWide, Undefined
-from lticheck.exact.precision import SECOND, THIRD
+from lticheck.exact.polynomials import characteristic_if_worthwhile
+from lticheck.exact.precision import LAST, SECOND, THIRD
 from lticheck.exact.trace import current_trace
 from lticheck.quantities import estimates
 from lticheck.quantities.conditions import existing, require, shaped, square, steering, symmetric
@@ -30,6 +31,8 @@ from lticheck.terms.language import implies
 __all__ = ["care", "dare", "dlyap", "lyap"]
 
 _LARGEST_EXAMINED_FIRST = 10
+_LARGEST_TRIED_BLINDLY = 30
+"""Past this size, a vain attempt in balls could be refused as too slow, and hide that there is no solution."""
 
 
 class _Solution(Matrix):
@@ -60,7 +63,19 @@ class _Solution(Matrix):
             raise
 
     def solve(self, bits: int, *operands: Any) -> arb_mat:
-        return super().compute_ball(bits, *operands)
+        raise NotImplementedError
+
+
+class _LyapunovSolution(_Solution):
+    __slots__ = ()
+
+    def solve(self, bits: int, *operands: Any) -> arb_mat:
+        assert self.op.on_balls
+        return self.op.on_balls(*operands, examine=self._refuse_the_singular)
+
+    def _refuse_the_singular(self) -> None:
+        if (A := self.args[0].rational(LAST)) is not None and (p := characteristic_if_worthwhile(A)) is not None:
+            lyapunov.require_unique(p, self.op.name == "dlyap")
 
 
 def _lyapunov(name: str, discrete: bool) -> Callable[..., Matrix]:
@@ -81,7 +96,7 @@ def _lyapunov(name: str, discrete: bool) -> Callable[..., Matrix]:
     def solve(A: Any, Q: Any) -> Matrix:
         A = square(A, f"A in {name}")
         Q = symmetric(Q, len(A), f"Q in {name}")
-        return existing(_Solution(A.shape, op, A, Q), lambda: is_stable(A, discrete))
+        return existing(_LyapunovSolution(A.shape, op, A, Q), lambda: is_stable(A, discrete))
 
     return solve
 
@@ -103,6 +118,8 @@ class RiccatiSolution(_Solution):
     __slots__ = ("_examined",)
 
     def solve(self, bits: int, *operands: Any) -> arb_mat:
+        if bits == SECOND and len(self) > _LARGEST_TRIED_BLINDLY:
+            self._refuse_the_unstabilizable(self.op.name == "dare")
         try:
             return riccati.enclosure(operands, discrete=self.op.name == "dare")
         except (TooWide, ZeroDivisionError):
@@ -112,11 +129,13 @@ class RiccatiSolution(_Solution):
                 self._examined = True
             raise
 
+    def _refuse_the_unstabilizable(self, discrete: bool) -> None:
+        if (needs := stabilizable(*self.args[:2], discrete=discrete)).outcome(patient=False) is Outcome.FALSE:
+            raise Undefined(f"{self.op.name} has no stabilising solution: (A, B) is not stabilisable", needs)
+
     def _refuse_the_unsolvable(self, discrete: bool) -> None:
         """No precision can show that there is no solution, so exact tests do."""
-        none = f"{self.op.name} has no stabilising solution"
-        if (needs := stabilizable(*self.args[:2], discrete=discrete)).outcome(patient=False) is Outcome.FALSE:
-            raise Undefined(f"{none}: (A, B) is not stabilisable", needs)
+        self._refuse_the_unstabilizable(discrete)
         data = [X.rational() for X in self.args]
         if any(X is None for X in data) or self._sees_every_mode(discrete):
             return
@@ -126,7 +145,7 @@ class RiccatiSolution(_Solution):
             marginal = True
         if marginal:
             cause = "a mode on the unit circle, or R + B'XB singular" if discrete else "a mode on the imaginary axis"
-            raise Undefined(f"{none}: the optimal loop would have {cause}")
+            raise Undefined(f"{self.op.name} has no stabilising solution: the optimal loop would have {cause}")
 
     def _sees_every_mode(self, discrete: bool) -> bool:
         """The textbook's condition, which is far cheaper to test than the Hamiltonian's polynomial."""

@@ -16,7 +16,7 @@ from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.outer_eigenvalue import floats_suffice
-from lticheck.exact.polynomials import characteristic, roots_above
+from lticheck.exact.polynomials import characteristic_if_worthwhile, roots_above
 from lticheck.exact.precision import LARGEST_PRECISE, LAST, REFINED, SECOND
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real, integer_or_none
@@ -89,9 +89,9 @@ class OrderedRoot(Root):
         return self._against(value, 16 * LAST)
 
     def _against(self, value: fmpq, limit: int) -> int | None:
-        if (exact := self.exact_matrix(limit)) is None:
+        if (exact := self.exact_matrix(limit)) is None or (p := characteristic_if_worthwhile(exact)) is None:
             return None
-        p, index = characteristic(exact), self.args[-1]
+        index = self.args[-1]
         x, larger = (value * abs(value), index) if self.op.nonnegative else (value, p.degree() - 1 - index)
         return 1 if roots_above(p, x) > larger else -int(roots_above(p(fmpq_poly([0, -1])), -x) >= p.degree() - larger)
 

@@ -12,7 +12,7 @@ from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import PSEUDO_INVERSE, identity, small_gram
 from lticheck.exact.node import Operation
 from lticheck.exact.outer_eigenvalue import real_part
-from lticheck.exact.polynomials import characteristic, sign_of_radius_against
+from lticheck.exact.polynomials import characteristic_if_worthwhile, sign_of_radius_against
 from lticheck.exact.precision import LAST, SECOND, working_precision
 from lticheck.exact.real import Real
 from lticheck.exact.spectral_values import outermost, sign_in_floats
@@ -50,8 +50,10 @@ class _Abscissa(Real):
             return None
         if (sign := sign_in_floats(self.args[0], value, real_part)) is not None:
             return sign
+        if (polynomial := characteristic_if_worthwhile(exact)) is None:
+            return None
         # s = value + 1 - 2 / (z + 1) takes the unit disc to the half-plane left of the value.
-        shifted = characteristic(exact)(fmpq_poly([value + 1, -2])).coeffs()
+        shifted = polynomial(fmpq_poly([value + 1, -2])).coeffs()
         return sign_of_radius_against(fmpq_poly(shifted[::-1])(fmpq_poly([1, 1])), fmpq(1)) if shifted[0] else 1
 
 
