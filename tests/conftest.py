@@ -24,13 +24,6 @@ def pytest_configure(config):
     config.add_cleanup(environment.undo)
 
 
-@pytest.fixture(autouse=True)
-def searched_only(request, monkeypatch):
-    """Most tests are about the search, and their true claims are ones that the prover would settle first."""
-    if request.path.parent.name not in ("proofs", "releases", "tests"):
-        monkeypatch.setattr("lticheck.proofs.claims.is_within_reach", lambda statement: False)
-
-
 @pytest.fixture
 def write_claims(tmp_path, monkeypatch):
     """Write a file of claims, below the usual imports, into an empty working folder."""

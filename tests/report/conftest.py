@@ -25,7 +25,7 @@ def radius(A):
 
 @claim("radius:fixed", examples=150, A=matrices((1, 3)), uses="slip", too_weak_for="the theorem")
 def fixed(A):
-    return trace(A) <= 3 * norm(A)
+    return det(A) <= norm(A) ** len(A)
 
 @derivation("squares", uses="radius:fixed")
 def squares(d, x, y):
@@ -45,7 +45,7 @@ def hostile(k):
 @claim("wide", examples=40, k=small, uses="coin",
        latex=r"\\frac{{1}}{{" + " + ".join(["x^2"] * 14) + r"}} (\\frac{{a}}{{b}})")
 def wide(k):
-    return sum([sqrt(k + j) / (j + 1) for j in range(30)]) >= 0
+    return sum([sqrt(k + j) / (j + 1) for j in range(30)]) >= sin(k)
 
 cited = unchecked("cited", "From a book.", reason="It is imported.")
 """

@@ -91,7 +91,7 @@ claims = [
 def test_each_claim_of_a_user_has_its_row_whatever_its_id(write_claims, run_cli):
     output = run_cli("check", write_claims(OWN), "--json", "out.json", "--jobs", 1).stdout
     rows = [(row["name"], row["status"]) for row in json.loads(Path("out.json").read_text())["results"]]
-    assert rows[:3] == [("theorem-3", "only tested"), ("theorem-3:part", "false"), ("lone:part", "only tested")]
+    assert rows[:3] == [("theorem-3", "proved"), ("theorem-3:part", "false"), ("lone:part", "proved")]
     assert "open undecided Cause: the conclusion is undefined" in " ".join(output.split()) and "k = 8" in output
 
 

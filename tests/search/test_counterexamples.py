@@ -47,7 +47,7 @@ def test_a_found_counterexample_is_tried_first_next_time_unless_fresh():
 
 def test_a_stored_example_outside_the_changed_premises_does_not_count():
     assert needle(1).check().verdict == "refuted"
-    assert needle(real("1/4")).check().verdict == "passed"
+    assert needle(real("1/4")).check().verdict == "proved"  # The search comes first, and would have refuted it.
 
 
 def test_a_listed_example_outside_the_premises_does_not_count():

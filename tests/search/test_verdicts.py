@@ -26,12 +26,18 @@ from lticheck import (
     spectral_radius,
     sqrt,
 )
-from lticheck.claims.model import Settings
+from lticheck.claims.model import Details, Settings
+from lticheck.search.sampled import SampledClaim
 from lticheck.strategies import matrices, reals, systems
 
 
 def check(body, examples=300, **strategies):
     return claim("test", examples=examples, **strategies)(body).check(Settings(fresh=True))
+
+
+def search(body, examples=300, **strategies):
+    """The search alone, for a true claim that the prover would settle first."""
+    return SampledClaim("test", body, Details(), strategies, examples=examples).check(Settings(fresh=True))
 
 
 @st.composite
@@ -84,8 +90,9 @@ TRUE = {
 @pytest.mark.parametrize("name", TRUE)
 def test_true_claims_pass(name):
     body, strategies = TRUE[name]
-    result = check(body, **strategies)
+    result = search(body, **strategies)
     assert (result.verdict, result.message) == ("passed", "")
+    assert check(body, **strategies).verdict.holds
 
 
 FALSE = {
@@ -127,13 +134,21 @@ def test_the_search_finds_a_narrow_premise():
     assert check(body, 5000, x=reals(0, 1), y=reals(0, 1)).verdict == "refuted"
 
 
-@pytest.mark.parametrize("premise", [lambda A: norm(A) < 0, lambda A: norm(A) == 0, lambda A: exp(log(3)) <= 3])
-def test_a_vacuous_claim_is_undecided(premise):
+@pytest.mark.parametrize(
+    ("premise", "verdict"),
+    [
+        (lambda A: norm(A) < 0, "undecided"),
+        (lambda A: norm(A) == 0, "proved"),  # It has one example: too few to pass on, but not none.
+        (lambda A: exp(log(3)) <= 3, "undecided"),
+    ],
+)
+def test_a_vacuous_claim_is_undecided(premise, verdict):
     def body(A):
         assume(premise(A))
         return norm(A) <= 1
 
-    assert check(body, A=matrices(3)).verdict == "undecided"
+    assert search(body, A=matrices(3)).verdict == "undecided"
+    assert check(body, A=matrices(3)).verdict == verdict
 
 
 def test_ties_are_counted_and_never_prove_strictness():
@@ -179,17 +194,17 @@ ROUNDING = {
 @pytest.mark.parametrize("name", ROUNDING)
 def test_the_claims_own_rounding_never_refutes_it(name):
     body, strategy = ROUNDING[name]
-    result = check(body, x=strategy)
-    assert result.verdict == "passed"
+    result = search(body, x=strategy)
+    assert result.verdict == "passed" and check(body, x=strategy).verdict.holds
     assert (result.evidence == "numerical") == ("NumPy" in name)
 
 
 def test_expect_never_feeds_the_verdict():
-    assert check(lambda x: x <= 1, x=reals(0, 1), expect="refuted").verdict == "passed"
+    assert check(lambda x: x <= 1, x=reals(0, 1), expect="refuted").verdict == "proved"
 
 
 def test_a_seed_reproduces_a_run():
-    first, second = (check(lambda A: norm(A @ A) <= 2 * norm(A) ** 2, A=matrices()) for _ in range(2))
+    first, second = (search(lambda A: norm(A @ A) <= 2 * norm(A) ** 2, A=matrices()) for _ in range(2))
     assert (first.examples, first.tightness) == (second.examples, second.tightness)
 
 
@@ -198,4 +213,4 @@ def test_a_short_search_goes_on_until_enough_examples_meet_the_premises():
         assume(x > real("0.8"))
         return x * x <= 1
 
-    assert check(body, 10, x=reals(0, 1)).verdict == "passed"
+    assert search(body, 10, x=reals(0, 1)).verdict == "passed"
