@@ -7,7 +7,7 @@ from flint import arb
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from lticheck import Settings, eye, lyap, matrix, real, trace, watchdog
+from lticheck import Settings, det, eye, kron, lyap, matrix, real, sqrt, trace, watchdog
 from lticheck.claims.model import Details
 from lticheck.exact import work
 from lticheck.exact.node import Operation
@@ -129,3 +129,8 @@ def test_a_large_equation_with_no_solution_is_doubtful_and_not_merely_slow():
     shift = matrix([[int(j == i + 1) for j in range(100)] for i in range(100)])
     result = SampledClaim("singular", lambda A: trace(lyap(A, eye(100))) <= 0, Details(), {"A": st.just(shift)}).check()
     assert result.verdict == "undecided" and "no unique solution" in result.message
+
+
+def test_a_huge_determinant_is_refused_before_it_starts():
+    result = searched(lambda k: det(kron(eye(30), eye(30) * sqrt(2))) >= k, most=0)
+    assert result.verdict == "undecided" and "too slow" in result.message

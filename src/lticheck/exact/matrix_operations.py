@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from flint import arb_mat, fmpq, fmpq_mat
+from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from lticheck.exact.float_balls import FloatBall, unit
 from lticheck.exact.node import Operation, TooLong
@@ -52,6 +52,12 @@ def _exact_product(left: fmpq_mat, right: fmpq_mat, limit: int) -> fmpq_mat:
     if min(sizes := (left.nrows(), left.ncols(), right.ncols())) > _LARGEST_FREE:
         spend_on_exact(multiplications(math.prod(sizes) / 2, max(map(longest_entry, (left, right)))))
     return within(limit, left * right)  # type: ignore[no-any-return]
+
+
+def _ball_determinant(matrix: arb_mat) -> arb:
+    if matrix.nrows() > _LARGEST_FREE:
+        spend_on_products(matrix.nrows())
+    return matrix.det()
 
 
 def power(base: Any, exponent: int, limit: int | None = None) -> Any:
@@ -134,5 +140,5 @@ SIDE_BY_SIDE = _both("hstack", side_by_side)
 INVERSE = Operation("inv", lambda matrix: matrix.inv(), _inverting(fmpq_mat.inv))
 PSEUDO_INVERSE = Operation("pinv", full_rank_pseudo_inverse, _inverting(_exact_pseudo_inverse))
 ENTRY = _both("entry", lambda matrix, i, j: matrix[i, j])
-DETERMINANT = Operation("det", lambda matrix: matrix.det(), _inverting(fmpq_mat.det, 1 / 50))
+DETERMINANT = Operation("det", _ball_determinant, _inverting(fmpq_mat.det, 1 / 50))
 TRACE = Operation("trace", arb_mat.trace, lambda matrix: sum((matrix[i, i] for i in range(matrix.nrows())), fmpq(0)))

@@ -183,7 +183,9 @@ def outermost(matrix: Node, ball: arb_mat, bits: int, measure: Measure) -> arb:
         found = outer_eigenvalue.in_floats(ball, measure)
         if outer_eigenvalue.floats_suffice(found, ball.nrows(), bits):
             return found
-    return outer_eigenvalue.outermost(ball, matrix.rational(min(CHEAP_BITS, max(LAST, 32 * bits))), bits, measure)
+    is_rough = bits <= REFINED and ball.nrows() > LARGEST_PRECISE
+    exact = None if is_rough else matrix.rational(min(CHEAP_BITS, max(LAST, 32 * bits)))
+    return outer_eigenvalue.outermost(ball, exact, bits, measure)
 
 
 def sign_in_floats(matrix: Node, value: fmpq, measure: Measure) -> int | None:

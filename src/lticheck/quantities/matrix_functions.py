@@ -14,12 +14,13 @@ from lticheck.exact import float_spectra
 from lticheck.exact.comparison import Outcome
 from lticheck.exact.float_balls import in_floats
 from lticheck.exact.matrix import MOST_ENTRIES, Matrix, from_exact
-from lticheck.exact.matrix_operations import DETERMINANT, identity, within
+from lticheck.exact.matrix_operations import DETERMINANT, identity, spend_on_exact, within
 from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.polynomials import characteristic
 from lticheck.exact.precision import REFINED, working_precision
+from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real
-from lticheck.exact.work import spend_on_products
+from lticheck.exact.work import multiplications, spend, spend_on_products
 from lticheck.quantities import estimates
 from lticheck.quantities.complex import Complex, through_embedding
 from lticheck.quantities.conditions import require, square, steering, symmetric
@@ -32,6 +33,7 @@ from lticheck.quantities.records import quantity
 __all__ = ["expm", "kron", "logdet", "sqrtm"]
 
 _LARGEST_IN_BALLS = 4
+_WORK_FOR_AN_ENTRY = 1e-6
 
 
 def _ball_exponential(X: arb_mat) -> arb_mat:
@@ -50,6 +52,7 @@ def _exact_exponential(X: fmpq_mat, limit: int) -> fmpq_mat | None:
     """Only a nilpotent matrix has a rational one."""
     if sum(X[i, i] for i in range(X.nrows())) or any(characteristic(X).coeffs()[:-1]):
         return None
+    spend_on_exact(multiplications(X.nrows() ** 4, X.nrows() * longest_entry(X) / 2))
     total = term = identity(fmpq_mat, X.nrows())
     for k in range(1, X.nrows()):
         total = total + (term := within(limit, term * X / k))
@@ -121,6 +124,7 @@ def logdet(X: Any) -> Real:
 
 
 def _kronecker(X: Any, Y: Any) -> Any:
+    spend(X.nrows() * X.ncols() * Y.nrows() * Y.ncols() * _WORK_FOR_AN_ENTRY)
     entries = [x * y for upper in X.tolist() for lower in Y.tolist() for x in upper for y in lower]
     return type(X)(X.nrows() * Y.nrows(), X.ncols() * Y.ncols(), entries)
 

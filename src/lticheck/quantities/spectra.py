@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -204,7 +205,14 @@ def nuclear_norm(X: Matrix) -> Real:
               lambda j: total(lambda i: abs(X.entry(i, j)), 1, X.rows))))  # fmt: skip
 def column_norm(X: Matrix) -> Real:
     rows, columns = shaped(X, (None, None), "norm").shape
-    return maximum(sum((abs(X[i, j]) for i in range(1, rows)), abs(X[0, j])) for j in range(columns))
+    return _by_halves(maximum, [_by_halves(add, [abs(X[i, j]) for i in range(rows)]) for j in range(columns)])
+
+
+def _by_halves(combine: Callable[[Real, Real], Real], values: list[Real]) -> Real:
+    """A shallow expression is evaluated by plain recursion, which is much the quicker."""
+    if (half := (len(values) + 1) // 2) == len(values):
+        return values[0]
+    return combine(_by_halves(combine, values[:half]), _by_halves(combine, values[half:]))
 
 
 def _moduli(X: Complex) -> Any:
