@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -14,8 +16,9 @@ from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.matrix_operations import small_gram
 from lticheck.exact.node import Operation, TooWide
-from lticheck.exact.polynomials import roots_above
-from lticheck.exact.precision import LAST, REFINED
+from lticheck.exact.outer_eigenvalue import floats_suffice
+from lticheck.exact.polynomials import characteristic_if_worthwhile, roots_above
+from lticheck.exact.precision import LARGEST_PRECISE, LAST, REFINED, SECOND
 from lticheck.exact.rationals import longest_entry
 from lticheck.exact.real import Real, integer_or_none
 from lticheck.exact.spectral_values import SQUARE, Root
@@ -58,11 +61,19 @@ class OrderedRoot(Root):
         return small_gram(exact) if exact is not None and self.op.nonnegative else exact
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
+        if REFINED < bits <= SECOND and floats_suffice(first := self._first_if_large(), len(self.args[0]), bits):
+            return first
         if bits not in self.shared:
             self.shared[bits] = self.spectrum(bits, *operands[:-1])
         if not (value := self.shared[bits][operands[-1]]).is_finite():
             raise TooWide
         return value
+
+    def _first_if_large(self) -> arb:
+        with suppress(TooWide):
+            if min(self.args[0].shape) > LARGEST_PRECISE:
+                return self.ball()
+        return arb("nan")
 
     def polynomial(self) -> fmpq_poly | None:
         exact = self.exact_matrix(LAST) if min(self.args[0].shape) <= _LARGEST_ALGEBRAIC else None
@@ -79,9 +90,9 @@ class OrderedRoot(Root):
         return self._against(value, 16 * LAST)
 
     def _against(self, value: fmpq, limit: int) -> int | None:
-        if (exact := self.exact_matrix(limit)) is None:
+        if (exact := self.exact_matrix(limit)) is None or (p := characteristic_if_worthwhile(exact)) is None:
             return None
-        p, index = exact.charpoly(), self.args[-1]
+        index = self.args[-1]
         x, larger = (value * abs(value), index) if self.op.nonnegative else (value, p.degree() - 1 - index)
         return 1 if roots_above(p, x) > larger else -int(roots_above(p(fmpq_poly([0, -1])), -x) >= p.degree() - larger)
 
@@ -194,7 +205,14 @@ def nuclear_norm(X: Matrix) -> Real:
               lambda j: total(lambda i: abs(X.entry(i, j)), 1, X.rows))))  # fmt: skip
 def column_norm(X: Matrix) -> Real:
     rows, columns = shaped(X, (None, None), "norm").shape
-    return maximum(sum((abs(X[i, j]) for i in range(1, rows)), abs(X[0, j])) for j in range(columns))
+    return _by_halves(maximum, [_by_halves(add, [abs(X[i, j]) for i in range(rows)]) for j in range(columns)])
+
+
+def _by_halves(combine: Callable[[Real, Real], Real], values: list[Real]) -> Real:
+    """A shallow expression is evaluated by plain recursion, which is much the quicker."""
+    if (half := (len(values) + 1) // 2) == len(values):
+        return values[0]
+    return combine(_by_halves(combine, values[:half]), _by_halves(combine, values[half:]))
 
 
 def _moduli(X: Complex) -> Any:
