@@ -32,14 +32,15 @@ SLIPS = [
 
 
 @pytest.mark.parametrize(("id", "right", "wrong"), SLIPS)
-def test_a_slip_is_refuted(id, right, wrong):
+def test_a_slip_is_refuted(id, right, wrong, tmp_path):
     original = bundled().entries[id].claim
     source = inspect.getsource(original.body)
     source = source[source.index("\ndef ") :]
     assert source.count(right) == 1
 
     namespace = dict(original.body.__globals__)
-    exec(source.replace(right, wrong), namespace)
+    (path := tmp_path / "slipped.py").write_text(source.replace(right, wrong))
+    exec(compile(path.read_text(), str(path), "exec"), namespace)
     slipped = SampledClaim(id, namespace[original.body.__name__], original.details, original.sources)
     ledger = slipped.ledger(Settings(seed=1, fresh=True))
     slipped.search(ledger)

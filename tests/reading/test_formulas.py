@@ -65,7 +65,7 @@ def test_the_two_languages_are_one():
 def test_a_body_has_one_general_formula(body, printed):
     made = claim("test", examples=60, A=matrices((1, 3)), k=K)(body)
     result = made.check()
-    assert (result.verdict, made.subject.statement is not None) == ("passed", True), made.reading
+    assert result.verdict.holds and made.subject.statement is not None, result.unread
     assert printed in (None, lines_of(result)["claim"])
 
 
@@ -179,7 +179,7 @@ def test_a_failure_past_a_tied_premise_is_doubtful(check):
 def test_too_many_examples_beyond_the_budget_are_no_pass(check):
     def body(x):
         assume(x < 0.8 or exp(log(x)) != x)
-        return x >= 0
+        return tanh(x) >= 0
 
     assert "could not be decided" in check(body, x=reals(0, 1)).message
 

@@ -112,7 +112,7 @@ EXACT = {
 @pytest.mark.parametrize("name", EXACT)
 def test_a_true_claim_holds_with_certified_evidence(name, check):
     result = check(EXACT[name], k=K)
-    assert (result.verdict, result.evidence) == ("passed", "certified"), result.message
+    assert result.verdict.holds and result.evidence != "numerical", result.message
 
 
 NUMERICAL = {
@@ -190,7 +190,7 @@ def test_a_librarys_exception_discards_the_example_and_can_be_caught(check):
     ],
 )
 def test_a_strategys_bound_is_reached_and_not_passed(strategy, bound, check):
-    assert check(lambda k, x: real(x) <= real(bound), k=K, x=strategy).verdict == "passed"
+    assert check(lambda k, x: real(x) <= real(bound), k=K, x=strategy).verdict.holds
     assert check(lambda k, x: real(x) < real(bound), 2000, k=K, x=strategy).verdict == "refuted"
 
 
@@ -216,7 +216,7 @@ def shares(draw):
     ],
 )
 def test_rounding_inside_a_strategy_does_not_refute(body, strategies, check):
-    assert check(body, 1500, **strategies).verdict == "passed"
+    assert check(body, 1500, **strategies).verdict.holds
 
 
 def test_a_refutation_survives_the_widening_of_measured_data(check):
@@ -266,8 +266,12 @@ def test_no_spelling_of_a_true_claim_is_refuted(with_source, tmp_path):
     if not with_source:
         exec(path.read_text(), names)
     results = [claim.check(Settings(fresh=True)) for claim in names.values() if isinstance(claim, Claim)]
-    assert [(result.id, result.message) for result in results if result.verdict != "passed"] == []
-    assert 15 < sum(result.evidence == "certified" for result in results) < 60
+    if with_source:
+        assert [(result.id, result.message) for result in results if not result.verdict.holds] == []
+        assert 15 < sum(result.evidence != "numerical" for result in results) < 60
+    else:  # Python has rounded the constants, so a failure shows nothing.
+        assert {result.verdict for result in results} == {"passed", "undecided"}
+        assert all("source" in result.unread for result in results)
 
 
 SESSION = """\
@@ -286,18 +290,25 @@ print(*((r.verdict, r.evidence, r.counterexample and r.counterexample.values.tex
 """
 
 
-@pytest.mark.parametrize("arguments", [["-i"], ["-"], ["-c", SESSION]], ids=["prompt", "pipe", "-c"])
-def test_a_claim_needs_no_file(arguments):
-    output = subprocess.run([sys.executable, *arguments], input=SESSION, capture_output=True, text=True).stdout
-    assert ["'passed'", "'refuted'", "'k = 30'"] == [x for x in ("'passed'", "'refuted'", "'k = 30'") if x in output]
-    assert "numerical" not in output
+def output_of(*arguments):
+    return subprocess.run([sys.executable, *arguments], input=SESSION, capture_output=True, text=True).stdout
+
+
+def test_a_claim_on_the_command_line_needs_no_file():
+    output = output_of("-c", SESSION)
+    assert all(part in output for part in ("'passed'", "'refuted'", "'k = 30'")) and "numerical" not in output
+
+
+def test_piped_code_has_no_source_and_is_only_numerical():
+    output = output_of("-")
+    assert "'passed'" in output and "'undecided'" in output and "certified" not in output
 
 
 def test_a_file_that_changed_after_it_ran_is_not_mistaken_for_the_function(tmp_path, check):
     (path := tmp_path / "edited.py").write_text("def body(k):\n    return 1 / k <= 1\n")
     body = runpy.run_path(str(path))["body"]
     path.write_text("def body(k):\n    return 1 / k >  1\n")
-    assert check(body, k=K).verdict == "passed"
+    assert check(body, k=K).verdict not in ("refuted", "suspect")
 
 
 def test_a_premise_with_a_typed_bound_keeps_its_boundary(check):

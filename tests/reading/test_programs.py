@@ -41,28 +41,51 @@ class Counter:
         return self.value
 """
 PURE = [
-    "(N + N)", "(N - N)", "(N * N)", "(-N)", "abs(N)", "(N * ONE / (N * 0 + 3))", "(N ** 2)", "max(N, N)", "min([N, N, N])",
-    "(N if P else N)", "sum(N + i for i in range(K))", "sum([N * i for i in range(K)])", "sum(i * j for i in range(2) for j in (N, N))",
-    "max(N - i for i in range(K + 1))", "blend(N)", "blend(N, N, N, scale=3)", "(lambda t, u=N: t * u)(N)", "[N, N][1]", "WEIGHTS[-1]",
-    "SETTINGS['gain']", "{'a': N, 2: N}[2]", "sum(a * b for a, b in zip(WEIGHTS, (N, N)))", "math.prod([N, N])", "(P + N)",
-    "functools.reduce(operator.sub, [N, N, N])", "sum(map(abs, (N, N)))", "(K // 2)", "(K % 3)", "math.floor(N)", "math.comb(K + 1, 2)",
-    "np.square(N)", "np.abs(N)", "np.maximum(N, N)", "[f() for f in [lambda: i for i in range(3)]][0]",
-    "sum(i for i in range(4) if i != 2)",
+    "(N + N)", "(N - N)", "(N * N)", "(-N)", "abs(N)", "(N * ONE / (N * 0 + 3))", "(N ** 2)", "max(N, N)",
+    "min([N, N, N])", "(N if P else N)", "sum(N + i for i in range(K))", "sum([N * i for i in range(K)])",
+    "sum(i * j for i in range(2) for j in (N, N))", "max(N - i for i in range(K + 1))", "blend(N)",
+    "blend(N, N, N, scale=3)", "(lambda t, u=N: t * u)(N)", "[N, N][1]", "WEIGHTS[-1]", "SETTINGS['gain']",
+    "{'a': N, 2: N}[2]", "sum(a * b for a, b in zip(WEIGHTS, (N, N)))", "math.prod([N, N])", "(P + N)",
+    "functools.reduce(operator.sub, [N, N, N])", "sum(map(abs, (N, N)))", "(K // 2)", "(K % 3)", "math.floor(N)",
+    "math.comb(K + 1, 2)", "np.square(N)", "np.abs(N)", "np.maximum(N, N)",
+    "[f() for f in [lambda: i for i in range(3)]][0]", "sum(i for i in range(4) if i != 2)",
 ]  # fmt: skip
 IMPURE = [
-    "c.bump(N)", "sum(c.bump(i) for i in range(K))", "len([c.bump(1) for _ in range(K)])", "(c.bump(1) if P else 0)", "c.value",
-    "(P and c.bump(1) > 0)", "sum(g)", "next(g, 7)", "len({K, 2, K})", "sum({K: 1, 3: -1}.values())", "TABLE.get(N, 0)", "TABLE[0.1]",
-    "(xs.append(N) or len(xs))", "sorted([N, N, N])[1]", "[P, P].count(True)", "(N, N)[P]", "{True: N, False: N}[P]",
-    "(K in [1, 3])", "((P, P) == (True, False))", "max(N, N, key=abs)", "isinstance(K, int)", "xs[-1]", "sum(z * 1 for z in pairs)",
+    "c.bump(N)", "sum(c.bump(i) for i in range(K))", "len([c.bump(1) for _ in range(K)])", "(c.bump(1) if P else 0)",
+    "c.value", "(P and c.bump(1) > 0)", "sum(g)", "next(g, 7)", "len({K, 2, K})", "sum({K: 1, 3: -1}.values())",
+    "TABLE.get(N, 0)", "TABLE[0.1]", "(xs.append(N) or len(xs))", "sorted([N, N, N])[1]", "[P, P].count(True)",
+    "(N, N)[P]", "{True: N, False: N}[P]", "(K in [1, 3])", "((P, P) == (True, False))", "max(N, N, key=abs)",
+    "isinstance(K, int)", "xs[-1]", "sum(z * 1 for z in pairs)",
 ]  # fmt: skip
-TRUTHS = ["(N <= N)", "(N < N)", "(K == 2)", "(not P)", "(P and P)", "(P or P)", "(0 <= N < N)", "all(N > i for i in range(K))"]
-STATEMENTS = ["y = N", "y += N", "y, x = x, N", "for m in (1, 2):\n        y = y * m + N", "if RATE < 1:\n        y = N"]
+TRUTHS = [
+    "(N <= N)",
+    "(N < N)",
+    "(K == 2)",
+    "(not P)",
+    "(P and P)",
+    "(P or P)",
+    "(0 <= N < N)",
+    "all(N > i for i in range(K))",
+]
+STATEMENTS = [
+    "y = N",
+    "y += N",
+    "y, x = x, N",
+    "for m in (1, 2):\n        y = y * m + N",
+    "if RATE < 1:\n        y = N",
+]
 IMPURE_STATEMENTS = [
-    "for m in range(K):\n        y = y + N", "if P:\n        y = N", "xs[0] = N", "ys = xs\n    ys += [N]", "c.value = N", "y = (w := N) * w",
-    "try:\n        y = ONE / (K - 2)\n    except ZeroDivisionError:\n        y = N", "match P:\n        case True:\n            y = N",
+    "for m in range(K):\n        y = y + N", "if P:\n        y = N", "xs[0] = N", "ys = xs\n    ys += [N]",
+    "c.value = N", "y = (w := N) * w",
+    "try:\n        y = ONE / (K - 2)\n    except ZeroDivisionError:\n        y = N",
+    "match P:\n        case True:\n            y = N",
 ]  # fmt: skip
 STATE = ["c = Counter(1)", "xs = [x]", "g = (i for i in range(k))", "pairs = map(abs, [x, 1])"]
-LEAVES = {"N": ["x", "y", "k", "2", "0.1", "1.5", "RATE", "EARLY"], "P": ["(x < y)", "(k > 2)", "(x <= 0.1)"], "K": ["k", "3", "(k + 1)"]}
+LEAVES = {
+    "N": ["x", "y", "k", "2", "0.1", "1.5", "RATE", "EARLY"],
+    "P": ["(x < y)", "(k > 2)", "(x <= 0.1)"],
+    "K": ["k", "3", "(k + 1)"],
+}
 
 
 def expanded(template, random, choices, depth):
@@ -124,26 +147,34 @@ def test_a_formula_and_a_body_have_the_values_of_plain_python(seed, tmp_path):
             assert [fraction(comparison.left), fraction(comparison.right)] == expected, (code, x, k)
             if statement:
                 values = statement.values({"x": real(x), "k": k})
-                assert [fraction(evaluate(side, values)) for side in statement.conclusion.args] == expected, (code, x, k)
+                assert [fraction(evaluate(side, values)) for side in statement.conclusion.args] == expected, (
+                    code,
+                    x,
+                    k,
+                )
     assert 40 <= formulas <= 60  # Most programs without state have one, and none with state does.
 
 
 ON_ARRAYS = [
-    "(X + X)", "(X - X)", "(X * X)", "(X / (abs(X) + 1))", "(X @ X)", "(X ** 2)", "(X + 1)", "(0.5 * X)", "(2 - X)", "(-X)", "abs(X)", "X.T",
-    "X.dot(X)", "X[0]", "X[-1, 0]", "X[:, 1]", "X[::-1]", "X[None]", "X[..., :1]", "X[[0, 1], [1, 0]]", "X[X > 0]", "X[I]", "X[1][0]",
-    "X.sum()", "X.sum(axis=0)", "X.max()", "X.min(axis=-1)", "X.mean()", "np.mean(X, axis=0, keepdims=True)", "X.prod()", "X.cumsum()",
-    "np.diag(X)", "np.trace(X)", "np.outer(X, X)", "np.kron(X, X)", "np.inner(X, X)", "np.triu(X)", "X.reshape(-1)", "X.reshape(2, 1)",
-    "X.flatten()", "X.copy()", "np.hstack([X, X])", "np.vstack((X, X))", "np.block([[X, X]])", "np.array([X, X])", "np.asarray(X)",
-    "np.where(X > X, X, 0)", "np.maximum(X, 0.25)", "np.clip(X, -1, 1)", "np.sign(X)", "np.sort(X)", "np.argmax(X)", "np.diff(X)",
-    "(X <= X)", "(X != X)", "((X > 0) & (X < 1))", "(~(np.asarray(X) >= 0))", "np.all(X <= 1)", "(X == X).any()", "np.any(X > 0, axis=0)",
-    "np.count_nonzero(X)", "np.allclose(X, X)", "np.array_equal(X, X)", "np.sqrt(abs(X))", "np.exp(X / 64)", "(X // 2)", "(X % 2)",
-    "np.linalg.norm(X)", "np.linalg.norm(X, 1)", "np.linalg.norm(X, np.inf)", "np.linalg.det(X)", "np.linalg.matrix_power(X, 3)",
-    "np.linalg.solve(A.T @ A + UNIT, X)", "np.einsum('ij,j->i', X, X)", "X.real", "X.imag", "X.conj()", "(1j * X)", "X.astype(int)",
-    "X.astype(float)", "sum(X)", "len(X)", "np.zeros_like(X)", "(X @ UNIT)", "np.cross(X, X)", "np.median(X)", "X.std()", "np.round(X)",
+    "(X + X)", "(X - X)", "(X * X)", "(X / (abs(X) + 1))", "(X @ X)", "(X ** 2)", "(X + 1)", "(0.5 * X)", "(2 - X)",
+    "(-X)", "abs(X)", "X.T", "X.dot(X)", "X[0]", "X[-1, 0]", "X[:, 1]", "X[::-1]", "X[None]", "X[..., :1]",
+    "X[[0, 1], [1, 0]]", "X[X > 0]", "X[I]", "X[1][0]", "X.sum()", "X.sum(axis=0)", "X.max()", "X.min(axis=-1)",
+    "X.mean()", "np.mean(X, axis=0, keepdims=True)", "X.prod()", "X.cumsum()", "np.diag(X)", "np.trace(X)",
+    "np.outer(X, X)", "np.kron(X, X)", "np.inner(X, X)", "np.triu(X)", "X.reshape(-1)", "X.reshape(2, 1)",
+    "X.flatten()", "X.copy()", "np.hstack([X, X])", "np.vstack((X, X))", "np.block([[X, X]])", "np.array([X, X])",
+    "np.asarray(X)", "np.where(X > X, X, 0)", "np.maximum(X, 0.25)", "np.clip(X, -1, 1)", "np.sign(X)", "np.sort(X)",
+    "np.argmax(X)", "np.diff(X)", "(X <= X)", "(X != X)", "((X > 0) & (X < 1))", "(~(np.asarray(X) >= 0))",
+    "np.all(X <= 1)", "(X == X).any()", "np.any(X > 0, axis=0)", "np.count_nonzero(X)", "np.allclose(X, X)",
+    "np.array_equal(X, X)", "np.sqrt(abs(X))", "np.exp(X / 64)", "(X // 2)", "(X % 2)", "np.linalg.norm(X)",
+    "np.linalg.norm(X, 1)", "np.linalg.norm(X, np.inf)", "np.linalg.det(X)", "np.linalg.matrix_power(X, 3)",
+    "np.linalg.solve(A.T @ A + UNIT, X)", "np.einsum('ij,j->i', X, X)", "X.real", "X.imag", "X.conj()", "(1j * X)",
+    "X.astype(int)", "X.astype(float)", "sum(X)", "len(X)", "np.zeros_like(X)", "(X @ UNIT)", "np.cross(X, X)",
+    "np.median(X)", "X.std()", "np.round(X)",
 ]  # fmt: skip
 CHANGES = [
-    "pass", "A[0, 0] = X", "A += X", "v = A[0]; v *= 2", "A.T[1] = X", "A[A < 0] = 0", "np.fill_diagonal(A, 3)", "x.sort()", "I[0] = 0.5",
-    "C = A; C -= 1", "C = A.copy(); C[0] = 9", "np.add(x, 1, out=x)", "x[:] = [1, 0.5]", "A[0, 1] += 1",
+    "pass", "A[0, 0] = X", "A += X", "v = A[0]; v *= 2", "A.T[1] = X", "A[A < 0] = 0", "np.fill_diagonal(A, 3)",
+    "x.sort()", "I[0] = 0.5", "C = A; C -= 1", "C = A.copy(); C[0] = 9", "np.add(x, 1, out=x)", "x[:] = [1, 0.5]",
+    "A[0, 1] += 1",
 ]  # fmt: skip
 ARRAY_NAMES = ["A", "A", "A", "B", "x", "x", "y", "I", "Z", "M", "T"]
 

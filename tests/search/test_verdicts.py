@@ -182,7 +182,7 @@ ROUNDING = {
     "cancellation": (lambda x: math.exp(x) - 1 >= x, UNIT),
     "cancellation from integers": (lambda x: 1 - (1 - 1 / x) <= real(1) / x, st.integers(10**5, 10**6)),
     "a premise in math": (lambda x: assume(math.sqrt(x) <= 1) and x <= 1, st.floats(0, 1 + 2**-52)),
-    "a premise in NumPy": (lambda x: assume(np.linalg.norm(x) <= 1) and norm(x) <= 1, st.just(np.array([1, 1e-9]))),
+    "a premise in NumPy": (lambda x: assume(np.hypot.reduce(x) <= 1) and norm(x) <= 1, st.just(np.array([1, 1e-9]))),
     "a product in NumPy": (lambda x: norm(np.asarray(x) @ np.asarray(x)) <= norm(x) ** 2, matrices(1)),
     "a rounded rotation": (lambda x: norm([math.cos(x), math.sin(x)]) - 1 <= 0, UNIT),
     "complex numbers": (lambda x: abs(x) * abs(x) == x.real * x.real + x.imag * x.imag, st.just(1 + 1j)),

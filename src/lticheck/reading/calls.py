@@ -101,7 +101,7 @@ forget_callees = _remembered.cache_clear
 def _without_source(function: FunctionType, /, *arguments: Any, **keywords: Any) -> Any:
     """Python has folded its constants, and what it computes cannot be seen."""
     note_float(f"{function.__name__}, whose source is not available,")
-    if (result := function(*arguments, **keywords)) is False:
+    if isinstance(result := function(*arguments, **keywords), bool | np.bool_) and not result:
         doubt(f"the source of {function.__name__} is not available, so that may be rounding; save it in a file")
     return result
 
@@ -146,7 +146,7 @@ def _exact(function: Any, name: str, *arguments: Any, **keywords: Any) -> Any:
     if name not in _SAFE_IN_PROOFS:
         refuse_symbols([*arguments, *keywords.values()], name)
     owner = getattr(function, "__self__", None)
-    if name in _WRITING_TEXT:
+    if name in _WRITING_TEXT and not all(isinstance(x, int | str) for x in [*arguments, *keywords.values()]):
         hooks.text("")
     elif type(owner) is str and name != "join":
         reading_text()

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from lticheck.errors import InputError
+from lticheck.quantities.system import System, parts_of
 from lticheck.reading import logic, source, understood
 from lticheck.reading.calls import callee, is_users
 from lticheck.reading.constants import as_meant
@@ -20,7 +21,6 @@ from lticheck.reading.numbers import arithmetic, literal
 from lticheck.reading.outside import NotUnderstood, Sealed, admitted
 from lticheck.reading.rewriting import ARITHMETIC, typed_text
 from lticheck.reading.scopes import Scope, bound_in, signature_of
-from lticheck.quantities.system import System, parts_of
 from lticheck.terms.sequences import Sequence
 from lticheck.terms.syntax import Expression, MatrixTerm, is_symbolic
 from lticheck.terms.tree import subtrees
@@ -177,7 +177,7 @@ class Interpreter:
         return value
 
     def _values(self, nodes: Iterable[ast.expr], scope: Scope, evaluate: Any = None) -> list[Any]:
-        values = []
+        values: list[Any] = []
         for node in nodes:
             is_starred = isinstance(node, ast.Starred)
             values += self._items(node.value, scope) if is_starred else [(evaluate or self._value)(node, scope)]  # type: ignore[attr-defined]
@@ -333,8 +333,9 @@ def _key(value: Any) -> Any:
 
 def _require_known_shape(value: Any) -> None:
     """Python cuts a slice short at the edge of its matrix, and the size of a term does not show that."""
-    terms = (X for X in parts_of(value).values() or [value] if isinstance(X, MatrixTerm))
-    for X, top, bottom, left, right in (part.args for X in terms for part in subtrees(X) if part.op == "slice"):
+    terms = (part for part in parts_of(value).values() or [value] if isinstance(part, MatrixTerm))
+    slices = (part for term in terms for part in subtrees(term) if part.op == "slice")
+    for X, top, bottom, left, right in (part.args for part in slices):
         if not (_plainly_within(top, bottom, X.rows) and _plainly_within(left, right, X.columns)):
             raise NotUnderstood("the size of a slice that may pass the edge of its matrix")
 

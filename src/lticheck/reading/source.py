@@ -74,7 +74,8 @@ def rewritten(function: FunctionType, hooks: Any) -> FunctionType | None:
     cells[RECOMPUTED] = CellType(partial(as_meant, names=function.__globals__, constants=definition.constants))
     closure = tuple(cells[name] for name in code.co_freevars)
     made = FunctionType(code, function.__globals__, function.__name__, function.__defaults__, closure)
-    made.__kwdefaults__, made.__annotations__ = function.__kwdefaults__, function.__annotations__
+    made.__kwdefaults__ = function.__kwdefaults__
+    made.__wrapped__ = function  # type: ignore[attr-defined]  # So that it has the same annotations, if they are asked for.
     return made
 
 
@@ -142,9 +143,7 @@ def _parsed(text: str) -> tuple[list[Any], dict[str, list[Definition]]]:
             bare: Any = copy.copy(found)
             bare.args, bare.decorator_list, bare.returns = copy.copy(found.args), [], None
             bare.args.defaults, bare.args.kw_defaults = [], [None] * len(found.args.kw_defaults)
-            definitions.setdefault(getattr(found, "name", "<lambda>"), []).append(
-                Definition(bare, lines, constants)
-            )
+            definitions.setdefault(getattr(found, "name", "<lambda>"), []).append(Definition(bare, lines, constants))
     imports = [line for line in tree.body if isinstance(line, ast.Import | ast.ImportFrom)]
     return [line for line in imports if getattr(line, "module", "") != "__future__"], definitions
 
@@ -156,7 +155,8 @@ def _compiled(definition: Any, model: CodeType, imports: list[Any]) -> CodeType:
     outer.body.append(definition if isinstance(definition, ast.stmt) else ast.Expr(definition))
     module = ast.fix_missing_locations(ast.Module([*imports, outer], []))
     flags = model.co_flags & __future__.annotations.compiler_flag
-    return list(_nested(compile(module, model.co_filename, "exec", flags, dont_inherit=True)))[2]
+    _, _, *inner = _nested(compile(module, model.co_filename, "exec", flags, dont_inherit=True))
+    return next(part for part in inner if part.co_name == model.co_name)  # Its annotations may be code as well.
 
 
 def global_names(code: CodeType) -> list[str]:

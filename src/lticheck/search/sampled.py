@@ -15,6 +15,7 @@ from lticheck.certificates import certificate
 from lticheck.claims.example import Example
 from lticheck.claims.model import Claim, Details, Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Tightness, Verdict, Witness
+from lticheck.errors import InputError
 from lticheck.exact import work
 from lticheck.exact.matrix import matrix
 from lticheck.quantities.system import parts_of
@@ -192,7 +193,7 @@ class SampledClaim(Claim):
         result = self._tally(ledger, _ADVERSE[trial.status], trial)
         result = replace(result, counterexample=_described(trial, self.subject))
         if trial.status is Status.DOUBTFUL:
-            return replace(result, message=_with_example(doubt(trial), trial), tightness=_tightness(ledger))
+            return replace(result, message=_with_example(_doubt(trial), trial), tightness=_tightness(ledger))
         if trial.status is Status.SUSPECT:
             cause = f"an example fails, but {trial.trace.numerical} computes in floats"
             return replace(result, evidence=Evidence.NUMERICAL, message=_with_example(cause, trial))
@@ -221,6 +222,12 @@ def _described(trial: Trial, subject: Subject) -> Witness:
         return describe(trial, violated_relation(trial), subject)
     with work.unlimited():
         return describe(trial, None, subject)
+
+
+def _doubt(trial: Trial) -> str:
+    with suppress(InputError):  # The example may be too large to stand in a formula.
+        return doubt(trial)
+    return "the conclusion is undefined, or its sides tie"
 
 
 def _is_doubtful(trial: Trial) -> bool:

@@ -124,8 +124,8 @@ class Subject:
             return trial
         has_formula, fails = self.statement is not None, trial.status in (Status.VIOLATED, Status.SUSPECT)
         with work.unlimited() if trial.status is Status.VIOLATED else nullcontext():
-            options = {"named": has_formula, "watched": not has_formula, "patient": fails}
-            direct = self._run(callee(self.body), trial.genome, Random(0), **options)
+            body = callee(self.body)
+            direct = self._run(body, trial.genome, Random(0), patient=fails, named=has_formula, watched=not has_formula)
         if has_formula and _disagree(trial, direct):
             self._drop_formula("on an example, the body did not compute what its formula did")
             return self.audited(self.run(trial.genome, Random(0)))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.polynomials import sign_of_radius_against
+from lticheck.exact.polynomials import characteristic, sign_of_radius_against
 from lticheck.quantities.staircase_form import staircase
 from lticheck.quantities.system import System
 from lticheck.strategies.grids import ONE
@@ -34,7 +34,7 @@ def _matrix_tests(X: Matrix) -> dict[str, Any]:
     }
     if X.shape[0] != X.shape[1] or not np.isfinite(F).all():
         return tests
-    polynomial, several = exact.charpoly(), len(X) > 1
+    polynomial, several = characteristic(exact), len(X) > 1
     size = np.linalg.norm(F, 2)
     on_circle = sign_of_radius_against(polynomial, ONE) == 0
     return tests | {

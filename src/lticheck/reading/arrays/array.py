@@ -26,7 +26,13 @@ from lticheck.terms.evaluation import joined
 _LIKE_FUNCTIONS = "all any argmax argmin argsort clip conj conjugate copy cumprod cumsum diagonal dot max mean min"
 _LIKE_FUNCTIONS += " nonzero prod ravel repeat squeeze sum swapaxes take trace"
 """The methods that are NumPy's function of the same name."""
-_OPERATORS = {"add": np.add, "sub": np.subtract, "mul": np.multiply, "truediv": np.divide, "pow": np.power}
+_OPERATORS: dict[str, Any] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "truediv": np.divide,
+    "pow": np.power,
+}
 _OPERATORS |= {"floordiv": np.floor_divide, "mod": np.remainder, "matmul": np.matmul}
 _OPERATORS |= {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
 _RELATIONS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}

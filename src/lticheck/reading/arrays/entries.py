@@ -76,14 +76,14 @@ def of_matrix(X: Any) -> np.ndarray:
 def to_matrix(entries: np.ndarray) -> Matrix:
     """A flat array is a column. Where the entries are those of one matrix, it is that matrix."""
     grid = entries.reshape(-1, 1) if entries.ndim < 2 else entries
-    whole = getattr(grid.flat[0], "args", None) if grid.size and grid.ndim == 2 else None
-    if whole and isinstance(X := whole[0], Matrix) and X.shape == grid.shape:
-        if all(_is_entry_of(X, entry, place) for place, entry in np.ndenumerate(grid)):
-            return X
+    first = grid.flat[0] if grid.size and grid.ndim == 2 else None
+    X = first.args[0] if getattr(first, "op", None) is matrix_operations.ENTRY else None  # type: ignore[union-attr]
+    if X is not None and X.shape == grid.shape and all(_is_entry_of(X, *pair) for pair in np.ndenumerate(grid)):
+        return X  # type: ignore[no-any-return]
     return matrix(each(number, grid).tolist())
 
 
-def _is_entry_of(X: Matrix, entry: Any, place: tuple[int, ...]) -> bool:
+def _is_entry_of(X: Matrix, place: tuple[int, ...], entry: Any) -> bool:
     return getattr(entry, "op", None) is matrix_operations.ENTRY and entry.args[0] is X and entry.args[1:] == place
 
 

@@ -63,7 +63,8 @@ GIVING_TRUTHS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("logical_and", "bitwise_and"), _BOTH),
     **dict.fromkeys(("logical_or", "bitwise_or"), _EITHER),
     **dict.fromkeys(("logical_xor", "bitwise_xor"), _exclusive),
-    **dict.fromkeys(("logical_not", "invert"), _negation),
+    "logical_not": _negation,
+    "invert": _negation,
     **{name: UFUNCS[name] for name in ("isfinite", "isnan", "isinf")},
 }
 GIVING_NUMBERS: dict[str, Callable[..., Any]] = {
