@@ -1,10 +1,11 @@
 """A lazy value: a node of an expression, evaluated on demand as a ball or exactly."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
-from typing import Any, NoReturn, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from lticheck.errors import Undecided
 from lticheck.exact import work
@@ -67,6 +68,16 @@ class RealValued:
     """So that code written for complex values takes real ones too."""
 
     __slots__ = ()
+    to_sympy: ClassVar[Callable[..., Any]]
+    """The language of terms sets it."""
+
+    def _sympy_(self) -> Any:
+        """For `sympify`, which would otherwise round. sympy's operators ask strictly: refused, they yield to ours."""
+        from sympy import SympifyError
+
+        if sys._getframe(1).f_locals.get("strict"):
+            raise SympifyError("a value of lticheck; convert it with sympy.sympify")
+        return self.to_sympy()
 
     def conj(self) -> Any:
         return self
@@ -197,12 +208,6 @@ class Node(RealValued):
         if (exact := self.rational(MOST_BITS)) is None:
             raise TypeError("only rational values can be pickled; send the inputs, or the bounds from .enclose()")
         return exact
-
-    def _sympy_(self) -> NoReturn:
-        """sympy would otherwise round this to a float."""
-        from sympy import SympifyError
-
-        raise SympifyError("a lazy value of lticheck; convert it with .enclose() or .tolist()")
 
     def __copy__(self) -> "Node":
         return self

@@ -8,6 +8,7 @@ from typing import Any
 
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix
+from lticheck.exact.node import RealValued
 from lticheck.terms.binding import bind
 from lticheck.terms.syntax import (
     Formula,
@@ -162,3 +163,12 @@ def tends(entry: Callable[[Term], Any], limit: Any) -> Formula:
 def is_limit(statement: Formula) -> bool:
     left = statement.args[0]
     return statement.op == "==" and left.op == "call" and left.args[0] in (TENDS, DIVERGES)
+
+
+def _to_sympy(value: Any) -> Any:
+    from lticheck.terms.to_sympy import to_sympy  # sympy is slow to load.
+
+    return to_sympy(value)
+
+
+RealValued.to_sympy = _to_sympy
