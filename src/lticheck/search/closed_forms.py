@@ -5,30 +5,34 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
 
+from lticheck.exact.real import Real, real
+from lticheck.quantities.elementary import PI, E, log, sqrt
+
 _CLOSE = 2e-6
 _LARGE = 50
-_FACTORS = {"": 1.0, "e": math.e, "1/e": 1 / math.e, "pi": math.pi, "1/pi": 1 / math.pi, "log(2)": math.log(2)}
-_SUMS = {"1/e": 1 / math.e, "sqrt(2)": 2**0.5, "sqrt(3)": 3**0.5, "sqrt(5)": 5**0.5}
+_FACTORS = {"": real(1), "e": E, "1/e": 1 / E, "pi": PI, "1/pi": 1 / PI, "log(2)": log(2)}
+_SUMS = {"1/e": 1 / E, "sqrt(2)": sqrt(2), "sqrt(3)": sqrt(3), "sqrt(5)": sqrt(5)}
 
 
 def closed_form(x: float, tolerance: float = _CLOSE) -> str:
     """A short formula within the tolerance of x, or the empty string."""
+    return next((text for text, value in short_formulas(x) if abs(float(value.ball()) - x) <= tolerance * x), "")
+
+
+def short_formulas(x: float) -> Iterator[tuple[str, Real]]:
+    """The nearest to a positive x in each of a few families, as text and as a value."""
     if not 1e-200 < x < 1e12:
-        return ""
-    return next((text for text, value in _candidates(x) if abs(value - x) <= tolerance * x), "")
-
-
-def _candidates(x: float) -> Iterator[tuple[str, float]]:
+        return
     for name, factor in _FACTORS.items():
-        if (q := Fraction(x / factor).limit_denominator(12 if name else 64)) and q.numerator <= 64:
-            yield (name if q == 1 else f"{q} * {name}") if name else str(q), float(q) * factor
+        if (q := Fraction(x / float(factor.ball())).limit_denominator(12 if name else 64)) and q.numerator <= 64:
+            yield (name if q == 1 else f"{q} * {name}") if name else str(q), q * factor
     if (square := Fraction(x * x).limit_denominator(32)) and square.numerator <= 64:
-        yield f"sqrt({square})", math.sqrt(square)
-    yield f"e^({round(math.log(x))})", math.exp(round(math.log(x)))
+        yield f"sqrt({square})", sqrt(square)
+    yield f"e^({round(math.log(x))})", E ** round(math.log(x))
     for name, term in _SUMS.items():
         for denominator in range(1, 5):
             for sign in (1, -1):
-                if abs(whole := round(x * denominator - sign * term)) <= 6:
+                if abs(whole := round(x * denominator - sign * float(term.ball()))) <= 6:
                     text = f"{whole} {'+' if sign > 0 else '-'} {name}"
                     yield text if denominator == 1 else f"({text})/{denominator}", (whole + sign * term) / denominator
 
