@@ -26,7 +26,9 @@ from lticheck.reading.numbers import EXACT, current_reading, doubt, exact, loadi
 from lticheck.reading.objects import as_key, reading_text
 from lticheck.terms.syntax import Term, is_symbolic
 
-_OURS = tuple(f"lticheck.{name}" for name in ("exact", "terms", "quantities", "proofs", "reading", "errors"))
+_OURS = tuple(
+    f"lticheck.{name}" for name in ("exact", "terms", "quantities", "proofs", "closed_forms", "reading", "errors")
+)
 _EXACT_MODULES = {"builtins", "fractions", "itertools", "functools", "operator", "collections", "copy", "dataclasses"}
 _EXACT_MODULES |= {"typing", "contextlib", "enum", "heapq", "bisect", "hypothesis", "logging", "pathlib"}
 _INTEGER_MATH = {"perm", "factorial", "gcd", "lcm", "isqrt"}

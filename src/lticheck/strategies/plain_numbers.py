@@ -17,7 +17,7 @@ _PASSING_ON |= {"reals", "real", "matrices", "matrix", "systems", "System", "arr
 class _Integers(st.SearchStrategy[int]):
     def __init__(self, low: int, search_to: int) -> None:
         super().__init__()
-        self.low, self._searched = low, st.integers(low, search_to)
+        self.low, self.search_to, self._searched = low, search_to, st.integers(low, search_to)
 
     def do_draw(self, data: Any) -> int:
         return data.draw(self._searched)  # type: ignore[no-any-return]
@@ -29,6 +29,11 @@ class _Integers(st.SearchStrategy[int]):
 def integers(low: int, *, search_to: int) -> st.SearchStrategy[int]:
     """Every integer from `low` on, as far as the statement and a proof go. A search stops at `search_to`."""
     return _Integers(low, search_to)
+
+
+def search_limit(strategy: st.SearchStrategy[Any]) -> int | None:
+    """The `search_to` of `integers`."""
+    return strategy.search_to if isinstance(strategy, _Integers) else None
 
 
 def number_range(strategy: st.SearchStrategy[Any]) -> tuple[str, dict[str, Any]] | None:

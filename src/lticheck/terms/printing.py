@@ -13,6 +13,7 @@ GREEK = re.compile(
     "|chi|[pP]si|[oO]mega"
 )
 _LARGE_OPERATORS = {"sum": r"\sum", "matrix_sum": r"\sum", "least": r"\min", "greatest": r"\max"}
+_LARGE_OPERATORS |= {"finite_product": r"\prod"}
 _LONGEST_BITS = 2000
 Bound = tuple[str, ...]
 
@@ -110,6 +111,8 @@ class Printer:
         def show(part: Any, at_least: int = 0, inside: Bound = bound) -> str:
             return self.show(part, at_least, inside) if isinstance(part, Node) else _parameter(part)
 
+        if op == "call" and args[0].name == "finite_product":
+            op, args = args[0].name, args[1:]
         match op:
             case "bound":
                 return ATOM, bound[args[0]]
@@ -135,7 +138,7 @@ class Printer:
                     first, last, body = show(found[0], 0, inside), show(found[1], 0, inside), found[2]
                     head += rf" = {first}, \dots, {last}" if latex else f" = {first}..{last}"
                 return 0, (r"\forall {}:\; {}" if latex else "for all {}: {}").format(head, show(body, 0, inside))
-            case "sum" | "matrix_sum" | "least" | "greatest":
+            case _ if op in _LARGE_OPERATORS:
                 (body, inside), first, last = self._open(args[0], bound), show(args[1]), show(args[2])
                 if latex:
                     return 4, rf"{_LARGE_OPERATORS[op]}_{{{inside[0]}={first}}}^{{{last}}} {show(body, 5, inside)}"
