@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lticheck.claims.model import Settings as Settings
     from lticheck.claims.model import unchecked as unchecked
+    from lticheck.closed_forms.claims import closed_form as closed_form
     from lticheck.proofs.claims import claim as claim
     from lticheck.proofs.derivations import derivation as derivation
     from lticheck.proofs.facts import fact as fact
@@ -26,6 +27,7 @@ else:
     _MODULES = {
         "report.analysis": "analyze",
         "claims.model": "Settings unchecked",
+        "closed_forms.claims": "closed_form",
         "proofs": "claim derivation fact family",
         "search.audit": "power_audit",
         "search.constants": "best_constant",

@@ -133,6 +133,12 @@ class Result:
     library_errors: int = 0
     """Of the discarded examples, those on which a numerical library raised."""
     formula: tuple[Line, ...] = ()
+    expression: Any = None
+    """For a closed form: the derived formula as a sympy expression, whose symbols are named after the arguments."""
+    rate: Any = None
+    """The factor by which that formula grows or decays with each step of a size, in the limit. No verdict covers it."""
+    derived: tuple[Line, ...] = ()
+    """The formula and its rate, typeset."""
     seconds: float = 0.0
     tightness: Tightness | None = None
     coverage: dict[str, int] = field(default_factory=dict)

@@ -40,8 +40,12 @@ def listed(names: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:].rstrip('.')}."
+    return f"{capitalised(clause).rstrip('.')}."
 
 
 def rounded_down(bound: float, digits: int = 4) -> str:
@@ -57,7 +61,12 @@ def tightest(result: Result) -> str:
 
 
 def summary(result: Result) -> str:
-    return " ".join(filter(None, [_evidence(result), _tightness(result), ran_as_python(result)]))
+    parts = _evidence(result), _tightness(result), _where_it_holds(result), ran_as_python(result)
+    return " ".join(filter(None, parts))
+
+
+def _where_it_holds(result: Result) -> str:
+    return sentence(result.message) if result.derived and result.message and result.verdict.holds else ""
 
 
 def ran_as_python(result: Result) -> str:
@@ -146,14 +155,17 @@ def closing(result: Result) -> str:
 
 
 def result_text(result: Result) -> str:
-    lines = [f"{result.id}: {result.verdict} ({result.evidence})", summary(result)]
+    derived = (f"{capitalised(line.label)}: {line.maths}" for line in result.derived)
+    lines = [f"{result.id}: {result.verdict} ({result.evidence})", *derived, summary(result)]
     return "\n".join([*lines, _witness_text(result.counterexample)] if result.counterexample else lines)
 
 
 def result_html(result: Result) -> str:
     heading = f"<code>{escape(result.id)}</code>: <strong>{result.verdict}</strong> ({result.evidence})"
     witness = f"<pre>{escape(_witness_text(result.counterexample))}</pre>" if result.counterexample else ""
-    return f'<div class="tex2jax_ignore mathjax_ignore"><p>{heading}<br>{escape(summary(result))}</p>{witness}</div>'
+    derived = "".join(rf"<p>{escape(capitalised(line.label))}: \({escape(line.latex)}\)</p>" for line in result.derived)
+    text = f"<p>{heading}<br>{escape(summary(result))}</p>{witness}"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{text}</div>{derived}'
 
 
 def _witness_text(witness: Witness) -> str:

@@ -10,7 +10,7 @@ from lticheck.claims.discovery import bundled, outline
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
 from lticheck.claims.model import Claim, Described, Details, Unchecked
-from lticheck.claims.results import Evidence, Result, Verdict
+from lticheck.claims.results import Evidence, Line, Result, Verdict
 from lticheck.claims.wording import counted
 from lticheck.report.console import in_memory, plain
 from lticheck.report.overview import Overview
@@ -23,6 +23,7 @@ _BRIEF_FIELDS = ("id", "verdict", "evidence", "message", "unread", "examples", "
 def brief(claim: Claim, result: Result, *, bundled: bool) -> str:
     """What the table needs of one claim, as JSON."""
     outcome = {name: getattr(result, name) for name in _BRIEF_FIELDS}
+    outcome["derived"] = [(line.label, line.text, line.latex, line.maths) for line in result.derived]
     return json.dumps([bundled, asdict(claim.details), outcome], default=str)
 
 
@@ -39,6 +40,7 @@ def _table(briefs: Mapping[str, Any], of_paper: bool, width: int) -> str:
     for name, (details, outcome) in briefs.items():
         id = name if outcome["id"] in items else outcome["id"]
         typed = {"id": id, "verdict": Verdict(outcome["verdict"]), "evidence": Evidence(outcome["evidence"])}
+        typed["derived"] = tuple(Line(*line) for line in outcome["derived"])
         items[id], results[id] = Described(id, "", Details(**details)), Result(**outcome | typed)
     if of_paper:  # A statement without a verdict is no item, but belongs to its result.
         items |= {id: entry.item for id, entry in bundled().entries.items() if isinstance(entry.item, Unchecked)}

@@ -63,8 +63,8 @@ def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
             (row.name, f"{row.status}. {row.why}") for row in run.rows if id in row.stated_by and row.name != id
         )
     yield "Statement", item.statement
-    for line in result.formula if result else ():
-        yield line.label.capitalize(), line.maths
+    for line in (*result.derived, *result.formula) if result else ():
+        yield wording.capitalised(line.label), line.maths
     yield "As quoted", details.latex
     yield "Place", run.place(id)
     if isinstance(item, Unchecked):

@@ -77,7 +77,8 @@ class Overview:
     def _row(self, heading: Heading, claims: tuple[str, ...], is_aside: bool = False) -> Row:
         status, clauses = self._judged(heading)
         if heading.id not in self.bundled and heading.id in self.graph.results:
-            clauses.append(ran_as_python(self.graph.results[heading.id]))
+            result = self.graph.results[heading.id]
+            clauses = [*(f"{line.label}: {line.maths}" for line in result.derived), *clauses, ran_as_python(result)]
         why = " ".join(sentence(clause) for clause in clauses if clause)
         return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside, heading.main)
 
