@@ -1,0 +1,121 @@
+"""The paper's closed forms, derived from the quantities alone. The written proofs then prove what was derived."""
+
+import math
+
+from lticheck.properties.families import integrator, rival, three_states, weak_chain
+from lticheck.properties.lemma_b1 import integrator_distance
+from lticheck.properties.lemma_e1 import added, gramian_entry
+from lticheck.symbolic import lemma_b1, lemma_e1, theorem_2  # noqa: F401  (they attach the proofs)
+from lticheck.symbolic.chains import chain_rule, perturbed
+
+from lticheck import PI, closed_form, distance_to_uncontrollability, gramian, hinf_norm, sin, unit_vector
+from lticheck.proofs import from_one, implies, tends, total
+from lticheck.proofs.textbook.feedback import divergence
+from lticheck.strategies import integers, reals
+
+POSITIVE = reals(0, exclude_low=True)
+STABLE = reals(0, 1, exclude_low=True, exclude_high=True)
+CHAIN = {"n": integers(2, search_to=6), "rho": STABLE, "examples": 60}
+
+
+@closed_form(
+    "lemma-B.1:derived",
+    where="Lemma B.1, derived",
+    expect="proved",
+    examples=24,
+    n=integers(1, search_to=4),
+    rho=POSITIVE,
+)
+def distance(n, rho):
+    """The distance to uncontrollability of the n-th order integrator, scaled by ρ."""
+    S = integrator(n, rho)
+    return distance_to_uncontrollability(S.A, S.H)
+
+
+@distance.proof
+def _by_lemma_b1(d, n, rho):
+    return d.qed(by=integrator_distance.at(n=n, rho=rho, x=0, y=0))
+
+
+@distance.consequence("lemma-B.1:agrees", where="Lemma B.1, (B.1)", expect="proved", examples=24)
+def printed_distance(n, rho, formula):
+    """The derived distance is the one that Lemma B.1 prints."""
+    return formula == rho * sin(PI / (n + 1))
+
+
+@printed_distance.proof
+def _as_it_stands(d):
+    return d.qed()
+
+
+def variance(n, rho, horizon):
+    S = weak_chain(n, rho)
+    return gramian(S.A, S.H, horizon)[1, 1]
+
+
+@closed_form("lemma-E.1:derived", where="Lemma E.1, derived", expect="proved", k=integers(0, search_to=12), **CHAIN)
+def variance_at_horizon(n, k, rho):
+    """The variance of the second state of system (9) after k steps."""
+    return variance(n, rho, k)
+
+
+@variance_at_horizon.proof
+def _by_the_impulse_response(d, n, k, rho):
+    return d.qed(by=gramian_entry.at(n=n, k=k, rho=rho))
+
+
+@closed_form("lemma-E.1:steady", where="Lemma E.1, derived in the limit", expect="passed", **CHAIN)
+def steady_variance(n, rho):
+    """The variance of the second state of system (9), from the Gramian of the infinite horizon."""
+    return variance(n, rho, math.inf)
+
+
+@steady_variance.consequence("lemma-E.1:limit", where="Lemma E.1, derived in the limit", expect="proved", examples=24)
+def variance_converges(n, rho, formula):
+    """What each step adds to that variance sums to the derived formula."""
+    return tends(lambda k: total(added(n, rho), 0, k - 1), formula)
+
+
+@variance_converges.proof
+def _by_the_series(d, n, rho):
+    return d.qed(by=gramian_entry.at(n=n, k=0, rho=rho))
+
+
+@steady_variance.consequence("lemma-E.1:rate", where="Lemma E.1, the rate of decay", expect="passed", examples=60)
+def variance_decays(n, rho, rate):
+    """One more state multiplies the steady variance by the derived rate, to within a share of 1/(n − 1). Where the
+    lemma applies, that rate is below its 4ρ².
+    """
+    ratio = variance(n + 1, rho, math.inf) / variance(n, rho, math.inf)
+    return rate * (1 - 1 / (n - 1)) <= ratio <= rate and implies(rho < 1 / 2, rate < 4 * rho**2)
+
+
+@closed_form(
+    "theorem-2:derived",
+    where="Appendix D, derived",
+    expect="proved",
+    examples=40,
+    N=integers(2, search_to=5),
+    beta=POSITIVE,
+    epsilon=POSITIVE,
+)
+def pair_divergence(N, beta, epsilon):
+    """The KL divergence between N samples of the two 3-state systems of Appendix D."""
+    S = three_states(beta)
+    return divergence(S.A, rival(S, epsilon).A, S.H, N)
+
+
+@pair_divergence.proof
+def _by_the_chain_rule(d, N, beta):
+    A, H = d.let("A", from_one(three_states(beta).A)), d.let("H", from_one(three_states(beta).H))
+    with d.lemma(beta != 0):
+        variances, rule = theorem_2.variances_of(d, A, H, beta), chain_rule(d, A, perturbed(d, A), H)
+    first_steps = [theorem.at(**{name: time}) for theorem, name in ((rule, "N"), (variances, "k")) for time in (0, 1)]
+    return d.qed(by=d.induction(d.target, on=N, start=2, base=first_steps, step=[rule, variances.at(k=N)]))
+
+
+@closed_form("remark-1:derived", where="Remark 1, derived", expect="passed", **CHAIN)
+def input_gain(n, rho):
+    """The gain from the input B = ρeₙ to the second state of system (9)."""
+    S = integrator(n, rho)
+    return hinf_norm(S.A, S.H, unit_vector(n, 2).T)
