@@ -21,6 +21,7 @@ DRAWN = {
     "B": arrays(float, (2, 2), elements=UNIT),
     "N": arrays(int, (2, 2), elements=st.integers(-3, 3)),
     "Z": arrays(complex, (2, 2), elements=st.complex_numbers(max_magnitude=2)),
+    "point": arrays(float, (), elements=UNIT),
     "small": arrays(np.int8, 2, elements=st.integers(100, 127)),
 }
 WEIGHTS = np.array([0.1, 0.9])
@@ -34,6 +35,12 @@ def result_of(check):
 def cleared(A):
     A[0] = 0
     return A.sum() == A[1].sum()
+
+
+def copied(A):
+    B = A.T.copy()
+    B.ravel()[1] = 9
+    return B[0, 1] == 9
 
 
 @pytest.mark.parametrize(
@@ -52,7 +59,13 @@ def cleared(A):
         lambda x: (x @ x).item() == np.sum(x**2),
         lambda N: (N / 3).sum() * 3 == N.sum() and N.trace() <= 6,
         lambda Z: np.all(abs(Z * Z.conj()).real >= 0) and norm(Z) >= abs(Z[0, 0]) / 2,
+        lambda x, A: np.array_equal(eye(2) @ x, x) and len(x @ matrix(A)) == 2,
+        lambda x, A: x @ eye(2) @ x <= x @ (eye(2) + matrix(A) @ A.T) @ x,
+        lambda x: (x - matrix([1, 2])).shape == (2,),
+        lambda A: np.sum((A - eye(2)) ** 2) >= 0,
+        lambda point, x: (point * x)[0] == x[0] * point,
         cleared,
+        copied,
     ],
 )
 def test_a_true_claim_holds_exactly(body, result_of):
@@ -95,6 +108,29 @@ def test_a_change_in_place_does_not_reach_the_counterexample(result_of):
 def test_an_overflow_decides_nothing(result_of):
     result = result_of(lambda small: (small + small).min() > 0)
     assert (result.verdict, "overflows" in result.message) == ("undecided", True)
+
+
+def real_part_kept(Z):
+    part = Z.real
+    Z *= 2
+    return np.all(part == Z.real)
+
+
+def diagonal_cleared(A):
+    np.einsum("ii->i", A)[:] = 0
+    return np.trace(A) == 0
+
+
+@pytest.mark.parametrize("body", [real_part_kept, diagonal_cleared, lambda x: (x[0] > -2) + (x[1] > -2) == 2])
+def test_what_an_exact_array_cannot_follow_decides_nothing(body, result_of):
+    assert result_of(body).verdict == "undecided"
+
+
+@pytest.mark.filterwarnings("ignore::PendingDeprecationWarning")
+def test_numpys_matrix_class_keeps_its_product(result_of):
+    M = np.matrix([[1.0, 2], [3, 4]])
+    assert result_of(lambda A: (M * A)[0, 1] == 2 * A[0, 1]).verdict == "suspect"
+    assert result_of(lambda A: (A * M)[0, 0] == A[0, 0] + 3 * A[0, 1]).verdict == "passed"
 
 
 def test_an_array_of_truths_needs_all_or_any(result_of):

@@ -211,6 +211,10 @@ def shares(draw):
         ),
         (lambda x: x <= 0.1, {"x": st.floats(0, 1).map(lambda x: min(x, 0.1))}),
         (lambda p: p[0] ** 2 + p[1] ** 2 <= 1, {"p": st.floats(0, 7).map(lambda t: (math.cos(t), math.sin(t)))}),
+        (
+            lambda Q: norm(Q) <= 1,
+            {"Q": arrays(float, (3, 3), elements=st.floats(-2, 2)).map(lambda S: scipy.linalg.expm(S - S.T))},
+        ),
         (lambda p: sum(p) <= 1, {"p": shares()}),
         (lambda z: abs(z) <= 1, {"z": st.complex_numbers(max_magnitude=1)}),
     ],

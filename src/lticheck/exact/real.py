@@ -315,13 +315,13 @@ def integer_or_none(value: Any) -> int | None:
     return int(value._exact.p) if whole else None
 
 
-def long_float(value: Any, meant: fmpq | None = None) -> Real:
-    """A float as stored, marked so that a refutation has to survive its widening."""
+def long_float(value: Any, meant: fmpq | None = None, roundings: int = 1) -> Real:
+    """A float as stored, marked so that a refutation has to survive its widening, once for each rounding."""
     exact = rational(value) if meant is None else meant
     ulp = math.ulp(value) if isinstance(value, float) else max(math.ulp(value), float(np.spacing(abs(value))))
     if (mantissa := abs(float(value).as_integer_ratio()[0])).bit_length() > _SHORT_MANTISSA and mantissa % 2:
         ulp = max(ulp, abs(float(value)) / mantissa)  # A difference such as 1 - 0.999 ends in zeros where it lost bits.
-    node = Real(ops.FLOAT, float(value), ulp, exact=exact)
+    node = Real(ops.FLOAT, float(value), ulp * roundings, exact=exact)
     node.has_float = True
     return node
 

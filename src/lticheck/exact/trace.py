@@ -34,6 +34,7 @@ class Trace:
     stateful: bool = False
     """Whether the body stored something, which a later example might read."""
     wrote_text: bool = False
+    has_arrays: bool = False
     names: dict[int, tuple[Any, str]] | None = None
     """In a run that is to be shown: the variable that held each value. Integers are then traced as well."""
     caches: dict[Any, Any] = field(default_factory=dict)

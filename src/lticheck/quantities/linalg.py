@@ -148,7 +148,7 @@ def psd_leq(X: Any, Y: Any) -> Comparison:
         return 0 <= eig_min(Y - X)
     if isinstance(Y, int) and Y == 0:
         return psd_leq(0, -any_matrix(X))
-    return _below(zeros(*any_matrix(Y).shape) if isinstance(X, int) and X == 0 else X, Y)
+    return _below(zeros(*any_matrix(Y).shape) if isinstance(X, int) and X == 0 else any_matrix(X), Y)
 
 
 def _not_empty(X: Matrix, purpose: str) -> Matrix:

@@ -124,6 +124,8 @@ class _Lookup:
         del self._table[self._key(key)]
 
     def _key(self, key: Any) -> Any:
+        if isinstance(self._table, np.ndarray):
+            return matched(key, asks_for_type=False)  # A truth in an index is a mask, not a number.
         refuse_symbols([key], "a dictionary")
         return as_key(key, self._table)
 
@@ -131,7 +133,11 @@ class _Lookup:
 def indexed(container: Any) -> Any:
     if _may_be_numpy_scalar(container):
         return Array.of(container)
-    return _Lookup(container) if type(container) not in EXACT and isinstance(container, Mapping) else container
+    return (
+        _Lookup(container)
+        if type(container) not in EXACT and isinstance(container, Mapping | np.ndarray)
+        else container
+    )
 
 
 def distinct(items: list[Any]) -> set[Any]:

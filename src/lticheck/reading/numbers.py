@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from lticheck.errors import InputError
+from lticheck.errors import InputError, Undecided
 from lticheck.exact.arithmetic import divide, power
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.matrix import Matrix, matrix
@@ -136,6 +136,8 @@ def arithmetic(name: str, left: Any, right: Any) -> Any:
         return OPERATORS[name](left, right)
     if type(left) is Array or type(right) is Array:
         return getattr(operator, name)(left, right)
+    if name == "add" and all(isinstance(x, bool | Comparison) for x in (left, right)):
+        _require_python_truths(left, right)
     left, right = exact(left), exact(right)
     array = next((x for x in (left, right) if is_array(x)), None)
     if array is None and not isinstance(left, _ROUNDED) and not isinstance(right, _ROUNDED):
@@ -147,6 +149,11 @@ def arithmetic(name: str, left: Any, right: Any) -> Any:
     if array is None and (isinstance(left, Node) or isinstance(right, Node) or level(left) or level(right)):
         return OPERATORS[name](exact(left, even_now=True), exact(right, even_now=True))
     return noticed(getattr(operator, name)(rounded(left), rounded(right)), "an operator")
+
+
+def _require_python_truths(left: Any, right: Any) -> None:
+    if (trace := current_trace.get()) and trace.has_arrays and left and right:
+        raise Undecided("True + True is 2 in Python and True in NumPy; write int(p) + int(q), or p | q")
 
 
 def is_array(value: Any) -> bool:

@@ -26,6 +26,8 @@ from lticheck.strategies.space import meant
 
 _INPUT = Operation("constant")
 """Unlike a typed 2.0, a drawn one must not turn into the integer 2, or its name would be lost."""
+_ROUNDINGS = 1024
+"""Allowed to a strategy's own code, which may be as long as a matrix exponential."""
 _SIZES = Operation("rows"), Operation("columns")
 
 
@@ -89,7 +91,7 @@ def made_exact(drawn: Any, genes: Iterable[Gene], *, computed: bool) -> Any:
             return Drawn(matrix(mapped(mapped(rows, change), _plain)), value.shape, dtype)
         if isinstance(value, float | np.floating) and math.isfinite(value):
             exact = numbers[value] if value in numbers else meant(value) if isinstance(value, float) else real(value)
-            return long_float(value, exact.rational()) if computed and value else exact
+            return long_float(value, exact.rational(), _ROUNDINGS) if computed and value else exact
         if isinstance(value, complex):
             return Complex(change(value.real), change(value.imag))
         return (

@@ -263,7 +263,7 @@ def _obstacle(ledger: Ledger) -> str:
         reason = ledger.first[Status.UNDECIDED].failure or "the two sides could not be told apart"
         return f"{counts[Status.UNDECIDED]} of {tried} examples could not be decided: {reason}"
     # A claim with few possible examples passes when the search has run out of new ones.
-    exhausted = tried < ledger.attempts / 4 and 4 * decided >= tried
+    exhausted = tried < ledger.attempts / 16 and 4 * decided >= tried
     if decided >= ENOUGH_EXAMPLES or (decided and exhausted):
         return ""
     failure = ledger.first[Status.FAILED].failure if counts[Status.FAILED] else None

@@ -20,10 +20,10 @@ from lticheck.exact.real import Real, real
 from lticheck.exact.trace import note_float
 from lticheck.quantities.complex import Complex
 from lticheck.reading.arrays import entries as held
-from lticheck.reading.arrays import operations
+from lticheck.reading.arrays import operations, views
 from lticheck.terms.evaluation import joined
 
-_LIKE_FUNCTIONS = "all any argmax argmin argsort clip conj conjugate copy cumprod cumsum diagonal dot max mean min"
+_LIKE_FUNCTIONS = "all any argmax argmin argsort clip cumprod cumsum diagonal dot max mean min"
 _LIKE_FUNCTIONS += " nonzero prod ravel repeat squeeze sum swapaxes take trace"
 """The methods that are NumPy's function of the same name."""
 _OPERATORS: dict[str, Any] = {
@@ -37,6 +37,19 @@ _OPERATORS |= {"floordiv": np.floor_divide, "mod": np.remainder, "matmul": np.ma
 _OPERATORS |= {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor}
 _RELATIONS = {"eq": np.equal, "ne": np.not_equal, "lt": np.less, "le": np.less_equal}
 _RELATIONS |= {"gt": np.greater, "ge": np.greater_equal}
+_OPERANDS: tuple[type, ...] = (
+    Real,
+    Matrix,
+    Complex,
+    Comparison,
+    int,
+    float,
+    complex,
+    Fraction,
+    np.generic,
+    list,
+    tuple,
+)
 _NOT_EXACT = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, NotImplementedError)
 
 
@@ -69,7 +82,7 @@ class Array:
 
     @property
     def flat(self) -> "Array":
-        (copy := self.flatten()).entries.flags.writeable = False
+        views.detach(self.entries, (copy := self.flatten()).entries)
         return copy
 
     def flatten(self, order: Any = "C") -> "Array":
@@ -81,7 +94,17 @@ class Array:
     def transpose(self, *axes: Any) -> "Array":
         return Array(self.entries.transpose(*axes), self.dtype)
 
-    def astype(self, dtype: Any) -> Any:
+    def copy(self, order: Any = "C") -> "Array":
+        return Array(self.entries.copy(order), self.dtype)
+
+    def conj(self) -> Any:
+        return _applied(np.conjugate, self) if self.dtype.kind == "c" else self
+
+    conjugate = conj
+
+    def astype(self, dtype: Any, copy: bool = True) -> Any:
+        if not copy and dtype == self.dtype:
+            return self
         if np.dtype(dtype).kind in "iu" and self.dtype.kind == "f":
             return Array(held.each(int, self.entries), dtype)
         return _applied(np.array, self, dtype=dtype)
@@ -126,6 +149,7 @@ class Array:
         return Array(part, self.dtype) if isinstance(part, np.ndarray) else part
 
     def __setitem__(self, key: Any, value: Any) -> None:
+        views.before_writing(self.entries)
         given = Array.of(value)
         given = given.astype(self.dtype) if self.dtype.kind in "iu" else given
         new = held.cast(given.entries, self.dtype)
@@ -155,7 +179,7 @@ class Array:
         return _joining(_applied(np.invert, self), {"and": "or", "or": "and"}.get(self.joined_by, ""))
 
     def __copy__(self, memo: object = None) -> "Array":
-        return Array(self.entries.copy(), self.dtype)
+        return self.copy("K")
 
     __deepcopy__ = __copy__
 
@@ -176,14 +200,23 @@ class Array:
 def _operate(name: str, ufunc: np.ufunc, left: Any, right: Any) -> Any:
     if left is None or right is None or isinstance(left, str) or isinstance(right, str):
         return NotImplemented
-    if any(isinstance(x, Matrix | Complex) and x.shape for x in (left, right)):
-        # Beside one of lticheck's matrices, an array is a matrix too.
-        is_row = name == "matmul" and isinstance(left, Array) and left.ndim == 1
-        left, right = (x.to_matrix() if isinstance(x, Array) else x for x in (left, right))
-        return getattr(operator, f"__{name}__")(left.T if is_row else left, right)
-    ways = {x.joined_by if isinstance(x, Array) else "" for x in (left, right) if np.ndim(_stand_in(x))}
-    keeps_its_way = name in ("and", "or") and len(ways) == 1 and (name in ways or type(left) is not type(right))
-    return _joining(_applied(ufunc, left, right), {"eq": "and", "ne": "or"}.get(name, ways.pop() * keeps_its_way))
+    if not all(isinstance(x, _OPERANDS) or type(x) in (Array, np.ndarray) for x in (left, right)):
+        return _applied(getattr(operator, f"__{name}__"), left, right)  # Such as np.matrix, with its own `*`.
+    if name != "matmul":
+        left, right = _beside(left, right), _beside(right, left)
+    ways = [getattr(x, "joined_by", "") for x in (left, right) if np.ndim(_stand_in(x))]
+    keeps_its_way = name in ("and", "or") and (len(ways) == 1 or ways == [name, name])
+    way = ways[0] if keeps_its_way else {"eq": "and", "ne": "or"}.get(name, "")
+    return _joining(_applied(ufunc, left, right), way)
+
+
+def _beside(value: Any, other: Any) -> Any:
+    """lticheck's matrices hold a number as 1 x 1 and a vector as a column. Neither is meant to be broadcast as such."""
+    if not isinstance(value, Matrix | Complex) or not value.shape:
+        return value
+    if value.shape == (1, 1):
+        return value[0, 0]
+    return Array.of(value).reshape(-1) if other.ndim == 1 and value.shape[1] == 1 else value
 
 
 def _joining(result: Any, way: str) -> Any:
@@ -196,7 +229,7 @@ def _in_place(name: str, ufunc: np.ufunc, array: Array, other: Any) -> Array:
     result = Array.of(_operate(name, ufunc, array, other))
     if not np.can_cast(result.dtype, array.dtype, "same_kind"):
         raise TypeError(f"a result of {result.dtype} cannot be stored in an array of {array.dtype}")
-    array[...] = result.reshape(array.shape) if isinstance(other, Matrix) else result
+    array[...] = result
     return array
 
 
@@ -243,6 +276,8 @@ def _exact(value: Any) -> Any:
         if isinstance(x, Matrix | Complex) and x.shape:
             return held.of_matrix(x)
         if isinstance(x, np.ndarray):
+            if type(x) is not np.ndarray:
+                raise TypeError("a subclass has its own meanings")
             return held.each(change, x)
         x = x.item() if isinstance(x, np.generic) else x
         if isinstance(x, complex):
@@ -307,7 +342,16 @@ def _is_listed(function: Any) -> bool:
 
 
 def _exactly(function: Any, arguments: Any, keywords: dict[str, Any]) -> Any:
-    model = function(*_stand_in(arguments), **{key: _stand_in(x) for key, x in keywords.items()})
+    stand_ins = _stand_in(arguments)
+    model = function(*stand_ins, **{key: _stand_in(x) for key, x in keywords.items()})
+    result = _wrapped(_entries_of_result(function, arguments, keywords, model), model)
+    for operand, stand_in in zip(arguments, stand_ins, strict=True):
+        if isinstance(operand, Array) and isinstance(result, Array) and np.may_share_memory(model, stand_in):
+            views.detach(operand.entries, result.entries)
+    return result
+
+
+def _entries_of_result(function: Any, arguments: Any, keywords: dict[str, Any], model: Any) -> Any:
     dtype, arrays = np.asarray(model).dtype, [x for x in arguments if isinstance(x, Array)]
     if any(x.dtype.kind == dtype.kind and not np.can_cast(x.dtype, dtype) for x in arrays):
         raise TypeError("a narrower dtype rounds")
@@ -315,16 +359,16 @@ def _exactly(function: Any, arguments: Any, keywords: dict[str, Any]) -> Any:
     if function in operations.WITHOUT_ARITHMETIC:
         result = operations.WITHOUT_ARITHMETIC[function](*operands, **options)
         is_converted = isinstance(result, np.ndarray) and arrays and arrays[0].dtype != dtype
-        return _wrapped(result.copy() if is_converted else result, model)
+        return result.copy() if is_converted else result
     if "dtype" in options or (isinstance(function, np.ufunc) and (options or len(operands) != function.nin)):
         raise TypeError("an option that changes the arithmetic")
     operands = [np.array(x, object) if isinstance(x, list) else x for x in operands]
     if dtype.kind == "b":
-        return _wrapped(held.each(operations.GIVING_TRUTHS[function.__name__], *operands), model)
+        return held.each(operations.GIVING_TRUTHS[function.__name__], *operands)
     operands = [_as_numbers(x, dtype) if isinstance(x, np.ndarray | Comparison) else x for x in operands]
     if function in operations.WITH_ARITHMETIC:
-        return _wrapped(operations.WITH_ARITHMETIC[function](*operands, **options), model)
-    return _wrapped(held.each(operations.GIVING_NUMBERS[function.__name__], *operands), model)
+        return operations.WITH_ARITHMETIC[function](*operands, **options)
+    return held.each(operations.GIVING_NUMBERS[function.__name__], *operands)
 
 
 def _as_numbers(entries: Any, dtype: np.dtype) -> np.ndarray:
@@ -357,6 +401,8 @@ def _in_floats(function: Any, arguments: Any, keywords: dict[str, Any], plain: C
             array[changed] = copy[changed]
         if result is copy:
             return array
-        if isinstance(result, np.ndarray) and np.may_share_memory(result, copy):
-            result.flags.writeable = False  # A write to this view would not reach the array.
+        for view in _leaves([result]):
+            if isinstance(view, np.ndarray) and np.may_share_memory(view, copy):
+                view.flags.writeable = False  # A write to this view would not reach the array.
+                views.detach(array.entries, copy)
     return result

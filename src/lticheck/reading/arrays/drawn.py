@@ -30,6 +30,8 @@ def as_received(value: Any) -> Any:
     drawn = value.real if isinstance(value, Complex) else value
     if not isinstance(drawn, Drawn):
         return value
+    if trace := current_trace.get():
+        trace.has_arrays = True
     entries = held.of_matrix(value).reshape(drawn.array_shape)
     if drawn is not value:
         return Array(entries, np.result_type(drawn.dtype, np.complex64))
