@@ -78,7 +78,7 @@ def search_alone(ids: list[str], seeds: range, folder: Path) -> None:
         n, denominator = (max(entry[k] for entry in small if entry[0] == id) for k in (1, 2))
         print(f"| {id}: largest n and denominator after shrinking | {n}, {denominator} |")
     checks = [
-        timed([sys.executable, "-I", "-S", verifier.__file__, path], folder) for path in folder.glob("*.certificate")
+        timed([sys.executable, "-I", "-S", *verifier.__path__, path], folder) for path in folder.glob("*.certificate")
     ]
     verified, longest = sum(check.status == 0 for check in checks), max(check.seconds for check in checks)
     print(

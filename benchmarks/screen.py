@@ -56,7 +56,7 @@ def with_lticheck(claim, seed, seconds, folder):
         return None
     times = marks[1] - marks[0], time.process_time() - marks[1]
     (path := Path(folder, "certificate.json")).write_text(json.dumps(result.certificate))
-    verifier = Path(lticheck.__file__).with_name("verifier.py")
+    verifier = Path(lticheck.__file__).with_name("verifier")
     verified = subprocess.run([sys.executable, "-I", "-S", verifier, path], capture_output=True).returncode == 0
     return times if verified else None
 

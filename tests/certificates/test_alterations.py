@@ -75,7 +75,7 @@ def is_true(certificate):
         if i < len(values):
             return values[i]
         name, *args = certificate["nodes"][i - len(values)]
-        codes = verifier.OPERATIONS[name][0].split(" ")[0].ljust(len(args))
+        codes = verifier.operations.OPERATIONS[name][0].split(" ")[0].ljust(len(args))
         return ORACLE[name](*(value(x) if code in "RM" else x for code, x in zip(codes, args, strict=False)))
 
     def holds(statement):
@@ -187,17 +187,17 @@ def test_no_cover_shows_a_bound_above_the_distance(seed):
     n = 2 + seed % 2
     pair = [random.integers(-4, 5, shape).tolist() for shape in ((n, n), (n, 1 + seed % 3 // 2))]
     d = Fraction(float(float_distance(*map(mpmath.matrix, pair))))
-    verifier.budget.start(40, 20_000)
-    exact = [verifier.matrix([list(map(str, row)) for row in X]) for X in pair]
+    verifier.limits.budget.start(40, 20_000)
+    exact = [verifier.fields.matrix([list(map(str, row)) for row in X]) for X in pair]
 
     def shown(cell, depth):
         if min(map(min, cell)) > 0:
             return True
-        return depth < 40 and all(shown(half, depth + 1) for half in verifier.halves(cell, "xy"[depth % 2]))
+        return depth < 40 and all(shown(half, depth + 1) for half in verifier.distance.halves(cell, "xy"[depth % 2]))
 
-    assert shown(verifier.whole_plane(*exact, d * Fraction(99, 100), Fraction(10**6)), 0)
-    assert not shown(verifier.whole_plane(*exact, d * Fraction(10001, 10000), Fraction(10**6)), 0)
-    assert not shown(verifier.whole_plane(*exact, d * Fraction(10001, 10000), Fraction(1, 3)), 0)
+    assert shown(verifier.distance.whole_plane(*exact, d * Fraction(99, 100), Fraction(10**6)), 0)
+    assert not shown(verifier.distance.whole_plane(*exact, d * Fraction(10001, 10000), Fraction(10**6)), 0)
+    assert not shown(verifier.distance.whole_plane(*exact, d * Fraction(10001, 10000), Fraction(1, 3)), 0)
 
 
 def test_a_cut_file_is_unreadable(originals, tmp_path):

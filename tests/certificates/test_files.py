@@ -35,8 +35,8 @@ def run(tmp_path):
     return verify
 
 
-def test_the_lone_file_verifies_a_stored_certificate(tmp_path):
-    lone = shutil.copy(verifier.__file__, tmp_path)
+def test_the_lone_folder_verifies_a_stored_certificate(tmp_path):
+    lone = shutil.copytree(Path(verifier.__file__).parent, tmp_path / "any name")
     result = subprocess.run([sys.executable, "-I", "-S", lone, STORED], capture_output=True, text=True, check=False)
     assert (result.returncode, result.stderr) == (0, "")
     assert "distance(S.A, S.H) <= coupling(S.A, S.H, 1)" in result.stdout
@@ -45,9 +45,10 @@ def test_the_lone_file_verifies_a_stored_certificate(tmp_path):
 
 
 def test_it_imports_only_the_standard_library():
-    nodes = list(ast.walk(ast.parse(Path(verifier.__file__).read_text())))
+    files = Path(verifier.__file__).parent.rglob("*.py")
+    nodes = [node for file in files for node in ast.walk(ast.parse(file.read_text()))]
     modules = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [node.module for node in nodes if isinstance(node, ast.ImportFrom) and not node.level]
     assert {module.split(".")[0] for module in modules} <= sys.stdlib_module_names
 
 
@@ -98,7 +99,7 @@ BAD_FILES = {
     "empty": (b"", "not JSON"),
     "binary": (b"\x89PNG\r\n\x1a\n\xff", "not JSON"),
     "deep": (b"[" * 1_000_000, "nested too deeply"),
-    "huge": (b" " * (verifier.MOST_BYTES + 1), "longer than"),
+    "huge": (b" " * (verifier.limits.MOST_BYTES + 1), "longer than"),
     "long integer": (b'{"format": ' + b"9" * 1_000_000 + b"}", "'format'"),
     "not a certificate": ([1, 2], "'format'"),
     "later format": ({"format": 3}, "formats 1 to 2"),
@@ -125,7 +126,7 @@ BAD_FILES = {
 
 @pytest.mark.parametrize("name", BAD_FILES)
 def test_a_bad_file_is_refused_with_its_cause(run, name, monkeypatch):
-    monkeypatch.setattr(verifier, "MOST_WORK", verifier.MOST_WORK // 10)
+    monkeypatch.setattr(verifier.limits.Budget, "most", verifier.limits.MOST_WORK // 10)
     content, cause = BAD_FILES[name]
     status, output = run(content)
     assert status == 2
@@ -180,8 +181,15 @@ def random_graph(random):
             return random.choice(positions[code][-3:])
         return random.choice({"n": NUMBERS, "k": [0, 1, 2, 70], "z": [-3, 0, 2, 10**30], "l": [[], [0], [1, 0]]}[code])
 
-    for name in ["constant", "matrix", "matrix", *random.choices(sorted(verifier.OPERATIONS), k=4), "norm", "add"]:
-        codes, kind = verifier.OPERATIONS[name][0].replace("w", "").split(" ")
+    for name in [
+        "constant",
+        "matrix",
+        "matrix",
+        *random.choices(sorted(verifier.operations.OPERATIONS), k=4),
+        "norm",
+        "add",
+    ]:
+        codes, kind = verifier.operations.OPERATIONS[name][0].replace("w", "").split(" ")
         if name in ("matrix", "assemble"):
             nodes.append([name, 2, 2, *map(operand, codes[2] * 4)])
         else:
@@ -194,7 +202,7 @@ def random_graph(random):
 
 
 def test_random_graphs_of_extreme_numbers_never_crash_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(verifier, "MOST_WORK", 50_000)
+    monkeypatch.setattr(verifier.limits.Budget, "most", 50_000)
     random, path, statuses = Random(0), tmp_path / "random.json", set()
     for _ in range(400):
         path.write_text(json.dumps(random_graph(random)))

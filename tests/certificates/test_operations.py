@@ -168,14 +168,14 @@ def test_the_exact_tests_agree_with_sympy_on_degenerate_matrices():
     for _ in range(150):
         n, x = random.randint(2, 4), Fraction(random.choice([0, 1, 2, 2, 2, 4]), 2)
         X = sympy.Matrix([[random.choice([0, 0, 1, -1]) for _ in range(n)] for _ in range(n)])
-        verifier.budget.start(40, 4000)
-        ours = verifier.matrix([list(map(str, row)) for row in X.tolist()])
+        verifier.limits.budget.start(40, 4000)
+        ours = verifier.fields.matrix([list(map(str, row)) for row in X.tolist()])
         radius, least = max(map(abs, distinct_eigenvalues(X))), min(distinct_eigenvalues(X + X.T).real)
-        found = verifier.radius_against(verifier.characteristic_polynomial(ours), x)
+        found = verifier.spectra.radius_against(verifier.matrices.characteristic_polynomial(ours), x)
         assert found == np.sign(round(radius - x, 9))
-        assert verifier.least_eigenvalue_against(ours + ours.T, -x) == np.sign(round(least + x, 9))
-        assert verifier.det(ours) == int(X.det())
-        assert len(verifier.eliminate(ours, n)[1]) == X.rank()
+        assert verifier.spectra.least_eigenvalue_against(ours + ours.T, -x) == np.sign(round(least + x, 9))
+        assert verifier.matrices.det(ours) == int(X.det())
+        assert len(verifier.matrices.eliminate(ours, n)[1]) == X.rank()
         signs.add(found)
     assert signs == {-1, 0, 1}
 
@@ -199,7 +199,7 @@ def test_a_distance_may_stand_inside_a_matrix(certify):
 @pytest.mark.parametrize("value", [0.1 + 0.2, -1 / 3, 1 + 2**-52, 2.0**-1070 * 12345678901234.5, 2.0**1023])
 def test_a_float_is_never_narrower_than_in_the_search(certify, value):
     certificate = certify(widened(real(value)) > abs(Fraction(value)) * 2 + 1)
-    graph = verifier.Graph(certificate)
+    graph = verifier.counterexamples.Graph(certificate)
     graph.truth(statement := certificate["conclusion"][0])
     found = graph.values[statement["right"]]
     with pytest.warns(UserWarning, match="wider"):
@@ -214,22 +214,23 @@ def test_the_verifier_knows_every_operation_that_a_claim_can_use():
     ]
     names = {name for text in sources for name in re.findall(r'(?:Operation|_both)\(\s*"(\w+)"', text)}
     assert len(names) > 40
-    assert names - {"floats"} <= verifier.OPERATIONS.keys()
+    assert names - {"floats"} <= verifier.operations.OPERATIONS.keys()
 
 
 FUNCTIONS = {
-    name: (verifier.OPERATIONS[name][1], getattr(mpmath, name)) for name in ("exp", "log", "sin", "cos", "sqrt")
+    name: (verifier.operations.OPERATIONS[name][1], getattr(mpmath, name))
+    for name in ("exp", "log", "sin", "cos", "sqrt")
 }
-FUNCTIONS["power"] = (lambda x: verifier.power(x, -x * verifier.pi()), lambda x: x ** (-x * mpmath.pi))
+FUNCTIONS["power"] = (lambda x: verifier.reals.power(x, -x * verifier.reals.pi()), lambda x: x ** (-x * mpmath.pi))
 
 
 @settings(max_examples=300, derandomize=True, database=None, deadline=None)
 @given(st.sampled_from(sorted(FUNCTIONS)), st.fractions(0, 1000), st.integers(-30, 5), st.integers(20, 70))
 def test_intervals_hold_the_true_value_and_are_narrow(name, x, shift, digits):
     x = (x + Fraction(1, 7)) * Fraction(10) ** shift
-    verifier.budget.start(digits, 4000)
+    verifier.limits.budget.start(digits, 4000)
     ours, theirs = FUNCTIONS[name]
-    found = verifier.enclose(ours(x))
+    found = verifier.reals.enclose(ours(x))
     with mpmath.workdps(200):
         low, high, true = mpmath.mpf(str(found.low)), mpmath.mpf(str(found.high)), theirs(mpmath.mpf(1) * x)
         slack = abs(true) * mpmath.mpf(10) ** -190

@@ -4,12 +4,14 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from lticheck import verifier
 from lticheck.certificates.covers import add_distance_witnesses
 from lticheck.certificates.recording import Record, blank
 from lticheck.certificates.witnesses import Searcher
 from lticheck.claims.example import Example
-from lticheck.verifier import Graph, Refused
+from lticheck.verifier import Refused
+from lticheck.verifier.counterexamples import Graph
+from lticheck.verifier.limits import budget, require
+from lticheck.verifier.reachability import staircase
 
 _PRECISIONS = ((40, 4000), (120, 20_000), (500, 20_000), (1500, 200_000), (5000, 200_000))
 """The digits of an interval's ends, and the bits up to which a rational stays exact."""
@@ -87,19 +89,19 @@ def _marked(data: Certificate) -> tuple[Certificate, int]:
         for k, statement in enumerate(data[section]):
             if "unchecked" in statement:
                 continue
-            work, values, reason = verifier.budget.work, len(graph.values), ""
+            work, values, reason = budget.work, len(graph.values), ""
             try:
-                verifier.require(costly < _MOST_COSTLY, "it needs more work than the verifier's limit", Refused)
-                verifier.budget.spend(100)
+                require(costly < _MOST_COSTLY, "it needs more work than the verifier's limit", Refused)
+                budget.spend(100)
                 graph.truth(statement)
-                verifier.require(verifier.budget.work < _SHARE_OF_WORK * verifier.MOST_WORK, "too much work", Refused)
+                require(budget.work < _SHARE_OF_WORK * budget.most, "too much work", Refused)
             except ArithmeticError as cause:
                 reason = str(cause)
             except Refused as cause:
-                reason, costly = str(cause), costly + (verifier.budget.work >= _SHARE_OF_WORK * verifier.MOST_WORK)
+                reason, costly = str(cause), costly + (budget.work >= _SHARE_OF_WORK * budget.most)
             if reason:
-                verifier.budget.work = work
-                verifier.staircase.cache_clear()
+                budget.work = work
+                staircase.cache_clear()
                 while len(graph.values) > values:
                     graph.values.popitem()
                 data[section][k] = statement | {"unchecked": reason}

@@ -9,13 +9,17 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from lticheck import verifier
 from lticheck.certificates.recording import number_text
 from lticheck.certificates.witnesses import Searcher
 from lticheck.exact.precision import SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds, rational
 from lticheck.quantities.uncontrollability import Distance
-from lticheck.verifier import Matrix, Refused, Unproved, between, halves, number, whole_plane
+from lticheck.verifier import Refused, Unproved
+from lticheck.verifier.distance import distance, halves, whole_plane
+from lticheck.verifier.fields import number
+from lticheck.verifier.limits import budget
+from lticheck.verifier.matrices import Matrix
+from lticheck.verifier.reals import between
 
 _SHARES = [Fraction(0), *(Fraction(1, 2 ** (2**k)) for k in range(10, 0, -1))]
 _SHARES += [1 - Fraction(2 ** (-k / 8)) for k in range(4, 400)]
@@ -35,7 +39,7 @@ def add_distance_witnesses(graph: Searcher, needed: list[int], count_shown: Call
                 points[i] = graph.witnesses[str(i)] = witness
     if not points:
         return
-    work, uppers = verifier.budget.work, {i: Fraction(Decimal(point["upper"])) for i, point in points.items()}
+    work, uppers = budget.work, {i: Fraction(Decimal(point["upper"])) for i, point in points.items()}
 
     def shown_with(levels: dict[int, int]) -> int:
         graph.restart_work(work)
@@ -72,7 +76,7 @@ def _point(graph: Searcher, i: int) -> dict[str, str] | None:
     """A witness with the lower bound 0, or None where the verifier needs none."""
     A, H = _pair(graph, i)
     with suppress(Unproved):
-        verifier.distance(A, H, None)
+        distance(A, H, None)
         return None
     node = graph.live[i]
     assert isinstance(node, Distance)
@@ -83,7 +87,7 @@ def _point(graph: Searcher, i: int) -> dict[str, str] | None:
         upper = _decimal(estimate * (1 + rational(margin)), 17)
         witness = {"real": x, "imaginary": y, "upper": upper, "lower": "0"}
         with suppress(Unproved):
-            graph.assumed[i] = verifier.distance(A, H, witness)
+            graph.assumed[i] = distance(A, H, witness)
             return witness
     return None
 

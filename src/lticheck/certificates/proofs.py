@@ -7,6 +7,7 @@ from typing import Any
 from lticheck import verifier
 from lticheck.terms.printing import text
 from lticheck.terms.tree import Node
+from lticheck.verifier.counterexamples import FORMAT
 
 
 def proof_certificate(
@@ -30,7 +31,7 @@ def proof_certificate(
         return places[item]
 
     with suppress(verifier.Refused, RecursionError):
-        data = {"format": verifier.FORMAT, "claim": id, "statement": words, "premises": list(map(place, premises))}
+        data = {"format": FORMAT, "claim": id, "statement": words, "premises": list(map(place, premises))}
         data |= {"conclusion": place(conclusion), "proof": [[name, *map(place, at)] for name, *at in steps]}
         if verifier.verify(data := data | {"terms": terms})[0] == 0:
             return data

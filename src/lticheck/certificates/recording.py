@@ -11,7 +11,8 @@ from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import TracedInt
-from lticheck.verifier import FORMAT, OPERATIONS
+from lticheck.verifier.counterexamples import FORMAT
+from lticheck.verifier.operations import OPERATIONS
 
 _LONGEST_DECIMAL = 1900
 """In bits. Python can be set to refuse decimal integers of over 640 digits."""

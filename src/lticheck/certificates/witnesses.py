@@ -7,7 +7,6 @@ from typing import Any
 
 from flint import arb, arb_mat
 
-from lticheck import verifier
 from lticheck.certificates.recording import Record, matrix_text, number_text
 from lticheck.control.approximation import positive_floor, size, symmetric_midpoint
 from lticheck.errors import Undecided
@@ -17,7 +16,11 @@ from lticheck.exact.precision import LADDER, LAST, SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
 from lticheck.quantities.spectra import OrderedRoot
 from lticheck.quantities.system_norms import PeakGain
-from lticheck.verifier import Graph, Refused, Unproved
+from lticheck.verifier import Refused, Unproved
+from lticheck.verifier.counterexamples import Graph
+from lticheck.verifier.limits import budget, require
+from lticheck.verifier.matrices import Matrix
+from lticheck.verifier.operations import OPERATIONS
 
 _WIDENINGS = (*range(0, 24, 2), 30, 40, 80, 160, 320, 640)
 _FEW_WIDENINGS = (0, 25, 50, 100, 200, 400, 800)
@@ -41,16 +44,16 @@ class Searcher(Graph):
 
     def restart_work(self, work: int) -> None:
         """A wrong guess costs the verifier nothing later, so only the clock limits guessing."""
-        verifier.require(time.process_time() < self._deadline, "out of time", Refused)
-        verifier.budget.work = work
+        require(time.process_time() < self._deadline, "out of time", Refused)
+        budget.work = work
 
     def compute(self, i: int) -> Any:
         if i in self.assumed:
             return self.assumed[i]
-        if "w" not in verifier.OPERATIONS[self.nodes[i][0]][0]:
+        if "w" not in OPERATIONS[self.nodes[i][0]][0]:
             return super().compute(i)
         if i not in self._failures:
-            work = verifier.budget.work
+            work = budget.work
             for witness in _proposals(self.live[i], self.operands(i)):
                 self.restart_work(work)
                 self.witnesses[str(i)] = witness
@@ -59,16 +62,16 @@ class Searcher(Graph):
                 except Unproved as failure:
                     self._failures[i] = failure
                 except Refused:
-                    if witness is not None or verifier.budget.work > verifier.MOST_WORK:
+                    if witness is not None or budget.work > budget.most:
                         raise
         raise self._failures.get(i, Unproved(f"no witness was found for {self.texts[i]}"))
 
 
 def _proposals(node: Node, operands: list[Any]) -> Iterator[dict[str, Any] | None]:
     """The sharpest first. None is for the cases that need no witness."""
-    name, exact = node.op.name, all(X.is_exact() for X in operands if isinstance(X, verifier.Matrix))
+    name, exact = node.op.name, all(X.is_exact() for X in operands if isinstance(X, Matrix))
     with suppress(Undecided, TooWide):
-        if name == "infinite_gramian" and exact and (X := node.rational(verifier.budget.exact_bits)) is not None:
+        if name == "infinite_gramian" and exact and (X := node.rational(budget.exact_bits)) is not None:
             yield {"solution": matrix_text(X)}
         yield None
         if name in ("infinite_gramian", "distance"):
@@ -76,7 +79,7 @@ def _proposals(node: Node, operands: list[Any]) -> Iterator[dict[str, Any] | Non
         if node.shape or isinstance(node, PeakGain):
             yield from _peaks(node, exact) if isinstance(node, PeakGain) else _solutions(node, exact)
             return
-        if exact and (value := node.rational(verifier.budget.exact_bits)) is not None:
+        if exact and (value := node.rational(budget.exact_bits)) is not None:
             yield dict.fromkeys(("lower", "upper"), number_text(_tested_quantity(name, value)))
         yield from _intervals(node)
 
@@ -87,7 +90,7 @@ def _tested_quantity(name: str, value: Any) -> Any:
 
 def _precision() -> tuple[int, int]:
     """A witness's digits, and the bits that give them."""
-    digits = verifier.budget.digits * 2 // 3
+    digits = budget.digits * 2 // 3
     return digits, next((bits for bits in LADDER if bits >= max(SECOND, 4 * digits)), LAST)
 
 
@@ -95,7 +98,7 @@ def _solutions(node: Node, exact: bool) -> Iterator[dict[str, Any]]:
     """For a Riccati equation or a square root."""
     if exact and (X := node.rational()) is not None:
         yield {"solution": matrix_text(X), "exact": True, "floor": "0"}
-    digits, bits = verifier.budget.digits, _precision()[1]
+    digits, bits = budget.digits, _precision()[1]
     for ball in _balls(node, bits):
         with working_precision(2 * bits):
             near, floor = symmetric_midpoint(ball), "0"
@@ -120,7 +123,7 @@ def _peaks(node: PeakGain, exact: bool) -> Iterator[dict[str, str]]:
             yield dict.fromkeys(("lower", "upper"), number_text(value)) | {"frequency": end}
     for interval in _intervals(node):
         at = node.peak_frequency(_precision()[1])
-        yield interval | {"frequency": "infinity" if at is None else decimal_bounds(at, verifier.budget.digits)[0]}
+        yield interval | {"frequency": "infinity" if at is None else decimal_bounds(at, budget.digits)[0]}
 
 
 def _intervals(node: Node) -> Iterator[dict[str, str]]:
