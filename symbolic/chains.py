@@ -22,25 +22,27 @@ from lticheck import Complex, System, controllability_index, controllable_dimens
 from lticheck import distance_to_uncontrollability as distance
 from lticheck.proofs import (
     PI,
+    SymbolicMatrix,
     cos,
     from_one,
     implies,
+    indicator,
     integer_variables,
     log,
     real_variables,
     sin,
     sqrt,
+    total,
     unit,
 )
 from lticheck.proofs.textbook.controllability import distance_at_least, index_from_gramian, pencil_square
 from lticheck.proofs.textbook.elementary import angle_sum, sine_bounds
 from lticheck.proofs.textbook.entries import (
-    chain_balance,
     diagonal_eigenvalue,
-    perron_tridiagonal,
-    positive_eigenvector,
+    perron_vector,
     rank_one_norm,
     schur_test,
+    tridiagonal_phases,
 )
 from lticheck.proofs.textbook.feedback import divergence, divergence_chain_rule
 
@@ -66,14 +68,20 @@ def pencil_parts(d, A, H):
 
 def toeplitz_eigenvalue(d, P, Q, diagonal, modulus):
     """The least eigenvalue of a tridiagonal Toeplitz matrix P + iQ, whose eigenvector is half a sine wave."""
+
+    def entry(i, j):
+        return indicator(i == j) * diagonal - (indicator(j == i + 1) + indicator(j == i - 1)) * modulus
+
     angle = PI / (P.rows + 1)
     w, least = d.let("w", lambda i: sin(i * angle)), diagonal - 2 * modulus * cos(angle)
+    Z = d.let("Z", SymbolicMatrix(P.rows, P.rows, entry))
     with d.suppose(i >= 1, i <= P.rows):
         wave = d.have(w(i - 1) + w(i + 1) == 2 * cos(angle) * w(i), by=angle_sum(i * angle, angle))
-        eigenvector = d.have(chain_balance(P, Q, w, i) == least * w(i), by=wave)
+        ends = d.have((i == 1 or i > 1) and (i == P.rows or i < P.rows))
+        eigenvector = d.have(total(lambda j: Z[i, j] * w(j), 1, P.rows) == least * w(i), by=[wave, ends])
         positive = d.have(w(i) > 0, by=sine_bounds(i * angle))
-    perron = d.have(positive_eigenvector(P, Q, w, least), by=[d.for_all(eigenvector, i), d.for_all(positive, i)])
-    return d.use(perron_tridiagonal(P, Q, w, least), by=perron)
+    perron = d.use(perron_vector(Z, w, least), by=[d.for_all(eigenvector, i), d.for_all(positive, i)])
+    return d.have(eig_min(Complex(P, Q)) == least, by=[d.use(tridiagonal_phases(P, Q, Z)), perron])
 
 
 def integrator_bounds(d):

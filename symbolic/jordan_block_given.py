@@ -6,16 +6,12 @@ from hypothesis import strategies as st
 from lticheck.properties.learning import driven_divergence
 
 from lticheck.proofs import SymbolicMatrix, all_of, implies
-from lticheck.proofs.facts import axiom
+from lticheck.proofs.facts import assumed
 from lticheck.proofs.textbook.feedback import gain_at_most, positive_system, trajectory_divergence
 from lticheck.strategies import matrices, reals
 
 
-@axiom(
-    "divergence-from-gain",
-    "The chain rule and the gain, in expectation",
-    given=True,
-)
+@assumed("divergence-from-gain", "The chain rule and the gain, in expectation")
 def divergence_from_gain(
     A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma, g, sigma, M, N: int
 ):

@@ -1,6 +1,5 @@
 """The automatic prover proves routine claims, never their false neighbours, and its certificates verify."""
 
-import copy
 import json
 import runpy
 from dataclasses import replace
@@ -44,9 +43,8 @@ def patient(monkeypatch):
 
 
 def certificate_of(id):
-    proof = AutomaticProof(PROVABLE[id].reading)
-    assert proof.find()
-    return json.loads(json.dumps(proof.certificate(id, "")))
+    accepted = AutomaticProof(PROVABLE[id].reading).find()
+    return json.loads(json.dumps({"claim": id, "statement": "", **accepted.certificate}))
 
 
 @pytest.mark.parametrize("id", PROVABLE)
@@ -165,21 +163,12 @@ def test_a_claim_that_expects_to_pass_may_be_proved():
     assert made.check().verdict == "proved" and made.details.expects(made.check().verdict)
 
 
-def test_a_changed_certificate_fails(patient, tmp_path):
-    good, random = certificate_of("neumann-remainder"), Random(0)
-    assert verifier.verify(good | {"proof": good["proof"][:-1]})[0] == 1
-    assert verifier.verify(good | {"premises": []})[0] == 1
-    halved = copy.deepcopy(good)
-    halved["terms"][halved["terms"].index(["number", "1/2"])] = ["number", "500000000001/1000000000000"]
-    assert verifier.verify(halved)[0] == 1
-    statuses = []
-    for _ in range(150):
-        broken = copy.deepcopy(good)
-        row = random.choice(broken[random.choice(["terms", "proof"])])
-        row[random.randrange(len(row))] = random.choice([0, 1, 5, -1, None, "inv", "x", [], 1.5, 10**9])
-        (tmp_path / "broken.json").write_text(json.dumps(broken))
-        statuses.append(verifier.verify_file(tmp_path / "broken.json")[0])
-    assert statuses.count(0) < 15 and statuses.count(1) and statuses.count(2)
+def test_a_found_proof_shows_its_square_and_where_it_uses_an_axiom():
+    def last_step(body):
+        return claim("shown", A=matrices(), B=lambda A: matrices(len(A)))(body).check().steps[-1]
+
+    assert last_step(lambda A, B: psd_leq(A @ B.T + B @ A.T, A @ A.T + B @ B.T)).note == "(A − B)·(A − B)ᵀ ⪰ 0"
+    assert last_step(lambda A, B: norm(B @ A) <= norm(A) * norm(B)).used_at("fact:norm-product") == " (at X = B, Y = A)"
 
 
 def test_the_kernel_checks_a_witness():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lticheck import InputError, Settings, claim, derivation, exp, fact, family, log, sin, trace, verifier
 from lticheck.proofs import SymbolicMatrix, facts, identity, implies, kernel, textbook
-from lticheck.proofs.facts import axiom
+from lticheck.proofs.acceptance import Accepted
 from lticheck.strategies import integers, matrices, reals
 
 N = integers(1, search_to=20)
@@ -63,8 +63,9 @@ def test_a_claim_without_a_general_formula_or_an_example_is_not_proved():
 
 
 def test_a_counterexample_to_a_proved_claim_is_an_error(monkeypatch):
-    monkeypatch.setattr("lticheck.proofs.entailment.require", lambda known, goal: None)
-    result = proved(lambda x: x <= 1, x=reals()).check()
+    made = proved(lambda x: x <= 1, x=reals())
+    monkeypatch.setattr(made, "prove", lambda proof: Accepted({}, frozenset()))
+    result = made.check()
     assert (result.verdict, "contradicts" in result.message) == ("error", True)
 
 
@@ -89,7 +90,9 @@ def test_a_theorem_about_a_square_matrix_says_nothing_of_another():
 def test_a_shipped_axiom_proves_and_a_user_cannot_declare_one():
     result = proved(lambda x: exp(x) > x, lambda d, x: d.qed(by=textbook.exp_tangent(x)), x=reals()).check()
     assert (result.verdict, list(result.facts), result.given) == ("proved", ["fact:exp-tangent"], ())
-    for declare in (axiom("mine", "nowhere"), facts.imported("mine", reason="")):
+    with pytest.raises(InputError, match="conditional"):
+        facts.axiom("mine")
+    for declare in (facts.assumed("mine", "nowhere"), facts.imported("mine", reason="")):
         with pytest.raises(InputError, match="conditional"):
             declare(lambda x: x == x)
 
@@ -146,7 +149,8 @@ def test_a_family_refutes_its_formula_and_certifies_one_instance():
     result = refuted(doubling, lambda m, c, p: 2**m / (c * m**p))
     status, lines = verifier.verify(result.certificate)
     assert (result.verdict, result.formula[0].text, status) == ("refuted", "c > 0; p > 0", 0)
-    assert lines[-1].startswith("VERIFIED (one instance of a family")
+    assert lines[-1] == "VERIFIED (a proof that a family refutes it)"
+    assert "One member:" in lines and "For no positive constants (c, p) is the following true." in lines
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The paper's derivations reach their goals, need every step, and agree with the numerics as stated."""
 
 import copy
+import json
 import subprocess
 import sys
 from contextlib import suppress
@@ -9,13 +10,18 @@ from traceback import walk_stack
 
 import pytest
 
-from lticheck import InputError, eye, psd_leq
+from lticheck import InputError, eye, psd_leq, verifier
 from lticheck.claims.discovery import bundled
-from lticheck.proofs import Proof, Unproved, entailment, kernel, routine
+from lticheck.proofs import Proof, Unproved, kernel, routine
 from lticheck.proofs.facts import Fact
 from lticheck.proofs.families import Family
+from lticheck.proofs.textbook import elementary, norms
+from lticheck.proofs.translation import to_checker
 from lticheck.terms.language import all_of, is_limit, tabulated
 from lticheck.terms.syntax import formula, node, sort_of
+from lticheck.verifier.proofs.certificates import check
+
+from .checking import assert_checked, certificate_of, read_back
 
 CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
 PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
@@ -81,7 +87,7 @@ def test_a_falsified_step_is_itself_rejected(lemmas_proved, monkeypatch):
         if not trying and place() not in seen:
             seen.add(place())
             trying.append(statement)
-            with suppress(Unproved, InputError):
+            with suppress(Unproved):
                 accepted.append(run(falsified(statement)))
             trying.pop()
         return run(statement)
@@ -112,47 +118,45 @@ def test_no_step_can_be_left_out(lemmas_proved, monkeypatch):
     assert len(seen) > 100 and not needless
 
 
-def tightened(goal):
-    if goal.op == "and":
-        return goal.args[0] & tightened(goal.args[1])
-    return node(goal.op, goal.args[0], goal.args[1] * (1 - Fraction(1, 10**12)))
+def test_the_checker_accepts_each_line_and_rejects_its_steps_for_a_false_one(monkeypatch):
+    """No clock takes part, and only the checker's own verdict counts as a rejection."""
+    inferred, lines = Proof._inferred, {}
 
+    def recorded(self, kind, theorem, *arguments, **options):
+        lines.setdefault((place(), kind), theorem)
+        return inferred(self, kind, theorem, *arguments, **options)
 
-def test_a_matrix_proof_breaks_with_any_step_or_a_sharp_constant(monkeypatch):
-    deduce, accepted, seen = Proof._deduce, [], set()
-    claims = {claim.reading.conclusion: claim for claim in BY_MATRIX_ALGEBRA}
-
-    def wrong_first(self, kind, statement, reasons):
-        claim, here = claims[self.target], (place(), kind)
-        # Anything follows from what a proof by contradiction supposes.
-        absurd = claim.id in ("lemma-G.1:norm", "fact:distance-lipschitz") and len(self._scope) > len(self.assumptions)
-        wrong = [] if absurd or (here in seen and kind != "conclusion") else [falsified(formula(statement))]
-        seen.add(here)
-        for variant in wrong + ([tightened(statement)] if kind == "conclusion" and claim.sharp == 1 else []):
-            with monkeypatch.context() as patch, suppress(Unproved):
-                patch.setattr(routine, "SECONDS", 0.1)
-                patch.setattr(routine, "SECONDS_AFTER_ALGEBRA", 0.1)
-                patch.setattr(entailment, "MAX_CASES", 3)
-                accepted.append(self._routine(self._scope, variant, reasons))
-        return deduce(self, kind, statement, reasons)
-
-    monkeypatch.setattr(Proof, "_deduce", wrong_first)
+    monkeypatch.setattr(Proof, "_inferred", recorded)
     for claim in BY_MATRIX_ALGEBRA:
         claim._proved = None
     for claim in BY_MATRIX_ALGEBRA:
         claim.prove(claim.new_proof())
-    assert len(seen) > 100 and not accepted
+    for theorem in lines.values():
+        assert_checked(theorem)
+        with pytest.raises(verifier.Unproved):
+            check(certificate_of(theorem, instead=falsified(theorem.statement)), wherever_defined=True)
+    assert len(lines) > 100
+
+
+@pytest.mark.parametrize("claim", PROVED, ids=lambda claim: claim.id)
+def test_each_proof_has_a_certificate_whose_printed_statement_reads_back(claim):
+    certificate = json.loads(json.dumps(claim.prove(claim.new_proof()).certificate))
+    status, lines = verifier.verify({"claim": claim.id, "statement": "", **certificate})
+    assert status == 0
+    assert read_back(lines) == [*map(to_checker, claim.reading.assumptions), to_checker(claim.reading.conclusion)]
 
 
 def test_no_axiom_is_idle():
-    cited = {fact for claim in PROVED for fact in claim.prove(claim.new_proof())}
-    unasked = ("norms", "elementary")  # The prover cites the first, and users' proofs the second.
-    assert {x for x in CLAIMS.values() if isinstance(x, Fact) and not x.body.__module__.endswith(unasked)} <= cited
+    cited = {fact for claim in PROVED for fact in claim.prove(claim.new_proof()).facts}
+    unasked = [*vars(norms).values(), *vars(elementary).values()]  # By the prover, and by users' proofs.
+    assert {x for x in CLAIMS.values() if isinstance(x, Fact) and not any(x is y for y in unasked)} <= cited
 
 
 def test_a_result_that_rests_on_an_import_says_so():
     for id in ("lemma-2", "theorem-2", "theorem-3", "theorem-3:sharper", "theorem-4"):
-        assert "lemma-2:minimax" in {fact.id for fact in CLAIMS[id].prove(CLAIMS[id].new_proof()) if fact.is_given}
+        assert "lemma-2:minimax" in {
+            fact.id for fact in CLAIMS[id].prove(CLAIMS[id].new_proof()).facts if fact.is_given
+        }
     assert [id for id, claim in CLAIMS.items() if isinstance(claim, Family)] == [
         "section-3:determinant",
         "theorem-4",

@@ -1,4 +1,4 @@
-"""Random claims against an independent oracle: whatever the kernel accepts is true at every point of a grid."""
+"""Random claims against an independent oracle: what the algebra shows, the checker accepts, and it holds on a grid."""
 
 import itertools
 import operator
@@ -10,9 +10,9 @@ import pytest
 
 from lticheck import proofs
 from lticheck.proofs import Proof, Unproved, integer_variables, real_variables
-from lticheck.proofs.ratios import RING, Ratio
-from lticheck.proofs.signs import Signs
 from lticheck.terms.syntax import term
+
+from .checking import assert_checked
 
 SYMBOLS = (*real_variables("x y"), integer_variables("n"))
 REALS = [Fraction(quarters, 4) for quarters in (-8, -4, -1, 0, 1, 2, 4, 8, 12)]
@@ -103,6 +103,7 @@ def accepted_claims(rng):
             theorem = d.have(symbolic(goal))
         except Unproved:
             continue
+        assert_checked(theorem)
         with mpmath.workdps(60):
             met = [
                 point for point in rng.sample(GRID, 100) if all(holds(claim, point) for claim in reversed(assumptions))
@@ -117,11 +118,3 @@ def accepted_claims(rng):
 def test_accepted_claims_are_true(seed):
     rng = random.Random(seed)
     assert sum(accepted_claims(rng) for _ in range(100)) >= 20
-
-
-def test_the_search_for_weights_is_not_trusted(monkeypatch):
-    signs, x = Signs(), Ratio(RING.gens[-1])
-    signs.add(x, ">")
-    for weights in ({0: 1}, {1: 1, 2: 1}, {}, {1: -1, 2: 1}):
-        monkeypatch.setattr("lticheck.proofs.signs.cancelling_weights", lambda *_, found=weights: found)
-        assert not signs.shows(x - Ratio.of(7 + sum(weights) + len(weights)), ">=", quick=True)

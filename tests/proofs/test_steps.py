@@ -35,6 +35,8 @@ from lticheck.proofs import (
     total,
 )
 
+from .checking import assert_checked
+
 x, y, z = real_variables("x y z")
 i, j, k, n = integer_variables("i j k n")
 f = function_variables("f")
@@ -47,7 +49,9 @@ S = shift(n)
 def step(kind, assumptions, statement, *arguments, **options):
     d = Proof()
     d.given(*assumptions)
-    return getattr(d, kind)(statement, *arguments, **options)
+    theorem = getattr(d, kind)(statement, *arguments, **options)
+    assert_checked(theorem)
+    return theorem
 
 
 # Each row: the assumptions that make the statement true, then weaker ones under which it is false or undefined.
@@ -59,6 +63,9 @@ NEEDS_ITS_ASSUMPTIONS = [
     (x / (x * y) == 1 / y, [x * y != 0], [y != 0]),
     (sqrt(x**2) == x, [x >= 0], []),
     (sqrt(x) ** 2 == x, [x >= 0], [x >= -1]),
+    (x**-2 * x**3 == x, [x != 0], []),
+    (x ** (i + j + k + 1) == x**i * x**j * x**k * x, [x < 0], [x <= 0]),
+    (total(f, 1, n - 2) == total(f, 1, n) - f(n) - f(n - 1), [n >= 2], [n >= 1]),
     (sqrt(x) > 0, [x > 0], [x >= 0]),
     (sqrt(x * y) <= (x + y) / 2, [x >= 0, y >= 0, (sqrt(x * y) - x) ** 2 >= 0, x == y], [x * y >= 0, x == y]),
     (log(x * y) == log(x) + log(y), [x > 0, y > 0], [x < 0, y < 0]),
@@ -165,6 +172,8 @@ def test_false_steps(statement):
         (lambda k: x**k / k**y, math.inf, [x > 1], [x >= 1]),
         (lambda k: x * k - y, math.inf, [x > 0], [x >= 0]),
         (lambda k: x * k**2 + k, math.inf, [x > 0], [x != 0]),
+        (lambda k: sqrt(k) / (x + k), 0, [x > 0], [x < 0]),
+        (lambda k: x * sqrt(k) - log(k), math.inf, [x > 0], [x >= 0]),
         (lambda k: log(k) / k**x, 0, [x > 0], [x >= 0]),
         (lambda k: (x * k + 1) / (k + y), 2, [x == 2, y > 0], [x >= 2, y > 0]),
         (lambda k: (x * k + 1) / (x * k + 2), 1, [x > 0], [x >= 0]),

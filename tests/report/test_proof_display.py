@@ -34,7 +34,7 @@ def test_each_step_cites_what_it_uses_and_each_scope_ends(write_claims, run_cli)
         "To show exp(x) + |x| ≥ 1",
         "Let T = exp(x) + |x|",
         "(1) 1 + x ≤ exp(x)",
-        "directly, from fact:exp-tangent",
+        "directly, from fact:exp-tangent (at x = x)",
         "(2) x² ≥ 0",
         "by algebra",
         "Suppose x ≥ 0",

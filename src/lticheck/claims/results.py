@@ -102,6 +102,8 @@ class StepRecord:
     """The numbers of earlier steps."""
     cites: tuple[str, ...] = ()
     """The ids of facts and of other proved claims."""
+    points: tuple[tuple[str, str], ...] = ()
+    """For each use of a fact: its id, and the values of its variables."""
     note: str = ""
     symbols: tuple[Symbol, ...] = ()
     """Those that appear here for the first time."""
@@ -110,6 +112,11 @@ class StepRecord:
     def is_inference(self) -> bool:
         """The other records only state something."""
         return self.kind not in STATEMENTS
+
+    def used_at(self, id: str) -> str:
+        """Where a cited fact is used, as words to follow its id."""
+        points = [point for fact, point in self.points if fact == id and point]
+        return f" (at {'; and at '.join(points)})" if points else ""
 
 
 @dataclass(frozen=True, kw_only=True)

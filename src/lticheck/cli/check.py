@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.option(
     "--certificates",
     type=options.Output(folder=True),
-    help="Write a certificate for each counterexample and automatic proof.",
+    help="Write a certificate for each counterexample and each proof.",
 )
 @click.option("--all", "every_claim", is_flag=True, help="Also print a row of figures for every claim.")
 @click.option("--list", "list_only", is_flag=True, help="List the claims and check nothing.")

@@ -1,4 +1,4 @@
-"""Proofs that a small kernel checks for all values of their variables. sympy loads when the first one runs."""
+"""Proofs that one small checker accepts for all values of their variables. sympy loads when the first one runs."""
 
 from lticheck.errors import Unproved
 from lticheck.proofs.claims import claim

@@ -9,7 +9,8 @@ from typing import Any
 from lticheck.claims.model import Details, Settings
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
-from lticheck.proofs import kernel
+from lticheck.proofs import kernel, store
+from lticheck.proofs.acceptance import Accepted, accept
 from lticheck.proofs.proof import Proof
 from lticheck.proofs.unaided import AutomaticProof, is_within_reach
 from lticheck.proofs.verdicts import Attempt
@@ -44,7 +45,7 @@ class Proposition(SampledClaim):
             raise InputError(f"{self.id} takes {', '.join(self.sources)}")
         vars(self).pop("reading", None)  # A global that the body reads may have changed.
         statement = self._general()
-        theorem = kernel.labelled(self._theorem(self.new_proof(), statement), self.id)
+        theorem = kernel.labelled(self._reached(self.new_proof(), statement)[1], self.id)
         return kernel.instantiate(theorem, statement.values(arguments))
 
     def _general(self) -> Statement:
@@ -55,27 +56,29 @@ class Proposition(SampledClaim):
     def new_proof(self) -> Proof:
         return Proof()
 
-    def prove(self, proof: Proof) -> frozenset[Any]:
-        """Run the steps, and return the facts that they rest on. Raises Unproved unless they reach the goal."""
-        return self._theorem(proof, self._general()).facts
+    def prove(self, proof: Proof) -> Accepted:
+        """Run the steps. Raises Unproved unless the checker accepts them as a proof of this claim's own formula."""
+        statement = self._general()
+        finished, theorem = self._reached(proof, statement)
+        return accept(finished.argument(theorem), statement.assumptions, statement.conclusion)
 
-    def _theorem(self, proof: Proof, statement: Statement) -> kernel.Theorem:
+    def _reached(self, proof: Proof, statement: Statement) -> tuple[Proof, kernel.Theorem]:
         if self.steps is None:
             raise Unproved(f"{self.id} has no proof")
         if self._proved is None or not _still_proves(*self._proved, statement):
             proof.state(statement.assumptions, statement.conclusion, statement.names)
             wanted = list(inspect.signature(self.steps).parameters)[1:]
             last = on_symbols(self.steps, proof, **{name: statement.symbols[name] for name in wanted})
-            self._proved = proof, proof.finish(last)
+            self._proved = proof, proof.reached(last)
         proof.transcript = self._proved[0].transcript
-        return self._proved[1]
+        return self._proved
 
     def decide(self, settings: Settings) -> Result:
         if self.steps is None:
             return self._without_help(settings)
         attempt = Attempt.of(self, self.steps, settings)
         searched = super().decide(settings) if attempt.obstacle else self._searched_briefly(settings)
-        return self._beside(attempt, searched)
+        return attempt.certified(self._beside(attempt, searched), self.statement, settings)
 
     def without_proof(self) -> SampledClaim:
         """Enough to tell whether a claim that has a proof is at fault."""
@@ -90,17 +93,15 @@ class Proposition(SampledClaim):
         if searched.verdict in (Verdict.REFUTED, Verdict.SUSPECT, Verdict.ERROR):
             return searched
         proof = AutomaticProof(self.reading) if self.subject.statement and searched.examples else None
-        if (
-            not proof
-            or not (theorem := proof.find())
-            or (attempt := Attempt.from_facts(proof, theorem.facts, settings)).obstacle
-        ):
+        with store.in_use(settings):
+            accepted = proof.find() if proof else None
+        if not proof or not accepted:
             return super().decide(settings)
+        attempt = Attempt.from_accepted(proof, accepted, settings)
         result = self._beside(attempt, searched if settings.seconds is None else super().decide(settings))
         if result.verdict is not Verdict.PROVED:
             return result
-        certificate = proof.certificate(self.id, self.statement) if settings.certificates else None
-        return replace(result, message=proof.summary(), certificate=certificate)
+        return attempt.certified(replace(result, message=proof.summary()), self.statement, settings)
 
     def _searched_briefly(self, settings: Settings, seconds: float = DEFAULT_SECONDS) -> Result:
         """Beside a proof, a search only guards against a fault in lticheck."""

@@ -8,6 +8,7 @@ from lticheck import watchdog
 from lticheck.claims.model import Claim, Details, Settings
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
+from lticheck.proofs.acceptance import Accepted, accept
 from lticheck.proofs.examples import find_example
 from lticheck.proofs.kernel import follows
 from lticheck.proofs.proof import Proof
@@ -50,9 +51,10 @@ class Derivation(Claim):
     def new_proof(self) -> Proof:
         return Proof()
 
-    def prove(self, proof: Proof) -> frozenset[Any]:
+    def prove(self, proof: Proof) -> Accepted:
         """Run the steps. Raises Unproved unless they reach the goal from assumptions that can hold."""
-        theorem = proof.finish(on_symbols(self.body, proof, *self.variables))
+        theorem = proof.reached(on_symbols(self.body, proof, *self.variables))
+        argument = proof.argument(theorem)
         names = self._variables_of(proof)
         chosen = {name: _chosen(name, proof.example[name.args[0]]) for name in names if name.args[0] in proof.example}
         example = find_example(names, proof.assumptions, chosen)
@@ -64,7 +66,7 @@ class Derivation(Claim):
         for part in conjuncts(theorem.statement):
             if part.op == "implies" and follows([*proof.assumptions, part.args[0]], formula(False)):
                 raise Unproved(f"the premise {part.args[0]} never holds")
-        return theorem.facts
+        return accept(argument, proof.assumptions, formula(proof.target))
 
     def _variables_of(self, proof: Proof) -> list[Term]:
         """Those of the assumptions and the goal, the parameters first."""
@@ -84,7 +86,7 @@ class Derivation(Claim):
                 verdict = Verdict.ERROR if tested.verdict is Verdict.ERROR else Verdict.UNDECIDED
                 return attempt.recorded(replace(tested, verdict=verdict, message=message, formula=result.formula))
             result = replace(tested, formula=result.formula)
-        return attempt.beside(result)
+        return attempt.certified(attempt.beside(result), self.statement, settings)
 
     def _searched(self, proof: Proof, settings: Settings) -> Result:
         """The goal itself, on examples, as far as it can be evaluated."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 from hypothesis import assume
@@ -11,33 +11,46 @@ from lticheck.claims.model import Claim, Details, Settings, Unchecked
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
-from lticheck.proofs.domains import conditions, require_defined
+from lticheck.proofs.domains import by_algebra, is_symmetry, require_defined
 from lticheck.proofs.instances import DISTURBANCES, disturbed, disturbing, evaluable, shaped
 from lticheck.proofs.matrices import from_one
 from lticheck.proofs.sampling import any_value, sampled
+from lticheck.proofs.translation import THEORY_FUNCTIONS, from_checker, parts_by_term, to_checker
 from lticheck.quantities.matrices import matrix
 from lticheck.reading.hooks import callee, on_symbols
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement
 from lticheck.reading.typesetting import typeset
-from lticheck.terms.binding import substitute
+from lticheck.terms.binding import bind
 from lticheck.terms.evaluation import is_evaluable
 from lticheck.terms.language import Uninterpreted, all_of, implies, parameter_sorts
-from lticheck.terms.syntax import Formula, formula, of_sort, scalar, variable
-from lticheck.terms.tree import subtrees
+from lticheck.terms.syntax import Formula, formula, fresh, of_sort, scalar, sort_of, variable
+from lticheck.terms.tree import conjuncts
+from lticheck.verifier.proofs.axioms import AXIOMS
+from lticheck.verifier.proofs.terms import make, sizes_to_agree, subterms
 
 Body = Callable[..., Any]
 AXIOM_EXAMPLES = 100
 
 
 class Function(Uninterpreted):
-    """A new quantity, about which only facts say anything. Its `evaluate` is read as a claim's body is."""
+    """A new real quantity, about which only facts say anything. Its `evaluate` is read as a claim's body is."""
 
-    def __init__(
-        self, name: str, latex: str = "", evaluate: Body | None = None, domain: Body | None = None, **options: Any
-    ) -> None:
-        read = evaluate and (lambda *values: callee(evaluate)(*values))
-        super().__init__(name, latex, read, domain and (lambda *terms: on_symbols(domain, *terms)), **options)
+    def __init__(self, name: str, latex: str = "", evaluate: Body | None = None, **options: Any) -> None:
+        if unknown := options.keys() - {"meaning", "binding", "text"}:
+            raise InputError(f"a Function has no option {min(unknown)}; what is known of it is stated with @fact")
+        super().__init__(name, latex, evaluate and _as_a_body(evaluate), **options)
+
+
+def theory_function(name: str, latex: str, evaluate: Body, domain: Body | None = None, **options: Any) -> Uninterpreted:
+    """How to print and evaluate one of the checker's functions that only axioms use."""
+    needs = domain and (lambda *terms: on_symbols(domain, *terms))
+    THEORY_FUNCTIONS[name] = made = Uninterpreted(name, latex, _as_a_body(evaluate), needs, **options)
+    return made
+
+
+def _as_a_body(evaluate: Body) -> Body:
+    return lambda *values: callee(evaluate)(*values)
 
 
 class Citable:
@@ -51,11 +64,44 @@ class Citable:
 
     def __call__(self, *arguments: Any, **keywords: Any) -> kernel.Theorem:
         self._read_afresh()
-        return kernel.cite(self, *arguments, **keywords)
+        values = dict(zip(self.sorts, arguments, strict=False), **keywords)
+        if values.keys() != self.sorts.keys() or len(arguments) + len(keywords) != len(values):
+            raise InputError(f"{self.id} takes {', '.join(self.sorts) or 'no arguments'}")
+        terms = {x: self._as_term(x, values[name]) for name, x in self.general.symbols.items()}
+        return kernel.cite(self.theorem, terms, self)
+
+    def _as_term(self, name: Any, value: Any) -> Any:
+        """A Python function is called once, on new variables, so that it is the same function at each place."""
+        if sort_of(name) != "function":
+            return of_sort(value, sort_of(name))
+        function = to_checker(name)
+        uses = [
+            x.args[1:]
+            for x in subterms(to_checker(self.theorem.statement))
+            if x.op == "apply" and x.args[0] is function
+        ]
+        if len(set(map(len, uses))) > 1:
+            raise InputError(f"{self.id} calls {name} with different numbers of arguments")
+        indices = [
+            fresh("k", "integer" if all(x.sort == "integer" for x in place) else "real")
+            for place in zip(*uses, strict=True)
+        ]
+        return (
+            reduce(lambda body, index: bind(index, body), reversed(indices), scalar(value(*indices)))
+            if indices
+            else name
+        )
+
+    @cached_property
+    def theorem(self) -> kernel.Theorem:
+        """At its own variables."""
+        general = self.general
+        premises = [all_of(*general.ranges)] * bool(general.ranges) + general.premises
+        return kernel.given(self.id, reduce(lambda q, p: implies(p, q), reversed(premises), general.conclusion))
 
     def _read_afresh(self) -> None:
         """A user's fact may read a global that has changed."""
-        for name in () if self.is_shipped else ("general", "_gap", "_tested", "searchable"):
+        for name in () if self.is_shipped else ("general", "theorem", "_gap", "_tested", "searchable"):
             vars(self).pop(name, None)
 
     @cached_property
@@ -66,30 +112,18 @@ class Citable:
     def general(self) -> Statement:
         """At variables. Its ranges say that each matrix has a row and a column, and that their shapes fit."""
         symbols = {name: _variable(name, sort) for name, sort in self.sorts.items()}
-        conclusion, premises = self._body_at(symbols), list[Formula]()
+        arguments = {name: from_one(x) if sort_of(x) == "matrix" else x for name, x in symbols.items()}
+        body = formula(on_symbols(self.body, **arguments))
         sizes = [size for X in symbols.values() if hasattr(X, "rows") for size in (X.rows, X.columns)]
-        needs = (c for part in sorted(subtrees(conclusion), key=lambda x: x.depth) for c in conditions(part))
-        fits = [c for c in needs if c.op == "==" and c.free and c.free.issubset(sizes) and not c.loose]
-        while conclusion.op == "implies":
-            premises, conclusion = [*premises, conclusion.args[0]], conclusion.args[1]
-        return Statement(symbols, [*(size >= 1 for size in sizes), *dict.fromkeys(fits)], premises, conclusion)
-
-    def _body_at(self, values: dict[str, Any]) -> Formula:
-        return formula(on_symbols(self.body, **{name: _argument(values[name], self.sorts[name]) for name in values}))
-
-    def statement_at(self, *arguments: Any, **keywords: Any) -> Formula:
-        values = dict(zip(self.sorts, arguments, strict=False), **keywords)
-        if values.keys() != self.sorts.keys() or len(arguments) + len(keywords) != len(values):
-            raise InputError(f"{self.id} takes {', '.join(self.sorts) or 'no arguments'}")
-        statement = self._body_at(values)
-        sizes = {x: size for x, size in self.general.bindings(values) if x not in set(self.general.symbols.values())}
-        needs = [c for c in (substitute(c, sizes) for c in self.general.ranges) if c.args[0] is not c.args[1]]
-        return implies(all_of(*dict.fromkeys(needs)), statement) if needs else statement
+        pairs = (pair for part in subterms(to_checker(body)) for pair in sizes_to_agree(part))
+        needs = (from_checker(make("==", *pair), parts_by_term(*sizes)) for pair in pairs)
+        fits = [c for c in needs if c.free and c.free.issubset(sizes) and not c.loose]
+        return _in_parts(symbols, [*(size >= 1 for size in sizes), *dict.fromkeys(fits)], body)
 
     @cached_property
     def _gap(self) -> str:
         try:
-            require_defined([], implies(all_of(*self.general.assumptions), self.general.conclusion))
+            require_defined([], [*self.general.assumptions, self.general.conclusion], _is_met)
         except Unproved as error:
             return f"under its premises, {error}"
         return ""
@@ -160,7 +194,9 @@ class Fact(Citable, Claim):
         if self.is_shipped:  # lticheck's own test suite tests these.
             return ""
         # The usual number of examples, however long the run searches its other claims.
-        result = self.check(replace(settings, seconds=None))
+        cited, result = self.theorem.statement, self.check(replace(settings, seconds=None))
+        if self.theorem.statement is not cited:
+            return "it says something else each time it is read"
         return (
             ""
             if result.verdict.holds
@@ -180,12 +216,50 @@ def fact(name: str, **keywords: Any) -> Callable[[Body], Fact]:
     return lambda body: Fact(name, body, details, keywords)
 
 
-def axiom(name: str, source: str, *, given: bool = False, **keywords: Any) -> Callable[[Body], Fact]:
-    """A fact that ships with lticheck, with the textbook that states it."""
+class Axiom(Fact):
+    """One of the checker's axioms, for proofs to cite and for the tests to search."""
+
+    is_shipped = is_axiom = True
+    is_given = False
+
+    def __init__(self, name: str, options: dict[str, Any]) -> None:
+        def body(**values: Any) -> Any:
+            return self.holds_at(**values)
+
+        self.law = AXIOMS[name]
+        body.__doc__ = self.law.entry.get("says")
+        super().__init__(name, body, Details(where=self.law.entry.get("source", "")), options)
+
+    @cached_property
+    def sorts(self) -> dict[str, str]:
+        return {x.args[0]: x.sort for x in self.law.parameters}
+
+    @cached_property
+    def theorem(self) -> kernel.Theorem:
+        return kernel.axiom(self.law)
+
+    @cached_property
+    def general(self) -> Statement:
+        symbols, body = {x.args[0]: from_checker(x) for x in self.law.parameters}, self.theorem.statement
+        if "matrix" in self.sorts.values() and not self.law.entry.get("even_if_empty"):
+            return _in_parts(symbols, list(conjuncts(body.args[0])), body.args[1])
+        return _in_parts(symbols, [], body)
+
+
+def axiom(name: str, **options: Any) -> Axiom:
+    """The options are those of `claim`, for its test."""
+    if name not in AXIOMS:
+        raise InputError(f"the checker has no axiom {name}; use @fact, and a proof will be `conditional` on it")
+    made = kernel.NAMED_AXIOMS[name] = Axiom(name, {"examples": AXIOM_EXAMPLES, **options})
+    return made
+
+
+def assumed(name: str, source: str) -> Callable[[Body], Fact]:
+    """A step that lticheck's own proofs only test. Whatever rests on it says "given"."""
 
     def declare(body: Body) -> Fact:
-        made = fact(name, where=source, **{"examples": AXIOM_EXAMPLES, **keywords})(_shipped(body))
-        made.is_shipped, made.is_axiom, made.is_given = True, True, given
+        made = fact(name, where=source, examples=AXIOM_EXAMPLES)(_shipped(body))
+        made.is_shipped = made.is_axiom = True
         return made
 
     return declare
@@ -211,7 +285,14 @@ def _variable(name: str, sort: str) -> Any:
     return variable(name, sort, *(variable(f"{name}.shape[{k}]", "integer") for k in range(2 * (sort == "matrix"))))
 
 
-def _argument(value: Any, sort: str) -> Any:
-    if sort == "function":
-        return lambda *indices: scalar(value(*indices))
-    return from_one(value) if sort == "matrix" else of_sort(value, sort)
+def _in_parts(symbols: dict[str, Any], ranges: list[Formula], body: Formula) -> Statement:
+    premises = []
+    while body.op == "implies":
+        premises.append(body.args[0])
+        body = body.args[1]
+    return Statement(symbols, ranges, premises, body)
+
+
+def _is_met(known: Any, condition: Any, _: Any) -> Any:
+    """In a fact, the semidefinite order and eigenvalues are those of quadratic forms, so they need no symmetry."""
+    return is_symmetry(condition) or by_algebra(known, condition)

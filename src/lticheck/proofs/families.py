@@ -2,9 +2,10 @@
 
 import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from random import Random
 from types import FunctionType
 from typing import Any
@@ -16,8 +17,10 @@ from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import Unproved
 from lticheck.exact.comparison import Outcome, as_comparison
 from lticheck.proofs import kernel
+from lticheck.proofs.acceptance import Accepted, Argument, accept
 from lticheck.proofs.domains import require_defined
 from lticheck.proofs.proof import Proof, Reasons
+from lticheck.proofs.translation import to_checker
 from lticheck.proofs.verdicts import Attempt
 from lticheck.quantities import matrix, real
 from lticheck.quantities.system import parts_of
@@ -34,6 +37,7 @@ from lticheck.terms.binding import substitute
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.language import all_of, implies, tends
 from lticheck.terms.syntax import Term, of_sort, scalar, sort_of, variable
+from lticheck.verifier.proofs.writing import Writer
 
 Body = Callable[..., Any]
 _USUAL_CONSTANT = 2
@@ -49,23 +53,37 @@ class FamilyProof(Proof):
         super().__init__()
         self.statement, self.member, self.index, self._start = statement, member, index, scalar(start)
         self._constants = [constant > 0 for constant in statement.constants]
-        inside, self.claimed = kernel.at_member(statement.assumptions, statement.conclusion, member)
+        self._inside = [substitute(premise, member) for premise in statement.assumptions]
+        self.claimed = substitute(statement.conclusion, member)
+        inside = all_of(*kernel.shapes_to_agree(member), *self._inside)
         names = {substitute(item, member): name for item, name in statement.names.items() if item.free <= {*member}}
         self.state(
             [index >= start, *self._constants], inside, names | {value: x.args[0] for x, value in member.items()}
         )
         self.excess: Term | None = None
-        self.rests_on: frozenset[Any] | None = None
+        self.refutation: Argument | None = None
 
     def outgrows(self, excess: Any, by: Reasons = (), limit: Reasons = ()) -> None:
         """The last step: the goal holds, and the claimed bound would keep `excess` at most 1. Yet that diverges."""
         self.excess = excess = scalar(excess)
-        require_defined(self.assumptions, all_of(self.target, self.claimed, excess <= 1))
+        defined = require_defined(self.assumptions, [*self._inside, self.claimed], self._is_defined)
         bounded = self.have(all_of(self.target, implies(self.claimed, excess <= 1)), by)
         with self.lemma(*self._constants):
             diverges = self.limit(tends(lambda m: substitute(excess, {self.index: m}), math.inf), limit)
-        refuted = self.statement.assumptions, self.statement.conclusion, self.statement.constants
-        self.rests_on = kernel.refute(*refuted, self.member, self.index, self._start, bounded, diverges)
+
+        def write() -> dict[str, Any]:
+            writer, statement = Writer(), self.statement
+
+            def places(items: Iterable[Any]) -> list[int]:
+                return [writer.term(to_checker(x)) for x in items]
+
+            family: dict[str, Any] = dict(zip(("index", "start"), places([self.index, self._start]), strict=True))
+            family |= {"constants": places(statement.constants), "member": places(chain(*self.member.items()))}
+            family["diverges"] = writer.step(diverges.step())
+            refuted = list(map(to_checker, statement.assumptions)), to_checker(statement.conclusion)
+            return writer.certificate(*refuted, bounded.step(), [shown() for shown in defined]) | {"family": family}
+
+        self.refutation = Argument(write, bounded.facts.union(diverges.facts, *(x.facts for x in self._for_domains)))
 
 
 class Family(Claim):
@@ -110,14 +128,15 @@ class Family(Claim):
         member = {name: of_sort(value, sort_of(name)) for name, value in self.reading.values(arguments).items()}
         return FamilyProof(self.reading, member, index, self._start)
 
-    def prove(self, proof: FamilyProof) -> frozenset[Any]:
-        assert self.steps
+    def prove(self, proof: FamilyProof) -> Accepted:
+        statement = self.reading
+        assert self.steps and isinstance(statement, Statement)
         wanted = inspect.signature(self.steps).parameters
         constants = {x.args[0]: x for x in proof.statement.constants if x.args[0] in wanted}
         on_symbols(self.steps, proof, proof.index, **constants)
-        if proof.rests_on is None:
+        if proof.refutation is None:
             raise Unproved("the proof of a family ends with d.outgrows(excess, by=[...])")
-        return proof.rests_on
+        return accept(proof.refutation, statement.assumptions, statement.conclusion, statement.constants)
 
     def decide(self, settings: Settings) -> Result:
         vars(self).pop("reading", None)  # A global that the body reads may have changed.
@@ -133,8 +152,12 @@ class Family(Claim):
         if not attempt.is_unconditional:
             message = "a family breaks it, given facts that are only tested"
             return replace(attempt.recorded(result), verdict=Verdict.SUSPECT, message=message)
-        result, subject = replace(attempt.recorded(result), verdict=Verdict.REFUTED), self._instance(attempt.proof)
-        if subject is None:
+        result = self._with_instance(replace(attempt.recorded(result), verdict=Verdict.REFUTED), attempt, settings)
+        return attempt.certified(result, self.statement, settings) if result.verdict is Verdict.REFUTED else result
+
+    def _with_instance(self, result: Result, attempt: Attempt, settings: Settings) -> Result:
+        assert isinstance(self.reading, Statement)
+        if (subject := self._instance(attempt.proof)) is None:
             return result
         trial = subject.shown(subject.run((), Random(0)))
         if trial.status in (Status.HELD, Status.DISCARDED):

@@ -54,7 +54,7 @@ def evaluable(statement: Statement, *, cut_off: bool = False) -> Statement:
 def shaped(statement: Statement) -> dict[str, Any]:
     """Strategies for the matrices, whose sizes are drawn first and agree where the statement needs it."""
     symbols = {name: X for name, X in statement.symbols.items() if isinstance(X, MatrixTerm)}
-    place = {size: k for k, size in enumerate(size for X in symbols.values() for size in (X.rows, X.columns))}
+    place = {size: k for k, size in enumerate(dict.fromkeys(n for X in symbols.values() for n in (X.rows, X.columns)))}
     for fit in (x for x in statement.ranges if x.op == "==" and all(side in place for side in x.args)):
         old, new = (place[side] for side in fit.args)
         place = {size: new if k == old else k for size, k in place.items()}

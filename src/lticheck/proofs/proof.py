@@ -1,4 +1,4 @@
-"""The steps that an author writes. They keep the record, and leave all inference to the kernel."""
+"""The steps that an author writes. They keep the record, and leave all inference to the kernel's rules."""
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
@@ -8,17 +8,21 @@ from typing import Any
 from lticheck.claims.results import StepRecord
 from lticheck.errors import InputError, Unproved
 from lticheck.exact.matrix import Matrix
-from lticheck.proofs import kernel
-from lticheck.proofs.domains import is_met, require_defined
+from lticheck.proofs import kernel, store
+from lticheck.proofs.acceptance import Argument
+from lticheck.proofs.domains import Shown, by_algebra, require_defined
 from lticheck.proofs.kernel import Theorem, genuine
 from lticheck.proofs.matrices import named
-from lticheck.proofs.routine import about_matrices, routine
+from lticheck.proofs.routine import among, routine
 from lticheck.proofs.transcript import Transcript
+from lticheck.proofs.translation import from_checker, to_checker
 from lticheck.reading.typesetting import abbreviations
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies, is_limit, quantify
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, matrix_term, of_sort, scalar, variable
 from lticheck.terms.tree import conjuncts
+from lticheck.verifier.proofs import terms as checker
+from lticheck.verifier.proofs.writing import Writer
 
 Reasons = Theorem | Sequence[Theorem]
 
@@ -27,14 +31,22 @@ class Proof:
     """The first argument of a derivation."""
 
     def __init__(self) -> None:
-        self.assumptions: list[Formula] = []
-        self.target: Formula | None = None
+        self._assumptions: list[Formula] = []
+        self._target: Formula | None = None
         self.example: dict[str, Any] = {}
         self.transcript = Transcript()
         self._scope: list[Formula] = []
         self._definitions: dict[str, Formula] = {}
         self._last_reasons: list[Theorem] = []
         self._for_domains: list[Theorem] = []
+
+    @property
+    def assumptions(self) -> list[Formula]:
+        return list(self._assumptions)
+
+    @property
+    def target(self) -> Formula | None:
+        return self._target
 
     @property
     def records(self) -> list[StepRecord]:
@@ -46,21 +58,30 @@ class Proof:
         self.given(*assumptions)
         self.goal(goal)
 
-    def finish(self, last: Any) -> Theorem:
-        """Raises Unproved unless the last step is the goal, from the given assumptions, under which it is defined."""
+    def reached(self, last: Any) -> Theorem:
+        """Raises Unproved unless the last step is the goal, from the given assumptions."""
         if self.target is None:
             raise InputError("a derivation states what it proves, with goal(...)")
         if not isinstance(last, Theorem):
             raise Unproved("no step was returned: end with `return d.qed(by=[...])`")
         if last.statement is not self.target:
             raise Unproved(f"the last step shows {last.statement}, which is not the goal")
-        require_defined([], all_of(*self.assumptions, self.target), self._is_defined, symmetry=True)
         try:
-            theorem = self._shown(self.assumptions, self.target, [last])
+            return self._shown(self.assumptions, self.target, [last])
         except Unproved:
             extra = all_of(*(assumption for assumption in last.assumptions if assumption not in self.assumptions))
             raise Unproved(f"the goal was reached only under the further assumption {extra}") from None
-        return kernel.cut(theorem, [kernel.discharge(x, x.assumptions) for x in self._for_domains])
+
+    def argument(self, theorem: Theorem) -> Argument:
+        """For the checker. Raises Unproved unless the assumptions and the goal are also shown to be defined."""
+        premises, goal = self.assumptions, theorem.statement
+        defined = require_defined([], [*premises, goal], self._is_defined)
+
+        def write() -> dict[str, Any]:
+            statement = list(map(to_checker, premises)), to_checker(goal)
+            return Writer().certificate(*statement, theorem.step(), [shown() for shown in defined])
+
+        return Argument(write, theorem.facts.union(*(x.facts for x in self._for_domains)))
 
     def _shown(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
         """What a search for a proof returns is checked to be what was asked for."""
@@ -69,23 +90,27 @@ class Proof:
             raise Unproved(f"could not show {statement}")
         return theorem
 
-    def _is_defined(self, known: Sequence[Formula], condition: Formula) -> bool:
+    def _is_defined(self, known: Sequence[checker.Term], condition: checker.Term, written: Any) -> Shown | None:
         """A condition such as "this divisor is not 0" may rest on the reasons for the goal."""
-        if self._by_numbers(known, condition):
-            return True
+        if shown := self._by_numbers(known, condition):
+            return shown
+        scope = [from_checker(fact, written) for fact in known]
         for reasons in ([], self._last_reasons):
             with suppress(Unproved):
-                self._for_domains.append(self._shown(known, condition, reasons))
-                return True
-        return False
+                self._for_domains.append(self._shown(scope, from_checker(condition, written), reasons))
+                return self._for_domains[-1].step
+        return None
 
-    def _by_numbers(self, known: Sequence[Formula], condition: Formula) -> bool:
+    def _by_numbers(self, known: Sequence[checker.Term], condition: checker.Term) -> Shown | None:
+        def about_matrices(fact: checker.Term) -> bool:
+            return any(x.shape for x in fact.free)
+
         if condition.op == "matrix_equal":
-            return False
-        return is_met([fact for fact in known if about_matrices(condition) or not about_matrices(fact)], condition)
+            return None
+        return by_algebra([fact for fact in known if about_matrices(condition) or not about_matrices(fact)], condition)
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
-        return routine(scope, statement, reasons)
+        return among(scope, statement, reasons) or store.shown(routine, "routine", scope, statement, reasons)
 
     def given(self, *assumptions: Formula) -> None:
         """State the assumptions, before the goal."""
@@ -94,7 +119,7 @@ class Proof:
                 "given() comes before goal(); a claim's proof has the claim's own. Use `with suppose(...)`"
             )
         parts = _flat(assumptions)
-        self.assumptions += parts
+        self._assumptions += parts
         self._scope += parts
         if parts:
             self.transcript.add("given", all_of(*parts))
@@ -103,9 +128,9 @@ class Proof:
         """State what is to be proved. `example` suggests values that meet the assumptions."""
         if self.target is not None or not statements:
             raise InputError("a derivation states one goal, as in goal(x <= 1); a claim's proof has the claim's")
-        self.target, self.example = all_of(*statements), example or {}
-        self.transcript.add("goal", self.target)
-        return self.target
+        self._target, self.example = all_of(*statements), example or {}
+        self.transcript.add("goal", self._target)
+        return self._target
 
     def let(self, name: str, value: Any) -> Any:
         """Name a term, a matrix or a function of integers. The name matters only in print."""

@@ -1,4 +1,4 @@
-"""The search for weights that add inequalities up to a contradiction. It is not trusted: its answer is checked."""
+"""The search for weights that add inequalities up to a contradiction. Its answer goes into a witness."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from lticheck.claims.results import STATEMENTS, StepRecord, Symbol
+from lticheck.proofs.kernel import Use
 from lticheck.reading.typesetting import notation, printers
 from lticheck.terms.language import all_of
 from lticheck.terms.syntax import Formula, sort_of
@@ -41,6 +42,9 @@ class Transcript:
         if kind in ("given", "goal"):
             self._stated |= statement.free
         text, latex, maths = (printer.show(statement) if parts or kind != "lemma" else "" for printer in self._printers)
+        sources = list(sources)
+        uses = [source for source in sources if isinstance(source, Use)]
+        points = sorted({(use.id, self._point(use)) for use in uses if use.at})
         self._define_new()
         number = 0 if kind in STATEMENTS else 1 + sum(record.is_inference for record in self.records)
         self.records.append(
@@ -53,12 +57,22 @@ class Transcript:
                 number=number,
                 depth=self._depth,
                 uses=tuple(sorted(source for source in sources if isinstance(source, int))),
-                cites=tuple(sorted(source for source in sources if isinstance(source, str))),
+                cites=tuple(sorted({*(x for x in sources if isinstance(x, str)), *(use.id for use in uses)})),
+                points=tuple(points),
                 note=note,
                 symbols=self._new_symbols(statement),
             )
         )
         return number
+
+    def shown(self, item: Any) -> str:
+        """In plain mathematics. All printers see it, so that they keep the same labels."""
+        return [printer.show(item) for printer in self._printers][-1]
+
+    def _point(self, use: Use) -> str:
+        """A function's value shows in the step's own statement."""
+        values = ((name, x) for name, x in use.at if sort_of(name) != "function")
+        return ", ".join(f"{name.args[0]} = {self.shown(x)}" for name, x in values)
 
     def _define_new(self) -> None:
         said = {record.text for record in self.records if record.kind == "definition"}

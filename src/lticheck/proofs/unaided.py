@@ -1,21 +1,26 @@
 """Proving a claim with no help: outright, entry by entry, by induction on an exponent, or for each small size."""
 
+import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lticheck.errors import Unproved
-from lticheck.proofs import kernel
+from lticheck.proofs import kernel, store
+from lticheck.proofs.acceptance import Accepted, accept
 from lticheck.proofs.automatic.deadline import at_most
-from lticheck.proofs.definitions import is_small, property_of
+from lticheck.proofs.definitions import has_definition, is_small
+from lticheck.proofs.explanation import axiom_used, squares_in
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.proof import Proof
 from lticheck.proofs.routine import among
+from lticheck.proofs.transcript import Transcript
+from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.reading.statement import Statement
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies
-from lticheck.terms.syntax import Formula, MatrixTerm, Term, scalar, sort_of
-from lticheck.terms.tree import Node, conjuncts, subtrees
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, sort_of
+from lticheck.terms.tree import conjuncts, subtrees
 
 if TYPE_CHECKING:
     from lticheck.proofs.automatic.prover import Prover
@@ -31,7 +36,7 @@ _RECURSIVE = ("**", "matrix_power", "gramian", "sum", "matrix_sum")
 def is_within_reach(statement: Statement) -> bool:
     """Whether something is known of every function in the conclusion, or a premise speaks of it."""
     assumed = {part for premise in statement.premises for part in subtrees(premise)}
-    return all(x.op in _ALGEBRA or property_of(x) or x in assumed for x in subtrees(statement.conclusion))
+    return all(x.op in _ALGEBRA or has_definition(x) or x in assumed for x in subtrees(statement.conclusion))
 
 
 def _limits_an_integer(premise: Formula) -> bool:
@@ -43,24 +48,38 @@ class AutomaticProof(Proof):
     def __init__(self, statement: Statement) -> None:
         super().__init__()
         self.state(statement.assumptions, statement.conclusion, statement.names)
-        self._history: list[Any] = []
+        self._statement = statement
         self._provers: dict[Any, Prover] = {}
-        self._entrywise, self._method = False, ""
+        self._entrywise, self._may_search, self._method = False, False, ""
         whole = all_of(*self.assumptions, self.target)
         self._matrices = [x for x in whole.free if isinstance(x, MatrixTerm)]
         self._sizes = {name for X in self._matrices for name in X.rows.free | X.columns.free}
 
-    def find(self) -> Theorem | None:
-        stated, attempts, end = len(self.records), list(self._attempts()), time.process_time() + SECONDS
-        for place, (method, entrywise, attempt) in enumerate(attempts):
-            self._method, self._entrywise = method, entrywise
-            del self.records[stated:], self._history[:]
+    def find(self) -> Accepted | None:
+        attempts = list(self._attempts())
+        for attempt in attempts:  # An earlier run may have stored its lines, and then no method need fail first.
+            if accepted := self._try(*attempt, math.inf):
+                return accepted
+        self._may_search, end = True, time.process_time() + SECONDS
+        for place, attempt in enumerate(attempts):
             share = 1 / 2 if any("induction" in later for later, *_ in attempts[place + 1 :]) else 1
-            self._provers.clear()
-            with at_most(share * (end - time.process_time())):
-                self.theorem = attempt()
-                return self.finish(self.theorem)
+            if accepted := self._try(*attempt, share * (end - time.process_time())):
+                return accepted
         return None
+
+    def _try(self, method: str, entrywise: bool, attempt: Callable[[], Theorem], seconds: float) -> Accepted | None:
+        self._method, self._entrywise, statement = method, entrywise, self._statement
+        self.transcript, self._for_domains = self._stated(), []
+        self._provers.clear()
+        with at_most(seconds):
+            self.theorem = attempt()
+            return accept(self.argument(self.reached(self.theorem)), statement.assumptions, statement.conclusion)
+        return None
+
+    def _stated(self) -> Transcript:
+        proof = Proof()
+        proof.state(self._statement.assumptions, self._statement.conclusion, self._statement.names)
+        return proof.transcript
 
     def _attempts(self) -> Iterator[tuple[str, bool, Any]]:
         assert self.target is not None
@@ -101,13 +120,27 @@ class AutomaticProof(Proof):
 
     def _outright(self) -> Theorem:
         theorem = self._routine(self.assumptions, self.target, [])  # type: ignore[arg-type]
-        history = self._prover(self.assumptions, []).history(theorem)
-        self._history = [step for step, _ in history]
-        for step, shown in history:
-            if step[0] == "witness" and not shown.statement.free <= self._sizes and shown.statement is not self.target:
-                self._inferred("inequality", shown, "a sum of squares and known terms")
-        self._inferred("conclusion", theorem, "a sum of squares and known terms")
+        self._explain(theorem)
         return theorem
+
+    def _explain(self, theorem: Theorem) -> None:
+        """Record each comparison that a witness shows, with its squares and the axioms that it takes up."""
+        written, sizes = parts_by_term(theorem.statement, *self.assumptions), set(map(to_checker, self._sizes))
+        last = theorem.step()
+        sources: dict[Any, frozenset[Any]] = {}
+        for step in last.history():
+            sources[step] = frozenset().union(*(sources[parent] for parent in step.parents))
+            if fact := kernel.NAMED_AXIOMS.get(axiom_used(step)):
+                values = dict(zip(step.terms[::2], step.terms[1::2], strict=True))
+                at = tuple((x, from_checker(values[to_checker(x)], written)) for x in fact.general.symbols.values())
+                sources[step] = frozenset([kernel.Use(fact.id, at)])
+            if step is last or (step.rule == "witness" and not step.statement.free <= sizes):
+                squares = squares_in(step) if step.rule == "witness" else None
+                sign = "⪰" if squares and squares.shape else "≥"
+                note = f"{self.transcript.shown(from_checker(squares, written))} {sign} 0" if squares else ""
+                statement = theorem.statement if step is last else from_checker(step.statement, written)
+                kind = "conclusion" if step is last else "inequality"
+                sources[step] = frozenset([self.transcript.add(kind, statement, sources=sources[step], note=note)])
 
     def _by_cases(self, k: Term, low: int, high: int) -> Theorem:
         whole, cases = implies(all_of(*self.assumptions), self.target), []
@@ -126,12 +159,16 @@ class AutomaticProof(Proof):
         return self._provers[key]
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
-        if theorem := among(scope, statement, reasons) or self._prover(scope, reasons).prove(statement):
+        method = "entry by entry" if self._entrywise else "automatic"
+        return among(scope, statement, reasons) or store.shown(self._search, method, scope, statement, reasons)
+
+    def _search(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+        if self._may_search and (theorem := self._prover(scope, reasons).prove(statement)):
             return theorem
         raise Unproved(f"could not show {statement}")
 
-    def _by_numbers(self, known: Sequence[Formula], condition: Formula) -> bool:
-        return False
+    def _by_numbers(self, known: Any, condition: Any) -> None:
+        return None
 
     def summary(self) -> str:
         """How it was proved, and for which sizes: all that the conditions used allow."""
@@ -141,14 +178,3 @@ class AutomaticProof(Proof):
         fixed = ["the fixed sizes stated"] * any(isinstance(size, int) for X in self._matrices for size in X.shape)
         sizes = ", ".join([*map(str, limits), *free, *fixed]) or "all values"
         return f"proved automatically{f', {self._method},' * bool(self._method)} for {sizes}"
-
-    def certificate(self, id: str, words: str) -> dict[str, Any] | None:
-        from lticheck.certificates.proofs import proof_certificate
-
-        if not self._history:
-            return None
-        steps = (
-            (name.removeprefix("fact:"), *(x if isinstance(x, Node) else scalar(x) for x in at))
-            for name, *at in self._history
-        )
-        return proof_certificate(id, words, self.theorem.assumptions, self.theorem.statement, steps)

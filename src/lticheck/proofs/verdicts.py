@@ -7,6 +7,8 @@ from typing import Any
 from lticheck.claims.model import Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
+from lticheck.proofs import store
+from lticheck.proofs.acceptance import Accepted
 from lticheck.proofs.proof import Proof
 
 
@@ -15,26 +17,28 @@ class Attempt:
     proof: Proof
     facts: list[Any]
     obstacle: str
+    certificate: dict[str, Any] | None = None
 
     @classmethod
     def of(cls, claim: Any, steps: Callable[..., Any], settings: Settings) -> "Attempt":
         """`claim.prove` runs the function `steps`."""
         proof = claim.new_proof()
         try:
-            facts = claim.prove(proof)
+            with store.in_use(settings):
+                accepted = claim.prove(proof)
         except Unproved as error:
             return cls(
                 proof,
                 [],
                 describe_error(InputError(str(error)).with_traceback(error.__traceback__), steps.__code__.co_filename),
             )
-        return cls.from_facts(proof, facts, settings)
+        return cls.from_accepted(proof, accepted, settings)
 
     @classmethod
-    def from_facts(cls, proof: Proof, used: frozenset[Any], settings: Settings) -> "Attempt":
-        facts = sorted(used, key=lambda fact: fact.id)
+    def from_accepted(cls, proof: Proof, accepted: Accepted, settings: Settings) -> "Attempt":
+        facts = sorted(accepted.facts, key=lambda fact: fact.id)
         faults = (f"it rests on {fact.id}, but {fault}" for fact in facts if (fault := fact.fault(settings)))
-        return cls(proof, facts, next(faults, ""))
+        return cls(proof, facts, next(faults, ""), accepted.certificate)
 
     @property
     def is_unconditional(self) -> bool:
@@ -43,6 +47,14 @@ class Attempt:
     def recorded(self, result: Result) -> Result:
         facts, given = {fact.id: fact.statement for fact in self.facts}, (f.id for f in self.facts if f.is_given)
         return replace(result, steps=tuple(self.proof.records), facts=facts, given=tuple(given))
+
+    def certified(self, result: Result, words: str, settings: Settings) -> Result:
+        """With the proof's certificate, if the verdict rests on it. A counterexample's then goes inside."""
+        rests_on_it = result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL) or "family" in (self.certificate or {})
+        if not settings.certificates or not self.certificate or not rests_on_it:
+            return result
+        instance = {"instance": result.certificate} if result.certificate and "family" in self.certificate else {}
+        return replace(result, certificate={"claim": result.id, "statement": words, **self.certificate, **instance})
 
     def beside(self, searched: Result) -> Result:
         """The verdict of a claim that was both searched and argued for."""

@@ -17,7 +17,6 @@ from lticheck.exact.real import UFUNCS, Real, integer_or_none
 from lticheck.exact.real import real as real_value
 from lticheck.exact.scalar_operations import MAXIMUM, MINIMUM, exact_power
 from lticheck.quantities.records import elementary, quantity, record, traced
-from lticheck.terms.language import indicator
 from lticheck.terms.sequences import Sequence
 
 __all__ = ["PI", "E", "binomial", "cos", "exp", "log", "maximum", "minimum", "real", "sin", "sqrt", "tanh"]
@@ -61,7 +60,7 @@ def _exact_sqrt(value: fmpq, limit: int) -> fmpq | None:
 
 _SQRT = Operation("sqrt", _ball_sqrt, _exact_sqrt, grows=True, nonnegative=True, monotone=True)
 sqrt = elementary(_SQRT, r"\sqrt{{{0}}}", domain=lambda x: x >= 0)
-exp = elementary(Operation("exp", arb.exp, at_zero(1), nonnegative=True, monotone=True), definition=lambda x: E**x)
+exp = elementary(Operation("exp", arb.exp, at_zero(1), nonnegative=True, monotone=True))
 log = elementary(Operation("log", _ball_log, _exact_log, monotone=True), domain=lambda x: x > 0)
 sin = elementary(Operation("sin", arb.sin, at_zero(0)))
 cos = elementary(Operation("cos", arb.cos, at_zero(1)))
@@ -73,7 +72,6 @@ tanh = elementary(Operation("tanh", arb.tanh, at_zero(0), monotone=True))
     r"\max({0}, {1})",
     name="maximum",
     gives="closed",
-    definition=lambda x, y: x + (y - x) * indicator(x < y),
     on_floats=np.maximum,
 )
 def _larger(x: Any, y: Any) -> Any:
@@ -85,7 +83,6 @@ def _larger(x: Any, y: Any) -> Any:
     r"\min({0}, {1})",
     name="minimum",
     gives="closed",
-    definition=lambda x, y: x + (y - x) * indicator(y < x),
     on_floats=np.minimum,
 )
 def _smaller(x: Any, y: Any) -> Any:

@@ -20,13 +20,12 @@ from lticheck.exact.trace import current_trace
 from lticheck.quantities import estimates
 from lticheck.quantities.conditions import existing, require, shaped, square, steering, symmetric
 from lticheck.quantities.linalg import det, eig_min, inv, psd_leq
-from lticheck.quantities.matrices import block, eye, matrix, zeros
+from lticheck.quantities.matrices import eye, matrix, zeros
 from lticheck.quantities.matrix_functions import kron
 from lticheck.quantities.operators import agree, is_square, same_shape, shape_of
 from lticheck.quantities.records import quantity
 from lticheck.quantities.stability import detectable, is_stable, stabilizable
 from lticheck.quantities.system import is_pair
-from lticheck.terms.language import implies
 
 __all__ = ["care", "dare", "dlyap", "lyap"]
 
@@ -87,12 +86,8 @@ def _lyapunov(name: str, discrete: bool) -> Callable[..., Matrix]:
         operator = kron(I, I) - kron(A, A) if discrete else kron(A, I) + kron(I, A)
         return is_square(A) & same_shape(A, Q) & (Q == Q.T) & (is_stable(A, discrete) | (det(operator) != 0))
 
-    def satisfies(X: Any, A: Any, Q: Any) -> Any:
-        solves = (A @ X @ A.T - X if discrete else A @ X + X @ A.T) + Q == 0
-        return solves & (X == X.T) & implies(is_stable(A, discrete) & psd_leq(0, Q), psd_leq(0, X))
-
     @quantity("M", rf"\operatorname{{{{{name}}}}}({{0}}, {{1}})", name=name, domain=domain, gives=shape_of,
-              satisfies=satisfies, on_floats=steering(estimates.lyapunov, discrete=discrete))  # fmt: skip
+              on_floats=steering(estimates.lyapunov, discrete=discrete))  # fmt: skip
     def solve(A: Any, Q: Any) -> Matrix:
         A = square(A, f"A in {name}")
         Q = symmetric(Q, len(A), f"Q in {name}")
@@ -175,16 +170,8 @@ def _riccati(name: str, discrete: bool) -> Callable[..., Matrix]:
         weights = (Q == Q.T) & (R == R.T) & (eig_min(R) > 0) & psd_leq(0, cost)
         return fit & weights & stabilizable(A, B, discrete=discrete) & seen
 
-    def satisfies(X: Any, A: Any, B: Any, Q: Any, R: Any, S: Any) -> Any:
-        weight, cross = (R + B.T @ X @ B, B.T @ X @ A) if discrete else (R, B.T @ X)
-        cross = cross if S.op == "zeros" else cross + S.T
-        gain, free = inv(weight) @ cross, A.T @ X @ A - X if discrete else A.T @ X + X @ A
-        solves = (det(weight) != 0) & (free - cross.T @ gain + Q == 0) & (X == X.T)
-        cost = Q if S.op == "zeros" else block([[Q, S], [S.T, R]])
-        return solves & is_stable(A - B @ gain, discrete) & implies(psd_leq(0, cost), psd_leq(0, X))
-
     @quantity("M", rf"\operatorname{{{{{name}}}}}({{0}}, {{1}}, {{2}}, {{3}}, {{4}})", name=name, domain=domain,
-              gives=shape_of, satisfies=satisfies,
+              gives=shape_of,
               on_floats=steering(estimates.riccati, discrete=discrete))  # fmt: skip
     def solve(A: Any, B: Any, Q: Any, R: Any, S: Any) -> Matrix:
         A = square(A, f"A in {name}")

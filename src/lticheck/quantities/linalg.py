@@ -18,7 +18,6 @@ from lticheck.quantities.matrices import ZEROS, zeros
 from lticheck.quantities.matrices import matrix as any_matrix
 from lticheck.quantities.operators import is_square, shape_of
 from lticheck.quantities.records import counted, quantity, record
-from lticheck.terms.language import total
 from lticheck.terms.tree import ATOM
 
 __all__ = [
@@ -67,7 +66,6 @@ def pinv(X: Any) -> Matrix:
     "M",
     r"\operatorname{{tr}}({0})",
     domain=is_square,
-    definition=lambda X: total(lambda i: X.entry(i, i), 1, X.rows),
     on_floats=lambda X: np.einsum("bii->b", X),
 )
 def trace(X: Any) -> Real:
@@ -121,7 +119,7 @@ def eig_min(X: Any) -> Real:
     return spectra.LeastEigenvalue(spectra.EIG_MIN, _symmetric(matrix(X), "eig_min"))
 
 
-@quantity("M", r"\lambda_{{\max}}({0})", domain=is_square, definition=lambda X: -eig_min(-X))
+@quantity("M", r"\lambda_{{\max}}({0})", domain=is_square)
 def eig_max(X: Any) -> Real:
     """The largest eigenvalue of a symmetric or Hermitian matrix."""
     if isinstance(X := any_matrix(X), Complex):
@@ -176,4 +174,4 @@ def _visibly_asymmetric(X: Matrix) -> bool:
 
 
 record("symmetric_part", "{0}", lambda X: Matrix(X.shape, ops.SYMMETRIC_PART, X), text="{0}", binding=(ATOM, ATOM),
-       gives=shape_of, definition=lambda X: X, on_floats=lambda X: (X + X.swapaxes(1, 2)) / 2)  # fmt: skip
+       gives=shape_of, on_floats=lambda X: (X + X.swapaxes(1, 2)) / 2)  # fmt: skip

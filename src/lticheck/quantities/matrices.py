@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterable
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -18,7 +17,7 @@ from lticheck.quantities.operators import agree
 from lticheck.quantities.records import quantity
 from lticheck.terms.language import indicator, tabulated
 from lticheck.terms.sequences import Sequence
-from lticheck.terms.syntax import Term, is_symbolic, matrix_term, simplified
+from lticheck.terms.syntax import is_symbolic, matrix_term, simplified
 
 __all__ = ["block", "diag", "eye", "matrix", "shift_matrix", "unit_vector", "zeros"]
 
@@ -61,7 +60,7 @@ def _size(n: Any) -> int:
     return size
 
 
-@quantity("Z", "I_{{{0}}}", domain=lambda n: n >= 0, gives=lambda n: (n, n), element=lambda i, j, n: indicator(i == j),
+@quantity("Z", "I_{{{0}}}", domain=lambda n: n >= 0, gives=lambda n: (n, n),
           on_floats=lambda n: np.eye(n)[None])  # fmt: skip
 def eye(n: Any) -> Matrix:
     n = _size(n)
@@ -73,7 +72,6 @@ def eye(n: Any) -> Matrix:
     "0",
     name="zeros",
     gives=lambda *shape: shape,
-    element=lambda *_: 0,
     on_floats=lambda *shape: np.zeros((1, *shape)),
 )
 def _zeros(rows: int, columns: int) -> Matrix:
@@ -85,13 +83,13 @@ def zeros(rows: int, columns: int | None = None) -> Matrix:
     return _zeros(rows, rows if columns is None else columns)
 
 
-@quantity("Z", "N_{{{0}}}", gives=lambda n: (n, n), element=lambda i, j, n: indicator(j == i + 1))
+@quantity("Z", "N_{{{0}}}", gives=lambda n: (n, n))
 def shift_matrix(n: int) -> Matrix:
     """Ones just above the diagonal."""
     return values.matrix([[int(j == i + 1) for j in range(n)] for i in range(_size(n))])
 
 
-@quantity("Z", "e_{{{1}}}", gives=lambda n, place: (n, 1), element=lambda i, j, n, place: indicator(i == place))
+@quantity("Z", "e_{{{1}}}", gives=lambda n, place: (n, 1))
 def unit_vector(n: int, place: int) -> Matrix:
     """The column with a single 1, at a place counted from 1 as in e₁."""
     return values.matrix([int(i + 1 == place) for i in range(_size(n))])
@@ -113,21 +111,11 @@ def _joining(op: Operation, axis: int) -> Callable[..., Matrix]:
     def line_up(*parts: Any) -> Any:
         return agree(*((parts[0].shape[1 - axis], part.shape[1 - axis]) for part in parts))
 
-    def element(i: Term, j: Term, *parts: Any) -> Any:
-        def share(part: Any, before: Any) -> Any:
-            place, length = simplified((i, j)[axis] - before), part.shape[axis]
-            if isinstance(length, int) and length == 1:
-                return indicator(place == 1) * part.entry(*((i, 1) if axis else (1, j)))
-            return indicator((place >= 1) & (place <= length)) * part.entry(*((i, place) if axis else (place, j)))
-
-        return sum(map(share, parts, accumulate((part.shape[axis] for part in parts), initial=0)))
-
     @quantity(
         "M",
         name=op.name,
         domain=line_up,
         gives=shape,
-        element=element,
         on_floats=lambda *parts: np.concatenate(parts, axis + 1),
     )
     def join(*parts: Matrix) -> Matrix:

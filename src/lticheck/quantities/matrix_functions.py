@@ -25,7 +25,7 @@ from lticheck.quantities import estimates
 from lticheck.quantities.complex import Complex, through_embedding
 from lticheck.quantities.conditions import require, square, steering, symmetric
 from lticheck.quantities.elementary import log
-from lticheck.quantities.linalg import det, eig_min, psd_leq
+from lticheck.quantities.linalg import eig_min, psd_leq
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import is_square, shape_of
 from lticheck.quantities.records import quantity
@@ -62,8 +62,8 @@ def _exact_exponential(X: fmpq_mat, limit: int) -> fmpq_mat | None:
 _EXPONENTIAL = Operation("expm", _ball_exponential, _exact_exponential, grows=True)
 
 
-@quantity("M", r"\exp\left({0}\right)", domain=is_square, gives=shape_of, on_floats=steering(estimates.expm),
-          satisfies=lambda E, X: (E @ X == X @ E) & (det(E) > 0))  # fmt: skip
+@quantity("M", r"\exp\left({0}\right)", domain=is_square, gives=shape_of,
+          on_floats=steering(estimates.expm))  # fmt: skip
 def expm(X: Any) -> Matrix:
     if isinstance(X := matrix(X), Complex):
         return through_embedding(expm, X)
@@ -91,8 +91,7 @@ _ROOT = Operation("sqrtm")
 
 
 @quantity("M", r"{{{0}}}^{{1/2}}", binding=(7, 8), gives=shape_of, on_floats=steering(estimates.sqrtm),
-          domain=lambda X: is_square(X) & (X == X.T) & psd_leq(0, X),
-          satisfies=lambda S, X: (S @ S == X) & (S == S.T) & psd_leq(0, S))  # fmt: skip
+          domain=lambda X: is_square(X) & (X == X.T) & psd_leq(0, X))  # fmt: skip
 def sqrtm(X: Any) -> Matrix:
     """The semidefinite root of a semidefinite matrix."""
     if isinstance(X := matrix(X), Complex):
@@ -112,7 +111,7 @@ class _SymmetricDeterminant(Real):
         return super().compute_ball(bits, *operands)
 
 
-@quantity("M", r"\log\det {0}", binding=(6, 8), definition=lambda X: log(det(X)),
+@quantity("M", r"\log\det {0}", binding=(6, 8),
           domain=lambda X: is_square(X) & (X == X.T) & (eig_min(X) > 0),
           on_floats=steering(estimates.logdet))  # fmt: skip
 def logdet(X: Any) -> Real:

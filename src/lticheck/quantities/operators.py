@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Callable
-from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -18,13 +17,10 @@ from lticheck.exact.rationals import rational
 from lticheck.exact.real import Real, real
 from lticheck.quantities import batches
 from lticheck.quantities.records import record
-from lticheck.terms.binding import instance
 from lticheck.terms.evaluation import indices
-from lticheck.terms.language import Uninterpreted, all_of, every_entry, indicator, total
-from lticheck.terms.syntax import Formula, Term, node, sort_of
+from lticheck.terms.language import all_of
+from lticheck.terms.syntax import sort_of
 from lticheck.terms.tree import ATOM, RELATIONS
-
-_OFFSET = Uninterpreted("rounding")
 
 
 def _infix(name: str, latex: str, binding: tuple[int, ...], evaluate: Any = None, text: str = "", **more: Any) -> None:
@@ -37,24 +33,10 @@ def _power_domain(base: Any, exponent: Any) -> Any:
     return (base > 0) | ((base >= 0) & (exponent > 0))
 
 
-def _indicator_of_parts(condition: Formula) -> Term | None:
-    if condition.op in RELATIONS:
-        return None
-    if condition.op not in ("and", "or"):
-        raise InputError(f"a proof cannot split on {condition}")
-    p, q = map(indicator, condition.args)
-    return p * q if condition.op == "and" else p + q - p * q
-
-
 def _stored(value: float, ulp: float) -> Real:
     made = Real(scalar_operations.FLOAT, value, ulp, exact=rational(value))
     made.has_float = True
     return made
-
-
-def _unknown_nearby(value: float, ulp: float) -> Term:
-    """A proof has to hold for whatever the float may be the rounding of. Any sine lies between -1 and 1."""
-    return Fraction(value) + Fraction(ulp) * scalar_operations.WIDENING_ULPS * node("sin", _OFFSET(Fraction(value)))
 
 
 def _extreme(op: Any) -> Callable[..., Real]:
@@ -80,23 +62,20 @@ record("/", r"\frac{{{0}}}{{{1}}}", divide, lambda x, y: y != 0, text="{0} / {1}
        on_floats=lambda x, y: np.divide(x, np.where(y == 0, np.nan, y)))  # fmt: skip
 record("**", "{{{0}}}^{{{1}}}", power, _power_domain, text="{0}**{1}", binding=(6, 7, 7),
        on_floats=lambda x, y: np.asarray(x, float) ** y)  # fmt: skip
-record("abs", r"\left|{0}\right|", abs, gives="closed", definition=lambda x: x * (1 - 2 * indicator(x < 0)),
-       on_floats=np.abs)  # fmt: skip
-record("float", "", _stored, definition=_unknown_nearby, on_floats=lambda value, ulp: value)
+record("abs", r"\left|{0}\right|", abs, gives="closed", on_floats=np.abs)
+record("float", "", _stored, on_floats=lambda value, ulp: value)
 record(
     "indicator",
     r"\left[{0}\right]",
     lambda p: int(bool(p)),
     text="int({0})",
     gives="integer",
-    definition=_indicator_of_parts,
 )
 record(
     "cases",
     r"\begin{{cases}} {1} & {0} \\ {2} & \text{{otherwise}} \end{{cases}}",
     text="({1} if {0} else {2})",
     gives="closed",
-    definition=lambda p, x, y: indicator(p) * x + indicator(~p) * y,
 )
 record("sum", "", lambda entry, first, last: sum(map(entry, indices(first, last))))
 record("least", "", _extreme(scalar_operations.MINIMUM), lambda entry, first, last: first <= last)
@@ -127,17 +106,6 @@ def _inside(X: Any, i: Any, j: Any) -> Any:
     return all_of(1 <= i, i <= X.shape[0], 1 <= j, j <= X.shape[1])
 
 
-def _product_element(i: Term, j: Term, X: Any, Y: Any) -> Term:
-    if isinstance(X.shape[1], int) and X.shape[1] == 1:
-        return X.entry(i, 1) * Y.entry(1, j)  # type: ignore[no-any-return]
-    return total(lambda l: X.entry(i, l) * Y.entry(l, j), 1, X.columns)  # type: ignore[no-any-return]
-
-
-def _listed_element(i: Term, j: Term, rows: int, columns: int, *entries: Term) -> Any:
-    places = ((*divmod(k, columns), x) for k, x in enumerate(entries) if x.op != "number" or x.args[0])
-    return sum(indicator(i == row + 1) * (indicator(j == column + 1) * x) for row, column, x in places)
-
-
 def _entry(X: Any, i: int, j: int) -> Any:
     if min(i, j) < 0:
         raise IndexError("an index that counts from the end has no place in a formula")
@@ -156,38 +124,40 @@ def _tabulate(rows: int, columns: int, entry: Any) -> Any:
     return matrix([list(map(entry(i), indices(1, columns))) for i in indices(1, rows)])
 
 
-_infix("matrix_add", "+", (4, 4, 4), operator.add, "+", domain=same_shape, gives=shape_of,
-       element=lambda i, j, X, Y: X.entry(i, j) + Y.entry(i, j), on_floats=np.add)  # fmt: skip
-_infix("matrix_subtract", "-", (4, 4, 5), operator.sub, "-", domain=same_shape, gives=shape_of,
-       element=lambda i, j, X, Y: X.entry(i, j) - Y.entry(i, j), on_floats=np.subtract)  # fmt: skip
+_infix("matrix_add", "+", (4, 4, 4), operator.add, "+", domain=same_shape, gives=shape_of, on_floats=np.add)
+_infix("matrix_subtract", "-", (4, 4, 5), operator.sub, "-", domain=same_shape, gives=shape_of, on_floats=np.subtract)
 _infix("matmul", "", (5, 5, 5), operator.matmul, "@", domain=lambda X, Y: agree((X.shape[1], Y.shape[0])),
-       gives=lambda X, Y: (X.rows, Y.columns), element=_product_element, on_floats=batches.product)  # fmt: skip
-_infix("matrix_equal", "=", (3, 4, 4), operator.eq, "==", domain=same_shape, gives="formula",
-       definition=lambda X, Y: every_entry(X, lambda i, j: X.entry(i, j) == Y.entry(i, j)))  # fmt: skip
-record("scale", r"{1} \, {0}", operator.mul, text="{1} * {0}", binding=(5, 5, 5), gives=shape_of,
-       element=lambda i, j, X, c: c * X.entry(i, j), on_floats=batches.scaled)  # fmt: skip
-record("transpose", r"{{{0}}}^\top", lambda X: X.T, text="{0}.T", binding=(7, ATOM), gives=lambda X: X.shape[::-1],
-       element=lambda i, j, X: X.entry(j, i), on_floats=batches.transposed)  # fmt: skip
+       gives=lambda X, Y: (X.rows, Y.columns), on_floats=batches.product)  # fmt: skip
+_infix("matrix_equal", "=", (3, 4, 4), operator.eq, "==", domain=same_shape, gives="formula")
+record(
+    "scale", r"{1} \, {0}", operator.mul, text="{1} * {0}", binding=(5, 5, 5), gives=shape_of, on_floats=batches.scaled
+)
+record(
+    "transpose",
+    r"{{{0}}}^\top",
+    lambda X: X.T,
+    text="{0}.T",
+    binding=(7, ATOM),
+    gives=lambda X: X.shape[::-1],
+    on_floats=batches.transposed,
+)
 record("matrix_power", "{{{0}}}^{{{1}}}", operator.pow, lambda X, k: is_square(X) & (k >= 0), text="{0}**{1}",
        binding=(6, 7, 7), gives=shape_of, on_floats=np.linalg.matrix_power)  # fmt: skip
 record(
     "element", "{{{0}}}_{{{1},{2}}}", lambda X, i, j: X.entry(i, j), _inside, text="{0}[{1}, {2}]", binding=(ATOM, ATOM)
 )
 record("entry", "{0}[{1}, {2}]", _entry, lambda X, i, j: _inside(X, i + 1, j + 1),
-       text="{0}[{1}, {2}]", binding=(ATOM, ATOM), definition=lambda X, i, j: X.entry(i + 1, j + 1),
+       text="{0}[{1}, {2}]", binding=(ATOM, ATOM),
        on_floats=lambda X, i, j: X[:, i, j])  # fmt: skip
 record("slice", "{0}[{1}:{2},\\, {3}:{4}]", _slice,
        lambda X, a, b, c, d: all_of(a >= 0, a <= b, b <= X.rows, c >= 0, c <= d, d <= X.columns),
-       text="{0}[{1}:{2}, {3}:{4}]", binding=(ATOM, ATOM), gives=lambda X, a, b, c, d: (b - a, d - c),
-       element=lambda i, j, X, a, b, c, d: X.entry(i + a, j + c))  # fmt: skip
+       text="{0}[{1}:{2}, {3}:{4}]", binding=(ATOM, ATOM), gives=lambda X, a, b, c, d: (b - a, d - c))  # fmt: skip
 record("select", "{0}[{1}, {2}]", lambda X, rows, columns: X[rows, columns], text="{0}[{1}, {2}]",
        binding=(ATOM, ATOM), gives=lambda X, rows, columns: (len(rows), len(columns)),
        on_floats=lambda X, rows, columns: X.take(rows, 1).take(columns, 2))  # fmt: skip
-record("from_one", "", lambda X: X, gives=shape_of, definition=lambda X: X)
-record("entries", "", _tabulate, gives=lambda *sizes: sizes[:2],
-       element=lambda i, j, rows, columns, entry: instance(instance(entry, i), j))  # fmt: skip
+record("from_one", "", lambda X: X, gives=shape_of)
+record("entries", "", _tabulate, gives=lambda *sizes: sizes[:2])
 record("assemble", "", lambda rows, columns, *x: matrix([x[k : k + columns] for k in range(0, len(x), columns)]),
-       gives=lambda *sizes: sizes[:2], element=_listed_element, on_floats=batches.assembled)  # fmt: skip
+       gives=lambda *sizes: sizes[:2], on_floats=batches.assembled)  # fmt: skip
 record("matrix_sum", "", lambda entry, a, b, *shape: sum(map(entry, indices(a, b)), from_exact(fmpq_mat(*shape))),
-       gives=lambda entry, a, b, *shape: shape,
-       element=lambda i, j, entry, a, b, *_: total(lambda k: instance(entry, k).entry(i, j), a, b))  # fmt: skip
+       gives=lambda entry, a, b, *shape: shape)  # fmt: skip

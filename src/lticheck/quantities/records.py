@@ -49,9 +49,7 @@ def elementary(operation: Operation, latex: str = "", **options: Any) -> Callabl
 
     evaluate.__name__ = evaluate.__qualname__ = name = operation.name
     options.setdefault("on_floats", getattr(np, name, None))
-    UFUNCS[name] = quantity("R", latex or rf"\{name}\left({{0}}\right)", on_balls=operation.on_balls, **options)(
-        evaluate
-    )
+    UFUNCS[name] = quantity("R", latex or rf"\{name}\left({{0}}\right)", **options)(evaluate)
     return UFUNCS[name]
 
 

@@ -29,7 +29,7 @@ from lticheck.quantities.elementary import maximum, minimum, real, sqrt
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import is_square
 from lticheck.quantities.records import quantity
-from lticheck.terms.language import tabulated, total
+from lticheck.terms.language import tabulated
 from lticheck.terms.sequences import Sequence
 from lticheck.terms.syntax import is_symbolic, simplified
 
@@ -151,16 +151,15 @@ _SINGULAR_VALUE, _EIGENVALUE = Operation("singular_value", nonnegative=True), Op
 
 
 @quantity("MZ", r"\sigma_{{{1} + 1}}({0})", text="singular_values({0})[{1}]",
-          domain=lambda X, i: (i >= 0) & (i < X.rows) & (i < X.columns), on_floats=column_of(estimates.singular_values),
-          satisfies=lambda s, X, i: (linalg.sigma_min(X) <= s) & (s <= linalg.norm(X)))  # fmt: skip
+          domain=lambda X, i: (i >= 0) & (i < X.rows) & (i < X.columns),
+          on_floats=column_of(estimates.singular_values))  # fmt: skip
 def singular_value(X: Any, i: Any) -> Real:
     return OrderedRoot(_SINGULAR_VALUE, X, position(i, min(X.shape)))
 
 
 @quantity("MZ", r"\lambda^\uparrow_{{{1} + 1}}({0})", text="eigvalsh({0})[{1}]",
           domain=lambda X, i: is_square(X) & (X == X.T) & (i >= 0) & (i < X.rows),
-          on_floats=column_of(estimates.eigenvalues),
-          satisfies=lambda x, X, i: (linalg.eig_min(X) <= x) & (x <= linalg.eig_max(X)))  # fmt: skip
+          on_floats=column_of(estimates.eigenvalues))  # fmt: skip
 def eigenvalue(X: Any, i: Any) -> Real:
     return OrderedRoot(_EIGENVALUE, symmetric(X, None, "eigvalsh"), position(i, len(X)))
 
@@ -186,23 +185,20 @@ def eigvalsh(X: Any) -> list[Real]:
     return listed(lambda i: OrderedRoot(_EIGENVALUE, Y, step * i), X.shape[0])
 
 
-@quantity("M", r"\left\|{0}\right\|_F", text='norm({0}, "fro")', on_floats=steering(batches.frobenius),
-          definition=lambda X: sqrt(linalg.trace(X.T @ X)))  # fmt: skip
+@quantity("M", r"\left\|{0}\right\|_F", text='norm({0}, "fro")', on_floats=steering(batches.frobenius))
 def frobenius_norm(X: Matrix) -> Real:
     return sqrt(abs(linalg.trace(X.T @ X)))
 
 
 @quantity("M", r"\left\|{0}\right\|_*", text='norm({0}, "nuc")',
-          on_floats=steering(lambda X: estimates.singular_values(X).sum(axis=1)),
-          definition=lambda X: total(lambda i: singular_value(X, i), 0, _shorter_side(X) - 1))  # fmt: skip
+          on_floats=steering(lambda X: estimates.singular_values(X).sum(axis=1)))  # fmt: skip
 def nuclear_norm(X: Matrix) -> Real:
     first, *rest = singular_values(X)
     return sum(rest, first)
 
 
-@quantity("M", r"\left\|{0}\right\|_1", text="norm({0}, 1)", on_floats=steering(lambda X: abs(X).sum(1).max(1)),
-          definition=lambda X: maximum(Sequence.between(1, X.columns + 1).map(
-              lambda j: total(lambda i: abs(X.entry(i, j)), 1, X.rows))))  # fmt: skip
+@quantity("M", r"\left\|{0}\right\|_1", text="norm({0}, 1)",
+          on_floats=steering(lambda X: abs(X).sum(1).max(1)))  # fmt: skip
 def column_norm(X: Matrix) -> Real:
     rows, columns = shaped(X, (None, None), "norm").shape
     return _by_halves(maximum, [_by_halves(add, [abs(X[i, j]) for i in range(rows)]) for j in range(columns)])

@@ -20,7 +20,7 @@ from lticheck.quantities import estimates
 from lticheck.quantities.complex import Complex, embedded
 from lticheck.quantities.conditions import require, shaped, square, steering, timed
 from lticheck.quantities.gramians import KRYLOV, controllability_matrix
-from lticheck.quantities.linalg import pinv, spectral_radius
+from lticheck.quantities.linalg import spectral_radius
 from lticheck.quantities.matrices import eye, matrix
 from lticheck.quantities.operators import is_square, shape_of
 from lticheck.quantities.records import quantity
@@ -96,8 +96,8 @@ def _exact_unreachable(A: fmpq_mat, B: fmpq_mat) -> fmpq_mat:
 _UNREACHABLE = Operation("unreachable", _ball_unreachable, _exact_unreachable)
 
 
-@quantity("M", r"\Pi_\perp({0}, {1})", domain=is_pair, gives=shape_of, on_floats=steering(estimates.unreachable),
-          definition=lambda A, B: eye(A.rows) - (K := controllability_matrix(A, B)) @ pinv(K))  # fmt: skip
+@quantity("M", r"\Pi_\perp({0}, {1})", domain=is_pair, gives=shape_of,
+          on_floats=steering(estimates.unreachable))  # fmt: skip
 def unreachable(A: Any, B: Any) -> Matrix:
     """The orthogonal projector on the complement of what B reaches."""
     A = square(A, "A")

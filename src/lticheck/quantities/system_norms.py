@@ -23,8 +23,8 @@ from lticheck.quantities import estimates
 from lticheck.quantities.conditions import require, shaped, square, steering, timed
 from lticheck.quantities.elementary import sqrt
 from lticheck.quantities.equations import dlyap, lyap
-from lticheck.quantities.linalg import det, inv, norm, trace
-from lticheck.quantities.matrices import eye, matrix, zeros
+from lticheck.quantities.linalg import norm, trace
+from lticheck.quantities.matrices import matrix, zeros
 from lticheck.quantities.operators import agree
 from lticheck.quantities.records import quantity
 from lticheck.quantities.spectra import OrderedRoot, ball_eigenvalues, column_of, listed, position
@@ -151,12 +151,8 @@ def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
     peak = Operation(timed("hinf_norm", 4, discrete)["name"], nonnegative=True)
     transfer = rf"\left\|{{2}} ({'z' if discrete else 's'} I - {{0}})^{{{{-1}}}} {{1}} + {{3}}\right\|"
 
-    def at_rest(gamma: Any, A: Any, B: Any, C: Any, D: Any) -> Any:
-        shifted = eye(A.rows) - A if discrete else -A
-        return (det(shifted) != 0) & (norm(D) <= gamma) & (norm(C @ inv(shifted) @ B + D) <= gamma)
-
     @quantity("M", transfer + r"_{{\mathcal{{H}}_\infty}}", domain=partial(_is_stable_system, discrete=discrete),
-              satisfies=at_rest, on_floats=steering(estimates.hinf_norm, discrete=discrete),
+              on_floats=steering(estimates.hinf_norm, discrete=discrete),
               binding=_BINDING, **timed("hinf_norm", 4, discrete))  # fmt: skip
     def hinf(A: Any, B: Any, C: Any, D: Any) -> Real:
         return PeakGain(peak, *_stable_system(A, B, C, D, discrete, "hinf_norm"))
@@ -165,7 +161,6 @@ def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
         return _is_stable_system(A, B, C, D, discrete=discrete) & (discrete or D.op == "zeros" or D == 0)
 
     @quantity("M", transfer + r"_{{\mathcal{{H}}_2}}",
-              definition=lambda A, B, C, D: sqrt(_h2_squared(A, B, C, D, discrete)),
               domain=is_finite, on_floats=steering(estimates.h2_norm, discrete=discrete),
               binding=_BINDING, **timed("h2_norm", 4, discrete))  # fmt: skip
     def h2(A: Any, B: Any, C: Any, D: Any) -> Real:
@@ -176,15 +171,10 @@ def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
     def has_index(A: Any, B: Any, C: Any, i: Any) -> Any:
         return _is_stable_system(A, B, C, None, discrete=discrete) & (i >= 0) & (i < A.rows)
 
-    def is_root(s: Any, A: Any, B: Any, C: Any, i: Any) -> Any:
-        solve = dlyap if discrete else lyap
-        return (s >= 0) & (det(solve(A, B @ B.T) @ solve(A.T, C.T @ C) - s**2 * eye(A.rows)) == 0)
-
     @quantity("MMMZ", rf"\sigma^{{{{H{'' if discrete else ',c'}}}}}_{{{{{{3}} + 1}}}}({{0}}, {{1}}, {{2}})",
               name=_HANKEL[discrete].name,
               text=f"hankel_singular_values({{0}}, {{1}}, {{2}}{'' if discrete else ', discrete=False'})[{{3}}]",
-              domain=has_index,
-              satisfies=is_root, on_floats=column_of(estimates.hankel_values, discrete=discrete))  # fmt: skip
+              domain=has_index, on_floats=column_of(estimates.hankel_values, discrete=discrete))  # fmt: skip
     def hankel(A: Any, B: Any, C: Any, i: Any) -> Real:
         A, B, C, _ = _stable_system(A, B, C, zeros(C.shape[0], B.shape[1]), discrete, "hankel_singular_values")
         return _HankelValue(_HANKEL[discrete], A, B, C, position(i, len(A)))

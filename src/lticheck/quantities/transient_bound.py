@@ -22,7 +22,6 @@ from lticheck.quantities.conditions import require, square, steering
 from lticheck.quantities.linalg import norm, spectral_radius
 from lticheck.quantities.operators import is_square
 from lticheck.quantities.records import quantity
-from lticheck.terms.language import every
 
 __all__ = ["transient"]
 
@@ -147,8 +146,7 @@ class _Transient(Real):
 
 
 @quantity("MR", r"\tau({0}, {1})", on_floats=steering(estimates.transient),
-          domain=lambda A, rho: is_square(A) & (rho > 0) & ((spectral_radius(A) < rho) | (norm(A) <= rho)),
-          satisfies=lambda tau, A, rho: (tau >= 1) & every(lambda k: norm(A**k) <= tau * rho**k, 0))  # fmt: skip
+          domain=lambda A, rho: is_square(A) & (rho > 0) & ((spectral_radius(A) < rho) | (norm(A) <= rho)))  # fmt: skip
 def transient(A: Any, rho: Any) -> Real:
     """The supremum of ‖Aᵏ‖ / ρᵏ over all k ≥ 0, for ρ above the spectral radius or at least the norm."""
     A, rho = square(A, "transient"), real(rho)

@@ -147,7 +147,7 @@ def _close_scopes(terminal: Console, depth: int, to: int) -> None:
 
 
 def _reason(step: StepRecord) -> str:
-    sources = [*step.cites, *(f"({number})" for number in step.uses)]
+    sources = [*(id + step.used_at(id) for id in step.cites), *(f"({number})" for number in step.uses)]
     return wording.rule(step) + (f", from {wording.listed(sources)}" if sources else "")
 
 

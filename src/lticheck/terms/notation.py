@@ -100,7 +100,7 @@ _MEANINGS = {
     "care": "A B Q R S: the stabilising solution of the continuous Riccati equation",
     "hankel_singular_value": "A B C i: a Hankel singular value, the largest first",
     "continuous_hankel_singular_value": "A B C i: a Hankel singular value in continuous time, the largest first",
-    "injection": "i m n: the columns of the identity that belong to block i, counted from 0",
+    "injection": "m n p: the n columns of the m × m identity that follow the first p",
 }
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 

@@ -11,7 +11,7 @@ ATOM = 9
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """All that lticheck knows of one function. Each callable takes the function's operands."""
+    """How to evaluate and print one function. Each callable takes its operands. A proof knows the checker's theory."""
 
     name: str
     latex: str = ""
@@ -30,17 +30,11 @@ class Record:
     """In print: how tightly it binds, then how tightly each operand must."""
     meaning: str = ""
     """For a reader: letters for the operands, a colon, and what it stands for."""
-    on_balls: Callable[..., Any] | None = None
-    """For a function of reals, so that a proof can subdivide a box."""
     on_floats: Callable[..., Any] | None = None
     """Only to steer a search. A real is an array of shape (batch,), a matrix one of shape (batch, rows, columns), and
     an integer an `int`. NaN stands for undefined."""
     definition: Callable[..., Any] | None = None
-    """What the kernel reads it as. Without one, a proof knows only what the facts say."""
-    element: Callable[..., Any] | None = None
-    """The same for a matrix: it takes a row and a column, counted from 1, before the operands."""
-    satisfies: Callable[..., Any] | None = None
-    """The property that defines it, wherever it is defined. It takes the function's own term before the operands."""
+    """For a formula: a comparison that means the same, by which it is negated."""
 
 
 RECORDS: dict[str, Record] = {}

@@ -9,13 +9,24 @@ from typing import Any
 from .counterexamples import verify_counterexample
 from .fields import quoted
 from .limits import MOST_BYTES, Refused, require
-from .proofs import verify_proof
+from .proofs.report import verify_proof
 
 
 def verify(certificate: Any) -> tuple[int, list[str]]:
     """The exit status, and the lines that say what was and was not verified. Raises Refused."""
-    is_proof = type(certificate) is dict and "proof" in certificate
-    return verify_proof(certificate) if is_proof else verify_counterexample(certificate)
+    if type(certificate) is not dict or "proof" not in certificate:
+        return verify_counterexample(certificate)
+    status, lines = verify_proof(certificate)
+    if status or "instance" not in certificate:
+        return status, lines
+    # A family's proof may come with one member, as a counterexample for particular constants.
+    status, instance = verify_counterexample(certificate["instance"])
+    return status, [
+        *lines[:-1],
+        "One member:",
+        *(f"  {line}" for line in instance),
+        instance[-1] if status else lines[-1],
+    ]
 
 
 def verify_file(path: Path) -> tuple[int, list[str]]:

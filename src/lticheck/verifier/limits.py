@@ -1,10 +1,14 @@
 """What a check may cost, and the two ways in which it can end early."""
 
+import math
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context
 
 MOST_BYTES, MOST_DIGITS, MOST_EXACT_BITS = 8_000_000, 5000, 200_000
 MOST_WORK = 4_000_000  # A few seconds. Work is counted, not timed, so that all machines agree.
+MOST_PROOF_WORK = 20_000_000
 
 
 class Refused(Exception):
@@ -38,4 +42,25 @@ class Budget(threading.local):
             raise Refused("it needs more work than the verifier's limit")
 
 
-budget = Budget()
+class ProofBudget(threading.local):
+    """It limits only the checking of a certificate. Whoever builds one may make terms freely."""
+
+    left = math.inf
+
+    @contextmanager
+    def limited(self) -> Iterator[None]:
+        self.left = MOST_PROOF_WORK
+        try:
+            yield
+        except RecursionError:
+            raise Refused("it is nested too deeply") from None
+        finally:
+            self.left = math.inf
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+        if self.left < 0:
+            raise Refused("it needs more work than the verifier's limit")
+
+
+budget, proof_budget = Budget(), ProofBudget()

@@ -36,7 +36,7 @@ def _by_floors(known: Knowledge, X: Any) -> bool:
     """By a positive lower bound on the quadratic form of X or of XX′."""
     for item in known.atoms("det"):
         if item.args[0] is not X and known.show(item != 0, Effort.SUMS) and covariance(known, item.args[0]):
-            known.learn(known.law(laws.semidefinite_spectrum, item.args[0]))
+            known.learn(laws.semidefinite_spectrum(item.args[0]))
     own = _floors_of_summands(known, X)
     known.settle()
     variables = [x for x in known.atoms("variable") if not isinstance(x, MatrixTerm) and x.args[1] == "real"]
@@ -59,7 +59,7 @@ def _floors_of_summands(known: Knowledge, X: Any) -> list[Any]:
         return [X.args[1] * floor for floor in _floors_of_summands(known, X.args[0])]
     if X.op == "inv" and covariance(known, X) and (invertible := known.show(det(X) != 0, Effort.SQUARES)):
         known.learn(invertible)
-        known.learn(known.law(laws.semidefinite_spectrum, X))
+        known.learn(laws.semidefinite_spectrum(X))
     return [scalar(1)] if X.op == "eye" else [eig_min(X)] if known.has_met(eig_min(X)) else []
 
 
@@ -70,7 +70,7 @@ def _by_floor(known: Knowledge, X: Any, floor: Any) -> bool:
     ):
         if shown := applied(known, Effort.FEW_SQUARES, law, *operands):
             known.learn(shown)
-            known.learn(known.law(laws.definite_is_invertible, X))
+            known.learn(laws.definite_is_invertible(X))
             known.learn(known.show(sigma_min(X) > 0, Effort.PRODUCTS) or shown)
             known.settle()
             return True
@@ -85,14 +85,14 @@ def _as_perturbation(known: Knowledge, X: Any) -> bool:
     for Y, D in (first, second), (second, first):
         if known.has_met(sigma_min(Y)):
             known.meet(sigma_min(X))
-            for theorem in (*by_weyl(known, Y), known.law(laws.definite_is_invertible, X)):
+            for theorem in (*by_weyl(known, Y), laws.definite_is_invertible(X)):
                 known.learn(theorem)
             known.settle()
         if not known.has_met(inv(Y)):
             continue
         small = inv(Y) @ D
         near_one = eye(X.rows) + small if X.op == "matrix_add" else eye(X.rows) - small
-        known.learn(known.law(laws.submultiplicative, inv(Y), D))
+        known.learn(laws.submultiplicative(inv(Y), D))
         known.settle()
         if below_one := known.show(norm(small) < 1, Effort.PRODUCTS):
             known.learn(below_one)

@@ -13,11 +13,11 @@ from flint import fmpq
 
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
+from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap, gaps
 from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in, ready
-from lticheck.proofs.definitions import property_of
+from lticheck.proofs.automatic.words import ONE, UNIT, Poly, is_opaque, multiply
+from lticheck.proofs.definitions import define, has_definition
 from lticheck.proofs.kernel import Theorem
-from lticheck.proofs.witnesses import GAP_SIGNS, POSITIVE, gap, gaps
-from lticheck.proofs.words import ONE, UNIT, Poly, is_opaque, multiply
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, node, scalar
 from lticheck.terms.tree import RELATIONS, Node, conjuncts, subtrees
 
@@ -61,7 +61,7 @@ def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
     for item, signs in gaps(comparison):
         item = item * item if comparison.op == "!=" else item
         size = item.rows if isinstance(item, MatrixTerm) else None
-        yield Nonnegative(algebra.expand(item), ready(item), signs == POSITIVE or comparison.op == "!=", size)
+        yield Nonnegative(algebra.expand(item), ready(item), 0 not in signs, size)
 
 
 class Knowledge(ABC):
@@ -79,8 +79,7 @@ class Knowledge(ABC):
         self.met: dict[int, Any] = {}
         """The atoms of the problem, by number, and their terms."""
         self.shown: dict[Formula, Theorem] = {}
-        self.origins: dict[Theorem, tuple[Any, list[Theorem]]] = {}
-        """For a certificate: the step that gave each theorem, and the theorems that it used."""
+        self._defining: set[Theorem] = set()
         self._gaps: dict[Node, list[Theorem]] = {}
         self._learnt: dict[Formula, None] = {}
         self._conditional: list[Theorem] = []
@@ -89,7 +88,7 @@ class Knowledge(ABC):
         self._equal: set[tuple[int, int]] = set()
         for theorem in (*map(kernel.assume, self.scope), *reasons):
             self.learn(theorem)
-        self._cited = {piece for piece in self._conditional if not self.history(piece)}
+        self._cited = set(self._conditional) - self._defining
         """The reasons that have premises. They were named for a purpose, so their premises get more effort."""
         for piece in [x for x in self._conditional if x in self._cited and x.statement.op in GAP_SIGNS]:
             self.meet(gap(piece.statement))
@@ -114,36 +113,10 @@ class Knowledge(ABC):
                         pool += signed(self.algebra, statement)
 
     def _pieces(self, theorem: Theorem) -> Iterator[Theorem]:
-        whole = self.derived(kernel.undischarge(theorem), theorem)
+        whole = kernel.undischarge(theorem)
         for part in conjuncts(whole.statement):
-            piece = whole if part is whole.statement else self.derived(kernel.cut(kernel.assume(part), [whole]), whole)
+            piece = whole if part is whole.statement else kernel.cut(kernel.assume(part), [whole])
             yield from self._pieces(piece) if part.op == "implies" else [piece]
-
-    def derived(self, theorem: Theorem, *parents: Theorem, step: Any = None) -> Theorem:
-        if theorem not in parents:
-            self.origins[theorem] = step, list(parents)
-        return theorem
-
-    def history(self, *theorems: Theorem) -> list[tuple[Any, Theorem]]:
-        """The steps that led to the theorems, each after those that it rests on, and what each gave."""
-        found: dict[Theorem, Any] = {}
-
-        def visit(theorem: Theorem) -> None:
-            if theorem not in found:
-                step, parents = self.origins.get(theorem, (None, []))
-                for parent in parents:
-                    visit(parent)
-                found[theorem] = step
-
-        for theorem in theorems:
-            visit(theorem)
-        return [(step, theorem) for theorem, step in found.items() if step]
-
-    def law(self, axiom: Any, *operands: Any) -> Theorem:
-        return self.derived(axiom(*operands), step=(axiom.id, *operands))
-
-    def definition(self, item: Any) -> Theorem:
-        return self.derived(kernel.define(item), step=("definition", item))
 
     def remember(self, theorem: Theorem) -> Theorem:
         if self.shown.setdefault(theorem.statement, theorem) is theorem:
@@ -162,14 +135,15 @@ class Knowledge(ABC):
                 self.met[atom] = meaning = self.algebra.atoms[atom]
                 for letter in meaning if isinstance(meaning, tuple) else ():
                     self.meet(node("trace", node("eye", self.algebra.shape((letter,))[0])))
-                if isinstance(meaning, tuple) or len(self.met) > MOST_ATOMS or not property_of(meaning):
+                if isinstance(meaning, tuple) or len(self.met) > MOST_ATOMS or not has_definition(meaning):
                     continue
                 if self.entrywise or meaning.op not in _ENTRYWISE:
                     self._open(meaning)
         return True
 
     def _open(self, item: Any) -> None:
-        for piece in self._pieces(self.definition(item)):
+        for piece in self._pieces(define(item)):
+            self._defining.add(piece)
             alike = (x for x in subtrees(piece.statement) if x.op == item.op in _INDEX_AT and x.args[0] is item.args[0])
             if (earlier := next((x for x in alike if x is not item), None)) is None:
                 self.learn(piece)
@@ -257,7 +231,7 @@ class Knowledge(ABC):
         return fits and self.algebra.reduce(self.algebra.expand(x)) == self.algebra.reduce(self.algebra.expand(y))
 
     def congruence(self, x: Any, y: Any) -> Theorem | None:
-        return self.discharged(self.derived(kernel.congruent(x, y), step=("congruence", x, y)), Effort.SUMS)
+        return self.discharged(kernel.congruent(x, y), Effort.SUMS)
 
     def discharged(self, theorem: Theorem, effort: Effort) -> Theorem | None:
         """The theorem without its premises, if they can be shown."""
@@ -267,7 +241,7 @@ class Knowledge(ABC):
                 if not (shown := self.show(premise, effort)):
                     return None
                 premises.append(shown)
-        return self.derived(kernel.cut(theorem, premises), *premises, theorem) if premises else theorem
+        return kernel.cut(theorem, premises) if premises else theorem
 
     def about_numbers(self, terms: Sequence[Any]) -> list[Theorem]:
         """For the algebra of numbers: the comparisons learnt, and which of the terms' functions are the same."""
@@ -288,13 +262,11 @@ class Knowledge(ABC):
         return gap(self.remember(met).statement)
 
     def certified(self, goal: Formula, witness: Any) -> Theorem:
-        """The witness may still differ from what the kernel wants by multiples of the equations."""
+        """The witness may still differ from what the checker wants by multiples of the equations."""
         algebra, shape = self.algebra, (witness.rows, witness.columns) if isinstance(witness, MatrixTerm) else None
         rest = gap(goal) - witness if shape else -witness
         rest = algebra.expand((rest + rest.T) / 2 if goal.op == "psd_leq" else rest)
         algebra.prepare(rest)
         witness += algebra.explain(rest, shape)
         reasons = list(dict.fromkeys(x for part in subtrees(witness) for x in self._gaps.get(part, ())))
-        return self.remember(
-            self.derived(kernel.certify(goal, witness, reasons), *reasons, step=("witness", goal, witness))
-        )
+        return self.remember(kernel.certify(goal, witness, reasons))

@@ -6,12 +6,12 @@ from typing import Any
 
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel
+from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge, Nonnegative
 from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, total
+from lticheck.proofs.automatic.words import Poly, add
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.textbook import norms as laws
-from lticheck.proofs.witnesses import gap
-from lticheck.proofs.words import Poly, add
 from lticheck.quantities import det, eye, norm, sigma_min, trace
 from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
 
@@ -21,8 +21,7 @@ def semidefinite(X: Any) -> Formula:
 
 
 def applied(known: Knowledge, effort: Effort, law: Any, *operands: Any) -> Theorem | None:
-    theorem = known.law(law, *operands)
-    return known.discharged(known.derived(kernel.undischarge(theorem), theorem), effort)
+    return known.discharged(kernel.undischarge(law(*operands)), effort)
 
 
 def covariance(known: Knowledge, X: Any) -> Theorem | None:
@@ -47,9 +46,9 @@ def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
         yield known.show(X >= 0, Effort.FEW_SQUARES)
         yield known.show(item > 0, Effort.PRODUCTS)
     elif item.op == "norm" and X.rows is scalar(1):
-        yield known.law(laws.row_norm, X)
+        yield laws.row_norm(X)
     elif item.op == "norm" and X.columns is scalar(1):
-        yield from (known.law(laws.row_norm, X.T), known.law(laws.homogeneous, 1, X))
+        yield from (laws.row_norm(X.T), laws.homogeneous(1, X))
     elif item.op == "norm" and X.op == "inv" and known.atoms("sigma_min"):
         known.meet(least := sigma_min(X.args[0]))
         known.settle()
@@ -60,7 +59,7 @@ def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
         yield from by_weyl(known, X)
     elif item.op == "variable" and isinstance(item, MatrixTerm) and semidefinite(item) in known.shown:
         wanted = any(known.has_met(f(item)) for f in (trace, det))
-        yield known.law(laws.semidefinite_spectrum, item) if wanted else None
+        yield laws.semidefinite_spectrum(item) if wanted else None
 
 
 def by_weyl(known: Knowledge, X: Any) -> Iterator[Theorem]:
@@ -68,7 +67,7 @@ def by_weyl(known: Knowledge, X: Any) -> Iterator[Theorem]:
     for Y in (other.args[0] for other in known.atoms("sigma_min")):
         fits = Y is not X and X.rows is Y.rows and X.columns is Y.columns
         if fits and any(known.has_met(norm(D)) for D in (X - Y, Y - X)):
-            yield from (known.law(laws.singular_weyl, X, Y), known.law(laws.homogeneous, -1, X - Y))
+            yield from (laws.singular_weyl(X, Y), laws.homogeneous(-1, X - Y))
 
 
 def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
@@ -139,7 +138,7 @@ def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
         for law, *operands in options:
             if shown := applied(known, Effort.SQUARES, law, *operands):
                 if operands[0] is X.T:
-                    known.learn(known.law(laws.homogeneous, 1, X))
+                    known.learn(laws.homogeneous(1, X))
                 yield shown
                 break
 

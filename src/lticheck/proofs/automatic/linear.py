@@ -10,8 +10,8 @@ from flint import fmpq
 from lticheck.proofs.automatic.deadline import check_time
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.rewriting import number, quotient, ready, single, total
+from lticheck.proofs.automatic.words import ONE, UNIT, Monomial, Poly, add, transposed
 from lticheck.proofs.simplex import cancelling_weights
-from lticheck.proofs.words import ONE, UNIT, Monomial, Poly, add, transposed
 from lticheck.terms.syntax import Term, node
 
 MOST_COLUMNS, MOST_UPDATES = 1200, 300_000

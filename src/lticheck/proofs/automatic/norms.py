@@ -6,13 +6,14 @@ from itertools import islice, product
 from typing import Any
 
 from lticheck.errors import Unproved
+from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import MOST_UPDATES, Signs, products
 from lticheck.proofs.automatic.rewriting import Lazy, atoms_in, number, quotient, single, total
+from lticheck.proofs.automatic.words import ONE, Poly, add, multiply
+from lticheck.proofs.definitions import define
 from lticheck.proofs.simplex import cancelling_weights, useful_rows
 from lticheck.proofs.textbook import norms as laws
-from lticheck.proofs.witnesses import gap
-from lticheck.proofs.words import ONE, Poly, add, multiply
 from lticheck.quantities import eye, norm
 from lticheck.terms.syntax import MatrixTerm, node, scalar
 
@@ -73,14 +74,14 @@ class NormCalculus:
         known, op, args = self._known, X.op, X.args
 
         def law(axiom: Any, *operands: Any, place: int = 0) -> Any:
-            return known.gap_in(known.law(axiom, *operands), place)
+            return known.gap_in(axiom(*operands), place)
 
         if op in ("named", "from_one", "matrix_subtract"):
             return self._opened(args[0] + -args[1] if op == "matrix_subtract" else args[2 * (op == "named")], stays)
         if op == "matrix_power" and (k := self._algebra.constant(args[1])) is not None and 2 <= k <= 32:
             return self._opened(args[0] ** (int(k) - 1) @ args[0], stays)
         if op == "eye":
-            return scalar(1), lambda: known.gap_in(known.definition(norm(X)), -1)
+            return scalar(1), lambda: known.gap_in(define(norm(X)), -1)
         if op not in ("matrix_add", "matmul", "scale", "transpose"):
             return None
         x, first = self._bound(args[0], stays)
@@ -92,7 +93,7 @@ class NormCalculus:
         y, second = self._bound(args[1], stays)
         if op == "matrix_add":
             return x + y, lambda: law(laws.triangle, *args) + first() + second()
-        left, right = (lambda Y=Y: known.gap_in(known.definition(norm(Y))) for Y in args)
+        left, right = (lambda Y=Y: known.gap_in(define(norm(Y))) for Y in args)
         return x * y, lambda: law(laws.submultiplicative, *args) + first() * (right() + second()) + left() * second()
 
     def _shown(self, goal: Any) -> Any:

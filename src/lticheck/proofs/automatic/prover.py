@@ -8,6 +8,7 @@ from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.automatic import lemmas
 from lticheck.proofs.automatic.deadline import check_time
+from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap
 from lticheck.proofs.automatic.invertibility import show_invertible
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
 from lticheck.proofs.automatic.linear import connected, contradiction, products, weighted_sum
@@ -15,9 +16,8 @@ from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Squares
 from lticheck.proofs.automatic.traces import about_traces
+from lticheck.proofs.automatic.words import UNIT, Poly, add
 from lticheck.proofs.kernel import Theorem
-from lticheck.proofs.witnesses import GAP_SIGNS, gap
-from lticheck.proofs.words import UNIT, Poly, add
 from lticheck.terms.syntax import Formula, node, scalar
 from lticheck.terms.tree import conjuncts
 
@@ -59,10 +59,10 @@ class Prover(Knowledge):
 
     def _attempt(self, goal: Formula, effort: Effort) -> Theorem | None:
         if goal.op == "and":
-            return self.discharged(self.derived(kernel.assume(goal)), effort)
+            return self.discharged(kernel.assume(goal), effort)
         if goal.op == "or":
             shown = next(filter(None, (self.show(part, effort) for part in goal.args)), None)
-            return shown and self.remember(self.derived(kernel.either(goal, shown), shown))
+            return shown and self.remember(kernel.either(goal, shown))
         if goal.op not in GAP_SIGNS:
             return None
         poly = self.algebra.reduce(self.algebra.expand(gap(goal)))

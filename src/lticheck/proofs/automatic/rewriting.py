@@ -10,7 +10,18 @@ from typing import Any
 from flint import fmpq
 
 from lticheck.proofs.automatic.deadline import check_time
-from lticheck.proofs.words import ONE, Algebra, Monomial, Poly, Word, add, collect, multiply, rotations, transposed
+from lticheck.proofs.automatic.words import (
+    ONE,
+    Algebra,
+    Monomial,
+    Poly,
+    Word,
+    add,
+    collect,
+    multiply,
+    rotations,
+    transposed,
+)
 from lticheck.terms.syntax import MatrixTerm, node, scalar
 
 MOST_CONSEQUENCES, LONGEST_OVERLAP = 150, 8

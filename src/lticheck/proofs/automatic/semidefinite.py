@@ -12,7 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from lticheck.proofs.automatic.deadline import check_time
-from lticheck.proofs.words import collect
+from lticheck.proofs.automatic.words import collect
 
 Vector = dict[Any, fmpq]
 MOST_UNKNOWNS, MOST_SOLVES, MOST_SECONDS = 2500, 9, 2.0

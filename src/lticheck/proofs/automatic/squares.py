@@ -12,8 +12,8 @@ from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import connected
 from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, single, total
 from lticheck.proofs.automatic.semidefinite import squares
+from lticheck.proofs.automatic.words import ONE, Monomial, Poly, Word, add, flipped, multiply, rotations, transposed
 from lticheck.proofs.textbook import norms as laws
-from lticheck.proofs.words import ONE, Monomial, Poly, Word, add, flipped, multiply, rotations, transposed
 from lticheck.terms.syntax import MatrixTerm, Term, node
 
 MOST_ENTRIES, LARGEST_BASIS = 9000, 70
@@ -165,7 +165,7 @@ class Squares:
         square = t.T @ block.middle.term() @ t if block.middle else t * t
         if block.beside:
             factors = (self._on_record(block.beside.term()), self._on_record(square))
-            square = self._known.gap_in(self._known.law(laws.trace_of_product, *factors))
+            square = self._known.gap_in(laws.trace_of_product(*factors))
         if block.middle and self._size is None:
             square = (square if block.beside else node("trace", square)) * 2
         return square * block.weight.term()

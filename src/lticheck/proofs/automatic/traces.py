@@ -6,13 +6,13 @@ from itertools import product
 from typing import Any
 
 from lticheck.errors import Unproved
+from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
 from lticheck.proofs.automatic.lemmas import applied, covariance, semidefinite
 from lticheck.proofs.automatic.rewriting import single
+from lticheck.proofs.automatic.words import Word, flipped, rotations
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.textbook import norms as laws
-from lticheck.proofs.witnesses import gap
-from lticheck.proofs.words import Word, flipped, rotations
 from lticheck.quantities import norm, trace
 from lticheck.terms.syntax import node
 

@@ -1,7 +1,4 @@
-"""Every axiom that a proof may cite, each with its source and the examples that test it.
-
-These files are read as a claim's body is, so `and`, chains and `/` build formulas.
-"""
+"""The axioms that a proof may cite by name, and the examples that test them. `verifier/proofs/theory` states them."""
 
 from lticheck.proofs.textbook.elementary import am_gm, exp_tangent, log_increases, power_increases
 

@@ -5,23 +5,14 @@ from fractions import Fraction
 from hypothesis import strategies as st
 
 from lticheck.proofs.facts import axiom
-from lticheck.proofs.matrices import SymbolicMatrix
 from lticheck.proofs.textbook.elementary import QUARTERS
 from lticheck.quantities import (
     Complex,
-    controllability_index,
-    controllable_dimension,
-    eig_min,
     eye,
-    gramian,
     matrix,
 )
-from lticheck.quantities import distance_to_uncontrollability as distance
 from lticheck.strategies import reals, systems
-from lticheck.terms.language import for_all, implies
 
-KAILATH = "Kailath, Linear Systems"
-EISING = "Eising, Between controllable and uncontrollable"
 EXAMPLES = 80
 DISTANCE_EXAMPLES = 45
 _SYSTEMS = systems(n=(1, 3))
@@ -34,10 +25,7 @@ def pencil_square(A, H, x, y):
     return Complex((A - x * I) @ (A - x * I).T + y**2 * I + H @ H.T, y * (A - A.T))
 
 
-@axiom("distance-at-most", EISING)
-def distance_at_most(A: SymbolicMatrix, H: SymbolicMatrix, x, y):
-    """Half of Eising's formula (B.3): the pencil's least singular value at any s = x + iy bounds the distance."""
-    return (distance(A, H) >= 0) & (distance(A, H) ** 2 <= eig_min(pencil_square(A, H, x, y)))
+distance_at_most = axiom("distance-at-most")
 
 
 @distance_at_most.instances(examples=DISTANCE_EXAMPLES, S=_ROBUST, x=reals(-2, 2), y=reals(-2, 2))
@@ -45,10 +33,7 @@ def _any_point_bounds_the_distance(S, x, y):
     return distance_at_most.holds_at(A=S.A, H=S.H, x=x, y=y)
 
 
-@axiom("distance-at-least", EISING)
-def distance_at_least(A: SymbolicMatrix, H: SymbolicMatrix, m):
-    """The other half of (B.3): a bound on the pencil's least singular value at every s bounds the distance."""
-    return implies(for_all(lambda x, y: m**2 <= eig_min(pencil_square(A, H, x, y))), m <= distance(A, H))
+distance_at_least = axiom("distance-at-least")
 
 
 @distance_at_least.instances(
@@ -66,17 +51,8 @@ def _where_the_premise_is_a_quadratic(a, b, h, turn, share):
     return distance_at_least.holds_at(A=A, H=H, m=m, unbounded=everywhere)
 
 
-@axiom("distance-positive", EISING, examples=DISTANCE_EXAMPLES)
-def distance_positive(A: SymbolicMatrix, H: SymbolicMatrix):
-    """The controllable pairs form an open set."""
-    return implies(controllable_dimension(A, H) == A.rows, distance(A, H) > 0)
-
-
-@axiom("index-from-gramian", KAILATH)
-def index_from_gramian(A: SymbolicMatrix, H: SymbolicMatrix, k: int):
-    """If a Gramian is positive definite, the pair is controllable, and its index is at most that horizon."""
-    bounded = controllable_dimension(A, H) == A.rows and 1 <= controllability_index(A, H) <= k
-    return implies(k >= 1 and eig_min(gramian(A, H, k)) > 0, bounded)
+distance_positive = axiom("distance-positive", examples=DISTANCE_EXAMPLES)
+index_from_gramian = axiom("index-from-gramian")
 
 
 @index_from_gramian.instances(examples=EXAMPLES, S=_SYSTEMS, k=st.integers(1, 4))

@@ -6,12 +6,9 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from lticheck.proofs.facts import Function, axiom
+from lticheck.proofs.facts import axiom, theory_function
 from lticheck.proofs.instances import simple_eigenvalues
-from lticheck.proofs.matrices import SymbolicMatrix
-from lticheck.proofs.textbook.norms import HORN_JOHNSON
-from lticheck.quantities import Complex, Matrix, eye, inv, matrix, spectral_radius
-from lticheck.terms.language import all_of, implies
+from lticheck.quantities import Complex, Matrix, eye, inv, matrix
 
 
 def _product(A: Matrix, j: int) -> Complex:
@@ -22,14 +19,14 @@ def _complex(
     name: str, symbol: str, what: str, value: Callable[..., Complex], **options: Any
 ) -> Callable[[Any, Any], Complex]:
     latex = rf"\,{symbol}_{{{{{{1}}}}}}({{0}})"
-    x = Function(
+    x = theory_function(
         f"real_{name}",
         rf"\Re{latex}",
         lambda A, j: value(A, j).real,
         meaning=f"A j: the real part of {what}",
         **options,
     )
-    y = Function(
+    y = theory_function(
         f"imag_{name}",
         rf"\Im{latex}",
         lambda A, j: value(A, j).imag,
@@ -47,12 +44,7 @@ newton_product = _complex(
 )
 
 
-@axiom("cayley-hamilton", HORN_JOHNSON)
-def cayley_hamilton(A: SymbolicMatrix, j: int) -> Any:
-    """There are n eigenvalues λ_j, counted from 0, such that the product of all A − λ_j I vanishes."""
-    n, P, root = A.rows, newton_product(A, j), eigenvalue(A, j)
-    ends = all_of(newton_product(A, 0) == eye(n), newton_product(A, n) == 0 * A, abs(root) <= spectral_radius(A))
-    return ends & implies((j >= 0) & (j < n), newton_product(A, j + 1) == P @ A - root * P)
+cayley_hamilton = axiom("cayley-hamilton")
 
 
 @cayley_hamilton.instances(

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 from hypothesis import strategies as st
 
-from lticheck.proofs.facts import Function, axiom
+from lticheck.proofs.facts import Function, assumed, axiom
 from lticheck.proofs.matrices import SymbolicMatrix
 from lticheck.proofs.textbook.entries import is_diagonal
-from lticheck.quantities import block, det, eye, gramian, inv, log, matrix, pinv, real, spectral_radius, trace, zeros
+from lticheck.quantities import block, det, eye, gramian, inv, log, matrix, pinv, real, trace, zeros
 from lticheck.strategies import matrices
 from lticheck.terms.language import all_of, every, for_all, implies, total
 
@@ -38,7 +38,7 @@ divergence = Function(
 )
 
 
-@axiom("divergence-chain-rule", "Cover and Thomas, Elements of Information Theory")
+@assumed("divergence-chain-rule", "Cover and Thomas, Elements of Information Theory")
 def divergence_chain_rule(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatrix, D: SymbolicMatrix, N: int):
     """The chain rule for the KL divergence, with Gaussian steps whose means differ by H D x."""
     premises = all_of(N >= 0, is_diagonal(H.T @ H, lambda entry: entry > 0), A2.equals(A + H @ D))
@@ -93,17 +93,7 @@ def gain_at_most(A, b, v, gamma):
     return for_all(for_states)
 
 
-@axiom("small-gain", "Zhou, Doyle and Glover, Robust and Optimal Control")
-def small_gain(A: SymbolicMatrix, A2: SymbolicMatrix, b: SymbolicMatrix, v: SymbolicMatrix, c, gamma):
-    """The small-gain theorem: feedback around a stable system keeps it stable if the loop's gain is below 1."""
-    premises = all_of(
-        b.columns == 1,
-        spectral_radius(A) < 1,
-        A2.equals(A + c * (b @ v.T)),
-        gain_at_most(A, b, v, gamma),
-        (c * gamma) ** 2 < 1,
-    )
-    return implies(premises, spectral_radius(A2) < 1)
+small_gain = axiom("small-gain")
 
 
 def positive_system(X):

@@ -1,4 +1,4 @@
-"""Terms as polynomials in commuting scalars and in matrices that do not commute.
+"""Terms as polynomials in commuting scalars and in matrices that do not commute, as the prover searches on them.
 
 Whatever is not a sum, a product, a transpose or a trace is an atom. Sizes must fit as polynomials. A matrix of
 negative size counts as empty, and 1/0 as some number.
@@ -12,7 +12,8 @@ from flint import fmpq
 
 from lticheck.errors import Unproved
 from lticheck.terms.syntax import MatrixTerm, Term, node, scalar
-from lticheck.terms.tree import Node, record_of
+from lticheck.terms.tree import Node
+from lticheck.verifier.proofs.axioms import SIGNATURES
 
 Word = tuple[int, ...]
 """Atom a is the letter 2a, and its transpose is 2a + 1."""
@@ -56,8 +57,7 @@ def rotations(word: Word) -> list[Word]:
 
 def is_opaque(item: Node) -> bool:
     """Whether only its matrices' values matter. An entry may lie outside its matrix, where equal ones differ."""
-    record = record_of(item)[0]
-    return record is not None and not record.element and item.op not in ("element", "entry", "from_one")
+    return item.op == "call" or (item.op in SIGNATURES and not SIGNATURES[item.op].reads_entries)
 
 
 class Algebra:

@@ -1,0 +1,104 @@
+"""The steps found for one line of a proof, kept between runs and shared by workers.
+
+They are only a hint. The checker replays them when they are read, and again as part of the whole proof.
+"""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import replace
+from functools import lru_cache
+
+from lticheck.claims.model import Settings
+from lticheck.files import write_whole
+from lticheck.proofs import kernel
+from lticheck.proofs.kernel import Theorem
+from lticheck.proofs.translation import to_checker
+from lticheck.search.store import home
+from lticheck.terms.syntax import Formula
+from lticheck.terms.tree import conjuncts
+from lticheck.verifier.limits import proof_budget
+from lticheck.verifier.proofs import writing
+from lticheck.verifier.proofs.certificates import Replay
+from lticheck.verifier.proofs.printing import text
+from lticheck.verifier.proofs.terms import Term
+from lticheck.verifier.proofs.terms import conjuncts as parts_of
+from lticheck.verifier.proofs.writing import Step
+
+Search = Callable[[Sequence[Formula], Formula, Sequence[Theorem]], Theorem]
+_settings: ContextVar[Settings | None] = ContextVar("lticheck_proof_store", default=None)
+
+
+@contextmanager
+def in_use(settings: Settings) -> Iterator[None]:
+    """Outside this block, nothing is stored or read."""
+    token = _settings.set(settings)
+    try:
+        yield
+    finally:
+        _settings.reset(token)
+
+
+def shown(search: Search, method: str, scope: Sequence[Formula], goal: Formula, reasons: Sequence[Theorem]) -> Theorem:
+    """What the search gives, unless the same line was shown before by the same method."""
+    if (settings := _settings.get()) is None:
+        return search(scope, goal, reasons)
+    line = _Line(method, scope, goal, reasons)
+    if not settings.fresh:
+        with suppress(Exception):  # Missing, damaged or out of date: the search then starts afresh.
+            return line.load()
+    return line.save(search(scope, goal, line.stand_ins))
+
+
+@lru_cache(maxsize=65536)
+def _digest(term: Term) -> str:
+    operands = [text(term)] if term.op == "number" else term.args
+    parts = [term.op, *(_digest(x) if type(x) is Term else x for x in operands)]
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+
+
+class _Line:
+    """Its steps assume each reason as an implication, so they serve wherever the same reasons are at hand."""
+
+    def __init__(self, method: str, scope: Sequence[Formula], goal: Formula, reasons: Sequence[Theorem]) -> None:
+        self._scope, self._goal = [part for formula in scope for part in conjuncts(formula)], goal
+        self._reasons = [kernel.discharge(x, x.assumptions) for x in reasons]
+        self._premises = [to_checker(x) for x in (*self._scope, *(reason.statement for reason in self._reasons))]
+        self.stand_ins = [self._stand_in(place, reason) for place, reason in enumerate(reasons)]
+        key = [method, len(self._scope), *map(_digest, self._premises), _digest(to_checker(goal))]
+        self._path = home() / "proofs" / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]}.json"
+
+    def _stand_in(self, place: int, reason: Theorem) -> Theorem:
+        step = writing.assume(self._premises[len(self._scope) + place])
+        step = writing.conclusion_of(step) if reason.assumptions else step
+        return replace(reason, sources=frozenset([place]), parents=(), built=[step])
+
+    def save(self, theorem: Theorem) -> Theorem:
+        assumed = [place for place, formula in enumerate(self._scope) if formula in theorem.assumptions]
+        cited = sorted(source for source in theorem.sources if isinstance(source, int))
+        step = theorem.step()
+        stored = writing.Writer().certificate([], step.statement, step, [])
+        with suppress(OSError):  # A read-only home must not cost the verdict.
+            write_whole(self._path, json.dumps(stored | {"assumed": assumed, "cited": cited}, separators=(",", ":")))
+        return self._theorem(step, assumed, cited)
+
+    def load(self) -> Theorem:
+        stored = json.loads(self._path.read_bytes())
+        with proof_budget.limited():
+            replay = Replay(stored | {"given": {}})
+        steps: list[Step] = []
+        for (rule, *operands), sequent in zip(stored["proof"], replay.steps, strict=True):
+            parents, terms = (
+                ([], operands) if rule == "axiom" else (operands[0], [replay.terms[i] for i in operands[1]])
+            )
+            steps.append(Step(rule, [steps[i] for i in parents], terms, sequent))
+        step, assumed, cited = steps[stored["reached"]], stored["assumed"], stored["cited"]
+        allowed = parts_of(*(self._premises[i] for i in (*assumed, *(len(self._scope) + k for k in cited))))
+        if step.statement is not to_checker(self._goal) or not step.assumptions.issubset(allowed):
+            raise ValueError("the steps are for another line")
+        return self._theorem(step, assumed, cited)
+
+    def _theorem(self, step: Step, assumed: list[int], cited: list[int]) -> Theorem:
+        return kernel.from_steps(step, [self._scope[i] for i in assumed], self._goal, [self._reasons[i] for i in cited])
