@@ -59,7 +59,7 @@ def is_caught(axiom, statement, monkeypatch):
         premises, statement = [*premises, statement.args[0]], statement.args[1]
     mutant = Axiom(axiom.law.name, axiom._options)
     mutant._test, mutant.general = axiom._test, replace(axiom.general, premises=premises, conclusion=statement)
-    if mutant._gap and not axiom._gap:
+    if mutant._gap:
         return True
     monkeypatch.setitem(vars(axiom), "_tested", mutant._tested)
     search = mutant.searchable

@@ -179,6 +179,8 @@ class Context:
                 return self._indicator(term)
             case "sum":
                 return self._sum(term)
+            case "floor" if args[0].sort == "integer":
+                return self._by_law(term, lambda: law("floor-of-integer", args), args[0])
             case "binomial" if found := self._binomial(term):
                 return found
         return self._as_atom("opaque", term)

@@ -66,13 +66,19 @@ hypergeometric_series = axiom("hypergeometric-series")
 
 
 @hypergeometric_series.instances(
-    examples=60, m=st.integers(-1, 2), a=QUARTERS, b=QUARTERS, c=_POSITIVE, x=_UP_TO_A_HALF | st.just(-2)
+    examples=60,
+    m=st.integers(-1, 2),
+    a=QUARTERS,
+    b=QUARTERS,
+    c=_POSITIVE,
+    x=_UP_TO_A_HALF | st.just(-2),
+    early=st.sampled_from([0, 0, 0, 1]),
 )
-def _partial_sums_come_close(m, a, b, c, x):
+def _partial_sums_come_close(m, a, b, c, x, early):
     terms = _gauss_terms(FAR_INDEX + 4, a, b, c, x)
     limit = _gauss(a, b, c, x)
     return hypergeometric_series.holds_at(
-        f=lambda s: terms[s - m] if s >= m else 0, m=m, a=a, b=b, c=c, x=x, limit=limit
+        f=lambda s: terms[s - m] if s >= m else early, m=m, a=a, b=b, c=c, x=x, limit=limit
     )
 
 
