@@ -2,13 +2,14 @@
 
 from lticheck.properties.lemma_g1 import couplings_are_not_small, single_input
 from lticheck.symbolic.lemmas import i, j, rows_bound
+from lticheck.symbolic.staircase import coupling_blocks, index_reaches_all, reachable_subspaces
 
 from lticheck import controllability_index, eye, norm
 from lticheck import distance_to_uncontrollability as distance
 from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue, newton_product
 from lticheck.proofs.textbook.elementary import least_value
 from lticheck.proofs.textbook.norms import complex_norm
-from lticheck.proofs.textbook.staircase import coupling_blocks, index_reaches_all, reachable_subspaces, reached
+from lticheck.proofs.textbook.staircase import reached
 from lticheck.quantities.staircase_form import coupling, coupling_block
 
 

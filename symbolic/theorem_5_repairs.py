@@ -9,6 +9,7 @@ from lticheck.properties.theorem_5 import (
 )
 from lticheck.symbolic.consequences import for_pair, lyapunov_recursion
 from lticheck.symbolic.lemmas import i, inverse_bound, j, peeled, powers_increase, rows_bound, t, x
+from lticheck.symbolic.staircase import coupling_blocks, index_reaches_all, reachable_subspaces
 
 from lticheck import (
     binomial,
@@ -30,7 +31,7 @@ from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue, ne
 from lticheck.proofs.textbook.elementary import least_value
 from lticheck.proofs.textbook.norms import complex_norm, semidefinite_witness, weakest_row
 from lticheck.proofs.textbook.series import binomial_edges, pascal, vandermonde
-from lticheck.proofs.textbook.staircase import coupling_blocks, index_reaches_all, reachable_subspaces, reached
+from lticheck.proofs.textbook.staircase import reached
 from lticheck.quantities.gramian_bounds import horizon_bound
 from lticheck.quantities.staircase_form import coupling
 

@@ -57,6 +57,22 @@ def _with_the_pseudo_inverse(X: Any) -> Any:
     return right_inverse.holds_at(X=X, Y=pinv(X))
 
 
+full_row_rank = axiom("full-row-rank")
+
+
+@full_row_rank.instances(X=matrices((1, 3), (1, 3)))
+def _of_any_shape(X: Any) -> Any:
+    return full_row_rank.holds_at(X=X, Y=pinv(X))
+
+
+norm_zero = axiom("norm-zero")
+
+
+@norm_zero.instances(X=matrices((1, 3), (1, 3)), scale=st.integers(0, 1))
+def _often_zero(X: Any, scale: int) -> Any:
+    return norm_zero.holds_at(X=scale * X)
+
+
 row_norm = axiom("norm-of-row")
 complex_norm = axiom("norm-complex")
 
