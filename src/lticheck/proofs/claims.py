@@ -43,7 +43,7 @@ class Proposition(SampledClaim):
         """The proved claim at these terms, for another proof to cite."""
         if arguments.keys() != self.sources.keys():
             raise InputError(f"{self.id} takes {', '.join(self.sources)}")
-        vars(self).pop("reading", None)  # A global that the body reads may have changed.
+        self.forget()  # A global that the body reads may have changed.
         statement = self._general()
         theorem = kernel.labelled(self._reached(self.new_proof(), statement)[1], self.id)
         return kernel.instantiate(theorem, statement.values(arguments))

@@ -24,6 +24,7 @@ from lticheck.proofs.translation import to_checker
 from lticheck.proofs.verdicts import Attempt
 from lticheck.quantities import matrix, real
 from lticheck.quantities.system import parts_of
+from lticheck.reading.calls import forget_callees
 from lticheck.reading.hooks import on_symbols
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement, read
@@ -139,6 +140,7 @@ class Family(Claim):
         return accept(proof.refutation, statement.assumptions, statement.conclusion, statement.constants)
 
     def decide(self, settings: Settings) -> Result:
+        forget_callees()
         vars(self).pop("reading", None)  # A global that the body reads may have changed.
         result = Result(id=self.id, verdict=Verdict.UNDECIDED, evidence=self.evidence)
         if isinstance(self.reading, str):

@@ -39,6 +39,8 @@ class Proof:
         self._definitions: dict[str, Formula] = {}
         self._last_reasons: list[Theorem] = []
         self._for_domains: list[Theorem] = []
+        self._method = "written"
+        """A stored line serves only the method that found it."""
 
     @property
     def assumptions(self) -> list[Formula]:
@@ -67,7 +69,7 @@ class Proof:
         if last.statement is not self.target:
             raise Unproved(f"the last step shows {last.statement}, which is not the goal")
         try:
-            return self._shown(self.assumptions, self.target, [last])
+            return self._routine(self.assumptions, self.target, [last])
         except Unproved:
             extra = all_of(*(assumption for assumption in last.assumptions if assumption not in self.assumptions))
             raise Unproved(f"the goal was reached only under the further assumption {extra}") from None
@@ -83,23 +85,22 @@ class Proof:
 
         return Argument(write, theorem.facts.union(*(x.facts for x in self._for_domains)))
 
-    def _shown(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
-        """What a search for a proof returns is checked to be what was asked for."""
-        theorem = genuine(self._routine(scope, statement, reasons))
-        if theorem.statement is not statement or not set(theorem.assumptions).issubset(_flat(scope)):
-            raise Unproved(f"could not show {statement}")
-        return theorem
-
     def _is_defined(self, known: Sequence[checker.Term], condition: checker.Term, written: Any) -> Shown | None:
         """A condition such as "this divisor is not 0" may rest on the reasons for the goal."""
         if shown := self._by_numbers(known, condition):
             return shown
-        scope = [from_checker(fact, written) for fact in known]
-        for reasons in ([], self._last_reasons):
-            with suppress(Unproved):
-                self._for_domains.append(self._shown(scope, from_checker(condition, written), reasons))
-                return self._for_domains[-1].step
+        line = [from_checker(fact, written) for fact in known], from_checker(condition, written), self._last_reasons
+        with suppress(Unproved):
+            self._for_domains.append(among(*line) or store.shown(self._search_sparingly, self._method, *line))
+            return self._for_domains[-1].step
         return None
+
+    def _search_sparingly(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+        """Most conditions need none of the reasons, which would only slow the search."""
+        if reasons:
+            with suppress(Unproved):
+                return self._search(scope, statement, [])
+        return self._search(scope, statement, reasons)
 
     def _by_numbers(self, known: Sequence[checker.Term], condition: checker.Term) -> Shown | None:
         def about_matrices(fact: checker.Term) -> bool:
@@ -110,7 +111,10 @@ class Proof:
         return by_algebra([fact for fact in known if about_matrices(condition) or not about_matrices(fact)], condition)
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
-        return among(scope, statement, reasons) or store.shown(routine, "routine", scope, statement, reasons)
+        return among(scope, statement, reasons) or store.shown(self._search, self._method, scope, statement, reasons)
+
+    def _search(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+        return routine(scope, statement, reasons)
 
     def given(self, *assumptions: Formula) -> None:
         """State the assumptions, before the goal."""

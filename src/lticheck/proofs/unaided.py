@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from lticheck.errors import Unproved
-from lticheck.proofs import kernel, store
+from lticheck.proofs import kernel
 from lticheck.proofs.acceptance import Accepted, accept
 from lticheck.proofs.automatic.deadline import at_most
 from lticheck.proofs.definitions import has_definition, is_small
 from lticheck.proofs.explanation import axiom_used, squares_in
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.proof import Proof
-from lticheck.proofs.routine import among
 from lticheck.proofs.transcript import Transcript
 from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.reading.statement import Statement
@@ -157,10 +156,6 @@ class AutomaticProof(Proof):
         if key not in self._provers:
             self._provers[key] = Prover(scope, reasons, entrywise=self._entrywise)
         return self._provers[key]
-
-    def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
-        method = "entry by entry" if self._entrywise else "automatic"
-        return among(scope, statement, reasons) or store.shown(self._search, method, scope, statement, reasons)
 
     def _search(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
         if self._may_search and (theorem := self._prover(scope, reasons).prove(statement)):

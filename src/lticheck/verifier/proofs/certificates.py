@@ -16,6 +16,9 @@ from .terms import NUMBERS, Term, conjuncts, instance, make, number, substitute
 FORMAT = 3
 _LABELS = {"number": (str,), "variable": (str, str), "bound": (int, str), "lambda": (str,), "call": (str,)}
 """The operands that are no terms. They come first."""
+_CHECKED: dict[Any, Sequent] = {}
+"""What each use of a rule gave. So a lemma that several certificates repeat is checked once."""
+_MOST_REMEMBERED = 200_000
 
 
 @dataclass(frozen=True)
@@ -45,12 +48,14 @@ def check(certificate: Any, *, wherever_defined: bool = False) -> Checked:
 
 def read_term(entry: Any, terms: list[Term]) -> Term:
     require(type(entry) is list and entry and type(entry[0]) is str, "a term names no operation", Refused)
-    op, kinds = entry[0], _LABELS.get(entry[0], ())
+    if (op := entry[0]) not in _LABELS:
+        return make(op, *_at(entry[1:], terms))
+    kinds = _LABELS[op]
     labels, operands = entry[1 : 1 + len(kinds)], _at(entry[1 + len(kinds) :], terms)
     good = tuple(map(type, labels)) == kinds and not (operands and op in ("number", "bound"))
     if good and op in ("variable", "bound", "lambda"):
         good = labels[-1] in (*NUMBERS, "function") or (op, labels[-1]) == ("variable", "matrix")
-    require(good and (op != "bound" or labels[0] >= 0), f"a bad {op[:40]!r}", Refused)
+    require(good and (op != "bound" or labels[0] >= 0), f"a bad {op}", Refused)
     if op != "number":
         return make(op, *labels, *operands)
     budget.start(20, MOST_EXACT_BITS)
@@ -61,9 +66,10 @@ def read_term(entry: Any, terms: list[Term]) -> Term:
 
 
 def _at(places: Any, items: list[Any]) -> list[Any]:
-    good = type(places) is list and all(type(i) is int and 0 <= i < len(items) for i in places)
-    require(good, "a bad reference", Refused)
-    return [items[i] for i in places]
+    found = [items[i] for i in places if type(i) is int and 0 <= i < len(items)] if type(places) is list else None
+    if found is None or len(found) < len(places):
+        raise Refused("a bad reference")
+    return found
 
 
 class Replay:
@@ -94,7 +100,12 @@ class Replay:
         require(type(step) is list and len(step) > 1 and type(step[0]) is str, "a step names no rule", Refused)
         if step[0] not in ("axiom", "given"):
             require(len(step) == 3, "a step is a rule, earlier steps and terms", Refused)
-            return self._rules.apply(step[0], _at(step[1], self.steps), _at(step[2], self.terms))
+            use = step[0], tuple(_at(step[1], self.steps)), tuple(_at(step[2], self.terms))
+            if (found := _CHECKED.get(use)) is None:
+                if len(_CHECKED) > _MOST_REMEMBERED:
+                    _CHECKED.clear()
+                found = _CHECKED[use] = self._rules.apply(*use)
+            return found
         require(type(step[1]) is str and (step[0] == "axiom" or step[1] in self._given), "a bad name", Refused)
         if step[0] == "given":
             return Sequent(frozenset(), self._given[step[1]])

@@ -97,7 +97,8 @@ class Algebra:
 
     def fits(self, term: Term) -> bool:
         """Whether the operands' sizes agree as polynomials."""
-        return all(self.key(x) == self.key(y) for x, y in sizes_to_agree(term))
+        pairs = sizes_to_agree(term)
+        return not pairs or all(self.key(x) == self.key(y) for x, y in pairs)
 
     def reads_only_inside(self, term: Term) -> bool:
         """Whether the value depends on nothing of a matrix operand but its shape and the entries inside it."""

@@ -13,6 +13,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -46,6 +47,11 @@ class Signature:
     symmetric: Term | None = None
     definition: Term | None = None
     if_one: tuple[Term, Term] | None = None
+
+    @cached_property
+    def repeats_a_size(self) -> bool:
+        sizes = [size for X in self.parameters for size in X.shape]
+        return len(set(sizes)) < len(sizes)
 
 
 SIGNATURES: dict[str, Signature] = {}
@@ -134,7 +140,7 @@ def operands(term: Term) -> dict[Term, Term]:
 
 def sizes_to_agree(term: Term) -> list[tuple[Term, Term]]:
     """The pairs of sizes that have to be equal for the operands to fit together."""
-    if term.op not in SIGNATURES or not any(x.shape for x in term.args):
+    if term.op not in SIGNATURES or not SIGNATURES[term.op].repeats_a_size:
         return []
     values, parameters = operands(term), SIGNATURES[term.op].parameters
     pairs = (pair for X in parameters for pair in zip(X.shape, values[X].shape, strict=True))
