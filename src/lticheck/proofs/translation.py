@@ -44,7 +44,7 @@ def to_checker(item: Node) -> Term:
         raise Unproved(f"a proof cannot speak of {item}: {cause}") from None
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=16384)
 def _translated(item: Any, sorts: tuple[str, ...]) -> Term:
     """`sorts` are those of the enclosing binders, innermost first."""
     op, args = item.op, item.args

@@ -49,7 +49,7 @@ def _restated(step: Step, statement: Term) -> Step:
     return step if step.statement is statement else Step("unfold", [step], [statement])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _derive(known: Known, goal: Term) -> Shown | str:
     try:
         return _Search().prove(known, goal)
@@ -59,7 +59,7 @@ def _derive(known: Known, goal: Term) -> Shown | str:
         return f"the step needs more than {MAX_CASES} cases"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=512)
 def _by_variables_alone(known: Known, goal: Term) -> Shown | None:
     """Most side conditions need nothing else, and the other facts are slow to read."""
     return Context(known).shows(goal, quick=True)

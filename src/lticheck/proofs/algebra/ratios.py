@@ -67,9 +67,10 @@ class Ratio:
         self._over: tuple[Counter[Poly], Poly] | None = None
         self.bottom = bottom if bottom and top else _NO_BOTTOM
 
-    @classmethod
-    def of(cls, value: Fraction | int) -> "Ratio":
-        return cls(RING.ground_new(QQ(value.numerator, value.denominator)))
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def of(value: Fraction | int) -> "Ratio":
+        return Ratio(RING.ground_new(QQ(value.numerator, value.denominator)))
 
     def over(self, bottom: Counter[Poly]) -> Poly:
         """The top, when the bottom is enlarged to this one."""
@@ -87,7 +88,7 @@ class Ratio:
         return Ratio(-self.top, self.bottom)
 
     def __sub__(self, other: "Ratio") -> "Ratio":
-        return self + -other
+        return self + -other if self.bottom or other.bottom else Ratio(self.top - other.top)
 
     def __mul__(self, other: "Ratio") -> "Ratio":
         if len(self.top) * len(other.top) > MAX_PRODUCT:

@@ -52,17 +52,15 @@ class Row(NamedTuple):
     factors: Callable[[], Product]
 
 
-class Known(NamedTuple):
-    ratio: Ratio
-    kind: str
-    proof: Shown | None
+class Known:
+    __slots__ = ("kind", "proof", "ratio", "row")
 
-    @property
-    def row(self) -> Row:
-        return Row(self.ratio.top, self.kind, lambda: [Factor(self.ratio.top, self.proof)])
+    def __init__(self, ratio: Ratio, kind: str, proof: Shown | None) -> None:
+        self.ratio, self.kind, self.proof = ratio, kind, proof
+        self.row = Row(ratio.top, kind, [Factor(ratio.top, proof)].copy)
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=2048)
 def _weights(rows: tuple[tuple[Poly, str], ...]) -> dict[int, Fraction] | None:
     """Under which 1, the rows and the negated equations add up to 0 > 0."""
     polys = [RING.one, *(poly for poly, _ in rows), *(-poly for poly, kind in rows if kind == "==")]
@@ -98,6 +96,8 @@ class Signs:
         """Every factor of a ratio's bottom is here."""
         self._atom_signs: dict[int, tuple[str, Shown | None]] = {}
         self._signs: dict[tuple[Poly, str], tuple[int, Shown]] = {}
+        self._about_indices: list[Known] = []
+        self._of_indices: dict[tuple[Poly, str], Shown | None] = {}
         self._terms: dict[Poly, Term] = {}
 
     def term(self, poly: Poly) -> Term:
@@ -149,6 +149,9 @@ class Signs:
                     self.known.append(self._rounded(Known(side, ">", strictly)))
         elif top or kind in (">", "!="):
             self.known.append(self._rounded(Known(ratio, ">" if kind == "!=" else kind, proof)))
+        if about_indices := [x for x in self.known[before:] if x.ratio.atoms() <= self.integers]:
+            self._about_indices += about_indices
+            self._of_indices = {question: shown for question, shown in self._of_indices.items() if shown}
         if any(x.ratio.top.is_linear for x in self.known[before:]):
             self._atom_signs = {atom: found for atom, found in self._atom_signs.items() if found[0] == ">"}
 
@@ -172,8 +175,10 @@ class Signs:
             return self._by_nonzero_factors(top, quick)
         if kind == "==":
             return self._vanishes(ratio, quick)
-        if quick and atoms_of(top) <= self.integers:  # A question about indices, asked very often.
-            return self._refutes([x for x in self.known if x.ratio.atoms() <= self.integers], ratio, kind)
+        if quick and not ratio.bottom and atoms_of(top) <= self.integers:  # About indices, and asked very often.
+            if (top, kind) not in self._of_indices:
+                self._of_indices[top, kind] = self._refutes(self._about_indices, ratio, kind)
+            return self._of_indices[top, kind]
         if (shown := self._refutes(self.known, ratio, kind)) or quick:
             return shown
         known, reduced, back = self._eliminate(ratio)
