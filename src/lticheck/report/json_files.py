@@ -61,10 +61,16 @@ def _claim(run: Run, result: Result) -> dict[str, Any]:
 def certificate_files(run: Run) -> dict[str, tuple[str, str]]:
     """For each id with a certificate, a file name and the file's text."""
     return {
-        id: (_file_name(id), json.dumps(result.certificate, indent=1) + "\n")
+        id: (_file_name(id), _certificate_text(result.certificate))
         for id, result in run.results.items()
         if result.certificate is not None
     }
+
+
+def _certificate_text(certificate: dict[str, Any]) -> str:
+    """A proof has thousands of steps, and indenting them would take most of the verifier's limit on a file's size."""
+    layout: dict[str, Any] = {"separators": (",", ":")} if "proof" in certificate else {"indent": 1}
+    return json.dumps(certificate, **layout) + "\n"
 
 
 def write_certificates(folder: Path, run: Run) -> list[str]:
