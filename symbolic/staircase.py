@@ -21,7 +21,7 @@ from lticheck.proofs import all_of, implies, integer_variables, matrix_variable
 from lticheck.proofs.textbook.norms import full_row_rank, norm_zero, row_norm
 from lticheck.proofs.textbook.staircase import least_horizon, new_states, reached, reached_states, staircase_form
 from lticheck.quantities.staircase_form import coupling, coupling_block
-from lticheck.strategies import integers
+from lticheck.strategies import integers, matrices
 
 STEP = PAIR | {"i": integers(0, search_to=3)}
 m, n = integer_variables("m n")
@@ -71,16 +71,16 @@ def _by_the_gramians(d, A, H, i):
     return d.qed(by=[before, after, nested, driven, driven.at(i=i - 1), start])
 
 
-@claim("fact:index-reaches-all", **STEP)
-def whole_at_the_index(A, r, H, i):
+@claim("fact:index-reaches-all", n=integers(1, search_to=4), **STEP | {"A": lambda n: matrices(n)})
+def whole_at_the_index(n, A, r, H, i):
     """The controllability index is the least number of steps that reach every state."""
-    assume(controllable_dimension(A, H) == len(A))
-    kappa, I = controllability_index(A, H), eye(len(A))
+    assume(controllable_dimension(A, H) == n)
+    kappa, I = controllability_index(A, H), eye(n)
     return all_of(kappa >= 1, reached(A, H, kappa) == I, implies(i < kappa, norm(I - reached(A, H, i)) == 1))
 
 
 def index_reaches_all(A, H, i):
-    return for_pair(whole_at_the_index, A, H, i=i)
+    return for_pair(whole_at_the_index, A, H, n=A.rows, i=i)
 
 
 @whole_at_the_index.proof

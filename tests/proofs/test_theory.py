@@ -110,8 +110,9 @@ def test_a_definition_agrees_with_the_function_that_lticheck_evaluates(op):
         from_checker(term),
         evaluable(Statement({}, [], [], with_zeros_outside(from_checker(Unfolder()(term))))).conclusion,
     )
-    for _ in range(3000 if op == "slice" else 100):
-        values = drawn([p for p in parameters if p.sort != "formula"], random)
+    for _ in range(100):
+        ends = zip(map(from_checker, parameters[1:]), (0, 1, random.randint(0, 1), 2), strict=False)
+        values = drawn([p for p in parameters if p.sort != "formula"], random) | dict(ends if op == "slice" else ())
         if (needs := SIGNATURES[op].needs) and not outcome(from_checker(needs), values):
             continue
         if term.sort == "formula":

@@ -17,6 +17,7 @@ class Transcript:
         self.records: list[StepRecord] = []
         self._printers = printers(names or {})  # Shared by all records, so that one label means one thing.
         self._depth = 0
+        self._named: set[tuple[Any, str]] = set()
         self._stated: frozenset[Any] = frozenset()
 
     @contextmanager
@@ -78,7 +79,13 @@ class Transcript:
         said = {record.text for record in self.records if record.kind == "definition"}
         text, latex, maths = (printer.defined() for printer in self._printers)
         for item in text:
-            if text[item] not in said and item in latex:
+            # Bound variables may be lettered differently the second time.
+            if (
+                text[item] not in said
+                and item in latex
+                and (item, name := text[item].partition(" = ")[0]) not in self._named
+            ):
+                self._named.add((item, name))
                 symbols = self._new_symbols(item)
                 self.records.append(
                     StepRecord(
