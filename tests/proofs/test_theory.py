@@ -128,3 +128,17 @@ def test_a_definition_agrees_with_the_function_that_lticheck_evaluates(op):
 def test_the_checker_knows_each_function_that_a_general_formula_can_hold():
     translated = {"float", "entry", "select", "from_one", "assemble", "forall"}
     assert RECORDS.keys() - SIGNATURES.keys() - translated == {"staircase_basis", "unit_columns"}
+
+
+@pytest.mark.parametrize("op", [op for op, record in RECORDS.items() if record.domain and op in SIGNATURES])
+def test_the_checker_needs_at_least_what_an_evaluation_does(op):
+    """The search has its own note of each domain, to steer by."""
+    signature, random, inside = SIGNATURES[op], Random(0), 0
+    numbers = [x for x in signature.parameters if "->" not in x.sort]
+    wanted = RECORDS[op].domain(*map(from_checker, signature.parameters))
+    for _ in range(150):
+        values = drawn(numbers, random)
+        if not signature.needs or outcome(from_checker(signature.needs), values):
+            assert wanted is True or outcome(wanted, values) is not False, values
+            inside += 1
+    assert inside

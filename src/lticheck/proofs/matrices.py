@@ -1,10 +1,14 @@
 """Matrices given by a formula for their entries, whose indices start at 1 as in a paper."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import product
 from typing import Any
 
+from lticheck.errors import InputError
 from lticheck.quantities.matrices import block, eye, shift_matrix, unit_vector
 from lticheck.reading.hooks import on_symbols
+from lticheck.terms.binding import instance
 from lticheck.terms.language import indicator, tabulated
 from lticheck.terms.printing import latex_name
 from lticheck.terms.syntax import MatrixTerm, Term, matrix_term, node, of_sort, scalar, variable
@@ -19,7 +23,19 @@ class SymbolicMatrix(MatrixTerm):
     """As an annotation, it marks a matrix of any size."""
 
     def __new__(cls, rows: Any, columns: Any, entry: Callable[[Term, Term], Any]) -> Any:
-        return from_one(tabulated(rows, columns, lambda i, j: on_symbols(entry, i, j)))
+        made = tabulated(rows, columns, lambda i, j: on_symbols(entry, i, j))
+        _require_same_on_numbers(made.args[2], entry)
+        return from_one(made)
+
+
+def _require_same_on_numbers(table: Term, entry: Callable[[Any, Any], Any]) -> None:
+    """Python can tell a symbol from a number, and then the formula is not the matrix that was meant."""
+    for i, j in product((1, 2), repeat=2):
+        differs = False
+        with suppress(Exception):  # The entry may lie outside the matrix, or depend on other variables.
+            differs = bool(instance(instance(table, i), j) != on_symbols(entry, i, j))
+        if differs:
+            raise InputError(f"the function gives another entry at ({i}, {j}) than its formula does")
 
 
 def matrix_variable(name: str, rows: Any, columns: Any) -> MatrixTerm:

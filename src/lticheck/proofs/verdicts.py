@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lticheck import verifier
 from lticheck.claims.model import Settings, describe_error
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
@@ -26,7 +27,7 @@ class Attempt:
         try:
             with store.in_use(settings):
                 accepted = claim.prove(proof)
-        except Unproved as error:
+        except (Unproved, verifier.Unproved, verifier.Refused) as error:
             return cls(
                 proof,
                 [],
