@@ -19,7 +19,7 @@ from lticheck import claim, eye, psd_leq, trace, verifier
 from lticheck.strategies import integers, matrices, reals
 from lticheck.verifier.proofs.axioms import AXIOMS
 from lticheck.verifier.proofs.certificates import check
-from lticheck.verifier.proofs.parsing import declared
+from lticheck.verifier.proofs.parsing import declared, parse
 from lticheck.verifier.proofs.printing import declaration, text
 from lticheck.verifier.proofs.rules import TAKES, Rules, Sequent
 from lticheck.verifier.proofs.terms import NUMBERS, bind, make, number, subterms
@@ -167,6 +167,9 @@ def test_terms_that_the_checker_identifies_are_equal(seed):
     for first, *others in alike.values():
         for other in others:
             compared += assert_true([], make("matrix_equal" if first.shape else "==", first, other))
+            outside = [make("element", X, number(0), number(2)) for X in (first, other) if X.shape]
+            if outside and rules.algebra.key(outside[0]) == rules.algebra.key(outside[1]):
+                assert_true([], make("==", *outside))
     assert compared > 100
 
 
@@ -176,7 +179,8 @@ def test_a_random_derivation_is_true(seed):
     terms = random_terms(random, 150)
     formulas, others = ([x for x in terms if (x.sort == "formula") == side] for side in (True, False))
     laws = [x.statement for name, x in AXIOMS.items() if name.startswith(("indicator", "sum", "modulus", "quotient"))]
-    steps = [Sequent(frozenset(), law) for law in laws]
+    laws += [parse(law, VARIABLES) for law in ("trace(X) == sum(i -> X[i, i], 1, n)", "Y @ eye(m) == Y")]
+    steps = [Sequent(frozenset(), law) for law in reversed(laws)]
     for _ in range(20_000):
         rule = random.choice([*TAKES, *["witness"] * 6, "congruence"])
         pattern = {"instantiate": "SVT", "witness": "SSFT", "congruence": "SF", "cut": "SS", "enclosure": "F"}
@@ -206,6 +210,10 @@ def likelier_parents(random, rules, rule, parents, steps):
 def likelier(random, rule, parents, operands, terms):
     """Operands of the kind that the rule might accept, rightly or not."""
     shown = parents[0].statement if parents else None
+    if rule == "instantiate":
+        return [operands[0], random.choice([x for x in terms if x.sort == operands[0].sort])]
+    if rule == "witness" and shown.op in ("<=", "<") and random.random() < 0.3:
+        return [make("<=", make("+", shown.args[0], number(1)), shown.args[1]), number(0)]
     if rule == "witness" and operands[0].op in ("<=", "<", "==", "!=") and shown.op in ("<=", "<", "==", "!="):
         weighted = make("*", make("-", *shown.args[::-1]), operands[1] if random.random() < 0.5 else number(1))
         return [operands[0], make("+", weighted, make("-", *operands[0].args))]
