@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from lticheck.claims.results import STATEMENTS, StepRecord, Symbol
+from lticheck.proofs.kernel import Use
 from lticheck.reading.typesetting import notation, printers
 from lticheck.terms.language import all_of
 from lticheck.terms.syntax import Formula, sort_of
@@ -16,6 +17,7 @@ class Transcript:
         self.records: list[StepRecord] = []
         self._printers = printers(names or {})  # Shared by all records, so that one label means one thing.
         self._depth = 0
+        self._named: set[tuple[Any, str]] = set()
         self._stated: frozenset[Any] = frozenset()
 
     @contextmanager
@@ -41,6 +43,9 @@ class Transcript:
         if kind in ("given", "goal"):
             self._stated |= statement.free
         text, latex, maths = (printer.show(statement) if parts or kind != "lemma" else "" for printer in self._printers)
+        sources = list(sources)
+        uses = [source for source in sources if isinstance(source, Use)]
+        points = sorted({(use.id, self._point(use)) for use in uses if use.at})
         self._define_new()
         number = 0 if kind in STATEMENTS else 1 + sum(record.is_inference for record in self.records)
         self.records.append(
@@ -53,18 +58,34 @@ class Transcript:
                 number=number,
                 depth=self._depth,
                 uses=tuple(sorted(source for source in sources if isinstance(source, int))),
-                cites=tuple(sorted(source for source in sources if isinstance(source, str))),
+                cites=tuple(sorted({*(x for x in sources if isinstance(x, str)), *(use.id for use in uses)})),
+                points=tuple(points),
                 note=note,
                 symbols=self._new_symbols(statement),
             )
         )
         return number
 
+    def shown(self, item: Any) -> str:
+        """In plain mathematics. All printers see it, so that they keep the same labels."""
+        return [printer.show(item) for printer in self._printers][-1]
+
+    def _point(self, use: Use) -> str:
+        """A function's value shows in the step's own statement."""
+        values = ((name, x) for name, x in use.at if sort_of(name) != "function")
+        return ", ".join(f"{name.args[0]} = {self.shown(x)}" for name, x in values)
+
     def _define_new(self) -> None:
         said = {record.text for record in self.records if record.kind == "definition"}
         text, latex, maths = (printer.defined() for printer in self._printers)
         for item in text:
-            if text[item] not in said and item in latex:
+            # Bound variables may be lettered differently the second time.
+            if (
+                text[item] not in said
+                and item in latex
+                and (item, name := text[item].partition(" = ")[0]) not in self._named
+            ):
+                self._named.add((item, name))
                 symbols = self._new_symbols(item)
                 self.records.append(
                     StepRecord(

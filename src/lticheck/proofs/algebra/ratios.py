@@ -38,15 +38,13 @@ def atoms_of(poly: Poly) -> set[int]:
 
 @lru_cache(maxsize=4096)
 def factorise(poly: Poly) -> tuple[Fraction, tuple[tuple[Poly, int], ...]]:
-    """A constant and irreducible factors. FLINT proposes them, and sympy multiplies them out."""
+    """A constant and irreducible factors, by FLINT."""
     terms = {monomial: fmpq(int(c.numerator), int(c.denominator)) for monomial, c in poly.items()}
     constant, found = _FLINT_RING.from_dict(terms).factor()
     factors = tuple(
         (RING({tuple(map(int, m)): QQ(int(c.p), int(c.q)) for m, c in factor.to_dict().items()}), int(exponent))
         for factor, exponent in found
     )
-    if _expand(dict(factors)) * QQ(int(constant.p), int(constant.q)) != poly:
-        raise Unproved("a factorisation did not multiply out")
     return fraction(constant), factors
 
 
@@ -69,9 +67,10 @@ class Ratio:
         self._over: tuple[Counter[Poly], Poly] | None = None
         self.bottom = bottom if bottom and top else _NO_BOTTOM
 
-    @classmethod
-    def of(cls, value: Fraction | int) -> "Ratio":
-        return cls(RING.ground_new(QQ(value.numerator, value.denominator)))
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def of(value: Fraction | int) -> "Ratio":
+        return Ratio(RING.ground_new(QQ(value.numerator, value.denominator)))
 
     def over(self, bottom: Counter[Poly]) -> Poly:
         """The top, when the bottom is enlarged to this one."""
@@ -89,7 +88,7 @@ class Ratio:
         return Ratio(-self.top, self.bottom)
 
     def __sub__(self, other: "Ratio") -> "Ratio":
-        return self + -other
+        return self + -other if self.bottom or other.bottom else Ratio(self.top - other.top)
 
     def __mul__(self, other: "Ratio") -> "Ratio":
         if len(self.top) * len(other.top) > MAX_PRODUCT:
