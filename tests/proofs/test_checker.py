@@ -279,3 +279,9 @@ def test_the_manual_counts_the_trusted_lines():
         listed.update(files)
     unlisted = {file.stem for file in (folder / "proofs").glob("*.py") if file not in listed}
     assert unlisted == {"__init__", "format2", "matching", "writing"}
+
+
+def test_a_definition_does_not_change_the_shape_of_a_misshapen_term():
+    applied("unfold", ["norm(symmetric_part(X)) == x"], "norm(1/2 * (X + X')) == x")
+    with pytest.raises(verifier.Unproved):
+        applied("unfold", ["norm(symmetric_part(W)) == x"], "norm(1/2 * (W + W')) == x")

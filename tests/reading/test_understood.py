@@ -13,8 +13,8 @@ import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from lticheck import Settings, best_constant, claim, matrix, norm, rank, real, sqrt
-from lticheck.proofs import total
+from lticheck import Settings, best_constant, claim, eye, fact, matrix, norm, psd_leq, rank, real, sqrt, tanh
+from lticheck.proofs import implies, total
 from lticheck.reading import understood
 from lticheck.reading.statement import read
 from lticheck.search.ledger import Status
@@ -286,3 +286,18 @@ def test_the_manual_has_the_whole_list():
     names = {function.__name__ for function in foreign if "lticheck" not in getattr(function, "__module__", "")}
     names |= {name for listed in understood.ATTRIBUTES.values() for name in listed.split()}
     assert {name for name in names - {"absolute"} if not re.search(rf"\b{name}\b", table)} == set()
+
+
+def test_the_words_of_proofs_take_a_matrixs_size(check):
+    result = check(lambda A: implies(norm(A) <= 1, psd_leq(A.T @ A, eye(len(A)))) and tanh(norm(A)) < 2, A=matrices())
+    assert (result.verdict, result.unread) == ("passed", "")
+
+
+def test_a_fact_is_read_from_the_same_list():
+    @fact("stepped")
+    def with_state(k: int):
+        tank = Tank()
+        return sum(tank.fill() for _ in range(k)) <= abs(k)
+
+    result = with_state.check()
+    assert (result.verdict, "`Tank`" in result.message) == ("error", True)

@@ -19,12 +19,12 @@ from lticheck.proofs.translation import THEORY_FUNCTIONS, from_checker, parts_by
 from lticheck.quantities.matrices import matrix
 from lticheck.reading.hooks import callee, on_symbols
 from lticheck.reading.source import remember
-from lticheck.reading.statement import Statement
+from lticheck.reading.statement import Statement, read_at
 from lticheck.reading.typesetting import typeset
 from lticheck.terms.binding import bind
 from lticheck.terms.evaluation import is_evaluable
 from lticheck.terms.language import Uninterpreted, all_of, implies, parameter_sorts
-from lticheck.terms.syntax import Formula, formula, fresh, of_sort, scalar, sort_of, variable
+from lticheck.terms.syntax import Formula, fresh, of_sort, scalar, sort_of, variable
 from lticheck.terms.tree import conjuncts
 from lticheck.verifier.proofs.axioms import AXIOMS
 from lticheck.verifier.proofs.terms import make, sizes_to_agree, subterms
@@ -113,7 +113,7 @@ class Citable:
         """At variables. Its ranges say that each matrix has a row and a column, and that their shapes fit."""
         symbols = {name: _variable(name, sort) for name, sort in self.sorts.items()}
         arguments = {name: from_one(x) if sort_of(x) == "matrix" else x for name, x in symbols.items()}
-        body = formula(on_symbols(self.body, **arguments))
+        body = read_at(self.body, arguments)
         sizes = [size for X in symbols.values() if hasattr(X, "rows") for size in (X.rows, X.columns)]
         pairs = (pair for part in subterms(to_checker(body)) for pair in sizes_to_agree(part))
         needs = (from_checker(make("==", *pair), parts_by_term(*sizes)) for pair in pairs)

@@ -26,6 +26,7 @@ from lticheck.quantities import matrix, real
 from lticheck.quantities.system import parts_of
 from lticheck.reading.calls import forget_callees
 from lticheck.reading.hooks import on_symbols
+from lticheck.reading.loops import Birthplace
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement, read
 from lticheck.reading.typesetting import typeset
@@ -96,6 +97,7 @@ class Family(Claim):
         super().__init__(id, body, details)
         remember(body)
         self.sources, self.steps = sources, None
+        self._birthplace = Birthplace([body, *sources.values()])
 
     def instances(
         self, *, start: int = 1, example: dict[str, Any] | None = None, **member: Any
@@ -143,6 +145,8 @@ class Family(Claim):
         forget_callees()
         vars(self).pop("reading", None)  # A global that the body reads may have changed.
         result = Result(id=self.id, verdict=Verdict.UNDECIDED, evidence=self.evidence)
+        if cause := self._birthplace.late_binding():
+            return replace(result, message=cause)
         if isinstance(self.reading, str):
             return replace(result, message=f"a family refutes a formula, and this is not one: {self.reading}")
         result = replace(result, formula=typeset(self.reading))

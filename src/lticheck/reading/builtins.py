@@ -86,6 +86,11 @@ def _fraction(*parts: Any) -> Any:
     return Fraction(*(fraction(x.rational()) if isinstance(x, Real) else x for x in numbers))
 
 
+def _of_an_object(name: str, meaning: Callable[..., Any], *arguments: Any) -> Any:
+    logic.refuse_symbols(arguments, name)
+    return meaning(*arguments)
+
+
 def _on_exact_operands(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *operands: noticed(function(*map(exact, operands)), function.__name__)
 
@@ -100,8 +105,8 @@ MEANINGS: dict[Any, Callable[..., Any]] = {
     any: partial(logic.quantified, "or"),
     range: _range,
     len: _length,
-    isinstance: is_instance,
-    type: type_of,
+    isinstance: partial(_of_an_object, "isinstance", is_instance),
+    type: partial(_of_an_object, "type", type_of),
     int: _integer,
     bool: lambda value=False: value if isinstance(value, Formula) and value.free else bool(value),
     complex: lambda x=0, y=0: Complex.of(exact(x)) + Complex(0, 1) * exact(y),

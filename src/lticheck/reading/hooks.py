@@ -65,7 +65,7 @@ calls.hooks = sys.modules[__name__]
 
 
 def on_symbols(function: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
-    """Call a proof's code with terms. It may be any Python, since the kernel checks whatever steps it takes."""
+    """Call a proof's code with terms. It may be any Python, since the checker goes over whatever steps it takes."""
     tokens = current_reading.set(current_reading.get() or Reading()), current_trace.set(None)
     try:
         return callee(function)(*arguments, **keywords)

@@ -245,7 +245,7 @@ class Interpreter:
             return self._admit(owner.field(name), f"{owner.name}.{name}")
         if not understood.is_listed_attribute(owner, name):
             raise NotUnderstood(f"`.{name}`")
-        if name in ("shape", "n", "r", "m", "p"):
+        if name in ("shape", "rows", "columns", "n", "r", "m", "p"):
             _require_known_shape(owner)
         return getattr(owner, name)
 

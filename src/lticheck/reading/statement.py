@@ -27,7 +27,7 @@ from lticheck.strategies.space import Space
 from lticheck.strategies.special_matrices import complex_premises, definite_premises, stable_premises
 from lticheck.strategies.system_space import system_premises
 from lticheck.terms.evaluation import Evaluator, is_evaluable, joined
-from lticheck.terms.language import all_of
+from lticheck.terms.language import all_of, implies
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, variable
 from lticheck.terms.tree import conjuncts
 
@@ -119,6 +119,13 @@ def read(
     if whole.depth > _DEEPEST:
         raise InputError("the formula is nested too deeply")
     return statement
+
+
+def read_at(body: Callable[..., Any], symbols: Mapping[str, Any]) -> Formula:
+    """The formula of a body that has no strategies, as a fact's has not. What it assumes becomes its premises."""
+    with _reading() as (interpreter, premises):
+        conclusion = formula(interpreter.call(body, **symbols))
+    return implies(all_of(*premises), conclusion) if premises else conclusion
 
 
 @contextmanager

@@ -27,7 +27,7 @@ from lticheck.quantities.matrices import block, diag
 from lticheck.quantities.staircase_form import Staircase
 from lticheck.quantities.system import System
 from lticheck.terms.language import Uninterpreted
-from lticheck.terms.syntax import Expression
+from lticheck.terms.syntax import Expression, MatrixTerm
 
 STATEMENTS: tuple[type, ...] = (
     ast.FunctionDef,
@@ -59,6 +59,7 @@ EXACT_VALUES = (Real, Matrix, Complex, System, Staircase, Comparison, Expression
 ATTRIBUTES: dict[Any, str] = {
     Real | Matrix | Complex | Expression | np.ndarray: "T shape real imag conj conjugate entry",
     int | float | complex | Fraction: "real imag conjugate",
+    MatrixTerm: "rows columns equals",
     System: "A H B C n r m p",
     Staircase | SimpleNamespace: "blocks couplings coupling_blocks",
     dict: "items keys values",

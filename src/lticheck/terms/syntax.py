@@ -285,7 +285,7 @@ def lift(value: Any, known: dict[int, Any] | None = None) -> Any:
 
 def _lifted(value: lazy.Node, known: dict[int, Any]) -> Any:
     name, args = _OPERATORS.get(value.op.name, value.op.name), value.args
-    if name == "constant":
+    if name in ("constant", "rows", "columns"):
         return node("number", fraction(value.rational()))
     if name in ("matrix", "floats"):
         if value.shape[0] * value.shape[1] > _MOST_ENTRIES:

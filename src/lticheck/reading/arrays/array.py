@@ -4,7 +4,6 @@ NumPy's own code does all indexing, broadcasting and rearranging, on an array of
 stand-ins gives the result's dtype, and NumPy's own refusals.
 """
 
-import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
@@ -21,6 +20,7 @@ from lticheck.exact.trace import note_float
 from lticheck.quantities.complex import Complex
 from lticheck.reading.arrays import entries as held
 from lticheck.reading.arrays import operations, views
+from lticheck.reading.arrays.operands import as_entries, as_plain, as_stand_in, leaves, mapped
 from lticheck.terms.evaluation import joined
 
 _LIKE_FUNCTIONS = "all any argmax argmin argsort clip cumprod cumsum diagonal dot max mean min"
@@ -53,8 +53,8 @@ _OPERANDS: tuple[type, ...] = (
 _NOT_EXACT = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError, NotImplementedError)
 
 
-class Array:
-    __slots__ = ("dtype", "entries", "joined_by")
+class Array(held.Held):
+    __slots__ = ("joined_by",)
     __hash__ = None  # type: ignore[assignment]
     operand_level = 3
 
@@ -69,10 +69,9 @@ class Array:
         return (
             value
             if isinstance(value, Array)
-            else cls(np.array(_exact(value), object), np.array(_stand_in(value)).dtype)
+            else cls(np.array(as_entries(value), object), np.array(as_stand_in(value)).dtype)
         )
 
-    shape = property(lambda self: self.entries.shape)
     ndim = property(lambda self: self.entries.ndim)
     size = property(lambda self: self.entries.size)
     T = property(lambda self: _applied(np.transpose, self))
@@ -204,7 +203,7 @@ def _operate(name: str, ufunc: np.ufunc, left: Any, right: Any) -> Any:
         return _applied(getattr(operator, f"__{name}__"), left, right)  # Such as np.matrix, with its own `*`.
     if name != "matmul":
         left, right = _beside(left, right), _beside(right, left)
-    ways = [getattr(x, "joined_by", "") for x in (left, right) if np.ndim(_stand_in(x))]
+    ways = [getattr(x, "joined_by", "") for x in (left, right) if np.ndim(as_stand_in(x))]
     keeps_its_way = name in ("and", "or") and (len(ways) == 1 or ways == [name, name])
     way = ways[0] if keeps_its_way else {"eq": "and", "ne": "or"}.get(name, "")
     return _joining(_applied(ufunc, left, right), way)
@@ -248,72 +247,18 @@ def _index(key: Any) -> Any:
     """A mask is decided here, entry by entry."""
 
     def plain(part: Any) -> Any:
-        return held.rounded(part.entries, part.dtype) if isinstance(part, Array) else _plain(part)
+        return held.rounded(part.entries, part.dtype) if isinstance(part, Array) else as_plain(part)
 
-    return _mapped(plain, key)
+    return mapped(plain, key)
 
 
 def is_among(values: Iterable[Any]) -> bool:
     """Whether an exact array or a comparison is one of the values, or in a list that is."""
-    return any(isinstance(x, Array | Comparison) for x in _leaves(values))
-
-
-def _leaves(values: Iterable[Any]) -> Iterator[Any]:
-    for value in values:
-        yield from _leaves(value) if type(value) in (list, tuple) else [value]
-
-
-def _mapped(change: Callable[[Any], Any], value: Any) -> Any:
-    return type(value)(_mapped(change, x) for x in value) if type(value) in (list, tuple) else change(value)
-
-
-def _exact(value: Any) -> Any:
-    """An operand as entries. An infinity stays, since it may be an option or a bound."""
-
-    def change(x: Any) -> Any:
-        if isinstance(x, Array):
-            return x.entries
-        if isinstance(x, Matrix | Complex) and x.shape:
-            return held.of_matrix(x)
-        if isinstance(x, np.ndarray):
-            if type(x) is not np.ndarray:
-                raise TypeError("a subclass has its own meanings")
-            return held.each(change, x)
-        x = x.item() if isinstance(x, np.generic) else x
-        if isinstance(x, complex):
-            return Complex.of(x)
-        return real(x) if isinstance(x, float | Fraction) and abs(x) != math.inf else x
-
-    return _mapped(change, value)
-
-
-def _stand_in(value: Any) -> Any:
-    """Plain data of the same shape and dtype. A square one can be inverted."""
-
-    def change(x: Any) -> Any:
-        if isinstance(x, Array | Matrix | Complex) and (x.shape or isinstance(x, Array)):
-            dtype = x.dtype if isinstance(x, Array) else complex if isinstance(x, Complex) else float
-            return np.eye(*x.shape, dtype=dtype) if len(x.shape) == 2 else np.ones(x.shape, dtype)
-        if isinstance(x, Comparison):
-            return True
-        return 1j if isinstance(x, Complex) else 1.0 if isinstance(x, Real | Fraction) else x
-
-    return _mapped(change, value)
-
-
-def _plain(value: Any) -> Any:
-    def change(x: Any) -> Any:
-        if isinstance(x, Array | Matrix) or (isinstance(x, Complex) and x.shape):
-            return np.asarray(x)
-        if isinstance(x, Complex):
-            return complex(float(x.real), float(x.imag))
-        return bool(x) if isinstance(x, Comparison) else float(x) if isinstance(x, Real | Fraction) else x
-
-    return _mapped(change, value)
+    return any(isinstance(x, Array | Comparison) for x in leaves(values))
 
 
 def _applied(function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-    return call(function, arguments, keywords, f"numpy.{getattr(function, '__name__', 'ndarray')}", _plain)
+    return call(function, arguments, keywords, f"numpy.{getattr(function, '__name__', 'ndarray')}", as_plain)
 
 
 def call(function: Any, arguments: Any, keywords: dict[str, Any], name: str, plain: Callable[[Any], Any]) -> Any:
@@ -342,8 +287,8 @@ def _is_listed(function: Any) -> bool:
 
 
 def _exactly(function: Any, arguments: Any, keywords: dict[str, Any]) -> Any:
-    stand_ins = _stand_in(arguments)
-    model = function(*stand_ins, **{key: _stand_in(x) for key, x in keywords.items()})
+    stand_ins = as_stand_in(arguments)
+    model = function(*stand_ins, **{key: as_stand_in(x) for key, x in keywords.items()})
     result = _wrapped(_entries_of_result(function, arguments, keywords, model), model)
     for operand, stand_in in zip(arguments, stand_ins, strict=True):
         if isinstance(operand, Array) and isinstance(result, Array) and np.may_share_memory(model, stand_in):
@@ -355,7 +300,7 @@ def _entries_of_result(function: Any, arguments: Any, keywords: dict[str, Any], 
     dtype, arrays = np.asarray(model).dtype, [x for x in arguments if isinstance(x, Array)]
     if any(x.dtype.kind == dtype.kind and not np.can_cast(x.dtype, dtype) for x in arrays):
         raise TypeError("a narrower dtype rounds")
-    operands, options = _exact(arguments), {key: _exact(x) for key, x in keywords.items()}
+    operands, options = as_entries(arguments), {key: as_entries(x) for key, x in keywords.items()}
     if function in operations.WITHOUT_ARITHMETIC:
         result = operations.WITHOUT_ARITHMETIC[function](*operands, **options)
         is_converted = isinstance(result, np.ndarray) and arrays and arrays[0].dtype != dtype
@@ -391,7 +336,7 @@ def _in_floats(function: Any, arguments: Any, keywords: dict[str, Any], plain: C
     """The library gets rounded copies. Whatever it writes into one is copied back."""
     given = [*arguments, *keywords.values()]
     copies = list(map(plain, given))
-    pairs = zip(_leaves(given), _leaves(copies), strict=True)
+    pairs = zip(leaves(given), leaves(copies), strict=True)
     lent = [(x, copy, copy.copy()) for x, copy in pairs if isinstance(x, Array)]
     result = function(*copies[: len(arguments)], **dict(zip(keywords, copies[len(arguments) :], strict=True)))
     for array, copy, before in lent:
@@ -401,7 +346,7 @@ def _in_floats(function: Any, arguments: Any, keywords: dict[str, Any], plain: C
             array[changed] = copy[changed]
         if result is copy:
             return array
-        for view in _leaves([result]):
+        for view in leaves([result]):
             if isinstance(view, np.ndarray) and np.may_share_memory(view, copy):
                 view.flags.writeable = False  # A write to this view would not reach the array.
                 views.detach(array.entries, copy)

@@ -19,6 +19,18 @@ from lticheck.quantities.matrices import matrix
 _TYPES: dict[str, Any] = {"f": Real, "c": Complex, "i": int, "u": int, "b": bool | Comparison}
 
 
+class Held:
+    """What an exact array holds."""
+
+    __slots__ = ("dtype", "entries")
+    dtype: np.dtype
+    entries: np.ndarray
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.entries.shape
+
+
 def boxed(value: Any) -> np.ndarray:
     """An array as it is, and one entry as an array of no dimensions."""
     if isinstance(value, np.ndarray):

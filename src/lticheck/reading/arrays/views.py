@@ -1,4 +1,4 @@
-"""Where NumPy gives a view and an exact array has to give a copy, as for `Z.real`. A write would then reach only one."""
+"""Where NumPy gives a view and an exact array has to give a copy, as for `Z.real`. A write would reach only one."""
 
 import weakref
 

@@ -22,7 +22,9 @@ def meaning(term: Term) -> Term | None:
     if op not in SIGNATURES or not (definition := SIGNATURES[op].definition):
         return None
     values, if_one = operands(term), SIGNATURES[op].if_one
-    return substitute(if_one[1] if if_one and values[if_one[0]] is number(1) else definition, values)
+    defined = substitute(if_one[1] if if_one and values[if_one[0]] is number(1) else definition, values)
+    # Operands that do not fit could give the definition another shape than the term.
+    return defined if defined.sort != "matrix" or defined.shape == term.shape else None
 
 
 def _table(entry: Term) -> Term:
