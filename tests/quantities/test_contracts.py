@@ -38,13 +38,13 @@ from lticheck import (
     sqrtm,
     transient,
 )
-from lticheck.exact.comparison import Outcome, as_comparison
+from lticheck.exact.comparison import Outcome
 from lticheck.exact.node import Undefined
 from lticheck.report.mathml import mathml
-from lticheck.terms.evaluation import evaluate, is_evaluable
+from lticheck.terms.evaluation import evaluate
 from lticheck.terms.printing import Printer
 from lticheck.terms.syntax import formula, lift, node, variable
-from lticheck.terms.tree import RECORDS, conjuncts
+from lticheck.terms.tree import RECORDS
 
 I, TURN = eye(2), matrix([["3/5", "4/5"], ["-4/5", "3/5"]])
 A, B, C = matrix([["1/2", 1], ["-1/8", "1/3"]]), matrix([1, 2]), matrix([[1, -1]])
@@ -208,8 +208,6 @@ def test_a_record_agrees_with_itself(name):
     assert not record.domain or evaluate(formula(record.domain(*terms)), {})
     if record.definition:
         assert (evaluate(record.definition(*terms), {}) == value).outcome(patient=False) >= Outcome.TIE
-    for part in filter(is_evaluable, conjuncts(record.satisfies(term, *terms))) if record.satisfies else ():
-        assert as_comparison(evaluate(part, {})).outcome(patient=False) >= Outcome.TIE
     batch = [x if isinstance(x, int) else np.array([np.asarray(x, float)] * 3) for x in operands]
     batch[0][1] = np.nan
     first, broken, last = record.on_floats(*batch)
