@@ -28,7 +28,7 @@ from lticheck.reading.calls import forget_callees
 from lticheck.reading.hooks import on_symbols
 from lticheck.reading.loops import Birthplace
 from lticheck.reading.source import remember
-from lticheck.reading.statement import Statement, read
+from lticheck.reading.statement import Statement, needs, read
 from lticheck.reading.typesetting import typeset
 from lticheck.search.counterexample import confirmed_example, violated_relation
 from lticheck.search.judging import Status
@@ -38,7 +38,7 @@ from lticheck.search.witness import describe
 from lticheck.terms.binding import substitute
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.language import all_of, implies, tends
-from lticheck.terms.syntax import Term, of_sort, scalar, sort_of, variable
+from lticheck.terms.syntax import MatrixTerm, Term, matrix_term, of_sort, scalar, sort_of, variable
 from lticheck.verifier.proofs.writing import Writer
 
 Body = Callable[..., Any]
@@ -116,7 +116,7 @@ class Family(Claim):
 
     @cached_property
     def reading(self) -> Statement | str:
-        constants = [name for name in inspect.signature(self.body).parameters if name not in self.sources]
+        constants = [name for name in needs(self.body) if name not in self.sources]
         if not self.sources:
             return "it names no class; give it strategies, and return a comparison with free constants"
         try:
@@ -128,6 +128,9 @@ class Family(Claim):
         assert isinstance(self.reading, Statement) and self.steps
         index = variable(list(inspect.signature(self.steps).parameters)[1], "integer")
         arguments = {key: on_symbols(x, index) if isinstance(x, FunctionType) else x for key, x in self._member.items()}
+        for name, symbol in self.reading.symbols.items():
+            if isinstance(symbol, MatrixTerm):
+                arguments[name] = matrix_term(arguments[name])
         member = {name: of_sort(value, sort_of(name)) for name, value in self.reading.values(arguments).items()}
         return FamilyProof(self.reading, member, index, self._start)
 
@@ -208,7 +211,7 @@ def _value(symbol: Any, values: dict[Any, Any]) -> Any:
 
 
 def family(id: str, **keywords: Any) -> Callable[[Body], Family]:
-    """Declare an asymptotic statement. Strategies give its class, and any other parameter is a constant."""
+    """Declare an asymptotic statement. Strategies give its class, and each other required parameter is a constant."""
     keywords = {"expect": "refuted", **keywords}
     details = Details.take_from(keywords)
     return lambda body: Family(id, body, details, keywords)

@@ -87,7 +87,7 @@ class Statement:
 
 
 def needs(source: Source) -> list[str]:
-    """The earlier arguments that a dependent strategy takes."""
+    """The parameters that have no default. Those of a dependent strategy are earlier arguments."""
     parameters = () if isinstance(source, SearchStrategy) else inspect.signature(source).parameters.values()
     return [p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
 
@@ -160,17 +160,24 @@ def _symbol(name: str, strategy: Any) -> tuple[Any, list[Any]]:
         if not isinstance(allowed, tuple | list | None):
             promised.append(allowed >= 1)
             return allowed
-        made = variable(label, "integer")
-        promised.extend(premise for _, premise in number_premises(made, *(allowed or (1,))))
-        return made
+        return limited(variable(label, "integer"), allowed or (1,))
+
+    def limited(size: Any, allowed: Any) -> Any:
+        ends = allowed if isinstance(allowed, tuple | list) else (allowed, allowed)
+        promised.extend(premise for _, premise in number_premises(size, *ends))
+        return size
 
     if kind in ("integers", "reals", "floats"):
         symbol = variable(name, "integer" if kind == "integers" else "real")
         premises = number_premises(symbol, **{key: options[key] for key in options.keys() & _BOUNDS})
     elif kind in ("matrices", "perturbations", "complex_matrices"):
         rows = size(f"{name}.shape[0]", options["system"].n if "system" in options else options.get("rows"))
-        square = options.get("columns") is None or any(map(options.get, ("symmetric", "semidefinite", "hermitian")))
-        shape = rows, rows if square else size(f"{name}.shape[1]", options["columns"])
+        if (columns := options.get("columns")) is None:
+            shape = rows, rows
+        elif any(map(options.get, ("symmetric", "semidefinite", "hermitian"))):
+            shape = rows, rows if columns is rows else limited(rows, columns)
+        else:
+            shape = rows, size(f"{name}.shape[1]", columns)
         if kind == "complex_matrices":
             symbol = Complex(*(variable(f"{name}.{part}", "matrix", *shape) for part in ("real", "imag")))
             premises = complex_premises(symbol, **options)
