@@ -150,7 +150,9 @@ def test_a_family_refutes_its_formula_and_certifies_one_instance():
     status, lines = verifier.verify(result.certificate)
     assert (result.verdict, result.formula[0].text, status) == ("refuted", "c > 0; p > 0", 0)
     assert lines[-1] == "VERIFIED (a proof that a family refutes it)"
-    assert "One member:" in lines and "For no positive constants (c, p) is the following true." in lines
+    assert any(line.startswith("Quoted as one member") for line in lines)
+    assert not any("not in this file" in line for line in lines)
+    assert "For no positive constants (c, p) is the following true." in lines
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from lticheck.reading.hooks import on_symbols
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement
 from lticheck.reading.typesetting import typeset
+from lticheck.terms.binding import rewrite
 from lticheck.terms.evaluation import evaluate
 from lticheck.terms.language import all_of, parameter_sorts
 from lticheck.terms.syntax import Term, formula, of_sort, sort_of, variable
@@ -94,13 +95,19 @@ class Derivation(Claim):
         if proof.target is None:
             return nothing
         names = self._variables_of(proof)
-        statement = Statement({name.args[0]: name for name in names}, [], proof.assumptions, proof.target)
+        *premises, goal = map(_spelled_out, (*proof.assumptions, proof.target))
+        statement = Statement({name.args[0]: name for name in names}, [], premises, goal)
         if not statement.testable or len(statement.symbols) < len(names) or "function" in map(sort_of, names):
             return replace(nothing, formula=typeset(statement))
         strategies = {
             label: any_value(name, [*proof.assumptions, proof.target]) for label, name in statement.symbols.items()
         }
         return sampled(self, statement, strategies).decide(settings)
+
+
+def _spelled_out(statement: Any) -> Any:
+    """A function that `let` named is defined among the steps, and the statement has to stand without those."""
+    return rewrite(statement, lambda x, _: _spelled_out(x.args[2]) if x.op == "named" and len(x.args) > 3 else None)
 
 
 def _chosen(name: Term, value: Any) -> Any:

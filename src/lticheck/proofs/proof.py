@@ -36,7 +36,7 @@ class Proof:
         self.example: dict[str, Any] = {}
         self.transcript = Transcript()
         self._scope: list[Formula] = []
-        self._definitions: dict[str, Formula] = {}
+        self._definitions: dict[str, Term] = {}
         self._last_reasons: list[Theorem] = []
         self._for_domains: list[Theorem] = []
         self._method = "written"
@@ -142,17 +142,20 @@ class Proof:
             result: Any = named(name, matrix_term(value))
             self.transcript.define(result)
         elif callable(value) and not isinstance(value, Term):
+            formal = [variable(parameter, "integer") for parameter in inspect.signature(value).parameters]
+            body = named(name, value(*formal)).args[2]
+            taken = {x.args[0] for part in (*self._scope, body) for x in part.free}
+            while name in taken or self._definitions.get(name, body) is not body:
+                name += "'"
 
             def result(*indices: Any) -> Term:  # type: ignore[no-redef]
                 arguments = [scalar(index) for index in indices]
                 return named(name, value(*arguments), *arguments)
 
-            formal = [variable(parameter, "integer") for parameter in inspect.signature(value).parameters]
             result.__signature__ = inspect.signature(value)
-            definition = result(*formal) == value(*formal)
-            if self._definitions.get(name) is not definition:
-                self._definitions[name] = definition
-                self.transcript.add("definition", definition)
+            if name not in self._definitions:
+                self._definitions[name] = body
+                self.transcript.add("definition", result(*formal) == body)
         else:
             self.transcript.define(result := named(name, value))
         return result

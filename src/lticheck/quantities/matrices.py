@@ -71,6 +71,7 @@ def eye(n: Any) -> Matrix:
     "Z",
     "0",
     name="zeros",
+    domain=lambda rows, columns: (rows >= 0) & (columns >= 0),
     gives=lambda *shape: shape,
     on_floats=lambda *shape: np.zeros((1, *shape)),
 )
@@ -83,15 +84,17 @@ def zeros(rows: int, columns: int | None = None) -> Matrix:
     return _zeros(rows, rows if columns is None else columns)
 
 
-@quantity("Z", "N_{{{0}}}", gives=lambda n: (n, n))
+@quantity("Z", "N_{{{0}}}", domain=lambda n: n >= 0, gives=lambda n: (n, n))
 def shift_matrix(n: int) -> Matrix:
     """Ones just above the diagonal."""
     return values.matrix([[int(j == i + 1) for j in range(n)] for i in range(_size(n))])
 
 
-@quantity("Z", "e_{{{1}}}", gives=lambda n, place: (n, 1))
+@quantity("Z", "e_{{{1}}}", domain=lambda n, place: (place >= 1) & (place <= n), gives=lambda n, place: (n, 1))
 def unit_vector(n: int, place: int) -> Matrix:
     """The column with a single 1, at a place counted from 1 as in e₁."""
+    if integer_or_none(place) not in range(1, _size(n) + 1):
+        raise InputError(f"the place of a unit vector counts from 1 to {n}; got {place}")
     return values.matrix([int(i + 1 == place) for i in range(_size(n))])
 
 

@@ -143,9 +143,8 @@ record(
 )
 record("matrix_power", "{{{0}}}^{{{1}}}", operator.pow, lambda X, k: is_square(X) & (k >= 0), text="{0}**{1}",
        binding=(6, 7, 7), gives=shape_of, on_floats=np.linalg.matrix_power)  # fmt: skip
-record(
-    "element", "{{{0}}}_{{{1},{2}}}", lambda X, i, j: X.entry(i, j), _inside, text="{0}[{1}, {2}]", binding=(ATOM, ATOM)
-)
+record("element", "{{{0}}}_{{{1},{2}}}", lambda X, i, j: X.entry(i, j), _inside,
+       text="{0}.entry({1}, {2})", binding=(ATOM, ATOM))  # fmt: skip
 record("entry", "{0}[{1}, {2}]", _entry, lambda X, i, j: _inside(X, i + 1, j + 1),
        text="{0}[{1}, {2}]", binding=(ATOM, ATOM),
        on_floats=lambda X, i, j: X[:, i, j])  # fmt: skip

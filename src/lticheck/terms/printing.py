@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping
+from itertools import chain, count
 from typing import Any
 
 from lticheck.exact.latex import bmatrix, decimal
@@ -54,6 +55,8 @@ class Printer:
     def __init__(self, *, latex: bool, names: Mapping[Any, str] | None = None) -> None:
         self.latex, self._names = latex, dict(names or {})
         self._labels: dict[Node, str] = {}
+        self._letters: set[str] = set()
+        """The forms printed so far. A constant's, such as e or I, is then no longer free as a name."""
 
     def show(self, item: Any, at_least: int = 0, bound: Bound = ()) -> str:
         item = self._unwrapped(item)
@@ -93,12 +96,15 @@ class Printer:
 
     def _label(self, item: Node) -> str:
         if item not in self._labels:
-            self._labels[item] = self._unused(item.args[0] if item.op == "variable" else self._names[item], ())
+            name = item.args[0] if item.op == "variable" else self._names[item]
+            self._labels[item] = self._unused(name, (), is_matrix=hasattr(item, "rows"))
         return self._labels[item]
 
-    def _unused(self, name: str, bound: Bound) -> str:
-        label = self.spelled(name)
-        return self._unused(f"{name}'", bound) if label in (*bound, *self._labels.values()) else label
+    def _unused(self, name: str, bound: Bound, *, is_matrix: bool = False) -> str:
+        """A second use of a name gets a prime. A matrix gets a number, since its prime would read as a transpose."""
+        taken = {*bound, *self._labels.values(), *self._letters}
+        others = (f"{name}_{k + 1}" if is_matrix else name + "'" * k for k in count(1))
+        return next(label for label in map(self.spelled, chain([name], others)) if label not in taken)
 
     def _open(self, binder: Node, bound: Bound) -> tuple[Any, Bound]:
         for name in sorted(binder.free, key=lambda name: name.args[0]):
@@ -176,7 +182,9 @@ class Printer:
             return strength, f"{parts[1]} {turned} {parts[0]}"
         if latex and op in ("*", "scale") and re.match(r"(\{|\\frac)*\d", parts[op == "*"]):
             return strength, r" \cdot ".join(parts if op == "*" else parts[::-1])
-        if template := record.latex if latex else record.text:
+        template = record.latex if latex else record.text
+        if template and template not in (*bound, *self._labels.values()):
+            self._letters.add(template)
             return strength, template.format(*parts)
         return ATOM, f"{latex_name(record.name.replace('_', '')) if latex else record.name}({', '.join(parts)})"
 

@@ -27,7 +27,7 @@ class Program(Printer):
             raise NoCode(item.args[0])
         return self._inputs[item] if item.op == "variable" else super()._label(item)
 
-    def _unused(self, name: str, bound: Bound) -> str:
+    def _unused(self, name: str, bound: Bound, *, is_matrix: bool = False) -> str:
         label = identifier(name)
         return self._unused(f"{label}_", bound) if label in (*bound, *self._reserved, *self._labels.values()) else label
 

@@ -154,6 +154,7 @@ def is_atom(text: str) -> bool:
     return not re.search(r"[ /-]", text)
 
 
+ONE_INSTANCE = " (one instance of a family only; the proof for the whole family is not in this file)"
 SECTIONS = {"premises": "Premises, each true:", "decisions": "Decided on the way, each true:"}
 SECTIONS |= {"conclusion": "The claim's conclusion, each alternative false:"}
 
@@ -201,5 +202,5 @@ def verify_counterexample(certificate: Any) -> tuple[int, list[str]]:
         return 1, [*lines, verdict]
     verdict = "VERIFIED IN PART: all that is recorded holds, but see what is not" if gaps else "VERIFIED"
     if certificate["format"] > 1 and field(certificate, "family", bool):
-        verdict += " (one instance of a family only; the proof for the whole family is not in this file)"
+        verdict += ONE_INSTANCE
     return 0, [*lines, verdict]

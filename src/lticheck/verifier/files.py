@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from .counterexamples import verify_counterexample
+from .counterexamples import ONE_INSTANCE, verify_counterexample
 from .fields import quoted
 from .limits import MOST_BYTES, Refused, require
 from .proofs.report import verify_proof
@@ -23,8 +23,8 @@ def verify(certificate: Any) -> tuple[int, list[str]]:
     status, instance = verify_counterexample(certificate["instance"])
     return status, [
         *lines[:-1],
-        "One member:",
-        *(f"  {line}" for line in instance),
+        "Quoted as one member, and checked on its own. The proof does not rest on it:",
+        *(f"  {line.removesuffix(ONE_INSTANCE)}" for line in instance),
         instance[-1] if status else lines[-1],
     ]
 

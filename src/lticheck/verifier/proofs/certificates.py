@@ -1,5 +1,6 @@
 """Checking the certificate of a proof: its terms, its steps, and that these reach its statement, which is defined."""
 
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -11,7 +12,7 @@ from .axioms import axiom
 from .domains import obligations
 from .printing import text
 from .rules import Rules, Sequent
-from .terms import NUMBERS, Term, conjuncts, instance, make, number, substitute
+from .terms import NUMBERS, Term, conjuncts, instance, make, number, substitute, subterms
 
 FORMAT = 3
 _LABELS = {"number": (str,), "variable": (str, str), "bound": (int, str), "lambda": (str,), "call": (str,)}
@@ -70,6 +71,15 @@ def _at(places: Any, items: list[Any]) -> list[Any]:
     if found is None or len(found) < len(places):
         raise Refused("a bad reference")
     return found
+
+
+def _require_distinct_names(*terms: Term) -> None:
+    """Otherwise the statement could not be read from its print."""
+    parts = list(subterms(*terms))
+    names = Counter(x.args[0] for x in parts if x.op == "variable")
+    names.update({x.args[0] for x in parts if x.op == "call"})
+    for name, count in names.items():
+        require(count == 1, f"two variables have one name, {fields.quoted(name)}", Refused)
 
 
 class Replay:
@@ -154,4 +164,7 @@ class Replay:
                 raise Unproved(f"{text(term)} may be undefined: no step shows {text(condition)}")
 
     def checked(self) -> Checked:
+        _require_distinct_names(*self._premises, self._conclusion, *(self._constants or ()))
+        for fact in self._given.values():
+            _require_distinct_names(fact)
         return Checked(tuple(self._premises), self._conclusion, self._constants, self._given, tuple(self._axioms))

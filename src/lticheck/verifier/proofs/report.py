@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..fields import field, quoted
-from ..limits import Refused, Unproved, proof_budget, require
+from ..limits import Unproved, proof_budget
 from .axioms import axiom
 from .certificates import Checked, check
 from .format2 import upgraded
@@ -45,9 +45,6 @@ def _statement(checked: Checked, title: str) -> list[str]:
 
 
 def _for_all(formulas: list[Term], indent: str, constants: tuple[Term, ...] = ()) -> list[str]:
-    parts = list(subterms(*formulas, *constants))
-    variables, functions = [x for x in parts if x.op == "variable"], {x.args[0] for x in parts if x.op == "call"}
-    names = [*(x.args[0] for x in variables), *functions]
-    require(len(set(names)) == len(names), "two variables have one name", Refused)
+    variables = [x for x in subterms(*formulas) if x.op == "variable"]
     listed = sorted((x for x in variables if x not in constants), key=lambda x: (bool(x.shape), x.args[0]))
     return [f"{indent}For all:", *(f"{indent}  {declaration(x)}" for x in listed)] * bool(listed)

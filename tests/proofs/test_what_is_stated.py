@@ -1,0 +1,120 @@
+"""A proof is about the statement that the author wrote, and that statement is printed so that it means one thing."""
+
+from collections.abc import Callable
+
+import pytest
+from hypothesis import assume
+
+from lticheck import InputError, claim, derivation, eye, family, norm, trace, unit_vector, zeros
+from lticheck.proofs import PI, E, Unproved, integer_variables, unit
+from lticheck.strategies import integers, matrices, reals
+
+
+def lines(result, style="text"):
+    return {line.label: getattr(line, style) for line in result.formula}
+
+
+@pytest.mark.parametrize(
+    ("strategy", "verdict"),
+    [
+        (matrices(columns=3, symmetric=True), "undecided"),
+        (matrices((1, 9), (1, 2), semidefinite=True), "undecided"),
+        (matrices(symmetric=True), "refuted"),
+    ],
+)
+def test_the_columns_of_a_symmetric_matrix_limit_a_familys_class(strategy, verdict):
+    @family("few-rows", A=strategy)
+    def few_rows(A, c):
+        return len(A) <= c
+
+    few_rows.instances(A=lambda m: eye(m))(lambda d, m, c: d.outgrows(m / c))
+    assert few_rows.check().verdict == verdict
+
+
+@pytest.mark.parametrize(("slope", "verdict"), [(-1, "undecided"), (0, "undecided"), (1, "refuted")])
+def test_a_parameter_with_a_default_is_no_constant_of_a_family(slope, verdict):
+    @family("bounded", k=integers(1, search_to=40))
+    def bounded(k, c, slope=slope):
+        return slope * k <= c
+
+    bounded.instances(k=lambda m: m)(lambda d, m, c, slope=slope: d.outgrows(slope * m / c))
+    assert bounded.check().verdict == verdict
+
+
+def test_a_function_named_by_let_does_not_pose_as_a_variable():
+    @derivation("shadow")
+    def shadow(d, n: int, f: Callable):
+        d.goal(d.let("f", lambda k: f(k) ** 2)(n) >= 0)
+        return d.qed()
+
+    result = shadow.check()
+    assert (result.verdict, lines(result)["claim"]) == ("proved", "f(n)**2 >= 0")
+    assert [step.text for step in result.steps[:2]] == ["f'(k) == f(k)**2", "f'(n) >= 0"]
+
+
+def test_two_functions_do_not_share_a_name():
+    @derivation("twice")
+    def twice(d, n: int):
+        d.goal(d.let("f", lambda k: k)(n) < d.let("f", lambda k: k + 1)(n))
+        return d.qed()
+
+    assert twice.check().steps[-1].text == "f(n) < f'(n)"
+
+
+def test_entries_counted_from_one_print_apart_from_those_counted_from_zero():
+    @claim("corner", A=matrices(2, 2), examples=20)
+    def corner(A):
+        assume(A[0, 0] > 0)
+        return A.entry(1, 1) > 0
+
+    assert lines(corner.check())["claim"] == "A.entry(1, 1) > 0"
+
+
+def test_a_variable_and_a_constant_do_not_share_a_letter():
+    @claim("letters", e=reals(4, 5), pi=reals(4, 5), examples=20)
+    def letters(e, pi):
+        return e > E and pi > PI
+
+    assert lines(letters.check(), "maths")["claim"] == "E() < e; PI() < π"
+
+
+def test_a_reassigned_matrix_does_not_print_as_a_transpose():
+    @claim("again", A=matrices(2, 2), examples=20)
+    def again(A):
+        A = A @ A @ A @ A
+        return norm(A) >= 0
+
+    assert lines(again.check(), "maths")["claim"] == "‖A₂‖ ≥ 0"
+
+
+def test_two_variables_of_one_name_are_not_proved():
+    @derivation("two")
+    def two(d, n):
+        k = integer_variables("n")
+        d.given(k > 0)
+        d.goal(k >= 1, n * n >= 0)
+        return d.qed()
+
+    result = two.check()
+    assert result.verdict == "undecided"
+    assert "two variables have one name, 'n'" in result.message
+
+
+@pytest.mark.parametrize("place", [0, 3, -1])
+def test_a_unit_vector_has_its_one_inside(place):
+    with pytest.raises(InputError, match="counts from 1 to 2"):
+        unit_vector(2, place)
+
+
+@pytest.mark.parametrize(
+    "goal", [lambda n: trace(unit(n, 0) @ unit(n, 0).T) == 0, lambda n: trace(zeros(999 - n, 999 - n)) == 0]
+)
+def test_nothing_is_proved_of_a_matrix_that_does_not_exist(goal):
+    @derivation("missing")
+    def missing(d, n: int):
+        d.given(n >= 1)
+        d.goal(goal(n))
+        return d.qed()
+
+    with pytest.raises(Unproved, match="may be undefined"):
+        missing.prove(missing.new_proof())
