@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from lticheck.errors import Unproved
+from lticheck.proofs.kernel import NAMED_AXIOMS
+from lticheck.proofs.lemma import Lemma
+from lticheck.proofs.linking import linked
 from lticheck.proofs.translation import to_checker
 from lticheck.terms.syntax import Formula, Term
 from lticheck.verifier.proofs.certificates import check
@@ -31,7 +34,7 @@ def accept(
 ) -> Accepted:
     """Raises Unproved unless the checker accepts the argument as one for this formula, or with constants against it."""
     try:
-        checked = check(certificate := argument.write())
+        checked = check(certificate := linked(argument.write()))
     except Exception as cause:  # A fault in writing the steps costs only the proof, too.
         raise Unproved(f"the checker does not accept the proof: {cause}") from None
     claimed = (
@@ -45,4 +48,7 @@ def accept(
     named = {fact.id: to_checker(fact.theorem.statement) for fact in argument.facts if fact.is_given}
     if unnamed := [name for name, statement in checked.given.items() if named.get(name) is not statement]:
         raise Unproved(f"the proof takes {unnamed[0]} for granted, which is not a fact as it stands now")
-    return Accepted(certificate, argument.facts)
+    facts = frozenset(fact for fact in argument.facts if not isinstance(fact, Lemma))
+    if facts != argument.facts:  # A lemma is not taken on trust. The axioms behind it are.
+        facts = facts.union(NAMED_AXIOMS[name] for name in checked.axioms if name in NAMED_AXIOMS)
+    return Accepted(certificate, facts)

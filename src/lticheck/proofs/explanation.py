@@ -10,8 +10,8 @@ _NIL, _UNITY = number(0), number(1)
 
 
 def axiom_used(step: Step) -> str:
-    """Its name, if the step is an axiom at some values."""
-    return step.parents[0].terms[0] if step.rule == "instantiate" and step.parents[0].rule == "axiom" else ""
+    """Its name, if the step is an axiom or a lemma at some values."""
+    return step.parents[0].terms[0] if step.rule == "instantiate" and step.parents[0].rule in ("axiom", "given") else ""
 
 
 def squares_in(step: Step) -> Term | None:

@@ -27,6 +27,7 @@ from lticheck.terms.language import Uninterpreted, all_of, implies, parameter_so
 from lticheck.terms.syntax import Formula, fresh, of_sort, scalar, sort_of, variable
 from lticheck.terms.tree import conjuncts
 from lticheck.verifier.proofs.axioms import AXIOMS
+from lticheck.verifier.proofs.axioms import Axiom as Law
 from lticheck.verifier.proofs.terms import make, sizes_to_agree, subterms
 
 Body = Callable[..., Any]
@@ -216,11 +217,28 @@ def fact(name: str, **keywords: Any) -> Callable[[Body], Fact]:
     return lambda body: Fact(name, body, details, keywords)
 
 
-class Axiom(Fact):
+class Stated(Citable):
+    """An axiom or a lemma, whose statement is text in the checker's notation."""
+
+    is_shipped, is_given = True, False
+    law: Law
+
+    @cached_property
+    def sorts(self) -> dict[str, str]:
+        return {x.args[0]: x.sort for x in self.law.parameters}
+
+    @cached_property
+    def general(self) -> Statement:
+        symbols, body = {x.args[0]: from_checker(x) for x in self.law.parameters}, self.theorem.statement
+        if "matrix" in self.sorts.values() and not self.law.entry.get("even_if_empty"):
+            return _in_parts(symbols, list(conjuncts(body.args[0])), body.args[1])
+        return _in_parts(symbols, [], body)
+
+
+class Axiom(Stated, Fact):
     """One of the checker's axioms, for proofs to cite and for the tests to search."""
 
-    is_shipped = is_axiom = True
-    is_given = False
+    is_axiom = True
 
     def __init__(self, name: str, options: dict[str, Any]) -> None:
         def body(**values: Any) -> Any:
@@ -231,19 +249,8 @@ class Axiom(Fact):
         super().__init__(name, body, Details(where=self.law.entry.get("source", "")), options)
 
     @cached_property
-    def sorts(self) -> dict[str, str]:
-        return {x.args[0]: x.sort for x in self.law.parameters}
-
-    @cached_property
     def theorem(self) -> kernel.Theorem:
         return kernel.axiom(self.law)
-
-    @cached_property
-    def general(self) -> Statement:
-        symbols, body = {x.args[0]: from_checker(x) for x in self.law.parameters}, self.theorem.statement
-        if "matrix" in self.sorts.values() and not self.law.entry.get("even_if_empty"):
-            return _in_parts(symbols, list(conjuncts(body.args[0])), body.args[1])
-        return _in_parts(symbols, [], body)
 
 
 def axiom(name: str, **options: Any) -> Axiom:

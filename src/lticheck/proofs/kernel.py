@@ -28,7 +28,7 @@ from lticheck.verifier.proofs.writing import Step
 Build = Callable[..., Step]
 """From the steps of a theorem's parents to its own."""
 NAMED_AXIOMS: dict[str, Any] = {}
-"""Those of the textbook. A result lists the ones that its proof cites."""
+"""Those of the textbook, and the library's lemmas. A result lists the ones that its proof cites."""
 
 
 @dataclass(frozen=True, eq=False)

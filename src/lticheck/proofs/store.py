@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from lticheck.claims.model import Settings
 from lticheck.files import write_whole
-from lticheck.proofs import kernel
+from lticheck.proofs import kernel, library
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.translation import to_checker
 from lticheck.search.store import home
@@ -87,11 +87,13 @@ class _Line:
     def load(self) -> Theorem:
         stored = json.loads(self._path.read_bytes())
         with proof_budget.limited():
-            replay = Replay(stored | {"given": {}})
+            replay = Replay(stored)
+        if not all(library.has(name, statement) for name, statement in replay.checked().given.items()):
+            raise ValueError("the steps cite a lemma that has changed")
         steps: list[Step] = []
         for (rule, *operands), sequent in zip(stored["proof"], replay.steps, strict=True):
             parents, terms = (
-                ([], operands) if rule == "axiom" else (operands[0], [replay.terms[i] for i in operands[1]])
+                ([], operands) if rule in ("axiom", "given") else (operands[0], [replay.terms[i] for i in operands[1]])
             )
             steps.append(Step(rule, [steps[i] for i in parents], terms, sequent))
         step, assumed, cited = steps[stored["reached"]], stored["assumed"], stored["cited"]
