@@ -78,7 +78,8 @@ class Proposition(SampledClaim):
             return self._without_help(settings)
         attempt = Attempt.of(self, self.steps, settings)
         searched = super().decide(settings) if attempt.obstacle else self._searched_briefly(settings)
-        return attempt.certified(self._beside(attempt, searched), self.statement, settings)
+        result = attempt.explained(self._beside(attempt, searched), self, settings)
+        return attempt.certified(result, self.statement, settings)
 
     def without_proof(self) -> SampledClaim:
         """Enough to tell whether a claim that has a proof is at fault."""

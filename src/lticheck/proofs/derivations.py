@@ -87,7 +87,7 @@ class Derivation(Claim):
                 verdict = Verdict.ERROR if tested.verdict is Verdict.ERROR else Verdict.UNDECIDED
                 return attempt.recorded(replace(tested, verdict=verdict, message=message, formula=result.formula))
             result = replace(tested, formula=result.formula)
-        return attempt.certified(attempt.beside(result), self.statement, settings)
+        return attempt.certified(attempt.explained(attempt.beside(result), self, settings), self.statement, settings)
 
     def _searched(self, proof: Proof, settings: Settings) -> Result:
         """The goal itself, on examples, as far as it can be evaluated."""

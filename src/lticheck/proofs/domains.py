@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from lticheck.errors import Unproved
+from lticheck.proofs.lines import NotShown
 from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.terms.syntax import Formula
 from lticheck.verifier.proofs.domains import obligations
@@ -25,7 +25,8 @@ def require_defined(known: Sequence[Formula], formulas: Sequence[Formula], shows
         if not (shown := shows(here, condition, written)):
             item = from_checker(term, written)
             what = _OUTSIDE.get(item.op, "may be undefined")
-            raise Unproved(f"{item} {what}: could not show {from_checker(condition, written)}")
+            *scope, needed = (from_checker(x, written) for x in (*here, condition))
+            raise NotShown(f"{item} {what}: could not show {needed}", scope, needed)
         proofs.append(shown)
     return proofs
 

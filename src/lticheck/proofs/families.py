@@ -157,7 +157,7 @@ class Family(Claim):
             return replace(result, message=f"it needs a family: @name.instances({'=..., '.join(self.sources)}=...)")
         attempt = Attempt.of(self, self.steps, settings)
         if attempt.obstacle:
-            return replace(attempt.recorded(result), message=attempt.obstacle)
+            return attempt.explained(replace(attempt.recorded(result), message=attempt.obstacle), self, settings)
         if not attempt.is_unconditional:
             message = "a family breaks it, given facts that are only tested"
             return replace(attempt.recorded(result), verdict=Verdict.SUSPECT, message=message)

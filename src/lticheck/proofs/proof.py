@@ -12,6 +12,7 @@ from lticheck.proofs import kernel, store
 from lticheck.proofs.acceptance import Argument
 from lticheck.proofs.domains import Shown, by_algebra, require_defined
 from lticheck.proofs.kernel import Theorem, genuine
+from lticheck.proofs.lines import NotShown
 from lticheck.proofs.matrices import named
 from lticheck.proofs.routine import among, routine
 from lticheck.proofs.transcript import Transcript
@@ -37,6 +38,7 @@ class Proof:
         self.transcript = Transcript()
         self._scope: list[Formula] = []
         self._definitions: dict[str, Term] = {}
+        self._earlier: list[Theorem] = []
         self._last_reasons: list[Theorem] = []
         self._for_domains: list[Theorem] = []
         self._method = "written"
@@ -111,7 +113,12 @@ class Proof:
         return by_algebra([fact for fact in known if about_matrices(condition) or not about_matrices(fact)], condition)
 
     def _routine(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
-        return among(scope, statement, reasons) or store.shown(self._search, self._method, scope, statement, reasons)
+        if ready := among(scope, statement, reasons):
+            return ready
+        try:
+            return store.shown(self._search, self._method, scope, statement, reasons)
+        except Unproved as cause:
+            raise NotShown(str(cause), scope, statement, reasons, self._earlier) from None
 
     def _search(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
         return routine(scope, statement, reasons)
@@ -303,7 +310,9 @@ class Proof:
     def _inferred(self, kind: str, theorem: Theorem, note: str = "", shown: Formula | None = None) -> Theorem:
         """Record a step, so that later ones cite it by its number."""
         statement = theorem.statement if shown is None else shown
-        return kernel.labelled(theorem, self.transcript.add(kind, statement, sources=theorem.sources, note=note))
+        number = self.transcript.add(kind, statement, sources=theorem.sources, note=note)
+        self._earlier.append(kernel.labelled(theorem, number))
+        return self._earlier[-1]
 
 
 def _flat(statements: Sequence[Formula]) -> list[Formula]:

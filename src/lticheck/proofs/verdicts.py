@@ -10,6 +10,7 @@ from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import store
 from lticheck.proofs.acceptance import Accepted
+from lticheck.proofs.lines import NotShown
 from lticheck.proofs.proof import Proof
 
 
@@ -19,6 +20,7 @@ class Attempt:
     facts: list[Any]
     obstacle: str
     certificate: dict[str, Any] | None = None
+    failed: NotShown | None = None
 
     @classmethod
     def of(cls, claim: Any, steps: Callable[..., Any], settings: Settings) -> "Attempt":
@@ -28,11 +30,9 @@ class Attempt:
             with store.in_use(settings):
                 accepted = claim.prove(proof)
         except (Unproved, verifier.Unproved, verifier.Refused) as error:
-            return cls(
-                proof,
-                [],
-                describe_error(InputError(str(error)).with_traceback(error.__traceback__), steps.__code__.co_filename),
-            )
+            cause = InputError(str(error)).with_traceback(error.__traceback__)
+            obstacle = describe_error(cause, steps.__code__.co_filename)
+            return cls(proof, [], obstacle, failed=error if isinstance(error, NotShown) else None)
         return cls.from_accepted(proof, accepted, settings)
 
     @classmethod
@@ -40,6 +40,14 @@ class Attempt:
         facts = sorted(accepted.facts, key=lambda fact: fact.id)
         faults = (f"it rests on {fact.id}, but {fault}" for fact in facts if (fault := fact.fault(settings)))
         return cls(proof, facts, next(faults, ""), accepted.certificate)
+
+    def explained(self, result: Result, claim: Any, settings: Settings) -> Result:
+        """If a line that was not shown is what left the claim undecided, the message also says why."""
+        if self.failed is None or result.verdict is not Verdict.UNDECIDED or result.message != self.obstacle:
+            return result
+        from lticheck.proofs.diagnosis import why
+
+        return replace(result, message=f"{self.obstacle}. {why(self.failed, claim, settings)}".removesuffix(". "))
 
     @property
     def is_unconditional(self) -> bool:

@@ -34,7 +34,9 @@ def _limit(known: Known, statement: Term) -> Shown:
         context = Context([*comparisons, make("<=", number(EVENTUALLY), k)])
         ratio = context.value(make("-", instance(sequence, k), limit[0]) if limit else instance(sequence, k)).ratio
     except Split as split:
-        raise Unproved(f"the limit depends on whether {text(split.cases[0])}") from None
+        raise _about_index(f"the limit depends on whether {text(split.cases[0])}", k) from None
+    except Unproved as cause:
+        raise _about_index(str(cause), k) from None
     scales = _Scales(context, comparisons, k)
     above, below = scales.terms(ratio.top), scales.terms(ONE.over(ratio.bottom))
     divisor = scales.dominant(below)
@@ -54,6 +56,11 @@ def _limit(known: Known, statement: Term) -> Shown:
         values = [sequence, g, h, growth.statement.args[0].args[0], a, b, number(EVENTUALLY)]
         step = scales.by_axiom("limit-infinite", values, top, bottom, growth)
     return lambda: step
+
+
+def _about_index(cause: str, k: Term) -> Unproved:
+    where = f", for some k from {EVENTUALLY} on" * (text(k) in cause)
+    return Unproved(cause.replace(text(k), "k") + where)
 
 
 class _Scales:
