@@ -280,8 +280,8 @@ def test_a_formula_with_other_values_than_the_body_is_dropped_though_both_hold(m
 
 
 def test_the_manual_has_the_whole_list():
-    text = (Path(__file__).parents[2] / "docs" / "claims.md").read_text()
-    table = text[text.index("### What a formula can hold") :].split("\n#")[0]
+    text = (Path(__file__).parents[2] / "docs" / "python.md").read_text()
+    table = text[text.index("## What a formula can hold") :].split("\n#")[0]
     foreign = understood.FUNCTIONS
     names = {function.__name__ for function in foreign if "lticheck" not in getattr(function, "__module__", "")}
     names |= {name for listed in understood.ATTRIBUTES.values() for name in listed.split()}

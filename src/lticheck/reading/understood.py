@@ -1,7 +1,7 @@
 """The Python that can become a general formula. A body that uses anything else runs as Python on each example.
 
 Nothing here has a side effect, or looks at a symbol as an object. That is what lets one run on symbols stand for
-every run on numbers. docs/claims.md has the same list as a table, and a test keeps the two alike.
+every run on numbers. docs/python.md has the same list as a table, and a test keeps the two alike.
 """
 
 import ast
