@@ -119,7 +119,7 @@ def _describe(place: str, activity: str, values: Mapping[Any, Any]) -> str:
     shown = ""
     with suppress(Exception):  # A context of its own keeps what printing computes out of the example's trace.
         texts = [f"{name} = {Context().run(repr, value)}" for name, value in list(values.items())]
-        shown = " " + "; ".join(" ".join(text[:600].split()) + " ..." * (len(text) > 600) for text in texts)
+        shown = " " + "; ".join(" ".join(text[:600].split()) + (" ..." if len(text) > 600 else "") for text in texts)
     return f"{place}{activity and ', '}{activity}{shown}".rstrip()[:3000]
 
 

@@ -98,7 +98,9 @@ def _marked(data: Certificate) -> tuple[Certificate, int]:
             except ArithmeticError as cause:
                 reason = str(cause)
             except Refused as cause:
-                reason, costly = str(cause), costly + (budget.work >= _SHARE_OF_WORK * budget.most)
+                reason = str(cause)
+                if budget.work >= _SHARE_OF_WORK * budget.most:
+                    costly += 1
             if reason:
                 budget.work = work
                 staircase.cache_clear()

@@ -100,7 +100,8 @@ def _decimal(value: fmpq, digits: int) -> str:
 def _lower_bound(graph: Searcher, i: int, upper: Fraction, level: int) -> dict[str, str]:
     """Where next to nothing is needed, a larger bound is tried first: its numbers are shorter."""
     A, H = _pair(graph, i)
-    for share in [_SHARES[k] for k in (_HALF, *range(10, 0, -1)) if k > level > 0] + [_SHARES[level]] * (level > 0):
+    levels = [*(k for k in (_HALF, *range(10, 0, -1)) if k > level), level] if level > 0 else []
+    for share in (_SHARES[k] for k in levels):
         graph.restart_work(0)
         text = _decimal(rational(upper * share), 20)
         gap = upper * min(share, 1 - share) / (_ROUNDING_ROOM * A.n)

@@ -24,7 +24,7 @@ class Unsupported(Exception):
 
 
 def number_text(value: fmpq | Fraction) -> str:
-    parts = [int(value.numerator)] + [int(value.denominator)] * (value.denominator != 1)
+    parts = [int(value.numerator)] if value.denominator == 1 else [int(value.numerator), int(value.denominator)]
     return "/".join(str(k) if k.bit_length() < _LONGEST_DECIMAL else hex(k) for k in parts)
 
 

@@ -97,7 +97,8 @@ def _add_steps(users: list[Entry], known: Catalogue, selection: Catalogue) -> Ca
         for id in user.item.details.uses:
             if id not in known.entries and (step := discovery.referred_to(id, user, selection.passed_over)):
                 known.entries[id] = added.entries[id] = step
-                users += [step] * (step.item.details.expect == "refuted")
+                if step.item.details.expect == "refuted":
+                    users.append(step)
     return added
 
 

@@ -13,7 +13,7 @@ def number(x: fmpq | float) -> str:
     """A float stands for a value that was rounded."""
     if isinstance(x, float):
         return rf"\approx {decimal(f'{x:.10g}')}"
-    return str(x) if x.q == 1 else rf"{'-' * (x < 0)}\frac{{{abs(x.p)}}}{{{x.q}}}"
+    return str(x) if x.q == 1 else rf"{'-' if x < 0 else ''}\frac{{{abs(x.p)}}}{{{x.q}}}"
 
 
 def decimal(text: str) -> str:

@@ -257,7 +257,8 @@ class Real(Node):
         if self.op in (ops.MAXIMUM, ops.MINIMUM) and first is not None:
             left, right = (arg.ball() for arg in self.args)
             if not left.overlaps(right):
-                return self.args[(left < right) == (self.op is ops.MAXIMUM)].rational(limit)
+                smaller, larger = self.args if left < right else reversed(self.args)
+                return (larger if self.op is ops.MAXIMUM else smaller).rational(limit)
         return super().compute_exact(limit)
 
 

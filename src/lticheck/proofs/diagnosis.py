@@ -14,7 +14,7 @@ from lticheck.proofs.nearest import nearest_lemmas
 from lticheck.proofs.routine import routine
 from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.terms.language import all_of
-from lticheck.terms.syntax import Formula, formula
+from lticheck.terms.syntax import Formula, Term, formula
 from lticheck.terms.tree import conjuncts, subtrees
 from lticheck.verifier.proofs.domains import obligations
 from lticheck.verifier.proofs.writing import RULES
@@ -57,7 +57,8 @@ class _Diagnosis:
     def _uncited_step(self) -> str:
         line = self._line
         unused = [step for step in reversed(line.earlier) if step not in line.reasons][:MOST_TRIES]
-        for steps in [*([step] for step in unused), *[unused] * (len(unused) > 1)]:
+        singles = [[step] for step in unused]
+        for steps in [*singles, unused] if len(unused) > 1 else singles:
             if shown := _follows(line.scope, line.statement, [*line.reasons, *steps]):
                 needed = [step for step in reversed(steps) if step.sources <= shown.sources]
                 return f"It follows if by= also lists {' and '.join(map(_name, needed or steps))}."
@@ -93,14 +94,16 @@ def _conditions(line: NotShown) -> Iterator[Formula]:
     """What would make the line defined, and the signs that the laws of quotients, powers and products ask for."""
     written = parts_by_term(line.statement)
     for part in subtrees(line.statement):
-        if part.op in ("/", "**") and not part.loose and (x := part.args[part.op == "/"]).free:
-            yield x > 0
+        if part.op in ("/", "**") and not part.loose:
+            divisor_or_base = part.args[1] if part.op == "/" else part.args[0]
+            if divisor_or_base.free:
+                yield divisor_or_base > 0
     for _, condition, _ in obligations([], [to_checker(line.statement)], RULES.algebra):
         if (needed := from_checker(condition, written)).free <= line.statement.free:
             yield from conjuncts(needed)
     for part in subtrees(line.statement):
         if part.op in ("*", "scale") and not part.loose:
-            yield from (x >= 0 for x in part.args[part.op == "scale" :] if x.free)
+            yield from (x >= 0 for x in part.args if isinstance(x, Term) and x.free)
 
 
 def _name(theorem: Theorem) -> str:

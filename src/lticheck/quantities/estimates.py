@@ -173,7 +173,8 @@ def transient(A: Batch, rho: Any) -> Batch:
         rising = ~(norms < value[live])
         norms[rising] = norm(P[rising])
         value[live] = np.maximum(value[live], norms)
-        P = P[norms > 1] @ M[live := live[norms > 1]]
+        live = live[norms > 1]
+        P = P[norms > 1] @ M[live]
     return value
 
 

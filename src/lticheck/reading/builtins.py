@@ -49,7 +49,9 @@ def _extreme(native: Callable[..., Any], ours: Callable[..., Any], *values: Any,
 
 
 def _range(*ends: Any) -> Any:
-    return Sequence.between(*(0, *ends)[-len(ends) - (len(ends) == 1) :]) if is_symbolic(ends) else range(*ends)
+    if not is_symbolic(ends):
+        return range(*ends)
+    return Sequence.between(0, *ends) if len(ends) == 1 else Sequence.between(*ends)
 
 
 def _length(value: Any) -> Any:

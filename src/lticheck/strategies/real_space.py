@@ -24,7 +24,8 @@ def _inner_ends(low: Any, high: Any) -> tuple[fmpq | None, fmpq | None]:
     ends = real(meant(low)), real(meant(high))
     if any(end.rational() is None for end in ends) or ends[0].rational() > ends[1].rational():
         return least, greatest
-    return (point := ends[bool(ends[0].has_float)].rational()), point
+    point = (ends[1] if ends[0].has_float else ends[0]).rational()
+    return point, point
 
 
 class RealSpace(Space[Real]):

@@ -18,7 +18,8 @@ def rewrite(root: Node, replace: Callable[[Any, int], Any]) -> Any:
         if (id(item), depth) not in done:
             new = replace(item, depth)
             if new is None:
-                new = node(item.op, *(visit(arg, depth + (item.op == "lambda")) for arg in item.args), hint=item.hint)
+                below = depth + 1 if item.op == "lambda" else depth
+                new = node(item.op, *(visit(arg, below) for arg in item.args), hint=item.hint)
             done[id(item), depth] = new
         return done[id(item), depth]
 

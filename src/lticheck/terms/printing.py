@@ -180,8 +180,10 @@ class Printer:
         if op in ("<=", "<") and args[0].op == "number":
             turned = ">" if op == "<" else r"\ge" if latex else self.at_least
             return strength, f"{parts[1]} {turned} {parts[0]}"
-        if latex and op in ("*", "scale") and re.match(r"(\{|\\frac)*\d", parts[op == "*"]):
-            return strength, r" \cdot ".join(parts if op == "*" else parts[::-1])
+        if latex and op in ("*", "scale"):
+            first, second = parts if op == "*" else reversed(parts)
+            if re.match(r"(\{|\\frac)*\d", second):  # Side by side, two numbers would read as one.
+                return strength, rf"{first} \cdot {second}"
         template = record.latex if latex else record.text
         if template and template not in (*bound, *self._labels.values()):
             self._letters.add(template)
@@ -191,7 +193,9 @@ class Printer:
     def number(self, value: Any) -> tuple[int, str]:
         top, bottom = (str(k) if k.bit_length() < _LONGEST_BITS else hex(k) for k in abs(value).as_integer_ratio())
         shown = top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}" if self.latex else f"{top}/{bottom}"
-        return 4 if value < 0 else ATOM if bottom == "1" else 5, "-" * (value < 0) + shown
+        if value < 0:
+            return 4, f"-{shown}"
+        return ATOM if bottom == "1" else 5, shown
 
 
 def counted_from_one(printer: Printer, index: Node, bound: Bound) -> str:

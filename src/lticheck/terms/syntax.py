@@ -245,7 +245,8 @@ def node(op: str, *args: Any, hint: str = "") -> Any:
     children = [arg for arg in args if isinstance(arg, Node)]
     record = args[0] if op == "call" else RECORDS.get(op)
     gives = record.gives if record else None
-    shape = gives(*args[op == "call" :]) if callable(gives) else None
+    operands = args[1:] if op == "call" else args
+    shape = gives(*operands) if callable(gives) else None
     if op == "named" and isinstance(args[2], MatrixTerm):
         shape = args[2].shape
     elif op == "variable" and args[1] == "matrix":

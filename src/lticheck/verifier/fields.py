@@ -38,4 +38,6 @@ def matrix(rows: list[Any]) -> Matrix:
 
 def quoted(text: Any, most: int = 600) -> str:
     """On one line, in quotes, with whatever a terminal could act on spelled out."""
-    return repr(text[:most]) + "..." * (len(text) > most) if type(text) is str else f"a JSON {type(text).__name__}"
+    if type(text) is not str:
+        return f"a JSON {type(text).__name__}"
+    return f"{text[:most]!r}..." if len(text) > most else repr(text)

@@ -59,7 +59,7 @@ def _limit(known: Known, statement: Term) -> Shown:
 
 
 def _about_index(cause: str, k: Term) -> Unproved:
-    where = f", for some k from {EVENTUALLY} on" * (text(k) in cause)
+    where = f", for some k from {EVENTUALLY} on" if text(k) in cause else ""
     return Unproved(cause.replace(text(k), "k") + where)
 
 

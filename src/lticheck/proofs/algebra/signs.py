@@ -397,7 +397,8 @@ class Signs:
                     known = [self._rewritten(x, equation, rule) for x in known]
                     known[place] = equation if rule[1] > 1 else known[place]
                     before, (claim, scale) = claim, _rewrite(claim, *rule)
-                    history += [(before.top, claim.top, equation, self.positives(scale))] * (claim is not before)
+                    if claim is not before:
+                        history.append((before.top, claim.top, equation, self.positives(scale)))
 
         def back(shown: Shown | None, kind: str) -> Shown | None:
             for old, new, equation, scale in reversed(history) if shown else ():

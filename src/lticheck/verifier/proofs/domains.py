@@ -70,7 +70,7 @@ def obligations(known: Sequence[Term], formulas: Sequence[Term], algebra: Algebr
             return
         seen.add((known, term))
         proof_budget.spend(5 + len(known))
-        deeper = depth + 2 * any(type(x) is Term and x.op == "lambda" for x in term.args)
+        deeper = depth + 2 if any(type(x) is Term and x.op == "lambda" for x in term.args) else depth
         for more, part in parts(term, depth):
             yield from visit((*known, *conjuncts(*filter(None, more))), part, deeper)
         for condition in _conditions(term, algebra):

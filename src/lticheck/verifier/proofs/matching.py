@@ -63,7 +63,7 @@ def _of_blocks(term: Term) -> Iterator[Instance]:
         blocks[:1] = blocks[0].args
     if len(blocks) <= MOST_BLOCKS:
         yield axiom(f"{'side-by-side' if term.op == 'hstack' else 'stacked'}-{len(blocks)}"), blocks
-        yield from partition([X.shape[term.op == "hstack"] for X in blocks])
+        yield from partition([X.shape[1 if term.op == "hstack" else 0] for X in blocks])
 
 
 def _of_entries(term: Term, algebra: Algebra) -> Iterator[Instance]:

@@ -51,7 +51,8 @@ class _Parser:
                 left = self._chain(left)
             else:
                 self.tokens.pop()
-                left = _operation(symbol, left, self.term(BINDING[symbol] + (symbol not in ("=>", "**"))))
+                groups_rightward = symbol in ("=>", "**")
+                left = _operation(symbol, left, self.term(BINDING[symbol] + (0 if groups_rightward else 1)))
         return left
 
     def _chain(self, left: Term) -> Term:

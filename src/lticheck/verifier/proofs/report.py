@@ -24,10 +24,9 @@ def verify_proof(certificate: Any) -> tuple[int, list[str]]:
         lines += _statement(checked, "It holds, wherever it is defined, that:" if is_old else "It holds that:")
         for name, formula in checked.given.items():
             lines += [f"Given, and not checked, {quoted(name)}:", *_for_all([formula], "  "), f"    {text(formula)}"]
-        lines += ["From the axioms:"] * bool(checked.axioms)
-        lines += [_axiom(name) for name in sorted(checked.axioms)]
+        lines += _titled("From the axioms:", [_axiom(name) for name in sorted(checked.axioms)])
     kind = "a proof" if checked.constants is None else "a proof that a family refutes it"
-    verdict = f"VERIFIED ({kind}{', given what is listed' * bool(checked.given)})"
+    verdict = f"VERIFIED ({kind}, given what is listed)" if checked.given else f"VERIFIED ({kind})"
     return 0, [*lines, "The verifier cannot know that this is the author's claim: compare them.", verdict]
 
 
@@ -38,13 +37,17 @@ def _axiom(name: str) -> str:
 
 def _statement(checked: Checked, title: str) -> list[str]:
     formulas, constants = [*checked.premises, checked.conclusion], checked.constants or ()
-    lines = [f"For no positive constants ({', '.join(map(text, constants))}) is the following true."]
-    lines = lines * (checked.constants is not None) + _for_all(formulas, "", constants)
-    lines += ["With:", *(f"  {text(x, formulas)}" for x in checked.premises)] * bool(checked.premises)
+    lines = _for_all(formulas, "", constants) + _titled("With:", [f"  {text(x, formulas)}" for x in checked.premises])
+    if checked.constants is not None:
+        lines.insert(0, f"For no positive constants ({', '.join(map(text, constants))}) is the following true.")
     return [*lines, title, f"  {text(checked.conclusion, formulas)}"]
 
 
 def _for_all(formulas: list[Term], indent: str, constants: tuple[Term, ...] = ()) -> list[str]:
     variables = [x for x in subterms(*formulas) if x.op == "variable"]
     listed = sorted((x for x in variables if x not in constants), key=lambda x: (bool(x.shape), x.args[0]))
-    return [f"{indent}For all:", *(f"{indent}  {declaration(x)}" for x in listed)] * bool(listed)
+    return _titled(f"{indent}For all:", [f"{indent}  {declaration(x)}" for x in listed])
+
+
+def _titled(title: str, lines: list[str]) -> list[str]:
+    return [title, *lines] if lines else []

@@ -161,7 +161,7 @@ def _rebuilt(root: Term, replace: Callable[[Term, int], Term | None]) -> Term:
 
     def visit(term: Term, depth: int) -> Term:
         if (term, depth) not in done:
-            below = depth + (term.op == "lambda")
+            below = depth + 1 if term.op == "lambda" else depth
             done[term, depth] = replace(term, depth) or make(
                 term.op, *[visit(x, below) if type(x) is Term else x for x in term.args]
             )
