@@ -13,6 +13,7 @@ from lticheck import watchdog
 from lticheck.closed_forms.domains import Point, exact_arguments
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison
+from lticheck.exact.node import Undefined
 from lticheck.exact.rationals import fraction
 from lticheck.exact.real import Real, real
 from lticheck.exact.trace import Trace, current_trace
@@ -27,16 +28,26 @@ from lticheck.terms.tree import subtrees
 
 _WATCHED = 3
 """So many runs are also watched for floats that no hook sees."""
+_LIMITS = InputError, OverflowError, MemoryError, RecursionError
 
 
 class Inexact(Exception):
     """The quantity is computed in floats."""
 
 
+class NotANumber(Exception):
+    """The body returns something else. Unlike an InputError, this ends a derivation."""
+
+
 def as_quantity(value: Any) -> Any:
     """What the body returned, as a lazy real or a term."""
     if value is None or isinstance(value, bool | Comparison | Formula):
-        raise InputError("a closed form's body returns a quantity; for a comparison, use @claim")
+        raise NotANumber("a closed form's body returns a quantity; for a comparison, use @claim")
+    if isinstance(value, list | tuple) or getattr(value, "shape", ()) not in ((), (1,), (1, 1)):
+        raise NotANumber(
+            "a closed form's body returns one number, not a matrix or a list; return an entry, such as X[0, 0], "
+            "or a trace, a determinant or a norm"
+        )
     return scalar(value) if is_symbolic(value) else real(value)
 
 
@@ -57,6 +68,8 @@ class Values:
         self.body, self.runs = body, 0
         self.failure: BaseException | None = None
         """The first error. A guess may look outside the strategies, so an error there proves nothing."""
+        self.errors: dict[Any, str] = {}
+        """Why the quantity has no value at a point, unless a premise or a limit of lticheck's is the reason."""
 
     def __call__(self, point: Point) -> Any:
         watchdog.note("with", point)
@@ -68,10 +81,17 @@ class Values:
                 watching_floats() if self.runs <= _WATCHED else nullcontext(),
             ):
                 value = as_value(callee(self.body)(**exact_arguments(point)))
+        except NotANumber:
+            raise
+        except (Undefined, ZeroDivisionError) as error:
+            self.errors[tuple(point.values())] = str(error)
+            return None
         except REJECTIONS:
             return None
         except Exception as error:
             self.failure = self.failure or error
+            if not isinstance(error, _LIMITS):
+                self.errors[tuple(point.values())] = f"{type(error).__name__}: {error}"
             return None
         finally:
             current_trace.reset(token)

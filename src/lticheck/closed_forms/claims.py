@@ -119,6 +119,8 @@ class ClosedForm(_OfDerivedFormula):
             # Where the quantity itself has no value, the fault is not the formula's.
             faults = [point for point in self.subject.faults if finding.fails_at(point)]
             if not faults and result.verdict not in (Verdict.REFUTED, Verdict.SUSPECT):
+                if result.verdict is Verdict.PASSED and (gap := finding.where_undefined()):
+                    result = replace(result, verdict=Verdict.UNDECIDED, message=gap)
                 return finding.with_notes(finding.beside(self._by_entries(result, settings)))
             finding.derive(settings.seconds, tuple(faults[-_KEPT_FAULTS:]))
         finding.derived = None  # The last derivation has not been searched.
@@ -161,7 +163,8 @@ class Consequence(_OfDerivedFormula):
         if any(term is None for term in derived.values()):
             return f"no rate was found for {self.closed_form.id}"
         general = read(self.body, self.sources, tuple(derived))
-        premises = [*finding.premises, *(substitute(premise, derived) for premise in general.premises)]
+        premises = [*finding.premises, *(finding.rate_premises if "rate" in self._taken else ())]
+        premises += [substitute(premise, derived) for premise in general.premises]
         names = {substitute(term, derived): name for term, name in general.names.items() if term not in derived}
         return Statement(general.symbols, general.ranges, premises, substitute(general.conclusion, derived), names)
 

@@ -4,24 +4,20 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-import sympy as sp
-
 from lticheck.closed_forms.domains import Point
+from lticheck.closed_forms.probing import size_of
 from lticheck.closed_forms.quantities import Quantity, term_at
-from lticheck.closed_forms.recognition import NO_VALUE, enclosure, known_rational
-from lticheck.closed_forms.translation import to_term
+from lticheck.closed_forms.recognition import NO_VALUE, enclosure, is_arithmetic, known_rational, why_undefined
+from lticheck.closed_forms.translation import as_in_sympy, to_term
 from lticheck.exact.precision import SECOND, THIRD
-from lticheck.exact.real import Real, real
+from lticheck.exact.real import real
 from lticheck.terms.syntax import Term
 
 _SMALL = 8
 """Up to this size, irrational values are compared to 1,024 bits, and beyond it to 256."""
 _AGREEING_BITS = 16
-
-
-def _is_arithmetic(value: Real) -> bool:
-    """Anything else, such as a Riccati solution, is dear to recognise as rational, and is compared by enclosures."""
-    return all(part.op.on_rationals or not part.args for part in value.descendants())
+_FAR = 64
+"""Beyond this size, a formula may cancel too much to be enclosed, and still be right."""
 
 
 class Candidate:
@@ -31,27 +27,20 @@ class Candidate:
     @cached_property
     def _term(self) -> Term | None:
         try:
-            return to_term(self.expression)
+            return to_term(as_in_sympy(self.expression))
         except NO_VALUE:
             return None
 
-    @cached_property
-    def _lengths(self) -> list[Term]:
-        """Of its sums. lticheck takes one of a negative length to be empty, and sympy does not."""
-        limits = [limit for part in self.expression.atoms(sp.Sum, sp.Product) for limit in part.limits]
-        lengths = [last - first + 1 for _, first, last in limits]
-        return [to_term(x) for x in lengths if x.free_symbols <= self.expression.free_symbols]
-
     def agrees(self, quantity: Quantity, point: Point) -> bool | None:
         """None where the quantity has no value, or none that is known well enough to say."""
-        bits = THIRD if all(abs(x) <= _SMALL for x in point.values() if isinstance(x, int)) else SECOND
+        bits = THIRD if size_of(point) <= _SMALL else SECOND
         if (value := quantity.at(point)) is None:
             return None
-        exact = known_rational(value) if _is_arithmetic(value) else None
+        exact = known_rational(value) if is_arithmetic(value) else None
         if exact is None and enclosure(value, bits) is None:
             return None
         try:
-            if self._term is None or any(term_at(length, point) < 0 for length in self._lengths):
+            if self._term is None:
                 return False
             mine = real(term_at(self._term, point))
         except NO_VALUE:
@@ -60,6 +49,8 @@ class Candidate:
             return exact == also
         ball, other = enclosure(value, bits), enclosure(mine, bits)
         other = enclosure(mine, THIRD) if other is None else other
+        if other is None and size_of(point) > _FAR and not why_undefined(mine):
+            return None
         if ball is None or other is None or not ball.overlaps(other):
             return False
         sharp = all(x.rel_accuracy_bits() >= _AGREEING_BITS or x.rad() < 2.0 ** (-bits // 4) for x in (ball, other))

@@ -1,7 +1,7 @@
 """From guesses, each of which fits somewhere, to a formula that holds wherever it says that it does."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -14,8 +14,7 @@ from lticheck.closed_forms import boundaries
 from lticheck.closed_forms.comparing import Candidate
 from lticheck.closed_forms.domains import Domain, Point, Range
 from lticheck.closed_forms.guessing import EFFORTS, Guesser
-from lticheck.closed_forms.probing import Probes, size_of
-from lticheck.closed_forms.quantities import Clock, Quantity
+from lticheck.closed_forms.testing import Tester, is_affordable
 from lticheck.closed_forms.tidying import symbols_of
 
 _MOST_CUTS = 4
@@ -23,8 +22,6 @@ _LISTED_SIZES = 3
 """So few sizes get a formula each."""
 _SHORT_RANGE = 24
 _LATER_STARTS = 2, 7
-_SLOW_SECONDS = 0.15
-"""Past the sizes that a guess saw, probing stops growing once a value takes this long."""
 
 
 @dataclass(frozen=True)
@@ -40,20 +37,13 @@ class Derived:
     expression: Any
     condition: Any
     """Where it holds."""
-    largest: dict[str, int]
-    """For each size, the largest value at which the formula was confirmed."""
 
 
 class Deriver:
-    def __init__(self, quantity: Quantity, mentioned: Collection[Fraction]) -> None:
-        self.quantity, self.mentioned = quantity, mentioned
-        self.counterexamples: list[Point] = []
-        """To formulas that were derived before."""
+    def __init__(self, tester: Tester) -> None:
+        self.tester, self.quantity = tester, tester.quantity
         self.rejected: tuple[Any, Point] | None = None
         """The first formula that fitted and then failed, and where."""
-        self._probed: set[Any] = set()
-        self._confirmed: dict[str, int] = {}
-        self._too_slow = math.inf
 
     def derive(self) -> Derived | None:
         pieces = self._pieces(self.quantity.domain, None, 0)
@@ -67,9 +57,9 @@ class Deriver:
             return None
         branches = [(formula, _plain(condition)) for formula, condition in where.items()]
         if is_partial:
-            return Derived(sp.Piecewise(*branches), _plain(sp.Or(*where.values())), self._confirmed)
+            return Derived(sp.Piecewise(*branches), _plain(sp.Or(*where.values())))
         branches.sort(key=lambda branch: sp.count_ops(branch[1]))
-        return Derived(sp.Piecewise(*branches[:-1], (branches[-1][0], True)), sp.true, self._confirmed)
+        return Derived(sp.Piecewise(*branches[:-1], (branches[-1][0], True)), sp.true)
 
     def _has_largest_sizes(self, part: Domain) -> bool:
         """A formula that leaves those out is only a fit to the small ones."""
@@ -78,12 +68,14 @@ class Deriver:
 
     def _pieces(self, domain: Domain, hint: Any, cuts: int) -> list[Piece]:
         """`hint` is a formula that holds nearby."""
-        if not any(self.quantity.at(point) is not None for point in self._probes(domain)[:50]):
+        if not any(self.quantity.at(point) is not None for point in self.tester.probes(domain)[:50]):
             return []
         best = None
         for formulas in [iter([hint])] if hint is not None else self._attempts(domain, listing=cuts > 0):
             for formula in formulas:
-                good, bad = self._tested(formula, domain)
+                if best and not self.tester.mends_some(formula, best[2]):
+                    continue
+                good, bad = self.tester.tested(formula, domain)
                 if good and not bad:
                     return [Piece(formula, domain)]
                 if good and (best is None or len(bad) < len(best[2])):
@@ -132,7 +124,8 @@ class Deriver:
     def _first_to_hold(self, formulas: Iterable[Any], domain: Domain, telling: list[Point]) -> list[Piece]:
         """As the one piece of the domain. The telling points weed out most formulas quickly."""
         for formula in formulas:
-            if Candidate(formula).fits(self.quantity, telling) and not self._tested(formula, domain)[1]:
+            near = [point for point in telling if is_affordable(formula, point)]
+            if Candidate(formula).fits(self.quantity, near) and not self.tester.tested(formula, domain)[1]:
                 return [Piece(formula, domain)]
         return []
 
@@ -152,33 +145,6 @@ class Deriver:
             for region in regions:
                 for effort in efforts if region.sizes else [0] * (0 in efforts):
                     yield Guesser(effort).formulas(self.quantity.on(region))
-
-    def _probes(self, domain: Domain) -> list[Point]:
-        listed = [point for point in self.counterexamples if point in domain]
-        return listed + Probes(domain, self._seen(), self.mentioned).points()
-
-    def _seen(self) -> dict[str, int]:
-        keys, domain = self.quantity.values.keys() - self._probed, self.quantity.domain
-        return {name: max((key[domain.names.index(name)] for key in keys), default=0) for name in domain.sizes}
-
-    def _tested(self, formula: Any, domain: Domain) -> tuple[list[Point], list[Point]]:
-        """The probes at which the formula holds, and those at which it fails."""
-        candidate, seen = Candidate(formula), max(self._seen().values(), default=0)
-        self.quantity.clock.grant_grace()
-        outcomes: dict[bool | None, list[Point]] = {True: [], False: [], None: []}
-        for point in self._probes(domain):
-            if size_of(point) > self._too_slow and point not in self.counterexamples:
-                continue
-            started, known = Clock.now(), len(self.quantity.values)
-            outcomes[candidate.agrees(self.quantity, point)].append(point)
-            if len(self.quantity.values) > known:
-                self._probed.add(tuple(point.values()))
-            if Clock.now() - started > _SLOW_SECONDS and size_of(point) > seen:
-                self._too_slow = size_of(point)
-        if not outcomes[False]:
-            for name in self.quantity.domain.sizes:
-                self._confirmed[name] = max([self._confirmed.get(name, 0), *(point[name] for point in outcomes[True])])
-        return outcomes[True], outcomes[False]
 
 
 def _under(condition: Any, pieces: list[Piece]) -> list[Piece]:

@@ -14,7 +14,7 @@ from typing import Any
 from lticheck.closed_forms.domains import Domain, Point, Range, generic
 
 _EVERY_SIZE_UP_TO, _GROWTH = 40, 1.5
-_LARGEST_MENTIONED = 2000
+LARGEST_SIZE = 10**6
 _NEAR = Fraction(1, 1000), Fraction(1, 10**9)
 _USUAL = [sign * Fraction(x) for x in ("0", "1", "1/2", "2", "1/1000", "10", "1000") for sign in (1, -1)]
 _MOST_CORNERS, _MOST_PAIRS = 64, 150
@@ -32,11 +32,18 @@ class Probes:
     def points(self) -> list[Point]:
         """The smallest sizes come first."""
         grid = self.domain.grid(12, seed=-3)
-        found = [*grid[:: 1 + len(grid) // _MOST_PAIRS], *islice(self.domain.points(self._corner), _MOST_CORNERS)]
+        found = [*grid[:: 1 + len(grid) // _MOST_PAIRS], *self.corners()]
         for name in self.domain.names:
             for company in range(3):
                 found += self._sweep(name, Random(f"{name} {company}") if company else None)
         return sorted({tuple(point.values()): point for point in found}.values(), key=size_of)
+
+    def corners(self) -> list[Point]:
+        return list(islice(self.domain.points(self._corner), _MOST_CORNERS))
+
+    def ladders(self) -> list[Point]:
+        """Along each size alone, the smallest first."""
+        return sorted((point for name in self.domain.sizes for point in self._sweep(name, None)), key=size_of)
 
     def ends(self) -> list[Point]:
         """The corners of what a search draws."""
@@ -74,7 +81,7 @@ class Probes:
 
     def _sizes(self, name: str, allowed: Range, thorough: bool) -> list[int]:
         seen, start = self.seen.get(name, 0), allowed.first(1)[0]
-        mentioned = [math.floor(x) + k for x in self.mentioned if abs(x) <= _LARGEST_MENTIONED for k in (-1, 0, 1, 2)]
+        mentioned = [math.floor(x) + k for x in self.mentioned if abs(x) <= LARGEST_SIZE for k in (-1, 0, 1, 2)]
         searched = max(allowed.searched_to or 0, seen + 2, start + 2)
         last = allowed.high if allowed.high < math.inf else max([2 * searched, *mentioned])
         sizes = [*range(start, min(last, searched, start + _EVERY_SIZE_UP_TO) + 1)]

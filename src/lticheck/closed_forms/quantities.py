@@ -1,7 +1,8 @@
 """A quantity as the guessing sees it: values at points, and nothing of how they were computed."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -33,6 +34,16 @@ class Clock:
     def grant_grace(self) -> None:
         """A formula that was guessed in time should not be lost for want of time to test it."""
         self._end = max(self._end, min(self.now() + _GRACE_SECONDS, self._last_end))
+
+    @contextmanager
+    def apart(self, seconds: float) -> Iterator[None]:
+        """What happens inside has its own time."""
+        left, last = self._end - self.now(), self._last_end - self.now()
+        self.restart(seconds)
+        try:
+            yield
+        finally:
+            self._end, self._last_end = self.now() + left, self.now() + last
 
     @staticmethod
     def now() -> float:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from flint import arb, fmpz_mat
 
 from lticheck.errors import InputError, Undecided
-from lticheck.exact.node import TooWide
+from lticheck.exact.node import TooWide, Undefined
 from lticheck.exact.precision import SECOND, THIRD, working_precision
 from lticheck.exact.rationals import fraction
 from lticheck.exact.real import Real, real
@@ -25,6 +25,22 @@ def enclosure(value: Real, bits: int = THIRD) -> arb | None:
 
 def is_positive(value: Real) -> bool:
     return (ball := enclosure(value, SECOND)) is not None and bool(ball > 0)
+
+
+def is_arithmetic(value: Real) -> bool:
+    """Anything else, such as a Riccati solution, is dear to recognise as rational, and is compared by enclosures."""
+    return all(part.op.on_rationals or not part.args for part in value.descendants())
+
+
+def why_undefined(value: Real) -> str:
+    """The empty string unless the value is known not to exist."""
+    try:
+        value.ball(SECOND)
+    except Undefined as reason:
+        return str(reason)
+    except NO_VALUE:
+        pass
+    return ""
 
 
 def known_rational(value: Real) -> Fraction | None:

@@ -29,6 +29,10 @@ def at(expression: Any, point: Point) -> Any:
     return expression.xreplace({x: as_number(point[name]) for name, x in symbols_of(point).items()})
 
 
+def divisors_in(expression: Any) -> list[Any]:
+    return [power.base for power in expression.atoms(sp.Pow) if not power.exp.is_nonnegative]
+
+
 def new_index(taken: Iterable[Any]) -> Any:
     names = set(map(str, taken))
     return symbol(

@@ -30,6 +30,26 @@ def _product(entry: Callable[[int], Any], first: int, last: int) -> Any:
     return math.prod(map(entry, indices(first, last)), start=real(1))
 
 
+def _last_index(first: int, last: int) -> int:
+    if last < first - 1:
+        raise Undefined("a sum or a product of a negative length")
+    return last
+
+
+class _LastIndex(sp.Function):  # type: ignore[misc]
+    is_integer = True
+
+
+def as_in_sympy(expression: Any) -> Any:
+    """To lticheck a sum of a negative length is empty, and to sympy it is not. In the result, it has no value."""
+
+    def guarded(whole: Any) -> Any:
+        return whole.func(whole.function, *((j, first, _LastIndex(first, last)) for j, first, last in whole.limits))
+
+    return expression.replace(lambda x: isinstance(x, sp.Sum | sp.Product), guarded)
+
+
+_LAST_INDEX = Uninterpreted("last_index", "", _last_index, gives="integer")
 FACTORIAL = Uninterpreted("factorial", "{0}!", _factorial, text="{0}!", binding=(6, ATOM), gives="integer")
 PRODUCT = Uninterpreted("finite_product", "", _product)
 _FUNCTIONS = {sp.Abs: "abs", sp.exp: "exp", sp.log: "log", sp.sin: "sin", sp.cos: "cos", sp.tanh: "tanh"}
@@ -69,6 +89,8 @@ def to_term(expression: Any, bound: dict[Any, Term] | None = None) -> Term:
     if kind in (sp.binomial, sp.factorial):
         whole = [of_sort(part(x), "integer") for x in args]
         return node("binomial", *whole) if kind is sp.binomial else FACTORIAL(*whole)  # type: ignore[no-any-return]
+    if kind is _LastIndex:
+        return _LAST_INDEX(*(of_sort(part(x), "integer") for x in args))  # type: ignore[no-any-return]
     if kind in (sp.Sum, sp.Product):
         return _over_a_range(expression, bound)
     if kind is sp.Piecewise:
