@@ -439,7 +439,9 @@ class Signs:
                 return -negated, degree, Ratio(rest.quo_ground(coefficient.LC))
             if found := self.sign(coefficient, ">", quick=True):
                 self.positive.setdefault(coefficient * found[0], found[1])
-                return -negated, degree, Ratio(rest * found[0], Counter({coefficient * found[0]: 1}))
+                value = Ratio(rest * found[0])
+                value.bottom = Counter({coefficient * found[0]: 1})  # Also under a 0, since the steps scale by it.
+                return -negated, degree, value
         return None
 
 
