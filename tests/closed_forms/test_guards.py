@@ -29,6 +29,7 @@ from lticheck import (
     trace,
 )
 from lticheck.closed_forms.probing import Probes
+from lticheck.closed_forms.surveying import Survey
 from lticheck.strategies import integers, matrices, reals
 
 n, k = sp.symbols("n k", integer=True)
@@ -139,6 +140,7 @@ def test_the_search_has_the_last_word(monkeypatch):
     """Even with no probes past the sizes that the guess saw."""
     monkeypatch.setattr(Probes, "_sweep", lambda *_: [])
     monkeypatch.setattr(Probes, "ends", lambda _: [])
+    monkeypatch.setattr(Survey, "run", lambda _: None)
     result = closed_form("late", n=st.integers(1, 60))(lambda n: minimum(n, 30)).check(Settings(fresh=True))
     assert result.verdict.holds and [result.expression.subs(n, size) for size in (29, 45)] == [29, 30]
 
@@ -192,7 +194,8 @@ def test_premises_and_dependent_ranges_are_kept():
     ("body", "strategies", "cause"),
     [
         (lambda n: n <= 3, {"n": SIZES}, "use @claim"),
-        (lambda n: path(n + 1), {"n": SIZES}, "got a matrix"),
+        (lambda n: path(n + 1), {"n": SIZES}, "one number, not a matrix"),
+        (lambda n: eye(n), {"n": SIZES}, "one number, not a matrix"),
         (lambda A: norm(A), {"A": matrices()}, "A is none of them"),
         (lambda n: n, {"m": SIZES}, "do not match"),
         (lambda n: [][n], {"n": SIZES}, "IndexError"),

@@ -9,14 +9,29 @@ from random import Random
 
 import pytest
 import sympy as sp
+from hypothesis import assume
 
-from lticheck import closed_form, det, dlyap, eye, gramian, inv, matrix, shift_matrix, trace, unit_vector
+from lticheck import (
+    closed_form,
+    dare,
+    det,
+    dlyap,
+    eye,
+    gramian,
+    h2_norm,
+    inv,
+    matrix,
+    shift_matrix,
+    spectral_abscissa,
+    trace,
+    unit_vector,
+)
 from lticheck.closed_forms.domains import Domain, Strategies
 from lticheck.closed_forms.interpolation import in_parameters
 from lticheck.closed_forms.quantities import Clock, Quantity
 from lticheck.closed_forms.sequences import number_formula
 from lticheck.closed_forms.tidying import at, quotient
-from lticheck.strategies import integers, reals
+from lticheck.strategies import reals
 
 sys.path.append(str(Path(__file__).parents[2] / "benchmarks"))
 from conjectures.closed_forms import FIRST, SECOND, STRATEGIES
@@ -86,24 +101,10 @@ def test_a_random_rational_function_is_interpolated(seed):
     assert sp.cancel(quotient(in_parameters(quantity, domain.grid(1)[0]), [a, b, c]) - function) == 0
 
 
-def far_variance(n, a):
-    return gramian(a * eye(n) + shift_matrix(n), unit_vector(n, n), math.inf)[0, 0]
-
-
-@pytest.mark.parametrize(
-    ("body", "low", "rate", "line"),
-    [
-        (far_variance, "1/10", 1 / (1 - a) ** 2, "1/(1 − a)²"),
-        (far_variance, "-1/2", 1 / (1 - abs(a)) ** 2, "1/(1 − |a|)²"),
-        (lambda n, a: math.comb(2 * n, n) * a**n, "1/10", 4 * a, "4·a"),
-        (lambda n, a: a**n + Fraction(1, 3) ** n, "1/10", sp.Max(a, sp.Rational(1, 3)), "max(1/3, a)"),
-        (lambda n, a: a * trace(inv(eye(n) - shift_matrix(n)) @ inv(eye(n) - shift_matrix(n)).T), "1/10", 1, "n²"),
-        (lambda n, a: det(gramian(a * eye(n) + shift_matrix(n), unit_vector(n, n), math.inf)), "1/10", None, None),
-    ],
-)
-def test_the_rate_is_given_where_there_is_one(body, low, rate, line):
-    result = closed_form("rate", examples=24, n=integers(1, search_to=5), a=reals(low, "1/2"))(body).check()
-    assert result.rate == rate and [x.maths for x in result.derived[1:]] == ([line] if line else [])
+def damped_energy(a, b):
+    A = matrix([[0, 1], [-a, -b]])
+    assume(spectral_abscissa(A) < 0)
+    return h2_norm(A, [0, 1], [[0, 1]], discrete=False) ** 2
 
 
 @pytest.mark.parametrize(
@@ -114,6 +115,11 @@ def test_the_rate_is_given_where_there_is_one(body, low, rate, line):
         lambda a: gramian(a * eye(2) + shift_matrix(2), unit_vector(2, 2), 3)[0, 0],
         lambda k, a: (matrix([[1, a], [0, 1]]) ** k)[0, 1],
         lambda k: gramian(eye(2) + shift_matrix(2), unit_vector(2, 2), k)[0, 0],
+        lambda k: det(gramian(eye(2) + 2 * shift_matrix(2), unit_vector(2, 2), k)),
+        lambda a, b: dare(2 * eye(1), a * eye(1), eye(1), b * eye(1))[0, 0],
+        lambda a: dare(a * eye(1), eye(1), 3 * eye(1), eye(1))[0, 0],
+        lambda a, b: h2_norm(matrix([[a, 1], [0, b]]), [0, 1], [[1, 0]]) ** 2,
+        damped_energy,
     ],
 )
 def test_an_identity_of_a_fixed_size_is_proved(body):

@@ -92,7 +92,7 @@ class Reader:
         """A condition for each factor that may vanish."""
         bases = (factor.as_base_exp()[0] for factor in sp.Mul.make_args(sp.numer(sp.factor(x))))
         sides = (base.as_coeff_Add() for base in bases if 0 in self.signs.of(base))
-        return frozenset(sp.Ne(rest, -number) for number, rest in sides)
+        return frozenset(sp.Ne(-x, c) if x.could_extract_minus_sign() else sp.Ne(x, -c) for c, x in sides)
 
     def _of_terms(self, terms: Any) -> Asymptote:
         """The largest rate, if its term is there and no other cancels it."""

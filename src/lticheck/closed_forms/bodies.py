@@ -11,7 +11,7 @@ from typing import Any
 
 from lticheck import watchdog
 from lticheck.closed_forms.domains import Point, exact_arguments
-from lticheck.errors import InputError
+from lticheck.errors import InputError, Undecided
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.node import Undefined
 from lticheck.exact.rationals import fraction
@@ -70,6 +70,8 @@ class Values:
         """The first error. A guess may look outside the strategies, so an error there proves nothing."""
         self.errors: dict[Any, str] = {}
         """Why the quantity has no value at a point, unless a premise or a limit of lticheck's is the reason."""
+        self.left_out: set[Any] = set()
+        """By an `assume`."""
 
     def __call__(self, point: Point) -> Any:
         watchdog.note("with", point)
@@ -86,7 +88,10 @@ class Values:
         except (Undefined, ZeroDivisionError) as error:
             self.errors[tuple(point.values())] = str(error)
             return None
+        except Undecided:
+            return None
         except REJECTIONS:
+            self.left_out.add(tuple(point.values()))
             return None
         except Exception as error:
             self.failure = self.failure or error

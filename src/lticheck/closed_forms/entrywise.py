@@ -8,24 +8,40 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any
 
+import sympy as sp
+
+from lticheck.closed_forms import scalar_riccati
 from lticheck.closed_forms.guessing import Guesser
 from lticheck.closed_forms.quantities import Quantity, term_at
 from lticheck.closed_forms.translation import to_term
 from lticheck.errors import Unproved
 from lticheck.proofs import Proof, Theorem, matrix_variable
+from lticheck.proofs.definitions import define
 from lticheck.proofs.textbook.entries import triangular_spectrum
 from lticheck.proofs.textbook.norms import right_inverse
-from lticheck.quantities import det, dlyap, eye, gramian, inv, kron, maximum, spectral_radius
+from lticheck.quantities import (
+    det,
+    dlyap,
+    eye,
+    gramian,
+    inv,
+    kron,
+    lyap,
+    maximum,
+    spectral_abscissa,
+    spectral_radius,
+    trace,
+)
 from lticheck.terms.language import all_of, integer_variables
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, matrix_term, node, term
 from lticheck.terms.tree import Node, subtrees
 
 _MOST_ROWS, _LONGEST_HORIZON = 4, 8
-_SOLVED = ("matrix_power", "gramian", "inv", "dlyap", "infinite_gramian")
+_SOLVED = ("matrix_power", "gramian", "inv", "dlyap", "lyap", "infinite_gramian", "dare")
 """Matrices whose entries follow from an equation, and not from their operands' entries."""
 _BY_ENTRIES = {"assemble", "eye", "zeros", "shift_matrix", "unit_vector", "hstack", "vstack", "transpose", "slice"}
 _BY_ENTRIES |= {"matrix_add", "matrix_subtract", "scale", "matmul", "entries", "symmetric_part"}
-_BY_ENTRIES |= {"entry", "element", "trace", "det", "frobenius_norm", *_SOLVED}
+_BY_ENTRIES |= {"entry", "element", "trace", "det", "frobenius_norm", "h2_norm", "continuous_h2_norm", *_SOLVED}
 
 
 def is_within_reach(quantity: Term) -> bool:
@@ -60,11 +76,14 @@ class EntryProof:
             found += self.shown[item]
         return found
 
-    def _formula(self, value: Term) -> Term:
+    def _expression(self, value: Term) -> Any:
         found = Guesser(0)(self.quantity.derived(lambda point: term_at(value, point)))
         if found is None:
             raise Unproved(f"no formula was found for {value}")
-        return to_term(found)
+        return found
+
+    def _formula(self, value: Term) -> Term:
+        return to_term(self._expression(value))
 
     def _entries_of(self, X: MatrixTerm) -> Formula:
         return all_of(*(X.entry(i, j) == self._formula(X.entry(i, j)) for i, j in _places(X)))
@@ -73,10 +92,8 @@ class EntryProof:
         return [equation(i, j) for i, j in _places(X)]
 
     def _det(self, value: Term, X: MatrixTerm) -> list[Theorem]:
-        d, Y = self.d, matrix_variable("Y", *X.shape)
-        with d.lemma():
-            expansion = d.have(det(Y) == _expanded(Y, *(range(1, size + 1) for size in X.shape)))
-        return [d.have(value == self._formula(value), by=[expansion.at(Y=X), *self.known(X)])]
+        d = self.d
+        return [d.have(value == self._formula(value), by=[d.use(define(value)), *self.known(X)])]
 
     def _inv(self, R: MatrixTerm, X: MatrixTerm) -> list[Theorem]:
         d, Y, Z, size = self.d, matrix_variable("Y", *X.shape), matrix_variable("Z", *X.shape), X.shape[0]
@@ -100,6 +117,36 @@ class EntryProof:
         with d.lemma(spectral_radius(Y) < 1):
             equation = d.have((G := gramian(Y, Z, math.inf)) - Y @ G @ Y.T == Z @ Z.T)
         return self._steady(R, equation.at(Y=A, Z=H))
+
+    def _lyap(self, R: MatrixTerm, A: MatrixTerm, Q: MatrixTerm) -> list[Theorem]:
+        d, reasons, identity = self.d, self.known(A, Q), eye(A.shape[0])
+        stable = d.have(spectral_abscissa(A) < 0, by=reasons)
+        equation = d.have(A @ R + R @ A.T + Q == 0 * Q, by=d.use(define(R), by=[stable, *reasons]))
+        return [stable, *self._solved(R, equation, inv(kron(A, identity) + kron(identity, A)), reasons)]
+
+    def _h2_norm(self, value: Term, A: MatrixTerm, B: MatrixTerm, C: MatrixTerm, D: MatrixTerm) -> list[Theorem]:
+        return self._root_of(value, trace(C @ dlyap(A, B @ B.T) @ C.T + D @ D.T))
+
+    def _continuous_h2_norm(self, value: Term, A: MatrixTerm, B: MatrixTerm, C: MatrixTerm, _: Any) -> list[Theorem]:
+        return self._root_of(value, trace(C @ lyap(A, B @ B.T) @ C.T))
+
+    def _root_of(self, value: Term, energy: Term) -> list[Theorem]:
+        """A norm that is defined as the root of an energy."""
+        d, reasons, formula = self.d, self.known(energy), self._formula(energy)
+        known = d.have(energy == formula, by=reasons)
+        nonnegative = d.have(energy >= 0, by=[known, d.have(formula >= 0)])
+        stable = [reason for reason in reasons if reason.statement.op == "<"]
+        return [*stable, nonnegative, d.have(value**2 == formula, by=[known, nonnegative])]
+
+    def _dare(self, X: MatrixTerm, *operands: MatrixTerm) -> list[Theorem]:
+        solution, root = self._expression(X.entry(1, 1)), sp.Dummy()
+        roots = [x for x in solution.atoms(sp.Pow) if x.exp == sp.S.Half]
+        if operands[1].shape != (1, 1) or len(roots) != 1:
+            raise Unproved(f"{X} is not the root of one quadratic")
+        line, reasons = solution.xreplace({roots[0]: root}), self.known(*operands)
+        middle, scale, square = map(to_term, (line.subs(root, 0), line.diff(root).subs(root, 0), roots[0].base))
+        conditions = scalar_riccati.has_solution(self.d, X, reasons)
+        return [*conditions, scalar_riccati.solved(self.d, X, middle, scale, square, [*reasons, *conditions])]
 
     def _steady(self, R: MatrixTerm, equation: Theorem) -> list[Theorem]:
         """The axioms tell whether A is stable only if it is triangular."""
@@ -161,13 +208,3 @@ class EntryProof:
         (k,) = last.free
         start = self.quantity.domain.extent(k.args[0]).low
         return [self.d.induction(value == self._formula(value), on=k, start=start)]
-
-
-def _expanded(X: MatrixTerm, rows: Any, columns: Any) -> Any:
-    """The determinant, along the first row."""
-    if len(rows) == 1:
-        return X.entry(rows[0], columns[0])
-    minors = (_expanded(X, rows[1:], [other for other in columns if other != j]) for j in columns)
-    return sum(
-        (-1) ** k * X.entry(rows[0], j) * minor for k, (j, minor) in enumerate(zip(columns, minors, strict=True))
-    )

@@ -77,7 +77,7 @@ class Finding:
         for _ in range(_SURVEYS):
             if (derived := self._deriver.derive()) is None:
                 break
-            self._survey = Survey(self._tester, derived.expression, derived.condition)
+            self._survey = Survey(self._tester, derived.expression, derived.condition, self._values.left_out)
             with self._quantity.clock.apart(_SECONDS_FOR_A_SURVEY):
                 self._survey.run()
             if not self._survey.failures:

@@ -79,8 +79,9 @@ def _zeros(divisor: Any, base: Point, domain: Domain) -> Iterator[Point]:
 
 def _real_roots(expression: Any, x: Any) -> list[Any]:
     found = expression.as_poly(x) if expression.free_symbols == {x} else None
-    is_plain = found is not None and (found.domain.is_ZZ or found.domain.is_QQ) and found.degree() <= _HIGHEST_DEGREE
-    return list(dict.fromkeys(found.real_roots())) if is_plain else []
+    if found is None or not (found.domain.is_ZZ or found.domain.is_QQ) or found.degree() > _HIGHEST_DEGREE:
+        return []
+    return list(dict.fromkeys(found.real_roots()))
 
 
 def _is_inside(root: Any, allowed: Range) -> bool:

@@ -1,7 +1,7 @@
 """The last test of a derived formula: at every size for as long as that is cheap, at far sizes, and at poles."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -22,10 +22,13 @@ _WORK_WITH_AN_END, _WORK_WITH_NO_END, _WORK_FOR_ONE_SIZE = 4.0, 0.8, 0.15
 _MOST_SIZES_WITH_NO_END = 256
 _FAR = 10_000
 _MOST_FAILURES = 12
+_SEEDS = range(-6, -30, -1)
 
 
 class Survey:
-    def __init__(self, tester: Tester, formula: Any, condition: Any) -> None:
+    def __init__(self, tester: Tester, formula: Any, condition: Any, left_out: Collection[Any]) -> None:
+        """`left_out` grows to hold the points that the body's premises reject."""
+        self._left_out, self._seed = left_out, _SEEDS[0]
         self._tester, self._domain = tester, tester.quantity.domain
         self._candidate, self._condition, self._premise = Candidate(formula), condition, to_formula(condition)
         self._outcomes: dict[Any, bool | None] = {}
@@ -45,6 +48,8 @@ class Survey:
                     self._try([point])
                 elif self._condition.xreplace({x: sp.S(point[name]) for name, x in symbols_of(point).items()}):
                     self.irrational_poles.append(point)
+            with_values = (seed for seed in _SEEDS if any(map(self._has_value, domain.grid(2, seed))))
+            self._seed = next(with_values, self._seed)
             self._every_size()
             for name in domain.sizes if len(domain.sizes) > 1 and not self._is_exhaustive else ():
                 self._try(self._box(_MOST_SIZES_WITH_NO_END, only=name), _WORK_FOR_ONE_SIZE)
@@ -75,14 +80,20 @@ class Survey:
         return all(tuple(point[name] for name in domain.sizes) in keys or point not in domain for point in steps)
 
     def _is_settled(self, point: Point) -> bool:
-        return bool(self._outcomes.get(tuple(point.values()))) or self._tester.quantity.at(point) is None
+        """With parameters, a size that the premises reject here may have values elsewhere."""
+        key = tuple(point.values())
+        is_outside = key in self._left_out or not self.covers(point)
+        return not self._domain.parameters if is_outside else bool(self._outcomes.get(key))
+
+    def _has_value(self, point: Point) -> bool:
+        return self.covers(point) and self._tester.quantity.at(point) is not None
 
     def _box(self, count: int, only: str | None = None) -> list[Point]:
         """The first `count` values of each size, or of `only` one. Negative values count apart."""
 
         def choices(name: str, allowed: Range, _: Point) -> Any:
             if not allowed.integer:
-                return generic(name, allowed, -6)
+                return generic(name, allowed, self._seed)
             if only not in (None, name):
                 return allowed.first(3)[-1:]
             first = allowed.first(count)
