@@ -1,11 +1,9 @@
 """Lemma G.2: a right inverse of the controllability matrix, one block at a time."""
 
-from lticheck.properties.notation import Blocks, up_to_index
+from hypothesis import assume
+from lticheck.properties import padded
 
-from lticheck import block, claim, eye, norm, pinv
-from lticheck.strategies import systems
-
-STEPS = {"S": systems(index=(2, 6), staircase=True), "k": lambda S: up_to_index(S, 2)}
+from lticheck import block, claim, controllability_index, controllability_matrix, norm, pinv
 
 
 @claim(
@@ -13,20 +11,20 @@ STEPS = {"S": systems(index=(2, 6), staircase=True), "k": lambda S: up_to_index(
     where="Lemma G.2, (G.2)",
     latex=r"\|\tilde C_k^\dagger\|_2 \le \|\tilde C_{k-1}^\dagger\|_2 + \|\Pi_k\|_2 + "
     r"\|\tilde C_{k-1}^\dagger \tilde A_{k-1}^{k-1} \tilde H_{k-1} \Pi_k\|_2",
-    expect="passed",
+    expect="proved",
     uses=["proposition-A.1", "lemma-G.2:right-inverse", "lemma-G.3"],
-    note="The pair that the lemma calls (A, K) is (A, H).",
+    note=f"The pair that the lemma calls (A, K) is (A, H). {padded.FORM}",
     sharp=1,
     examples=300,
-    **STEPS,
+    **padded.from_block(2),
 )
 def recursive_bound(S, k):
     """In staircase form, one more block raises ‖C̃†‖ by at most ‖Π_k‖ and the cost of undoing its effect on the
     earlier blocks.
     """
-    b = Blocks(S)
-    before = pinv(b.C(k - 1))
-    return norm(pinv(b.C(k))) <= norm(before) + norm(b.Pi(k)) + norm(before @ b.spill(k - 1))
+    assume(k <= controllability_index(S.A, S.H))
+    before = pinv(padded.C(S, k - 1))
+    return norm(pinv(padded.C(S, k))) <= norm(before) + norm(padded.Pi(S, k)) + norm(before @ padded.spill(S, k - 1))
 
 
 @claim(
@@ -34,17 +32,22 @@ def recursive_bound(S, k):
     where="Lemma G.2, (G.7) and the display after it",
     latex=r"\tilde C_k = \begin{bmatrix} \tilde C_{k-1} & \tilde A_{k-1}^{k-1} \tilde H_{k-1} \\ 0 & Q_k "
     r"\end{bmatrix}, \quad \tilde C_k \tilde C_k^\sharp = I",
-    expect="passed",
-    note="In (G.4), the block before the bar has the exponent k − 2, where k − 1 is printed.",
+    expect="proved",
+    note=f"In (G.4), the block before the bar has the exponent k − 2, where k − 1 is printed. {padded.FORM}",
     examples=350,
-    **STEPS,
+    **padded.from_block(2),
 )
 def block_triangular(S, k):
     """C̃_k is block upper triangular, with C̃_{k−1} and the product of the couplings on its diagonal, and the matrix
     C̃♯ that the proof builds is a right inverse of it.
     """
-    b = Blocks(S)
-    C, before = b.C(k), pinv(b.C(k - 1))
-    triangular = block([[b.C(k - 1), b.A(k - 1) ** (k - 1) @ b.H(k - 1)], [0, b.Q(k)]])
-    right_inverse = block([[before, -before @ b.spill(k - 1)], [0, b.Pi(k)]])
-    return (C == triangular) & (C @ right_inverse == eye(len(C)))
+    assume(k <= controllability_index(S.A, S.H))
+    P, onward, C, Q = padded.P(S, k - 1), padded.P(S, k), padded.C(S, k), padded.Q(S, k)
+    earlier, column = padded.C(S, k - 1), P @ S.A ** (k - 1) @ S.H
+    right_inverse = block([[pinv(earlier) - pinv(earlier) @ padded.spill(S, k - 1)], [padded.Pi(S, k)]])
+
+    leading = controllability_matrix(onward @ S.A @ onward, onward @ S.H, k) == C
+    above = (P @ S.A @ P) ** (k - 1) @ (P @ S.H) == column
+    product = (padded.Q(S, 1) == S.H) & (Q == padded.at(S, k, k - 1) @ padded.Q(S, k - 1))
+    triangular = (C == block([earlier, column + Q])) & (P @ earlier == earlier)
+    return all([leading, above, product, triangular, C @ right_inverse == onward])

@@ -2,11 +2,13 @@
 
 from fractions import Fraction
 
+from hypothesis import assume
+from lticheck.properties import padded
 from lticheck.properties.families import X2, X4, X5
 from lticheck.properties.notation import Blocks, least_coupling, norm_bound, up_to_index
 
-from lticheck import block, claim, distance_to_uncontrollability, eye, norm, pinv
-from lticheck.strategies import matrices, systems
+from lticheck import block, claim, controllability_index, distance_to_uncontrollability, norm, pinv
+from lticheck.strategies import systems
 
 PRODUCT = r"\|\Pi_k\|_2 \le \mu^{-k}"
 GROWTH = r"\|\tilde C_k^\dagger\|_2 \le \|\tilde C_{k-1}^\dagger\|_2 + \mu^{-k} + \|\Lambda_{k-1}\|_2"
@@ -24,14 +26,14 @@ def from_block(first):
     return {"S": systems(index=(first, 6), staircase=True), "k": lambda S: up_to_index(S, first)}
 
 
-def growth(b, k, mu):
-    """(G.8), for the Λ of least norm."""
-    return norm(pinv(b.C(k))) <= norm(pinv(b.C(k - 1))) + mu**-k + norm(b.least_Lambda(k - 1))
+def growth(C, before, Lambda, k, mu):
+    """(G.8), for C̃_k, C̃_{k−1} and Λ_{k−1}."""
+    return norm(pinv(C)) <= norm(pinv(before)) + mu**-k + norm(Lambda)
 
 
-def recursion(b, k, previous, following, M, mu):
-    """(G.9)."""
-    return norm(following) <= (2 + M) / mu * norm(previous) + M / mu * norm(pinv(b.C(k - 2))) + mu**-k * M
+def recursion(C, previous, following, k, M, mu):
+    """(G.9), for C̃_{k−2}, Λ_{k−2} and Λ_{k−1}."""
+    return norm(following) <= (2 + M) / mu * norm(previous) + M / mu * norm(pinv(C)) + mu**-k * M
 
 
 @claim(
@@ -50,25 +52,27 @@ def recursion(b, k, previous, following, M, mu):
 def next_solution_is_bounded(S, k):
     """In a robustly controllable system, every Λ_{k−2} is followed by some Λ_{k−1} that meets (G.9)."""
     b, mu = Blocks(S), distance_to_uncontrollability(S.A, S.H)
-    return recursion(b, k, b.least_Lambda(k - 2), b.least_Lambda(k - 1), norm_bound(S), mu)
+    return recursion(b.C(k - 2), b.least_Lambda(k - 2), b.least_Lambda(k - 1), k, norm_bound(S), mu)
 
 
 @claim(
     "lemma-G.4:coupled",
     where="Lemma G.4, repaired",
     latex=RECURSION + COUPLED,
-    expect="passed",
+    expect="proved",
     uses=["lemma-G.4:product-coupled", "lemma-G.4:construction"],
-    note="M need only bound ‖A‖.",
+    note=f"M need only bound ‖A‖. {padded.FORM}",
     sharp=1,
     examples=1500,
-    **from_block(3),
+    **padded.with_any_Lambda(3, back=2),
 )
-def next_solution_is_bounded_by_couplings(S, k):
-    """If μ bounds the couplings from below, the Λ_{k−1} that the proof builds meets (G.9)."""
-    b = Blocks(S)
-    previous = b.least_Lambda(k - 2)
-    return recursion(b, k, previous, b.next_Lambda(k - 1, previous), norm(S.A), least_coupling(S))
+def next_solution_is_bounded_by_couplings(S, k, Z):
+    """If μ bounds the couplings from below, every Λ_{k−2} is followed by a Λ_{k−1} that meets (G.9)."""
+    assume(k <= controllability_index(S.A, S.H))
+    previous, M, c = padded.any_Lambda(S, k - 2, Z), norm(S.A), least_coupling(S)
+    following = padded.next_Lambda(S, k - 1, previous)
+    solves = padded.C(S, k - 1) @ following == padded.spill(S, k - 1)
+    return solves & recursion(padded.C(S, k - 2), previous, following, k, M, c)
 
 
 @claim(
@@ -76,26 +80,26 @@ def next_solution_is_bounded_by_couplings(S, k):
     where="Lemma G.4, (G.10) to (G.12) and part d",
     latex=r"\tilde A_{k-2}^{k-2} \tilde H_{k-2} \Pi_{k-1} = \tilde C_{k-2} \Lambda_{k-2} \implies "
     r"\tilde A_{k-1}^{k-1} \tilde H_{k-1} \Pi_k = \tilde C_{k-1} \Lambda_{k-1}",
-    expect="passed",
+    expect="proved",
     uses=["lemma-G.2:right-inverse"],
+    note=f"(G.10) is stated for its last block column, since the others are (G.7). {padded.FORM}",
     examples=300,
-    **from_block(3),
-    Z=lambda S, k: matrices(*Blocks(S).least_Lambda(k - 2).shape),
+    **padded.with_any_Lambda(3, back=2),
 )
 def construction(S, k, Z):
     """The identities (G.10) to (G.12) hold for every Λ_{k−2}, and the matrix built from them is a Λ_{k−1}."""
-    b = Blocks(S)
-    A, H, C, Q = b.A(k - 2), b.H(k - 2), b.C(k - 2), b.Q(k - 1)
-    above, beside, corner, back = b.above(k - 1), b.beside(k - 1), b.at(k - 1, k - 1), pinv(b.at(k, k - 1))
-    reached = A ** (k - 2) @ H
-    Lambda = b.least_Lambda(k - 2) + (eye(len(Z)) - pinv(C) @ C) @ Z  # Every solution has this form.
-    last_rows = beside @ C @ Lambda + corner
+    assume(k <= controllability_index(S.A, S.H))
+    P, D = padded.P(S, k - 2), padded.D(S, k - 1)
+    A, above, beside, corner = P @ S.A @ P, P @ S.A @ D, D @ S.A @ P, D @ S.A @ D
+    C, Q, column = padded.C(S, k - 2), padded.Q(S, k - 1), P @ S.A ** (k - 2) @ S.H
+    back, Lambda = pinv(padded.at(S, k, k - 1)), padded.any_Lambda(S, k - 2, Z)
+    last_rows, spill = beside @ C @ Lambda + corner, padded.spill(S, k - 1)
 
-    g10 = block([[C, reached, A @ reached + above @ Q], [0, Q, beside @ reached + corner @ Q], [0, 0, b.Q(k)]])
-    g11 = block([[A @ C @ Lambda + above], [last_rows]]) @ back
-    g12 = Q @ (Lambda[-S.r :, :] + b.Pi(k - 1) @ corner) @ back
-    spill, solved = b.spill(k - 1), b.C(k - 1) @ b.next_Lambda(k - 1, Lambda)
-    return all([b.C(k) == g10, spill == g11, last_rows @ back == g12, spill == solved])
+    g10 = block([padded.C(S, k - 1), (A @ column + above @ Q) + (beside @ column + corner @ Q) + padded.Q(S, k)])
+    g11 = ((A @ C @ Lambda + above) + last_rows) @ back
+    g12 = Q @ (padded.last_rows(S, k - 2, Lambda) + padded.Pi(S, k - 1) @ corner) @ back
+    solved = padded.C(S, k - 1) @ padded.next_Lambda(S, k - 1, Lambda)
+    return all([padded.C(S, k) == g10, spill == g11, last_rows @ back == g12, spill == solved])
 
 
 @claim(
@@ -120,14 +124,16 @@ def product_is_bounded(S, k):
     "lemma-G.4:product-coupled",
     where="Appendix G, before (G.8), repaired",
     latex=PRODUCT + COUPLED,
-    expect="passed",
+    expect="proved",
+    note=padded.FORM,
     sharp=1,
     examples=250,
-    **from_block(1),
+    **padded.from_block(1),
 )
 def product_is_bounded_by_couplings(S, k):
     """The product Π_k has norm at most c^−k, for the least coupling c."""
-    return norm(Blocks(S).Pi(k)) <= least_coupling(S) ** -k
+    assume(k <= controllability_index(S.A, S.H))
+    return norm(padded.Pi(S, k)) <= least_coupling(S) ** -k
 
 
 @claim(
@@ -145,19 +151,23 @@ def product_is_bounded_by_couplings(S, k):
 )
 def growth_is_bounded(S, k):
     """One more block raises ‖C̃†‖ by at most d^−k + ‖Λ_{k−1}‖."""
-    return growth(Blocks(S), k, distance_to_uncontrollability(S.A, S.H))
+    b = Blocks(S)
+    return growth(b.C(k), b.C(k - 1), b.least_Lambda(k - 1), k, distance_to_uncontrollability(S.A, S.H))
 
 
 @claim(
     "lemma-G.4:growth-coupled",
     where="Appendix G, (G.8), repaired",
     latex=GROWTH + COUPLED,
-    expect="passed",
+    expect="proved",
     uses=["lemma-G.2", "lemma-G.4:product-coupled"],
+    note=padded.FORM,
     sharp=1,
     examples=800,
-    **from_block(2),
+    **padded.with_any_Lambda(2, back=1),
 )
-def growth_is_bounded_by_couplings(S, k):
-    """One more block raises ‖C̃†‖ by at most c^−k + ‖Λ_{k−1}‖, for the least coupling c."""
-    return growth(Blocks(S), k, least_coupling(S))
+def growth_is_bounded_by_couplings(S, k, Z):
+    """One more block raises ‖C̃†‖ by at most c^−k + ‖Λ_{k−1}‖, for the least coupling c and every Λ_{k−1}."""
+    assume(k <= controllability_index(S.A, S.H))
+    Lambda, c = padded.any_Lambda(S, k - 1, Z), least_coupling(S)
+    return growth(padded.C(S, k), padded.C(S, k - 1), Lambda, k, c)

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from hypothesis import strategies as st
+from hypothesis import assume
 from lticheck.properties.notation import pencil
 
 from lticheck import (
@@ -11,6 +11,7 @@ from lticheck import (
     controllability_matrix,
     diag,
     distance_to_uncontrollability,
+    eye,
     gramian,
     norm,
     rank,
@@ -18,7 +19,9 @@ from lticheck import (
     staircase,
     trace,
 )
-from lticheck.strategies import matrices, reals, systems
+from lticheck.proofs import implies
+from lticheck.proofs.textbook.staircase import new_states
+from lticheck.strategies import integers, matrices, reals, systems
 
 
 def rotations(S):
@@ -30,16 +33,43 @@ def rotations(S):
     where="Proposition A.1, (A.2)",
     latex=r"U'H = [H_1'\ 0\ \cdots\ 0]',\quad (U'AU)_{ij} = 0 \text{ for } i > j + 1,\quad "
     r"\operatorname{rank} A_{i+1,i} = r_{i+1} \le r_i",
-    expect="passed",
+    expect="proved",
     note='Read "non-increasing" for "decreasing": with one input every block has size 1. Before the proposition, '
-    'read "row rank" for "column rank". In (A.2), the second block row has A_{2,κ−1} where A_{3,κ−1} is printed.',
+    'read "row rank" for "column rank". In (A.2), the second block row has A_{2,κ−1} where A_{3,κ−1} is printed. '
+    "U is given by its block columns U_i, counted from 0. Each is any orthonormal basis of the states that i + 1 "
+    "steps reach and that are orthogonal to those that i steps reach. The proof assumes nothing else of them.",
     examples=300,
     S=systems(),
+    i=integers(0, search_to=3),
+    j=integers(0, search_to=3),
 )
-def staircase_form(S):
+def staircase_form(S, i, j):
     """Some orthogonal change of basis makes a controllable pair block upper Hessenberg, with κ blocks. Their sizes
     are the rank increments of the controllability matrices and never increase, and the couplings have full row rank.
     """
+    A, H, kappa = S.A, S.H, controllability_index(S.A, S.H)
+    assume(i < kappa and j < kappa)
+    U, V = new_states(A, H, i), new_states(A, H, j)
+    size, other_size = U.shape[1], V.shape[1]
+    increment = rank(controllability_matrix(A, H, i + 1)) - rank(controllability_matrix(A, H, i))
+    whole = sum(new_states(A, H, k) @ new_states(A, H, k).T for k in range(kappa))
+
+    orthogonal = [U.T @ U == eye(size), implies(i > j, norm(U.T @ V) == 0), whole == eye(S.n)]
+    zeros = [implies(i >= 1, norm(U.T @ H) == 0), implies(i > j + 1, norm(U.T @ A @ V) == 0)]
+    sizes = [size == increment, size >= 1, implies(i == 0, size == S.r), implies(i == j + 1, size <= other_size)]
+    return all([*orthogonal, *zeros, *sizes, implies(i == j + 1, rank(U.T @ A @ V) == size)])
+
+
+@claim(
+    "proposition-A.1:computed",
+    where="Proposition A.1, (A.2)",
+    expect="passed",
+    note="This is the proposition with whole matrices, in place of their blocks, and so tests `staircase` too.",
+    examples=300,
+    S=systems(),
+)
+def computed_form(S):
+    """The form that lticheck computes has all that the proposition says."""
     form, kappa = staircase(S.A, S.H), controllability_index(S.A, S.H)
     V, sizes = form.basis, form.blocks  # V is U before its columns are normalised, which changes no zero and no rank.
     A, H, states = V.T @ S.A @ V, V.T @ S.H, form.states
@@ -57,24 +87,25 @@ def staircase_form(S):
     "proposition-A.1:gramian",
     where="Appendix A, after Proposition A.1",
     latex=r"\operatorname{spec} \Gamma_k(U'AU, U'H) = \operatorname{spec} \Gamma_k(A,H)",
-    expect="passed",
+    expect="proved",
     note="This needs U orthogonal. Appendix G says it of any similarity, but applies it to an orthogonal one only.",
     examples=250,
     S=systems(),
     U=rotations,
-    k=st.integers(1, 8),
+    k=integers(1, search_to=8),
+    j=integers(1, search_to=6),
 )
-def rotation_keeps_the_spectrum(S, U, k):
-    """An orthogonal change of basis keeps the Gramian's eigenvalues: the traces of its first n powers agree."""
+def rotation_keeps_the_spectrum(S, U, k, j):
+    """An orthogonal change of basis turns Γ into U′ΓU. That keeps the traces of its powers, and so its eigenvalues."""
     before, after = gramian(S.A, S.H, k), gramian(U.T @ S.A @ U, U.T @ S.H, k)
-    return all(trace(after**j) == trace(before**j) for j in range(1, S.n + 1))
+    return (after == U.T @ before @ U) & (trace(after**j) == trace(before**j))
 
 
 @claim(
     "proposition-A.1:distance",
     where="Appendix G, the proof of Lemma G.1",
     latex=r"d(U'AU, U'H) \le \sigma_{\min}([A - sI,\ H]) \text{ for all } s \in \mathbb{C}",
-    expect="passed",
+    expect="proved",
     uses=["lemma-B.1:formula"],
     note="By (B.3) this says d(U′AU, U′H) ≤ d(A, H), and U′ in place of U gives the reverse.",
     sharp=1,

@@ -116,7 +116,7 @@ def bounded_by_distance(S):
     "theorem-5:scaling",
     where="Theorem 5, for M < 1",
     latex=r"0 < s \le 1 \implies \sigma_{\min}(\Gamma_\kappa(sA, sH)) \le s^2 \sigma_{\min}(\Gamma_\kappa(A, H))",
-    expect="passed",
+    expect="proved",
     note="Scaling changes neither κ nor M/μ. So even with one input, no function of these two bounds "
     "1/σ_min(Γ_κ) unless M ≥ 1 is assumed.",
     sharp=1,

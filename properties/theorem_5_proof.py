@@ -2,6 +2,8 @@
 
 from fractions import Fraction
 
+from hypothesis import assume
+from lticheck.properties import padded
 from lticheck.properties.families import X4
 from lticheck.properties.notation import Blocks, least_coupling, norm_bound, up_to_index
 
@@ -33,23 +35,28 @@ def Xi(M, mu, *, corrected=False):
     return matrix([[1, 1, 1 / mu], [M / mu, (2 + M) / mu, last], [0, 0, 1 / mu]])
 
 
-def recursion(S, k, M, *, corrected):
-    """The first two rows of α_k ≤ Ξ α_{k−1}, with μ = c. The third is μ^−k ≤ μ^−k."""
-    b, mu = Blocks(S), least_coupling(S)
-    before, after = ([norm(pinv(b.C(j))), norm(b.Lambda(j)), mu**-j] for j in (k - 1, k))
-    bound = Xi(M, mu, corrected=corrected) @ matrix(before)
+def alpha_of(C, Lambda, k, mu):
+    return [norm(pinv(C)), norm(Lambda), mu**-k]
+
+
+def recursion(before, after, factor):
+    """The first two rows of α_k ≤ Ξ α_{k−1}. The third is μ^−k ≤ μ^−k."""
+    bound = factor @ matrix(before)
     return all(after[row] <= bound[row, 0] for row in (0, 1))
+
+
+def first_alpha(S, mu):
+    A, H = S.A, S.H
+    first = H @ pinv(H)  # Projects on the first block, so that Λ₁ = H₁⁻¹ A₁₁ A₂₁† needs no change of basis.
+    Lambda = pinv(H) @ A @ pinv((eye(S.n) - first) @ A @ first)
+    return [1 / sigma_min(H), norm(Lambda), 1 / mu]
 
 
 def explicit_bound(S, mu):
     """‖C_κ†‖ ≤ ‖Ξ^(κ−1)‖ ‖α₁‖, with the printed Ξ."""
-    A, H, kappa = S.A, S.H, controllability_index(S.A, S.H)
-    first = H @ pinv(H)  # Projects on the first block, so that Λ₁ = H₁⁻¹ A₁₁ A₂₁† needs no change of basis.
-    Lambda = pinv(H) @ A @ pinv((eye(S.n) - first) @ A @ first)
-    alpha = matrix([1 / sigma_min(H), norm(Lambda), 1 / mu])
-    return 1 / sigma_min(controllability_matrix(A, H, kappa)) <= norm(Xi(norm_bound(S), mu) ** (kappa - 1)) * norm(
-        alpha
-    )
+    kappa, alpha = controllability_index(S.A, S.H), matrix(first_alpha(S, mu))
+    power = Xi(norm_bound(S), mu) ** (kappa - 1)
+    return 1 / sigma_min(controllability_matrix(S.A, S.H, kappa)) <= norm(power) * norm(alpha)
 
 
 @claim(
@@ -73,7 +80,7 @@ def printed_norm(S):
     "theorem-5:reciprocal",
     where="Appendix G, the first sentence, corrected",
     latex=r"\|C_\kappa^\dagger\|_2 = 1 / \sqrt{\sigma_{\min}(\Gamma_\kappa)}",
-    expect="passed",
+    expect="proved",
     examples=250,
     S=systems(),
 )
@@ -100,22 +107,29 @@ def corrected_norm(S):
 )
 def printed_recursion(S, k):
     """(G.8) and (G.9) give α_k ≤ Ξ α_{k−1}, entry by entry, for α_k = (‖C̃_k†‖, ‖Λ_k‖, μ^−k) and the printed Ξ."""
-    return recursion(S, k, maximum(norm_bound(S), 1), corrected=False)
+    b, c = Blocks(S), least_coupling(S)
+    before, after = (alpha_of(b.C(j), b.Lambda(j), j, c) for j in (k - 1, k))
+    return recursion(before, after, Xi(maximum(norm_bound(S), 1), c))
 
 
 @claim(
     "theorem-5:recursion-corrected",
     where="Appendix G, after Lemma G.4, corrected",
     latex=r"\alpha_k \le \Xi\, \alpha_{k-1}, \quad \Xi_{23} = M/\mu^2, \quad \mu = c",
-    expect="passed",
+    expect="proved",
     uses=["lemma-G.4:growth-coupled", "lemma-G.4:coupled"],
+    note=f"It holds from any Λ_(k−1), and so along the proof's own sequence. {padded.FORM}",
     sharp=1,
     examples=800,
-    **STEPS,
+    **padded.with_any_Lambda(2, back=1),
 )
-def corrected_recursion(S, k):
+def corrected_recursion(S, k, Z):
     """If μ bounds the couplings, α_k ≤ Ξ α_{k−1} holds with M/μ² in row 2, column 3 of Ξ."""
-    return recursion(S, k, norm(S.A), corrected=True)
+    assume(k < controllability_index(S.A, S.H))
+    previous, M, c = padded.any_Lambda(S, k - 1, Z), norm(S.A), least_coupling(S)
+    following = padded.next_Lambda(S, k, previous)
+    before, after = alpha_of(padded.C(S, k - 1), previous, k - 1, c), alpha_of(padded.C(S, k), following, k, c)
+    return recursion(before, after, Xi(M, c, corrected=True))
 
 
 @claim(
@@ -141,9 +155,10 @@ def explicit(S):
     "theorem-5:explicit-coupled",
     where="Appendix G, the last display, repaired",
     latex=EXPLICIT + r", \quad \mu = c",
-    expect="passed",
+    expect="proved",
     uses=["theorem-5:recursion"],
-    note="The bound has enough room to hold even with the printed Ξ.",
+    note="The bound has enough room to hold even with the printed Ξ. So the proof goes through "
+    "theorem-5:coupled, not through the recursion.",
     examples=300,
     S=systems(),
 )

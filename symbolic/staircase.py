@@ -1,6 +1,7 @@
 """What the proofs need of the staircase form, from its definition."""
 
 from hypothesis import assume
+from lticheck.properties.notation import least_coupling
 from lticheck.symbolic.consequences import PAIR, for_pair, lyapunov_recursion, sum_of_responses
 from lticheck.symbolic.lemmas import p, q, t
 
@@ -18,6 +19,7 @@ from lticheck import (
     trace,
 )
 from lticheck.proofs import all_of, implies, integer_variables, matrix_variable
+from lticheck.proofs.textbook.elementary import least_value
 from lticheck.proofs.textbook.norms import full_row_rank, norm_zero, row_norm
 from lticheck.proofs.textbook.staircase import least_horizon, new_states, reached, reached_states, staircase_form
 from lticheck.quantities.staircase_form import coupling, coupling_block
@@ -113,6 +115,17 @@ def blocks_have_full_rank(A, r, H, i):
 
 def coupling_blocks(A, H, i):
     return for_pair(blocks_have_full_rank, A, H, i=i)
+
+
+def least_coupling_bounds(d, S, index):
+    """The least coupling is positive, and at most coupling i. `index` says that there is a block."""
+    A, H, c, i = S.A, S.H, d.let("c", least_coupling(S)), integer_variables("i")
+    kappa = d.let("kappa", controllability_index(A, H))
+    with d.suppose(i >= 0, i < kappa):
+        each = d.have(coupling(A, H, i) > 0, by=coupling_blocks(A, H, i))
+        least = d.use(least_value(lambda i: coupling(A, H, i), kappa - 1, i, 0), by=index)
+        below = d.have(c <= coupling(A, H, i), by=least)
+    return d.have(c > 0, by=[least.at(i=0), d.for_all(each, i), index]), below
 
 
 def in_other_bases(d, U, B, V, K, by):

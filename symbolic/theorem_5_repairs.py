@@ -9,7 +9,7 @@ from lticheck.properties.theorem_5 import (
 )
 from lticheck.symbolic.consequences import for_pair, lyapunov_recursion
 from lticheck.symbolic.lemmas import i, inverse_bound, j, peeled, powers_increase, rows_bound, t, x
-from lticheck.symbolic.staircase import coupling_blocks, index_reaches_all, reachable_subspaces
+from lticheck.symbolic.staircase import coupling_blocks, index_reaches_all, least_coupling_bounds, reachable_subspaces
 
 from lticheck import (
     binomial,
@@ -28,7 +28,6 @@ from lticheck import (
 from lticheck.proofs import integer_variables, total
 from lticheck.proofs.textbook.controllability import distance_positive
 from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue, newton_product
-from lticheck.proofs.textbook.elementary import least_value
 from lticheck.proofs.textbook.norms import complex_norm, semidefinite_witness, weakest_row
 from lticheck.proofs.textbook.series import binomial_edges, pascal, vandermonde
 from lticheck.proofs.textbook.staircase import reached
@@ -47,11 +46,7 @@ def named(d, S):
 def _one_block_at_a_time(d, S):
     A, H, (c, M, g, kappa) = S.A, S.H, named(d, S)
     index = d.use(index_reaches_all(A, H, 0))
-    with d.suppose(i >= 0, i < kappa):
-        each = d.have(coupling(A, H, i) > 0, by=coupling_blocks(A, H, i))
-        least = d.use(least_value(lambda i: coupling(A, H, i), kappa - 1, i, 0), by=index)
-        below = d.have(c <= coupling(A, H, i), by=least)
-    positive = d.have(c > 0, by=[least.at(i=0), d.for_all(each, i), index])
+    positive, below = least_coupling_bounds(d, S, index)
     with d.suppose(c > 0, kappa >= 1):
         first = [d.use(below.at(i=0)), coupling_blocks(A, H, 0), reachable_subspaces(A, H, 0)]
         start, small = d.have(psd_leq(c**2 * reached(A, H, 1), H @ H.T), by=first), d.have(c <= norm(H), by=first)
@@ -90,8 +85,8 @@ def staircase_bound(d, S):
     return c, g, kappa, [whole, d.have(0 < c <= norm(S.H) and kappa >= 1, by=shown)]
 
 
-@bounded_by_couplings.proof
-def _by_the_staircase(d, S):
+def least_singular_value(d, S):
+    """The bound on 1/σ_min(C_κ), and then that all of its parts are positive."""
     c, g, kappa, (whole, *signs) = staircase_bound(d, S)
     least, weight = sigma_min(controllability_matrix(S.A, S.H, kappa)), g ** (kappa - 1)
     positive = d.have(weight > 0, by=signs)
@@ -101,7 +96,13 @@ def _by_the_staircase(d, S):
         by=[weight * square, d.have(least * sqrt(weight) >= 0, by=positive), positive, *signs],
     )
     nonzero = d.have(least > 0, by=[root, positive, *signs])
-    return d.qed(by=[1 / (c * least) * root, nonzero, positive, *signs])
+    return 1 / (c * least) * root, [nonzero, positive, *signs]
+
+
+@bounded_by_couplings.proof
+def _by_the_staircase(d, S):
+    bound, signs = least_singular_value(d, S)
+    return d.qed(by=[bound, *signs])
 
 
 @polynomial_to_the_index.proof

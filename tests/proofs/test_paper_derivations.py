@@ -26,7 +26,7 @@ from .checking import assert_checked, certificate_of, read_back
 CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
 PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
 MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_f1", "lemma_g1", "lemma_g3", "theorem_1", "repairs", "consequences")
-MATRIX_FILES += ("staircase",)
+MATRIX_FILES += ("staircase", "padded", "lemma_g2", "lemma_g4", "proposition_a1", "theorem_5_proof")
 BY_MATRIX_ALGEBRA = [claim for claim in PROVED if claim.steps.__module__.endswith(MATRIX_FILES)]
 BY_ENTRIES = [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA]
 
