@@ -57,7 +57,8 @@ def staircase_form(S, i, j):
     orthogonal = [U.T @ U == eye(size), implies(i > j, norm(U.T @ V) == 0), whole == eye(S.n)]
     zeros = [implies(i >= 1, norm(U.T @ H) == 0), implies(i > j + 1, norm(U.T @ A @ V) == 0)]
     sizes = [size == increment, size >= 1, implies(i == 0, size == S.r), implies(i == j + 1, size <= other_size)]
-    return all([*orthogonal, *zeros, *sizes, implies(i == j + 1, rank(U.T @ A @ V) == size)])
+    full_rank = i != j + 1 or rank(U.T @ A @ V) == size  # An example cannot decide the rank of the other blocks.
+    return all([*orthogonal, *zeros, *sizes, full_rank])
 
 
 @claim(

@@ -34,7 +34,7 @@ def basis(d, S, i):
 
 
 def hessenberg(d, S, i, j):
-    """U_i is orthogonal to what i steps reach. That holds H, the earlier U_j, and A U_j for all but the last of them."""
+    """U_i is orthogonal to what i steps reach. That holds H, each earlier U_j, and A U_j for j < i − 1."""
     A, H, U, V = S.A, S.H, new_states(S.A, S.H, i), new_states(S.A, S.H, j)
     subspaces, onward = reachable_subspaces(A, H, i), reachable_subspaces(A, H, t)
     new = d.have(U.T @ reached(A, H, i) == 0 * U.T, by=[basis(d, S, i), subspaces])
