@@ -19,7 +19,6 @@ from lticheck import (
     staircase,
     trace,
 )
-from lticheck.proofs import implies
 from lticheck.proofs.textbook.staircase import new_states
 from lticheck.strategies import integers, matrices, reals, systems
 
@@ -54,11 +53,11 @@ def staircase_form(S, i, j):
     increment = rank(controllability_matrix(A, H, i + 1)) - rank(controllability_matrix(A, H, i))
     whole = sum(new_states(A, H, k) @ new_states(A, H, k).T for k in range(kappa))
 
-    orthogonal = [U.T @ U == eye(size), implies(i > j, norm(U.T @ V) == 0), whole == eye(S.n)]
-    zeros = [implies(i >= 1, norm(U.T @ H) == 0), implies(i > j + 1, norm(U.T @ A @ V) == 0)]
-    sizes = [size == increment, size >= 1, implies(i == 0, size == S.r), implies(i == j + 1, size <= other_size)]
-    full_rank = i != j + 1 or rank(U.T @ A @ V) == size  # An example cannot decide the rank of the other blocks.
-    return all([*orthogonal, *zeros, *sizes, full_rank])
+    orthogonal = [U.T @ U == eye(size), i <= j or norm(U.T @ V) == 0, whole == eye(S.n)]
+    zeros = [i == 0 or norm(U.T @ H) == 0, i <= j + 1 or norm(U.T @ A @ V) == 0]
+    sizes = [size == increment, size >= 1, i > 0 or size == S.r]
+    coupling = [i != j + 1 or size <= other_size, i != j + 1 or rank(U.T @ A @ V) == size]
+    return all([*orthogonal, *zeros, *sizes, *coupling])
 
 
 @claim(

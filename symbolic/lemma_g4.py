@@ -73,49 +73,21 @@ def next_solves(d, S, k, Lambda):
     steered = d.have(
         column @ Pi(S, k) == before @ Lambda + D(S, k), by=[d.use(product_inverse.at(S=S, k=k)), last_column(d, S, k)]
     )
-    stays = d.have(P(S, k) @ A @ before == A @ before, by=[subspaces, spans(d, S, k - 1)])
+    inside = d.have(P(S, k - 1) @ before == before, by=spans(d, S, k - 1))
+    stays = d.have(P(S, k) @ A @ before == A @ before, by=[subspaces, inside])
     image = (A @ before @ Lambda + P(S, k) @ A @ D(S, k)) @ back
     g11 = d.have(spill(S, k) == image, by=[next_factor(d, S, k + 1), steered, stays])
     shifts = d.have(C(S, k) @ block([[zeros(S.r, S.n)], [Lambda]]) == A @ before @ Lambda, by=first_column(d, S, k))
-    return g11, d.have(
-        C(S, k) @ next_Lambda(S, k, Lambda) == spill(S, k),
-        by=[g11, shifts, appended(d, A, H, k), steered, spans(d, S, k - 1), subspaces],
-    )
+    above, corner = P(S, k - 1) @ A @ D(S, k), at(S, k, k)
+    undone = d.have(before @ pinv(before) @ above == above, by=[spans(d, S, k - 1), subspaces])
+    rest = block([[pinv(before) @ above - Lambda @ corner], [Pi(S, k) @ corner]])
+    remaining = d.have(C(S, k) @ rest == above + D(S, k) @ corner, by=[appended(d, A, H, k), undone, steered])
+    block_row = d.have(D(S, k) @ corner == corner, by=subspaces)
+    return g11, d.have(C(S, k) @ next_Lambda(S, k, Lambda) == spill(S, k), by=[g11, shifts, remaining, block_row])
 
 
 def first_column(d, S, k):
     return d.have(C(S, k) == block([S.H, S.A @ C(S, k - 1)]), by=one_more_column(S.A, S.H, k - 1))
-
-
-def next_is_bounded(d, S, k, Lambda):
-    """(G.9), for the Λ_k that is built from Λ."""
-    c, M, size = d.let("c", least_coupling(S)), d.let("M", norm(S.A)), norm(Lambda)
-    before, corner, above = pinv(C(S, k - 1)), at(S, k, k), P(S, k - 1) @ S.A @ D(S, k)
-    shifted, upper, lower = block([[zeros(S.r, S.n)], [Lambda]]), before @ above - Lambda @ corner, Pi(S, k) @ corner
-    whole, subspaces = shifted + block([[upper], [lower]]), nested(d, S, k)
-    inverse, product = inverse_is_bounded(d, S, k + 1), d.use(product_is_bounded_by_couplings.at(S=S, k=k))
-    blocks = [d.use(library.norm_between_projectors(X, S.A, D(S, k)), by=subspaces) for X in (P(S, k - 1), D(S, k))]
-    rows = [
-        d.have(norm(shifted) <= size, by=library.norm_of_stack(zeros(S.r, S.n), Lambda)),
-        d.have(norm(upper) <= M * norm(before) + M * size, by=blocks),
-        d.have(norm(lower) <= M * c**-k, by=[submultiplicative(Pi(S, k), corner), blocks[1], product]),
-    ]
-    total = (1 + M) * size + M * norm(before) + M * c**-k
-    summed = d.have(norm(whole) <= total, by=[triangle(*whole.args), library.norm_of_stack(upper, lower), *rows])
-    following = next_Lambda(S, k, Lambda)
-    scaled = d.have(norm(following) <= norm(whole) / c, by=[submultiplicative(*following.args), inverse])
-    bound = (2 + M) / c * size + M / c * norm(before) + c ** -(k + 1) * M
-    return d.have(norm(following) <= bound, by=[scaled, 1 / c * summed, inverse])
-
-
-@next_solution_is_bounded_by_couplings.proof
-def _by_the_construction(d, S, k, Z):
-    Lambda = unknown_Lambda(S, k - 2)
-    with d.suppose(C(S, k - 2) @ Lambda == spill(S, k - 2)):
-        _, solution = next_solves(d, S, k - 1, Lambda)
-    bounded, chosen = next_is_bounded(d, S, k - 1, Lambda), any_Lambda(S, k - 2, Z)
-    positive = d.have(least_coupling(S) > 0, by=input_inverse.at(S=S))
-    return d.qed(by=[d.use(solution.at(Lambda=chosen), by=solves(d, S, k - 2, Z)), bounded.at(Lambda=chosen), positive])
 
 
 def last_block_row(d, S, k, Lambda):
@@ -149,3 +121,32 @@ def _by_multiplying_out(d, S, k, Z):
     )
     chosen, solved = any_Lambda(S, k - 2, Z), solves(d, S, k - 2, Z)
     return d.qed(by=[g10, *(d.use(step.at(Lambda=chosen), by=solved) for step in (g11, g12, solution))])
+
+
+def next_is_bounded(d, S, k, Lambda):
+    """(G.9), for the Λ_k that is built from Λ."""
+    c, M, size = d.let("c", least_coupling(S)), d.let("M", norm(S.A)), norm(Lambda)
+    before, corner, above = pinv(C(S, k - 1)), at(S, k, k), P(S, k - 1) @ S.A @ D(S, k)
+    shifted, upper, lower = block([[zeros(S.r, S.n)], [Lambda]]), before @ above - Lambda @ corner, Pi(S, k) @ corner
+    whole, subspaces = shifted + block([[upper], [lower]]), nested(d, S, k)
+    inverse, product = inverse_is_bounded(d, S, k + 1), d.use(product_is_bounded_by_couplings.at(S=S, k=k))
+    blocks = [d.use(library.norm_between_projectors(X, S.A, D(S, k)), by=subspaces) for X in (P(S, k - 1), D(S, k))]
+    rows = [
+        d.have(norm(shifted) <= size, by=library.norm_of_stack(zeros(S.r, S.n), Lambda)),
+        d.have(norm(upper) <= M * norm(before) + M * size, by=blocks),
+        d.have(norm(lower) <= M * c**-k, by=[submultiplicative(Pi(S, k), corner), blocks[1], product]),
+    ]
+    total = (1 + M) * size + M * norm(before) + M * c**-k
+    summed = d.have(norm(whole) <= total, by=[triangle(*whole.args), library.norm_of_stack(upper, lower), *rows])
+    following = next_Lambda(S, k, Lambda)
+    scaled = d.have(norm(following) <= norm(whole) / c, by=[submultiplicative(*following.args), inverse])
+    bound = (2 + M) / c * size + M / c * norm(before) + c ** -(k + 1) * M
+    return d.have(norm(following) <= bound, by=[scaled, 1 / c * summed, inverse])
+
+
+@next_solution_is_bounded_by_couplings.proof
+def _by_the_construction(d, S, k, Z):
+    Lambda, chosen = unknown_Lambda(S, k - 2), any_Lambda(S, k - 2, Z)
+    solution = d.have(C(S, k - 1) @ next_Lambda(S, k - 1, chosen) == spill(S, k - 1), by=construction.at(S=S, k=k, Z=Z))
+    positive = d.have(least_coupling(S) > 0, by=input_inverse.at(S=S))
+    return d.qed(by=[solution, next_is_bounded(d, S, k - 1, Lambda).at(Lambda=chosen), positive])

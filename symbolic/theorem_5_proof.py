@@ -1,6 +1,6 @@
 """The first and last steps of Appendix G, mended, and why Theorem 5 needs M ≥ 1."""
 
-from lticheck.properties.lemma_g4 import growth_is_bounded_by_couplings
+from lticheck.properties.lemma_g4 import growth_is_bounded_by_couplings, next_solution_is_bounded_by_couplings
 from lticheck.properties.notation import least_coupling, norm_bound
 from lticheck.properties.padded import any_Lambda
 from lticheck.properties.theorem_5 import shrinking_the_system
@@ -12,7 +12,7 @@ from lticheck.properties.theorem_5_proof import (
     first_alpha,
 )
 from lticheck.symbolic.consequences import for_pair, lyapunov_recursion
-from lticheck.symbolic.lemma_g4 import next_is_bounded, unknown_Lambda
+from lticheck.symbolic import lemma_g4  # noqa: F401  (attaches the proofs that are cited here)
 from lticheck.symbolic.lemmas import c, inverse_bound, powers_increase, t, x, y
 from lticheck.symbolic.padded import input_inverse
 from lticheck.symbolic.theorem_5_repairs import least_singular_value, staircase_bound
@@ -70,7 +70,7 @@ def _term_by_term(d, S, s):
 @corrected_recursion.proof
 def _row_by_row(d, S, k, Z):
     first = d.use(growth_is_bounded_by_couplings.at(S=S, k=k, Z=Z))
-    second = next_is_bounded(d, S, k, unknown_Lambda(S, k - 1)).at(Lambda=any_Lambda(S, k - 1, Z))
+    second = d.use(next_solution_is_bounded_by_couplings.at(S=S, k=k + 1, Z=Z))
     positive = d.have(least_coupling(S) > 0, by=input_inverse.at(S=S))
     return d.qed(by=[first, second, positive, least_horizon(S.A, S.H, 0)])
 

@@ -20,7 +20,7 @@ SLIPS = [
     ("lemma-G.4:construction", "A @ C @ Lambda + above", "A @ C @ Lambda"),
     ("lemma-G.4:construction", "padded.last_rows(S, k - 2, Lambda)", "Lambda[: S.r, :]"),
     ("lemma-G.4:construction", "next_Lambda(S, k - 1, Lambda)", "next_Lambda(S, k - 1, 2 * Lambda)"),
-    ("proposition-A.1", "i > j + 1", "i > j"),
+    ("proposition-A.1", "i <= j + 1", "i <= j"),
     ("proposition-A.1", "size <= other_size", "size < other_size"),
     ("proposition-A.1", "@ V) == size", "@ V) == other_size"),
     ("proposition-A.1:computed", "states(i - 1).start", "states(i - 1).stop"),
