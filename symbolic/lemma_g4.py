@@ -13,6 +13,7 @@ from lticheck.symbolic.lemma_g2 import triangular
 from lticheck.symbolic.padded import (
     appended,
     coupling_inverse,
+    dividing_by_c,
     input_inverse,
     last_column,
     nested,
@@ -56,10 +57,10 @@ def solves(d, S, k, Z):
 
 @growth_is_bounded_by_couplings.proof
 def _by_lemma_g2(d, S, k, Z):
-    Lambda, positive = any_Lambda(S, k - 1, Z), d.have(least_coupling(S) > 0, by=input_inverse.at(S=S))
+    Lambda = any_Lambda(S, k - 1, Z)
     least = d.use(library.least_solution(C(S, k - 1), Lambda, spill(S, k - 1)), by=solves(d, S, k - 1, Z))
     bounds = [d.use(claim.at(S=S, k=k)) for claim in (recursive_bound, product_is_bounded_by_couplings)]
-    return d.qed(by=[least, *bounds, positive])
+    return d.qed(by=[least, *bounds, *dividing_by_c(d, S, -k)])
 
 
 def unknown_Lambda(S, k):
@@ -148,5 +149,4 @@ def next_is_bounded(d, S, k, Lambda):
 def _by_the_construction(d, S, k, Z):
     Lambda, chosen = unknown_Lambda(S, k - 2), any_Lambda(S, k - 2, Z)
     solution = d.have(C(S, k - 1) @ next_Lambda(S, k - 1, chosen) == spill(S, k - 1), by=construction.at(S=S, k=k, Z=Z))
-    positive = d.have(least_coupling(S) > 0, by=input_inverse.at(S=S))
-    return d.qed(by=[solution, next_is_bounded(d, S, k - 1, Lambda).at(Lambda=chosen), positive])
+    return d.qed(by=[solution, next_is_bounded(d, S, k - 1, Lambda).at(Lambda=chosen), *dividing_by_c(d, S, -k)])

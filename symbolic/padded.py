@@ -89,6 +89,13 @@ def _of_the_first_block(d, S):
     return d.qed(by=[*inverted(d, S, 1, S.H, by=first), first[1]])
 
 
+def dividing_by_c(d, S, *powers):
+    """That c is positive, and that 1/c and these powers of c are defined. A search for each would be slow."""
+    c = least_coupling(S)
+    positive = d.have(c > 0, by=input_inverse.at(S=S))
+    return [positive, *(d.have(x, by=positive) for x in (c != 0, *((c != 0) | (k >= 0) for k in powers)))]
+
+
 @claim("fact:coupling-inverse", **FACT, **from_block(2))
 def coupling_inverse(S, k):
     """A leads from earlier blocks to block k only by A_{k,k−1}, which has a right inverse of norm at most 1/c."""

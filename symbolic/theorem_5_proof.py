@@ -2,7 +2,6 @@
 
 from lticheck.properties.lemma_g4 import growth_is_bounded_by_couplings, next_solution_is_bounded_by_couplings
 from lticheck.properties.notation import least_coupling, norm_bound
-from lticheck.properties.padded import any_Lambda
 from lticheck.properties.theorem_5 import shrinking_the_system
 from lticheck.properties.theorem_5_proof import (
     Xi,
@@ -11,10 +10,10 @@ from lticheck.properties.theorem_5_proof import (
     explicit_with_couplings,
     first_alpha,
 )
-from lticheck.symbolic.consequences import for_pair, lyapunov_recursion
 from lticheck.symbolic import lemma_g4  # noqa: F401  (attaches the proofs that are cited here)
+from lticheck.symbolic.consequences import for_pair, lyapunov_recursion
 from lticheck.symbolic.lemmas import c, inverse_bound, powers_increase, t, x, y
-from lticheck.symbolic.padded import input_inverse
+from lticheck.symbolic.padded import dividing_by_c
 from lticheck.symbolic.theorem_5_repairs import least_singular_value, staircase_bound
 
 from lticheck import (
@@ -71,8 +70,8 @@ def _term_by_term(d, S, s):
 def _row_by_row(d, S, k, Z):
     first = d.use(growth_is_bounded_by_couplings.at(S=S, k=k, Z=Z))
     second = d.use(next_solution_is_bounded_by_couplings.at(S=S, k=k + 1, Z=Z))
-    positive = d.have(least_coupling(S) > 0, by=input_inverse.at(S=S))
-    return d.qed(by=[first, second, positive, least_horizon(S.A, S.H, 0)])
+    defined = dividing_by_c(d, S, -(k - 1), -k)
+    return d.qed(by=[first, second, *defined, d.have(least_coupling(S) ** 2 != 0, by=defined[0])])
 
 
 def growth_of_the_powers(d):
@@ -128,4 +127,7 @@ def _by_the_sharper_bound(d, S):
     root = d.use(root_of_the_cost(d).at(c=least, M=largest, x=norm(S.A), t=steps), by=order)
     first = last_entry_below_norm(d).at(**dict(zip("xyc", start, strict=True)))
     product = d.have(sqrt(g**steps) / least <= norm(factor) * norm(matrix(start)), by=[root, powers, first, order])
-    return d.qed(by=[coupled, product, *signs, d.use(library.independent_columns(S.H))])
+    positive = [*signs, d.use(library.independent_columns(S.H))]
+    divisors = least, sigma_min(S.H), sigma_min(controllability_matrix(S.A, S.H, controllability_index(S.A, S.H)))
+    defined = [d.have(x, by=positive) for x in (steps >= 0, *(x != 0 for x in divisors))]
+    return d.qed(by=[coupled, product, *signs, *defined])
