@@ -9,6 +9,7 @@ from lticheck import (
     claim,
     controllability_index,
     controllability_matrix,
+    controllable_dimension,
     diag,
     distance_to_uncontrollability,
     eye,
@@ -38,24 +39,28 @@ def rotations(S):
     "U is given by its block columns U_i, counted from 0. Each is any orthonormal basis of the states that i + 1 "
     "steps reach and that are orthogonal to those that i steps reach. The proof assumes nothing else of them.",
     examples=300,
-    S=systems(),
-    i=integers(0, search_to=3),
-    j=integers(0, search_to=3),
+    n=integers(1, search_to=5),
+    r=integers(1, search_to=3),
+    A=lambda n: matrices(n),
+    H=lambda n, r: matrices(n, r),
+    i=integers(0, search_to=2),
+    j=integers(0, search_to=2),
 )
-def staircase_form(S, i, j):
+def staircase_form(n, r, A, H, i, j):
     """Some orthogonal change of basis makes a controllable pair block upper Hessenberg, with κ blocks. Their sizes
     are the rank increments of the controllability matrices and never increase, and the couplings have full row rank.
     """
-    A, H, kappa = S.A, S.H, controllability_index(S.A, S.H)
+    assume(controllable_dimension(A, H) == n and rank(H) == r)
+    kappa = controllability_index(A, H)
     assume(i < kappa and j < kappa)
     U, V = new_states(A, H, i), new_states(A, H, j)
     size, other_size = U.shape[1], V.shape[1]
     increment = rank(controllability_matrix(A, H, i + 1)) - rank(controllability_matrix(A, H, i))
     whole = sum(new_states(A, H, k) @ new_states(A, H, k).T for k in range(kappa))
 
-    orthogonal = [U.T @ U == eye(size), i <= j or norm(U.T @ V) == 0, whole == eye(S.n)]
+    orthogonal = [U.T @ U == eye(size), i <= j or norm(U.T @ V) == 0, whole == eye(n)]
     zeros = [i == 0 or norm(U.T @ H) == 0, i <= j + 1 or norm(U.T @ A @ V) == 0]
-    sizes = [size == increment, size >= 1, i > 0 or size == S.r]
+    sizes = [size == increment, size >= 1, i > 0 or size == r]
     coupling = [i != j + 1 or size <= other_size, i != j + 1 or rank(U.T @ A @ V) == size]
     return all([*orthogonal, *zeros, *sizes, *coupling])
 

@@ -25,20 +25,20 @@ from lticheck.proofs.textbook.norms import greatest_singular_bound
 from lticheck.proofs.textbook.staircase import least_horizon, new_states, rank_as_trace, reached
 
 
-def basis(d, S, i):
+def basis(d, A, H, i):
     """All that is used of U_i: its columns are an orthonormal basis of the states that step i + 1 adds."""
-    U, added = new_states(S.A, S.H, i), reached(S.A, S.H, i + 1) - reached(S.A, S.H, i)
+    U, added = new_states(A, H, i), reached(A, H, i + 1) - reached(A, H, i)
     return d.have(
-        (U.T @ U == eye(U.columns)) & (U @ U.T == added) & (U.columns >= 0), by=definitions.staircase_form(S.A, S.H, i)
+        (U.T @ U == eye(U.columns)) & (U @ U.T == added) & (U.columns >= 0), by=definitions.staircase_form(A, H, i)
     )
 
 
-def hessenberg(d, S, i, j):
+def hessenberg(d, A, H, i, j):
     """U_i is orthogonal to what i steps reach. That holds H, each earlier U_j, and A U_j for j < i − 1."""
-    A, H, U, V = S.A, S.H, new_states(S.A, S.H, i), new_states(S.A, S.H, j)
+    U, V = new_states(A, H, i), new_states(A, H, j)
     subspaces, onward = reachable_subspaces(A, H, i), reachable_subspaces(A, H, t)
-    new = d.have(U.T @ reached(A, H, i) == 0 * U.T, by=[basis(d, S, i), subspaces])
-    start = [basis(d, S, j), reachable_subspaces(A, H, j)]
+    new = d.have(U.T @ reached(A, H, i) == 0 * U.T, by=[basis(d, A, H, i), subspaces])
+    start = [basis(d, A, H, j), reachable_subspaces(A, H, j)]
     with d.suppose(t >= j + 1):
         stays = d.induction(reached(A, H, t) @ V == V, on=t, start=j + 1, base=start, step=onward)
         moves = d.have(reached(A, H, t + 1) @ A @ V == A @ V, by=[stays, onward])
@@ -49,51 +49,51 @@ def hessenberg(d, S, i, j):
     ]
 
 
-def complete(d, S):
+def complete(d, A, H):
     """U U′ = I, as the sum telescopes."""
-    A, H, kappa = S.A, S.H, controllability_index(S.A, S.H)
+    kappa = controllability_index(A, H)
 
     def so_far(t):
         return total(lambda k: new_states(A, H, k) @ new_states(A, H, k).T, 0, t - 1)
 
     with d.suppose(t >= 0, t <= kappa):
         telescoped = d.induction(
-            so_far(t) == reached(A, H, t), on=t, base=reachable_subspaces(A, H, 0), step=lambda _: basis(d, S, t)
+            so_far(t) == reached(A, H, t), on=t, base=reachable_subspaces(A, H, 0), step=lambda _: basis(d, A, H, t)
         )
-    return d.have(so_far(kappa) == eye(S.n), by=[telescoped.at(t=kappa), least_horizon(A, H, 0)])
+    return d.have(so_far(kappa) == eye(A.rows), by=[telescoped.at(t=kappa), least_horizon(A, H, 0)])
 
 
-def block_sizes(d, S, i):
+def block_sizes(d, A, H, i):
     """A rank is the trace of a projector, so r_i is the increase in rank, and the first is the rank of H."""
-    A, H, U = S.A, S.H, new_states(S.A, S.H, i)
+    U = new_states(A, H, i)
     columns = [controllability_matrix(A, H, k) for k in (i, i + 1)]
     ranks = [
         d.have(rank(C) == trace(reached(A, H, k)), by=[rank_as_trace(C), for_pair(range_of_the_columns, A, H, i=k)])
         for k, C in zip((i, i + 1), columns, strict=True)
     ]
-    count = d.have(U.columns == trace(U.T @ U), by=basis(d, S, i))
-    added = d.have(trace(U @ U.T) == trace(reached(A, H, i + 1)) - trace(reached(A, H, i)), by=basis(d, S, i))
+    count = d.have(U.columns == trace(U.T @ U), by=basis(d, A, H, i))
+    added = d.have(trace(U @ U.T) == trace(reached(A, H, i + 1)) - trace(reached(A, H, i)), by=basis(d, A, H, i))
     increment = d.have(U.columns == rank(columns[1]) - rank(columns[0]), by=[count, added, *ranks])
     with d.suppose(i == 0):
         spans = d.use(library.range_of_gram_matrix(H, gramian(A, H, i + 1)))
         start = [definitions.reached_states(A, H, k) for k in (i, i + 1)]
-        first = d.have(U.columns == S.r, by=[count, added, spans, *start, rank_as_trace(H)])
+        first = d.have(U.columns == H.columns, by=[count, added, spans, *start, rank_as_trace(H)])
     return increment, first
 
 
 @staircase_form.proof
-def _from_the_reachable_subspaces(d, S, i, j):
-    A, H, U, V = S.A, S.H, new_states(S.A, S.H, i), new_states(S.A, S.H, j)
-    (_, first), (_, later), empty = right_inverses(d, A, S.r, H)
-    nonempty, _ = sizes_fall(d, A, S.r, H, i, first, later, empty)
+def _from_the_reachable_subspaces(d, A, H, i, j):
+    U, V = new_states(A, H, i), new_states(A, H, j)
+    (_, first), (_, later), empty = right_inverses(d, A, H.columns, H)
+    nonempty, _ = sizes_fall(d, A, H.columns, H, i, first, later, empty)
     with d.suppose(i == j + 1):
         wide = d.use(later.at(t=i), by=nonempty)
         falls = d.have(U.columns <= V.columns, by=wide)
         full = d.have(
             rank(U.T @ A @ V) == U.columns, by=[d.use(library.independent_rows(U.T @ A @ V), by=[wide, nonempty])]
         )
-    sizes = [*block_sizes(d, S, i), nonempty, falls, full]
-    return d.qed(by=[basis(d, S, i), complete(d, S), *hessenberg(d, S, i, j), *sizes])
+    sizes = [*block_sizes(d, A, H, i), nonempty, falls, full]
+    return d.qed(by=[basis(d, A, H, i), complete(d, A, H), *hessenberg(d, A, H, i, j), *sizes])
 
 
 @rotation_keeps_the_spectrum.proof

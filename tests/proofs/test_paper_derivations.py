@@ -70,6 +70,8 @@ def falsified(statement):
         return args[0] == 2 * args[1] + tabulated(*args[0].shape, lambda i, j: 1)
     if op == "psd_leq":
         return psd_leq(args[1] + eye(args[0].rows), args[0])
+    if op in ("or", "!="):
+        return ~statement
     if op in ("and", "implies"):
         return node(op, args[0], falsified(args[1]))
     if is_limit(statement) and args[0].args[0].name in ("tends", "diverges"):
