@@ -15,7 +15,7 @@ from lticheck import block, claim, controllability_index, controllability_matrix
     uses=["proposition-A.1", "lemma-G.2:right-inverse", "lemma-G.3"],
     note=f"The pair that the lemma calls (A, K) is (A, H). {padded.FORM}",
     sharp=1,
-    examples=300,
+    examples=1500,
     **padded.from_block(2),
 )
 def recursive_bound(S, k):

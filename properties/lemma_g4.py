@@ -63,7 +63,7 @@ def next_solution_is_bounded(S, k):
     uses=["lemma-G.4:product-coupled", "lemma-G.4:construction"],
     note=f"M need only bound ‖A‖. {padded.FORM}",
     sharp=1,
-    examples=1500,
+    examples=8000,
     **padded.with_any_Lambda(3, back=2),
 )
 def next_solution_is_bounded_by_couplings(S, k, Z):

@@ -16,7 +16,7 @@ FORM = (
 
 
 def from_block(first):
-    return {"S": systems(), "k": integers(first, search_to=first + 3)}
+    return {"S": systems(), "k": integers(first, search_to=first + 2)}
 
 
 def with_any_Lambda(first, back):

@@ -120,7 +120,7 @@ def printed_recursion(S, k):
     uses=["lemma-G.4:growth-coupled", "lemma-G.4:coupled"],
     note=f"It holds from any Λ_(k−1), and so along the proof's own sequence. {padded.FORM}",
     sharp=1,
-    examples=800,
+    examples=8000,
     **padded.with_any_Lambda(2, back=1),
 )
 def corrected_recursion(S, k, Z):
