@@ -6,10 +6,11 @@ from lticheck.proofs.textbook import (
     elementary,
     entries,
     feedback,
+    linear_algebra,
     norms,
     series,
     staircase,
 )
 
-_MODULES = elementary, series, norms, eigenvalues, entries, controllability, staircase, feedback
+_MODULES = elementary, series, norms, linear_algebra, eigenvalues, entries, controllability, staircase, feedback
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]

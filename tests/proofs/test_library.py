@@ -15,7 +15,8 @@ from lticheck.verifier.proofs.certificates import check
 
 @pytest.mark.parametrize("lemma", library.lemmas(), ids=lambda lemma: lemma.name)
 def test_the_kept_steps_prove_the_lemma_from_earlier_ones(lemma):
-    assert (kept := lemma.kept()), "run python -m lticheck.proofs.library"
+    kept = lemma.kept()
+    assert kept, "run python -m lticheck.proofs.library"
     checked = check(kept, wherever_defined=True)
     assert (checked.premises, checked.conclusion) == ((), lemma.law.statement)
     assert lemma.statement.endswith(".")

@@ -5,14 +5,16 @@ from typing import Any
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.kernel import Theorem
-from lticheck.proofs.translation import from_checker, to_checker
+from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.terms.binding import instance
 from lticheck.terms.language import all_of, implies
 from lticheck.terms.syntax import node, simplified
 from lticheck.terms.tree import Node
 from lticheck.verifier.proofs.matching import definitions, is_described
 from lticheck.verifier.proofs.schemas import MOST_ROWS
-from lticheck.verifier.proofs.writing import RULES
+from lticheck.verifier.proofs.terms import make
+from lticheck.verifier.proofs.unfolding import meaning
+from lticheck.verifier.proofs.writing import RULES, Step
 
 
 def has_definition(item: Node) -> bool:
@@ -39,6 +41,14 @@ def define(item: Any) -> Theorem:
         )
     whole = all_of(*(part.statement for part in parts))
     return kernel.cut(kernel.assume(whole), parts) if parts else kernel.deduce([], whole, [])
+
+
+def unfolded(item: Any) -> Theorem:
+    """That a number equals what `functions.toml` says that its outermost function is."""
+    term = to_checker(item)
+    equation = item == from_checker(meaning(term), parts_by_term(item))  # type: ignore[arg-type]
+    same = Step("congruence", [], [make("==", term, term)])
+    return kernel.from_steps(Step("unfold", [same], [to_checker(equation)]), [], equation, [])
 
 
 def _matrix_sum(total: Any) -> Theorem:

@@ -50,7 +50,7 @@ class Lemma(Stated):
 
     @cached_property
     def certificate(self) -> dict[str, Any]:
-        """The kept one, if it is of today's statements. That is only a hint: the checker replays it wherever it is used."""
+        """The kept one, if it is of today's statements. It is only a hint: the checker replays it at each use."""
         return self.kept() or self.prove()
 
     def kept(self) -> dict[str, Any] | None:

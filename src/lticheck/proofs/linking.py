@@ -1,4 +1,4 @@
-"""Putting the steps of the library's lemmas into a certificate that cites them, so that the checker replays these too."""
+"""Putting the steps of the library's lemmas into a certificate that cites them, for the checker to replay."""
 
 from typing import Any
 

@@ -1,8 +1,10 @@
 """Traces and the Frobenius norm."""
 
 from lticheck.proofs.lemma import lemma
+from lticheck.proofs.library.numbers import below_by_squares, equal_by_squares
 from lticheck.proofs.textbook import norms as laws
-from lticheck.quantities import norm, trace
+from lticheck.quantities import eig_max, eig_min, eye, norm, sigma_min, trace
+from lticheck.quantities.spectra import frobenius_norm
 
 
 @lemma("X: m x n", "norm(X) <= frobenius_norm(X)")
@@ -12,13 +14,111 @@ def norm_below_frobenius(d, X):
     return d.qed(by=d.use(laws.least_bound(X, 1, trace(X.T @ X)), by=below))
 
 
+@lemma("X: m x n", "frobenius_norm(X') == frobenius_norm(X)")
+def frobenius_of_transpose(d, X):
+    """A matrix and its transpose have the same Frobenius norm."""
+    return d.qed(by=[d.have(frobenius_norm(Y) <= frobenius_norm(Y.T)) for Y in (X, X.T)])
+
+
+@lemma("X: m x n", "frobenius_norm(X) ** 2 <= m * norm(X) ** 2 and frobenius_norm(X) ** 2 <= n * norm(X) ** 2")
+def frobenius_below_norm(d):
+    """The Frobenius norm is at most the norm times the root of either size."""
+    return d.qed()
+
+
 @lemma("X: m x n, Y: n x p", "frobenius_norm(X @ Y) <= norm(X) * frobenius_norm(Y)")
 def frobenius_of_left_multiple(d, X, Y):
     """A left factor raises the Frobenius norm at most by its own norm."""
     return d.qed(by=d.have(trace(Y.T @ X.T @ X @ Y) <= norm(X) ** 2 * trace(Y.T @ Y)))
 
 
+@lemma("X: m x n, Y: n x p", "frobenius_norm(X @ Y) <= frobenius_norm(X) * norm(Y)")
+def frobenius_of_right_multiple(d, X, Y):
+    """So does a right factor."""
+    return d.qed(by=d.have(trace(X @ Y @ Y.T @ X.T) <= norm(Y) ** 2 * trace(X @ X.T)))
+
+
 @lemma("X: m x n, Y: n x p", "frobenius_norm(X @ Y) <= frobenius_norm(X) * frobenius_norm(Y)")
 def frobenius_of_product(d, X, Y):
     """The Frobenius norm is submultiplicative."""
     return d.qed(by=[frobenius_of_left_multiple(X, Y), norm_below_frobenius(X)])
+
+
+@lemma("X: m x n, Y: n x p", "n <= m => sigma_min(X) * frobenius_norm(Y) <= frobenius_norm(X @ Y)")
+def frobenius_of_product_below(d, X, Y):
+    """A tall factor shrinks the Frobenius norm by at most its least singular value."""
+    return d.qed(by=d.have(sigma_min(X) ** 2 * trace(Y.T @ Y) <= trace(Y.T @ X.T @ X @ Y)))
+
+
+@lemma("X: m x n, Y: m x n", "trace(X' @ Y) ** 2 <= trace(X' @ X) * trace(Y' @ Y)")
+def cauchy_schwarz(d):
+    """Cauchy and Schwarz's inequality, for the inner product of matrices."""
+    return d.qed()
+
+
+@lemma("X: m x n, Y: n x m", "abs(trace(X @ Y)) <= frobenius_norm(X) * frobenius_norm(Y)")
+def trace_below_frobenius(d, X, Y):
+    """The same, with Frobenius norms."""
+    bound = frobenius_norm(X) * frobenius_norm(Y)
+    squares = d.have(abs(trace(X @ Y)) ** 2 <= bound**2, by=cauchy_schwarz(X.T, Y))
+    return d.qed(by=d.use(below_by_squares(abs(trace(X @ Y)), bound), by=squares))
+
+
+@lemma("X: m x n, Y: m x n", "frobenius_norm(X + Y) <= frobenius_norm(X) + frobenius_norm(Y)")
+def frobenius_triangle(d, X, Y):
+    """The triangle inequality for the Frobenius norm."""
+    bound = frobenius_norm(X) + frobenius_norm(Y)
+    inner = d.have(trace(X.T @ Y) <= frobenius_norm(X) * frobenius_norm(Y), by=[trace_below_frobenius(X.T, Y), frobenius_of_transpose(X)])
+    return d.qed(by=d.use(below_by_squares(frobenius_norm(X + Y), bound), by=inner))
+
+
+@lemma("c, X: m x n", "frobenius_norm(c * X) == abs(c) * frobenius_norm(X)")
+def frobenius_homogeneous(d, c, X):
+    """The Frobenius norm is homogeneous."""
+    left, right = frobenius_norm(c * X), abs(c) * frobenius_norm(X)
+    return d.qed(by=d.use(equal_by_squares(left, right), by=d.have(right >= 0)))
+
+
+@lemma("X: n x n", "trace(X) ** 2 <= n * trace(X' @ X)")
+def trace_squared(d, X, n):
+    """The square of the trace is at most n times the energy."""
+    return d.qed(by=cauchy_schwarz(eye(n), X))
+
+
+@lemma("X: n x n", "X == X' and psd_leq(zeros(n, n), X) => norm(X) <= trace(X)")
+def norm_below_trace(d, X):
+    """The norm of a semidefinite matrix is at most its trace."""
+    return d.qed(by=d.use(laws.symmetric_bound(X, trace(X)), by=d.use(laws.semidefinite_spectrum(X))))
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    "Y == Y' and psd_leq(zeros(n, n), Y) => eig_min(X) * trace(Y) <= trace(X @ Y) <= eig_max(X) * trace(Y)",
+)
+def trace_by_eigenvalues(d, X, Y, n):
+    """Against a semidefinite matrix, a matrix acts in a trace as a number between its extreme eigenvalues."""
+    gaps = X - eig_min(X) * eye(n), eig_max(X) * eye(n) - X
+    return d.qed(by=[d.use(laws.trace_of_product(Y, gap)) for gap in gaps])
+
+
+@lemma("X: n x n, Y: n x n", "Y == Y' and psd_leq(zeros(n, n), Y) => abs(trace(X @ Y)) <= norm(X) * trace(Y)")
+def trace_by_norm(d, X, Y, n):
+    """That number is at most its norm in modulus."""
+    return d.qed(by=[d.use(laws.trace_of_product(Y, norm(X) * eye(n) + Z)) for Z in (X, -X)])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    """X == X' and psd_leq(zeros(n, n), X) and Y == Y' and psd_leq(zeros(n, n), Y)
+    => 0 <= trace(X @ Y) <= trace(X) * trace(Y)""",
+)
+def trace_of_semidefinite_product(d, X, Y, n):
+    """The trace is submultiplicative on semidefinite matrices."""
+    gap = d.use(laws.trace_of_product(Y, trace(X) * eye(n) - X), by=d.use(laws.semidefinite_spectrum(X)))
+    return d.qed(by=[gap, d.use(laws.trace_of_product(X, Y))])
+
+
+@lemma("X: n x n", "X == X' and psd_leq(zeros(n, n), X) => frobenius_norm(X) <= trace(X)")
+def frobenius_below_trace(d, X):
+    """The Frobenius norm of a semidefinite matrix is at most its trace."""
+    return d.qed(by=d.use(below_by_squares(frobenius_norm(X), trace(X)), by=[trace_of_semidefinite_product(X, X), d.have(trace(X) >= 0)]))

@@ -1,0 +1,264 @@
+"""Block matrices and Schur complements."""
+
+from lticheck.proofs.lemma import lemma
+from lticheck.proofs.library._notation import BLOCKS, PARTS, by_factors, covariance, semidefinite
+from lticheck.proofs.library.inverses import inverse_unique
+from lticheck.proofs.library.nuclear import nuclear_above_norms, nuclear_of_product
+from lticheck.proofs.library.numbers import below_by_squares, squares_in_order
+from lticheck.proofs.library.order import (
+    congruence_of_order,
+    eig_max_least_bound,
+    gram_by_norm,
+    in_kernel_by_form,
+    norm_by_grams,
+    norm_of_gram,
+)
+from lticheck.proofs.library.pseudo_inverses import pseudo_inverse_of_symmetric
+from lticheck.proofs.library.ranks import rank_of_product, rank_of_sum
+from lticheck.proofs.textbook import norms as laws
+from lticheck.quantities import (
+    block,
+    eig_max,
+    eig_min,
+    eye,
+    inv,
+    maximum,
+    norm,
+    pinv,
+    psd_leq,
+    rank,
+    sqrtm,
+    zeros,
+)
+from lticheck.quantities.spectra import frobenius_norm, nuclear_norm
+
+SYMMETRIC = "A == A' and C == B' and D == D'"
+POSITIVE = f"psd_leq(zeros(m + n, m + n), {BLOCKS})"
+
+
+def halves(m, n):
+    """The first m columns of the identity, and the other n."""
+    return block([[eye(m)], [zeros(n, m)]]), block([[zeros(m, n)], [eye(n)]])
+
+
+@lemma(
+    "X: m x n, Y: m x p",
+    """norm(hstack(X, Y)) ** 2 == norm(X @ X' + Y @ Y') and norm(hstack(X, Y)) ** 2 <= norm(X) ** 2 + norm(Y) ** 2
+    and norm(X) <= norm(hstack(X, Y)) and norm(Y) <= norm(hstack(X, Y)) and norm(hstack(X, Y)) <= norm(X) + norm(Y)""",
+)
+def norm_side_by_side(d, X, Y):
+    """The norm of two blocks side by side lies between the larger norm and the root of the sum of the squares."""
+    Z = block([X, Y])
+    gram = d.have(norm(Z) ** 2 == norm(X @ X.T + Y @ Y.T), by=norm_of_gram(Z))
+    above = d.have(norm(Z) ** 2 <= norm(X) ** 2 + norm(Y) ** 2, by=[gram, laws.triangle(X @ X.T, Y @ Y.T), norm_of_gram(X), norm_of_gram(Y)])
+    below = [d.have(norm(U) <= norm(Z), by=[d.use(norm_by_grams(U.T, Z.T)), laws.homogeneous(1, U), laws.homogeneous(1, Z)]) for U in (X, Y)]
+    return d.qed(by=[gram, above, *below, d.use(below_by_squares(norm(Z), norm(X) + norm(Y)), by=above)])
+
+
+@lemma(
+    "X: m x n, Y: p x n",
+    """norm(vstack(X, Y)) ** 2 == norm(X' @ X + Y' @ Y) and norm(vstack(X, Y)) ** 2 <= norm(X) ** 2 + norm(Y) ** 2
+    and norm(X) <= norm(vstack(X, Y)) and norm(Y) <= norm(vstack(X, Y)) and norm(vstack(X, Y)) <= norm(X) + norm(Y)""",
+)
+def norm_stacked(d, X, Y):
+    """So does that of two blocks one above the other."""
+    Z = block([[X], [Y]])
+    gram = d.have(norm(Z) ** 2 == norm(X.T @ X + Y.T @ Y), by=norm_of_gram(Z))
+    above = d.have(norm(Z) ** 2 <= norm(X) ** 2 + norm(Y) ** 2, by=[gram, laws.triangle(X.T @ X, Y.T @ Y), norm_of_gram(X), norm_of_gram(Y)])
+    below = [d.use(norm_by_grams(U, Z)) for U in (X, Y)]
+    return d.qed(by=[gram, above, *below, d.use(below_by_squares(norm(Z), norm(X) + norm(Y)), by=above)])
+
+
+@lemma(
+    "A: m x p, B: m x q, C: n x p, D: n x q",
+    f"""norm({BLOCKS}) ** 2 <= norm(A) ** 2 + norm(B) ** 2 + norm(C) ** 2 + norm(D) ** 2
+    and norm(A) <= norm({BLOCKS}) and norm(B) <= norm({BLOCKS}) and norm(C) <= norm({BLOCKS}) and norm(D) <= norm({BLOCKS})""",
+)
+def norm_of_blocks(d, A, B, C, D):
+    """The same for four blocks."""
+    return d.qed(by=[norm_stacked(block([A, B]), block([C, D])), norm_side_by_side(A, B), norm_side_by_side(C, D)])
+
+
+@lemma(
+    "A: m x p, B: m x q, C: n x p, D: n x q",
+    f"norm({BLOCKS}) <= maximum(norm(A), norm(D)) + maximum(norm(B), norm(C))",
+)
+def norm_by_diagonals(d, A, B, C, D, m, n, p, q):
+    """Each of the two diagonals has the norm of its larger block."""
+    parts = []
+    for X, Y, Z, (E, F) in (
+        (A, D, block([[A, zeros(m, q)], [zeros(n, p), D]]), halves(p, q)),
+        (B, C, block([[zeros(m, p), B], [C, zeros(n, q)]]), halves(p, q)[::-1]),
+    ):
+        c, orders = maximum(norm(X), norm(Y)), []
+        for U, G in (X, E), (Y, F):
+            small = d.have(psd_leq(U.T @ U, c**2 * eye(U.columns)), by=d.use(gram_by_norm(U, c)))
+            orders.append(d.have(psd_leq(G @ U.T @ U @ G.T, c**2 * (G @ G.T)), by=d.use(congruence_of_order(U.T @ U, c**2 * eye(U.columns), G.T), by=small)))
+        parts.append((Z, d.use(below_by_squares(norm(Z), c), by=d.use(laws.least_bound(Z, 1, c**2), by=orders))))
+    (first, small), (second, other) = parts
+    return d.qed(by=[small, other, laws.triangle(first, second)])
+
+
+@lemma(PARTS, f"{POSITIVE} => psd_leq(zeros(m, m), A) and psd_leq(zeros(n, n), D)")
+def diagonal_blocks_semidefinite(d, A, B, C, D, m, n):
+    """The diagonal blocks of a semidefinite matrix are semidefinite."""
+    Z = block([[A, B], [C, D]])
+    return d.qed(by=[d.use(congruence_of_order(0 * Z, Z, E)) for E in halves(m, n)])
+
+
+@lemma(PARTS, f"eig_min({BLOCKS}) <= eig_min(A) and eig_min({BLOCKS}) <= eig_min(D) and eig_max(A) <= eig_max({BLOCKS}) and eig_max(D) <= eig_max({BLOCKS})")
+def eigenvalues_of_diagonal_blocks(d, A, B, C, D, m, n):
+    """The eigenvalues of a diagonal block lie within the range of the whole's."""
+    Z, bounds = block([[A, B], [C, D]]), []
+    for X, E in zip((A, D), halves(m, n), strict=True):
+        bounds.append(d.use(laws.greatest_eigenvalue_bound(X, eig_min(Z)), by=d.use(congruence_of_order(eig_min(Z) * eye(m + n), Z, E))))
+        bounds.append(d.use(eig_max_least_bound(X, eig_max(Z)), by=d.use(congruence_of_order(Z, eig_max(Z) * eye(m + n), E))))
+    return d.qed(by=bounds)
+
+
+@lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and {POSITIVE} => psd_leq(C @ inv(A) @ B, D)")
+def schur_complement(d, A, B, C, D, n):
+    """The Schur complement of the first block in a semidefinite matrix is semidefinite."""
+    Z = block([[A, B], [C, D]])
+    return d.qed(by=d.use(congruence_of_order(0 * Z, Z, block([[-inv(A) @ B], [eye(n)]]))))
+
+
+@lemma(PARTS, f"{SYMMETRIC} and det(D) != 0 and {POSITIVE} => psd_leq(B @ inv(D) @ C, A)")
+def schur_complement_of_last(d, A, B, C, D, m):
+    """So is that of the last block."""
+    Z = block([[A, B], [C, D]])
+    return d.qed(by=d.use(congruence_of_order(0 * Z, Z, block([[eye(m)], [-inv(D) @ C]]))))
+
+
+@lemma(PARTS, f"{SYMMETRIC} and {POSITIVE} => psd_leq(C @ pinv(A) @ B, D) and A @ pinv(A) @ B == B")
+def generalised_schur_complement(d, A, B, C, D, m, n):
+    """For a singular block, the pseudo-inverse serves, and the block's range holds that of its neighbour (Albert)."""
+    Z, symmetric = block([[A, B], [C, D]]), d.use(pseudo_inverse_of_symmetric(A))
+    order = d.have(psd_leq(C @ pinv(A) @ B, D), by=[d.use(congruence_of_order(0 * Z, Z, block([[-pinv(A) @ B], [eye(n)]]))), symmetric])
+    (E, F), rest = halves(m, n), eye(m) - pinv(A) @ A
+    kernel = d.use(in_kernel_by_form(Z, E @ rest))
+    return d.qed(by=[order, d.have(C @ rest == 0 * C, by=d.have(F.T @ (Z @ (E @ rest)) == 0 * C, by=kernel)), symmetric])
+
+
+@lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and psd_leq(zeros(m, m), A) and psd_leq(C @ inv(A) @ B, D) => {POSITIVE}")
+def semidefinite_by_schur(d, A, B, C, D, m, n):
+    """A matrix is semidefinite if its first block and the Schur complement are."""
+    first = d.use(congruence_of_order(0 * A, A, block([eye(m), inv(A) @ B])))
+    return d.qed(by=[first, d.use(congruence_of_order(C @ inv(A) @ B, D, halves(m, n)[1].T))])
+
+
+@lemma(PARTS, f"{SYMMETRIC} and det(D) != 0 and psd_leq(zeros(n, n), D) and psd_leq(B @ inv(D) @ C, A) => {POSITIVE}")
+def semidefinite_by_schur_of_last(d, A, B, C, D, m, n):
+    """The same for the last block."""
+    last = d.use(congruence_of_order(0 * D, D, block([inv(D) @ C, eye(n)])))
+    return d.qed(by=[last, d.use(congruence_of_order(B @ inv(D) @ C, A, halves(m, n)[0].T))])
+
+
+@lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(D - C @ inv(A) @ B)")
+def eig_min_of_schur_complement(d, A, B, C, D, m, n):
+    """Taking a Schur complement does not lower the least eigenvalue."""
+    Z, T = block([[A, B], [C, D]]), inv(A) @ B
+    inside = d.use(congruence_of_order(eig_min(Z) * eye(m + n), Z, block([[-T], [eye(n)]])))
+    room = d.use(eig_min(Z) * d.have(semidefinite(T.T @ T)))
+    return d.qed(by=d.use(laws.greatest_eigenvalue_bound(D - C @ T, eig_min(Z)), by=[inside, room]))
+
+
+@lemma(PARTS, f"{SYMMETRIC} and det(D) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(A - B @ inv(D) @ C)")
+def eig_min_of_schur_complement_of_last(d, A, B, C, D, m, n):
+    """The same for the last block."""
+    Z, T = block([[A, B], [C, D]]), inv(D) @ C
+    inside = d.use(congruence_of_order(eig_min(Z) * eye(m + n), Z, block([[eye(m)], [-T]])))
+    room = d.use(eig_min(Z) * d.have(semidefinite(T.T @ T)))
+    return d.qed(by=d.use(laws.greatest_eigenvalue_bound(A - B @ T, eig_min(Z)), by=[inside, room]))
+
+
+_FIRST, _LAST = "inv(D - C @ inv(A) @ B)", "inv(A - B @ inv(D) @ C)"
+
+
+@lemma(
+    PARTS,
+    f"""det(A) != 0 and det(D - C @ inv(A) @ B) != 0 => det({BLOCKS}) != 0 and inv({BLOCKS}) == vstack(
+    hstack(inv(A) + inv(A) @ B @ {_FIRST} @ C @ inv(A), -inv(A) @ B @ {_FIRST}), hstack(-{_FIRST} @ C @ inv(A), {_FIRST}))""",
+    sees=f"inv({BLOCKS}), inv(A)",
+)
+def inverse_of_blocks(d, A, B, C, D):
+    """The inverse of a block matrix, through the Schur complement of its first block."""
+    return d.qed(by=d.use(inverse_unique(block([[A, B], [C, D]]), d.target.args[1].args[1])))
+
+
+@lemma(
+    PARTS,
+    f"""det(D) != 0 and det(A - B @ inv(D) @ C) != 0 => det({BLOCKS}) != 0 and inv({BLOCKS}) == vstack(
+    hstack({_LAST}, -{_LAST} @ B @ inv(D)), hstack(-inv(D) @ C @ {_LAST}, inv(D) + inv(D) @ C @ {_LAST} @ B @ inv(D)))""",
+    sees=f"inv({BLOCKS}), inv(D)",
+)
+def inverse_of_blocks_by_last(d, A, B, C, D):
+    """The same through the last block."""
+    return d.qed(by=d.use(inverse_unique(block([[A, B], [C, D]]), d.target.args[1].args[1])))
+
+
+@lemma(
+    "Z: n x n, E: n x p, F: n x q",
+    f"""{covariance("Z")} and E @ E' + F @ F' == eye(n)
+    => norm(Z) <= norm(E' @ Z @ E) + norm(F' @ Z @ F)""",
+    unasked=False,
+)
+def norm_by_compressions(d, Z, E, F):
+    """The norm of a semidefinite matrix is at most the sum of those of its compressions to complementary subspaces."""
+    S = sqrtm(Z)
+    parts = [d.have(norm(S @ G @ G.T @ S) == norm(G.T @ Z @ G), by=norm_of_gram(S @ G)) for G in (E, F)]
+    return d.qed(by=[*parts, laws.triangle(S @ E @ E.T @ S, S @ F @ F.T @ S)])
+
+
+@lemma(PARTS, f"{SYMMETRIC} and {POSITIVE} => norm({BLOCKS}) <= norm(A) + norm(D)")
+def norm_of_semidefinite_blocks(d, A, B, C, D, m, n):
+    """So it is at most the sum of the norms of its diagonal blocks."""
+    return d.qed(by=d.use(norm_by_compressions(block([[A, B], [C, D]]), *halves(m, n))))
+
+
+@lemma(
+    "Z: n x n, E: n x p, F: n x q",
+    f"""{covariance("Z")} => norm(E' @ Z @ F) ** 2 <= norm(E' @ Z @ E) * norm(F' @ Z @ F)
+    and nuclear_norm(E' @ Z @ F) ** 2 <= trace(E' @ Z @ E) * trace(F' @ Z @ F)""",
+)
+def cross_term(d, Z, E, F):
+    """Cauchy and Schwarz's inequality for a semidefinite form, in the norm and in the nuclear norm."""
+    U, V, X = sqrtm(Z) @ E, sqrtm(Z) @ F, E.T @ Z @ F
+    spectral = d.have(norm(X) <= norm(U) * norm(V), by=by_factors(U.T, V))
+    spectral = d.have(norm(X) ** 2 <= norm(U) ** 2 * norm(V) ** 2, by=spectral)
+    spectral = d.have(d.target.args[0], by=[spectral, norm_of_gram(U), norm_of_gram(V)])
+    nuclear = d.have(nuclear_norm(X) <= frobenius_norm(U.T) * frobenius_norm(V), by=nuclear_of_product(U.T, V))
+    nuclear = d.use(squares_in_order(nuclear_norm(X), frobenius_norm(U.T) * frobenius_norm(V)), by=[nuclear, nuclear_above_norms(X)])
+    return d.qed(by=[spectral, d.have(d.target.args[1], by=nuclear)])
+
+
+@lemma(
+    PARTS,
+    f"""{SYMMETRIC} and {POSITIVE} => norm(B) ** 2 <= norm(A) * norm(D) and nuclear_norm(B) ** 2 <= trace(A) * trace(D)""",
+    sees=BLOCKS,
+)
+def off_diagonal_block(d, A, B, C, D, m, n):
+    """The off-diagonal block of a semidefinite matrix is at most the geometric mean of the diagonal ones."""
+    return d.qed(by=d.use(cross_term(block([[A, B], [C, D]]), *halves(m, n))))
+
+
+@lemma(
+    "X: m x n, Y: m x p",
+    "rank(hstack(X, Y)) <= rank(X) + rank(Y) and rank(X) <= rank(hstack(X, Y)) and rank(Y) <= rank(hstack(X, Y))",
+)
+def rank_side_by_side(d, X, Y, n, p):
+    """The rank of two blocks side by side lies between the larger rank and the sum."""
+    (E, F), Z = halves(n, p), block([X, Y])
+    above = d.have(rank(Z) <= rank(X) + rank(Y), by=[rank_of_sum(X @ E.T, Y @ F.T), rank_of_product(X, E.T), rank_of_product(Y, F.T)])
+    return d.qed(by=[above, rank_of_product(Z, E), rank_of_product(Z, F)])
+
+
+@lemma(
+    "X: m x n, Y: p x n",
+    "rank(vstack(X, Y)) <= rank(X) + rank(Y) and rank(X) <= rank(vstack(X, Y)) and rank(Y) <= rank(vstack(X, Y))",
+)
+def rank_stacked(d, X, Y, m, p):
+    """So does that of two blocks one above the other."""
+    (E, F), Z = halves(m, p), block([[X], [Y]])
+    above = d.have(rank(Z) <= rank(X) + rank(Y), by=[rank_of_sum(E @ X, F @ Y), rank_of_product(E, X), rank_of_product(F, Y)])
+    return d.qed(by=[above, rank_of_product(E.T, Z), rank_of_product(F.T, Z)])

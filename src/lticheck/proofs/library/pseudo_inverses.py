@@ -1,0 +1,118 @@
+"""Pseudo-inverses and least squares."""
+
+from lticheck.proofs.lemma import lemma
+from lticheck.proofs.library._notation import by_factors, covariance, semidefinite
+from lticheck.proofs.library.numbers import below_by_squares
+from lticheck.proofs.library.order import (
+    congruence_of_order,
+    norm_by_grams,
+    norm_of_product_below,
+    sigma_min_of_transpose,
+)
+from lticheck.proofs.library.ranks import independent_columns, projector_bounds, rank_of_transpose
+from lticheck.proofs.textbook import norms as laws
+from lticheck.quantities import eye, norm, pinv, psd_leq, sigma_min, trace
+from lticheck.quantities.spectra import frobenius_norm
+
+
+@lemma("X: m x n, Y: n x m", "X @ Y @ X == X and Y @ X @ Y == Y and (X @ Y)' == X @ Y and (Y @ X)' == Y @ X => pinv(X) == Y")
+def pseudo_inverse_unique(d):
+    """Penrose's four equations have one solution."""
+    return d.qed()
+
+
+@lemma("X: m x n", "pinv(X') == pinv(X)'")
+def pseudo_inverse_of_transpose(d, X):
+    """The pseudo-inverse commutes with transposing."""
+    return d.qed(by=d.use(pseudo_inverse_unique(X.T, pinv(X).T)))
+
+
+@lemma("X: m x n", "pinv(X' @ X) == pinv(X) @ pinv(X)'")
+def pseudo_inverse_of_gram(d, X):
+    """The pseudo-inverse of a Gram matrix."""
+    return d.qed(by=d.use(pseudo_inverse_unique(X.T @ X, pinv(X) @ pinv(X).T)))
+
+
+@lemma("X: n x n", "X == X' => pinv(X) == pinv(X)' and pinv(X) @ X == X @ pinv(X)")
+def pseudo_inverse_of_symmetric(d, X):
+    """The pseudo-inverse of a symmetric matrix is symmetric, and commutes with it."""
+    return d.qed(by=d.use(pseudo_inverse_unique(X, pinv(X).T)))
+
+
+@lemma("X: n x n", f"{covariance('X')} => psd_leq(zeros(n, n), pinv(X))")
+def pseudo_inverse_is_semidefinite(d, X):
+    """The pseudo-inverse of a semidefinite matrix is semidefinite."""
+    return d.qed(by=[d.use(congruence_of_order(0 * X, X, pinv(X))), d.use(pseudo_inverse_of_symmetric(X))])
+
+
+@lemma("X: n x n", "det(X) != 0 => pinv(X) == inv(X)")
+def pseudo_inverse_of_invertible(d):
+    """The pseudo-inverse extends the inverse."""
+    return d.qed()
+
+
+@lemma("X: m x n", "det(X' @ X) != 0 => pinv(X) == inv(X' @ X) @ X'")
+def pseudo_inverse_of_tall(d):
+    """With independent columns, the pseudo-inverse solves the normal equations."""
+    return d.qed()
+
+
+@lemma("X: m x n", "det(X @ X') != 0 => pinv(X) == X' @ inv(X @ X')")
+def pseudo_inverse_of_wide(d):
+    """With independent rows, it gives the solution of least norm."""
+    return d.qed()
+
+
+@lemma("X: m x n", "rank(X) >= n => sigma_min(X) * norm(pinv(X)) == 1")
+def norm_of_left_inverse(d, X, m, n):
+    """With full column rank, the norm of the pseudo-inverse is the reciprocal of the least singular value."""
+    full, size = d.use(independent_columns(X)), norm(pinv(X))
+    left, unit = d.have(pinv(X) @ X == eye(n), by=full), d.have(norm(eye(n)) == 1)
+    below = [d.use(norm_of_product_below(X, pinv(X))), d.use(projector_bounds(X @ pinv(X)))]
+    below = d.have(sigma_min(X) * size <= 1, by=below)
+    nonzero = d.have(size > 0, by=[laws.submultiplicative(pinv(X), X), left, unit])
+    floor = d.have(psd_leq(eye(n), size**2 * (X.T @ X)), by=[d.use(congruence_of_order(pinv(X).T @ pinv(X), size**2 * eye(m), X)), left])
+    floor = d.have(psd_leq(1 / size**2 * eye(n), X.T @ X), by=[1 / size**2 * floor, nonzero])
+    above = size**2 * d.use(laws.greatest_singular_bound(X, 1 / size**2), by=floor)
+    above = d.have(1 <= (sigma_min(X) * size) ** 2, by=[above, nonzero])
+    return d.qed(by=[below, d.use(below_by_squares(1, sigma_min(X) * size), by=above)])
+
+
+@lemma("X: m x n", "rank(X) >= m => sigma_min(X) * norm(pinv(X)) == 1")
+def norm_of_right_inverse(d, X):
+    """So it is with full row rank."""
+    turned = d.use(norm_of_left_inverse(X.T), by=rank_of_transpose(X))
+    return d.qed(by=[turned, pseudo_inverse_of_transpose(X), sigma_min_of_transpose(X), laws.homogeneous(1, pinv(X))])
+
+
+@lemma(
+    "X: m x n, Y: m x p, T: n x p",
+    """frobenius_norm(Y - X @ pinv(X) @ Y) <= frobenius_norm(Y - X @ T) and norm(Y - X @ pinv(X) @ Y) <= norm(Y - X @ T)""",
+)
+def least_squares(d, X, Y, T):
+    """No coefficients leave a smaller residual than the pseudo-inverse's."""
+    best, other, excess = Y - X @ pinv(X) @ Y, Y - X @ T, X @ (T - pinv(X) @ Y)
+    order = d.have(psd_leq(best.T @ best, other.T @ other), by=d.have(semidefinite(excess.T @ excess)))
+    energies = d.have(trace(best.T @ best) <= trace(other.T @ other), by=order)
+    lengths = d.use(below_by_squares(frobenius_norm(best), frobenius_norm(other)), by=energies)
+    return d.qed(by=[lengths, d.use(norm_by_grams(best, other), by=order)])
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    "norm(pinv(X) - pinv(Y)) <= (norm(pinv(X)) ** 2 + norm(pinv(X)) * norm(pinv(Y)) + norm(pinv(Y)) ** 2) * norm(X - Y)",
+)
+def pseudo_inverse_difference(d, X, Y, m, n):
+    """Wedin's three terms bound the difference of two pseudo-inverses, whatever the ranks."""
+    U, V, E = pinv(X), pinv(Y), X - Y
+    left, right = eye(m) - Y @ V, eye(n) - U @ X
+    parts = -U @ E @ V, U @ U.T @ E.T @ left, right @ E.T @ V.T @ V
+    small = [d.have(norm(P) <= 1, by=d.use(projector_bounds(P))) for P in (left, right)]
+    split = d.have(U - V == parts[0] + parts[1] + parts[2])
+    sizes = norm(U) * norm(V), norm(U) ** 2, norm(V) ** 2
+    bounds = [
+        d.have(norm(parts[0]) <= sizes[0] * norm(E), by=[*by_factors(U, E, V), laws.homogeneous(-1, U @ E @ V)]),
+        d.have(norm(parts[1]) <= sizes[1] * norm(E), by=[*by_factors(U, U.T, E.T, left), small[0]]),
+        d.have(norm(parts[2]) <= sizes[2] * norm(E), by=[*by_factors(right, E.T, V.T, V), small[1]]),
+    ]
+    return d.qed(by=[split, *bounds, laws.triangle(parts[0], parts[1]), laws.triangle(parts[0] + parts[1], parts[2])])

@@ -1,0 +1,299 @@
+"""Inequalities for the determinants of definite matrices, and for their logarithms."""
+
+from lticheck.proofs.definitions import unfolded
+from lticheck.proofs.lemma import lemma
+from lticheck.proofs.library._notation import BLOCKS, PARTS, covariance, definite, semidefinite
+from lticheck.proofs.library.blocks import eig_min_of_schur_complement, eigenvalues_of_diagonal_blocks
+from lticheck.proofs.library.determinants import (
+    det_by_schur,
+    det_of_identity,
+    det_of_inverse,
+    det_of_multiple,
+    det_of_product,
+    det_of_transpose,
+    det_of_update,
+)
+from lticheck.proofs.library.eigenvalues import trace_as_sum
+from lticheck.proofs.library.inverses import (
+    inverse_is_definite,
+    inverse_of_inverse,
+    trace_of_inverse_product,
+)
+from lticheck.proofs.library.numbers import (
+    below_by_logs,
+    exp_of_log,
+    log_monotone,
+    log_of_power,
+    log_of_product,
+    logs_below_sum,
+    mean_is_positive,
+    product_above_sum,
+)
+from lticheck.proofs.library.order import (
+    congruence_of_order,
+    definite_is_invertible,
+    eigenvalue_range,
+)
+from lticheck.proofs.library.roots import root_of_definite
+from lticheck.proofs.textbook import norms as laws
+from lticheck.proofs.textbook.linear_algebra import determinant_eigenvalues
+from lticheck.quantities import E, block, det, eig_min, exp, eye, inv, log, logdet, psd_leq, sqrtm, trace
+from lticheck.quantities.spectra import eigenvalue
+from lticheck.terms.language import integer_variables, number, total
+
+
+@lemma("X: n x n", "logdet(X) == log(det(X))", sees="logdet(X)")
+def logdet_meaning(d, X):
+    """The logarithm of the determinant."""
+    return d.qed(by=unfolded(logdet(X)))
+
+
+@lemma(
+    "X: n x n",
+    f"{definite('X')} => det(X) > 0 and logdet(X) == sum(i -> log(eigenvalue(X, i)), 0, n - 1)",
+    unasked=False,
+)
+def logdet_as_sum(d, X, n):
+    """It is the sum of the logarithms of the eigenvalues."""
+    i = integer_variables("i")
+    with d.suppose(0 <= i, i <= n - 1):
+        positive = d.have(eigenvalue(X, i) > 0)
+        power = d.have(eigenvalue(X, i) == E ** log(eigenvalue(X, i)), by=positive)
+    product = d.use(determinant_eigenvalues(X, E, lambda i: log(eigenvalue(X, i))), by=d.for_all(power, i))
+    return d.qed(by=[product, logdet_meaning(X), d.use(log_of_power(E, total(lambda i: log(eigenvalue(X, i)), 0, n - 1))), d.have(log(E + 0 * n) == 1)])
+
+
+@lemma("X: n x n", f"{definite('X')} => det(X) > 0", sees="det(X)")
+def det_is_positive(d, X):
+    """A definite matrix has a positive determinant."""
+    return d.qed(by=d.use(logdet_as_sum(X)))
+
+
+@lemma("X: n x n", f"{covariance('X')} => det(X) >= 0")
+def det_is_not_negative(d, X):
+    """That of a semidefinite matrix is not negative."""
+    return d.qed(by=det_of_product(sqrtm(X), sqrtm(X)))
+
+
+@lemma("X: n x n", f"{definite('X')} => logdet(X) <= trace(X) - n")
+def logdet_below_trace(d, X, n):
+    """The log-determinant lies below its tangent at the identity."""
+    i = integer_variables("i")
+    with d.suppose(0 <= i, i <= n - 1):
+        positive = d.have(eigenvalue(X, i) > 0)
+    sums = d.use(logs_below_sum(lambda i: eigenvalue(X, i), n), by=d.for_all(positive, i))
+    return d.qed(by=[sums, d.use(logdet_as_sum(X)), d.use(trace_as_sum(X))])
+
+
+@lemma("X: n x n", f"{covariance('X')} => 1 + trace(X) <= det(eye(n) + X)")
+def det_above_trace(d, X, n):
+    """The determinant of I + X is at least its first two terms."""
+    i, Y = integer_variables("i"), eye(n) + X
+    floor = d.use(laws.greatest_eigenvalue_bound(Y, 1))
+    with d.suppose(0 <= i, i <= n - 1):
+        large = d.have(eigenvalue(Y, i) >= 1, by=floor)
+    sums = d.use(product_above_sum(lambda i: eigenvalue(Y, i), n), by=d.for_all(large, i))
+    logs = d.use(logdet_as_sum(Y), by=floor)
+    product = d.have(exp(total(lambda i: log(eigenvalue(Y, i)), 0, n - 1)) == det(Y), by=[logs, logdet_meaning(Y), d.use(exp_of_log(det(Y)), by=logs)])
+    return d.qed(by=[sums, product, d.use(trace_as_sum(Y))])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    f"""{definite("X")} => det(inv(sqrtm(X)) @ Y @ inv(sqrtm(X))) * det(X) == det(Y)
+    and trace(inv(sqrtm(X)) @ Y @ inv(sqrtm(X))) == trace(inv(X) @ Y) and inv(sqrtm(X)) == inv(sqrtm(X))'
+    and inv(sqrtm(X)) @ X @ inv(sqrtm(X)) == eye(n) and sqrtm(X) @ inv(sqrtm(X)) == eye(n)""",
+    unasked=False,
+)
+def whitening(d, X, Y):
+    """In the coordinates in which X is the identity, Y has the determinant and the trace of X⁻¹Y."""
+    T, known = inv(sqrtm(X)), d.use(root_of_definite(X))
+    products = [det_of_product(T @ Y, T), det_of_product(T, Y), det_of_product(sqrtm(X), sqrtm(X)), d.use(det_of_inverse(sqrtm(X)), by=known)]
+    return d.qed(by=[known, *products])
+
+
+@lemma("X: n x n, Y: n x n", f"{definite('X')} and {covariance('Y')} => det(X) * (1 + trace(inv(X) @ Y)) <= det(X + Y)")
+def det_above_tangent(d, X, Y, n):
+    """A semidefinite update raises the determinant by at least its first-order term."""
+    T, white = inv(sqrtm(X)), [d.use(whitening(X, Z)) for Z in (Y, X + Y)]
+    sign = d.have(semidefinite(T @ Y @ T), by=[d.use(congruence_of_order(0 * Y, Y, T)), white[0]])
+    above = d.use(det(X) * d.use(det_above_trace(T @ Y @ T), by=[sign, white[0]]), by=d.use(det_is_positive(X)))
+    return d.qed(by=[above, *white])
+
+
+@lemma("X: n x n, Y: n x n", f"{definite('X')} and {covariance('Y')} => psd_leq(Y, trace(inv(X) @ Y) * X) and trace(inv(X) @ Y) >= 0")
+def below_relative_trace(d, X, Y, n):
+    """A semidefinite matrix lies below X times its trace relative to X."""
+    S, T, white, sign = sqrtm(X), inv(sqrtm(X)), d.use(whitening(X, Y)), d.have(semidefinite(X))
+    inner = d.have(semidefinite(T @ Y @ T), by=[d.use(congruence_of_order(0 * Y, Y, T)), white])
+    below = d.use(laws.semidefinite_spectrum(T @ Y @ T), by=[inner, white])
+    back = d.use(congruence_of_order(T @ Y @ T, trace(T @ Y @ T) * eye(n), S), by=below)
+    return d.qed(by=[back, white, sign, d.have(trace(T @ Y @ T) >= 0, by=inner)])
+
+
+@lemma("X: n x n, Y: n x n", f"{definite('X')} and Y == Y' and psd_leq(X, Y) => psd_leq(det(X) * Y, det(Y) * X)")
+def growth_below_det_ratio(d, X, Y):
+    """A matrix grows in no direction by more than its determinant does."""
+    positive, growth = d.use(det_is_positive(X)), trace(inv(X) @ (Y - X))
+    below = d.use(det(X) * d.have(psd_leq(Y - X, growth * X), by=d.use(below_relative_trace(X, Y - X))), by=positive)
+    room = d.use((det(Y) - det(X) * (1 + growth)) * d.have(semidefinite(X)), by=d.use(det_above_tangent(X, Y - X)))
+    return d.qed(by=[below, room])
+
+
+@lemma("X: n x n, Y: n x n", f"{covariance('X')} and Y == Y' and psd_leq(X, Y) => det(X) <= det(Y)")
+def det_monotone(d, X, Y):
+    """The determinant grows with the matrix."""
+    with d.suppose(det(X) != 0):
+        low = d.have(eig_min(X) > 0, by=d.use(laws.semidefinite_spectrum(X)))
+        reasons = [d.use(law(X, Y - X), by=low) for law in (det_above_tangent, below_relative_trace)]
+        usual = d.qed(by=[*reasons, d.use(det_is_positive(X), by=low)])
+    with d.suppose(det(X) == 0):
+        singular = d.qed(by=d.use(det_is_not_negative(Y)))
+    return d.qed(by=[usual, singular])
+
+
+@lemma("X: n x n, Y: n x n", f"{definite('X')} and Y == Y' and psd_leq(X, Y) => logdet(X) <= logdet(Y)")
+def logdet_monotone(d, X, Y):
+    """So does its logarithm."""
+    order = d.use(log_monotone(det(X), det(Y)), by=[d.use(det_is_positive(X)), d.use(det_monotone(X, Y))])
+    return d.qed(by=[order, logdet_meaning(X), logdet_meaning(Y)])
+
+
+@lemma("X: n x n, T: n x n", f"{definite('X')} and det(T) != 0 => eig_min(T' @ X @ T) > 0")
+def definite_by_congruence(d, X, T):
+    """An invertible change of variables keeps a matrix definite."""
+    products = [det_of_product(T.T @ X, T), det_of_product(T.T, X), det_of_transpose(T), d.use(det_is_positive(X))]
+    invertible = d.have(det(T.T @ X @ T) > 0, by=[*products, d.have(det(T) ** 2 > 0)])
+    sign = d.use(congruence_of_order(0 * X, X, T))
+    return d.qed(by=[d.use(laws.semidefinite_spectrum(T.T @ X @ T), by=sign), d.have(det(T.T @ X @ T) != 0, by=invertible)])
+
+
+@lemma("X: n x n, Y: n x n, Z: n x n", "det(X) > 0 and det(Y) > 0 and det(Z) == det(X) * det(Y) => logdet(Z) == logdet(X) + logdet(Y)", unasked=False)
+def logdet_by_factors(d, X, Y, Z):
+    """The logarithm turns a product of determinants into a sum."""
+    return d.qed(by=[d.use(log_of_product(det(X), det(Y))), *map(logdet_meaning, (X, Y, Z))])
+
+
+@lemma("X: n x n, Y: n x n", f"{definite('X')} and {definite('Y')} => logdet(Y) <= logdet(X) + trace(inv(X) @ Y) - n")
+def logdet_tangent(d, X, Y):
+    """The log-determinant lies below each of its tangents."""
+    T, white = inv(sqrtm(X)), d.use(whitening(X, Y))
+    invertible = d.use(inverse_of_inverse(sqrtm(X)), by=d.use(root_of_definite(X)))
+    W = T @ Y @ T
+    low = d.have((W == W.T) & (eig_min(W) > 0), by=[d.use(definite_by_congruence(Y, T), by=invertible), white])
+    logs = d.use(logdet_by_factors(W, X, Y), by=[white, d.use(det_is_positive(W), by=low), d.use(det_is_positive(X))])
+    return d.qed(by=[logs, d.use(logdet_below_trace(W), by=low), white])
+
+
+@lemma("c, X: n x n", f"c > 0 and {definite('X')} => eig_min(c * X) > 0 and logdet(c * X) == n * log(c) + logdet(X)")
+def logdet_of_multiple(d, c, X, n):
+    """The log-determinant of a multiple."""
+    floor = d.use(laws.greatest_eigenvalue_bound(c * X, c * eig_min(X)), by=c * d.have(psd_leq(eig_min(X) * eye(n), X)))
+    logs = [d.use(log_of_product(c**n, det(X)), by=d.use(det_is_positive(X))), d.use(log_of_power(c, n))]
+    return d.qed(by=[floor, *logs, det_of_multiple(c, X), logdet_meaning(X), logdet_meaning(c * X)])
+
+
+@lemma("c, n: integer", "c > 0 and n >= 1 => eig_min(c * eye(n)) > 0 and logdet(c * eye(n)) == n * log(c) and det(c * eye(n)) == c ** n")
+def logdet_of_scalar(d, c, n):
+    """That of a multiple of the identity."""
+    power = d.have(det(c * eye(n)) == c**n, by=[det_of_multiple(c, eye(n)), det_of_identity(n)])
+    floor = d.use(laws.greatest_eigenvalue_bound(c * eye(n), c))
+    return d.qed(by=[power, floor, d.use(log_of_power(c, n)), logdet_meaning(c * eye(n))])
+
+
+@lemma("X: n x n", f"{definite('X')} => logdet(inv(X)) == -logdet(X)")
+def logdet_of_inverse(d, X, n):
+    """That of the inverse."""
+    known = d.use(inverse_is_definite(X))
+    signs = [d.use(det_is_positive(Z), by=known) for Z in (X, inv(X))]
+    logs = d.use(log_of_product(det(inv(X)), det(X)), by=signs)
+    return d.qed(by=[logs, d.use(det_of_inverse(X), by=known), d.have(log(number(1)) == 0), logdet_meaning(X), logdet_meaning(inv(X))])
+
+
+@lemma("X: n x n, c", f"{definite('X')} and trace(X) <= n * c => logdet(X) <= n * log(c)")
+def logdet_by_trace(d, X, c, n):
+    """The geometric mean of the eigenvalues is at most their arithmetic mean."""
+    positive = d.have(c > 0, by=d.have(n * c > 0, by=eigenvalue_range(X)))
+    scaled = d.use(logdet_of_multiple(1 / c, X), by=positive)
+    tangent = d.use(logdet_below_trace(1 / c * X), by=scaled)
+    mean = d.use(1 / c * d.have(trace(X) <= n * c), by=positive)
+    return d.qed(by=[scaled, tangent, mean, positive, d.have(log(1 / c) == -log(c), by=positive)])
+
+
+@lemma("X: n x n, c", f"{covariance('X')} and trace(X) <= n * c => det(X) <= c ** n")
+def det_by_trace(d, X, c, n):
+    """The same without logarithms."""
+    with d.suppose(det(X) != 0):
+        low = d.have(eig_min(X) > 0, by=d.use(laws.semidefinite_spectrum(X)))
+        positive = d.have(c > 0, by=d.have(n * c > 0, by=[low, eigenvalue_range(X)]))
+        logs = [d.use(logdet_by_trace(X, c), by=low), logdet_meaning(X), d.use(log_of_power(c, n), by=positive)]
+        usual = d.use(below_by_logs(det(X), c**n), by=[*logs, positive, d.use(det_is_positive(X), by=low)])
+    with d.suppose(det(X) == 0):
+        singular = d.qed(by=d.have(c >= 0, by=d.have(n * c >= 0, by=d.have(trace(X) >= 0))))
+    return d.qed(by=[usual, singular])
+
+
+@lemma("X: n x n, c", "X == X' and c > 0 and psd_leq(c * eye(n), X) => n * log(c) <= logdet(X) and c ** n <= det(X)")
+def det_by_floor(d, X, c, n):
+    """A floor under the eigenvalues gives one under the determinant."""
+    scalar = d.use(logdet_of_scalar(c, n))
+    return d.qed(by=[scalar, d.use(logdet_monotone(c * eye(n), X), by=scalar), d.use(det_monotone(c * eye(n), X))])
+
+
+@lemma("X: n x n, Y: n x n, t", f"{definite('X')} and {definite('Y')} and 0 <= t <= 1 => eig_min(t * X + (1 - t) * Y) > 0")
+def mean_is_definite(d, X, Y, t, n):
+    """The definite matrices form a convex set."""
+    floors = [d.use(w * d.have(psd_leq(eig_min(Z) * eye(n), Z))) for w, Z in ((t, X), (1 - t, Y))]
+    floor = t * eig_min(X) + (1 - t) * eig_min(Y)
+    return d.qed(by=[d.use(laws.greatest_eigenvalue_bound(t * X + (1 - t) * Y, floor), by=floors), d.use(mean_is_positive(eig_min(X), eig_min(Y), t))])
+
+
+@lemma(
+    "X: n x n, Y: n x n, t",
+    f"{definite('X')} and {definite('Y')} and 0 <= t <= 1 => t * logdet(X) + (1 - t) * logdet(Y) <= logdet(t * X + (1 - t) * Y)",
+)
+def logdet_concave(d, X, Y, t, n):
+    """The log-determinant is concave."""
+    Z, low = t * X + (1 - t) * Y, d.use(mean_is_definite(X, Y, t))
+    whole = d.use(trace_of_inverse_product(Z), by=d.use(definite_is_invertible(Z), by=low))
+    tangents = [d.use(w * d.use(logdet_tangent(Z, U), by=low)) for w, U in ((t, X), (1 - t, Y))]
+    return d.qed(by=[*tangents, whole])
+
+
+@lemma(
+    "V: n x n, X: n x m",
+    f"""{definite("V")} => eig_min(eye(m) + X' @ inv(V) @ X) >= 1
+    and logdet(V + X @ X') == logdet(V) + logdet(eye(m) + X' @ inv(V) @ X)""",
+)
+def logdet_of_update(d, V, X, m):
+    """The gain in log-determinant from new data."""
+    known, W = d.use(inverse_is_definite(V)), eye(m) + X.T @ inv(V) @ X
+    sign = d.use(congruence_of_order(0 * V, inv(V), X), by=known)
+    low = d.use(laws.greatest_eigenvalue_bound(W, 1), by=sign)
+    logs = d.use(log_of_product(det(V), det(W)), by=[d.use(det_is_positive(V)), d.use(det_is_positive(W), by=[low, known])])
+    return d.qed(by=[low, logs, d.use(det_of_update(V, X, X.T), by=known), *map(logdet_meaning, (V, W, V + X @ X.T))])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    f"{definite('X')} and Y == Y' and psd_leq(X, Y) => log(1 + trace(inv(X) @ (Y - X))) <= logdet(Y) - logdet(X)",
+)
+def logdet_gain(d, X, Y):
+    """That gain is at least the logarithm of one plus the leverage."""
+    factor, positive = 1 + trace(inv(X) @ (Y - X)), d.use(det_is_positive(X))
+    signs = [positive, d.have(factor > 0, by=d.use(below_relative_trace(X, Y - X)))]
+    order = d.use(log_monotone(det(X) * factor, det(Y)), by=[d.use(det_above_tangent(X, Y - X)), *signs])
+    return d.qed(by=[order, d.use(log_of_product(det(X), factor), by=signs), logdet_meaning(X), logdet_meaning(Y)])
+
+
+@lemma(PARTS, f"A == A' and C == B' and D == D' and eig_min({BLOCKS}) > 0 => det({BLOCKS}) <= det(A) * det(D) and logdet({BLOCKS}) <= logdet(A) + logdet(D)")
+def fischer(d, A, B, C, D):
+    """Fischer's inequality."""
+    Z, S = block([[A, B], [C, D]]), D - C @ inv(A) @ B
+    low = d.have((eig_min(A) > 0) & (eig_min(D) > 0), by=eigenvalues_of_diagonal_blocks(A, B, C, D))
+    known, signs = d.use(inverse_is_definite(A), by=low), [d.use(det_is_positive(U), by=low) for U in (A, D, Z)]
+    rest = d.have(eig_min(S) > 0, by=d.use(eig_min_of_schur_complement(A, B, C, D), by=known))
+    smaller = d.use(det_monotone(S, D), by=[known, d.have(semidefinite(S), by=rest), d.use(congruence_of_order(0 * A, inv(A), B), by=known)])
+    product = d.have(det(Z) <= det(A) * det(D), by=[d.use(det(A) * smaller, by=signs), d.use(det_by_schur(A, B, C, D), by=known)])
+    logs = [d.use(log_monotone(det(Z), det(A) * det(D)), by=[product, *signs]), d.use(log_of_product(det(A), det(D)), by=signs)]
+    return d.qed(by=[product, *logs, *map(logdet_meaning, (A, D, Z))])
