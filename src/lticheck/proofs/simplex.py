@@ -1,7 +1,7 @@
 """The search for weights that add inequalities up to a contradiction. Its answer goes into a witness."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 MAX_UPDATES = 2_000_000
@@ -9,7 +9,10 @@ Equation = dict[int, Any]
 
 
 def cancelling_weights(
-    rows: Sequence[Mapping[Any, Any]], strict: Sequence[bool], most_updates: int = MAX_UPDATES
+    rows: Sequence[Mapping[Any, Any]],
+    strict: Sequence[bool],
+    most_updates: int = MAX_UPDATES,
+    spend: Callable[[int], None] = lambda updates: None,
 ) -> dict[int, Any] | None:
     """Non-negative weights under which the sparse rows sum to zero, with a positive weight on some strict row."""
     columns = _useful_columns(rows)
@@ -17,6 +20,12 @@ def cancelling_weights(
     if not objective:
         return None
     tableau = _Tableau(columns, objective, most_updates)
+    weights = _unbounded_ray(tableau, most_updates)
+    spend(tableau.updates)
+    return weights
+
+
+def _unbounded_ray(tableau: "_Tableau", most_updates: int) -> dict[int, Any] | None:
     # Every vertex is the origin, so Bland's rule is what stops the pivots from cycling.
     while tableau.updates < most_updates:
         entering = min((index for index, gain in tableau.objective.items() if gain > 0), default=None)
