@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from lticheck.claims.model import Settings
 from lticheck.files import write_whole
@@ -50,6 +51,30 @@ def shown(search: Search, method: str, scope: Sequence[Formula], goal: Formula, 
         with suppress(Exception):  # Missing, damaged or out of date: the search then starts afresh.
             return line.load()
     return line.save(search(scope, goal, line.stand_ins))
+
+
+def has_failed(claim: Formula) -> bool:
+    """Whether this very prover has tried the claim in vain. Its work is counted, so it would do so again."""
+    settings = _settings.get()
+    return settings is not None and not settings.fresh and _failure_path(claim).exists()
+
+
+def note_failure(claim: Formula) -> None:
+    if _settings.get() is not None:
+        with suppress(OSError):
+            write_whole(_failure_path(claim), "")
+
+
+def _failure_path(claim: Formula) -> Path:
+    key = f"{_prover_digest()} {_digest(to_checker(claim))}"
+    return home() / "proofs" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.failed"
+
+
+@cache
+def _prover_digest() -> str:
+    folders = Path(__file__).parent, Path(writing.__file__).parent
+    files = sorted(file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".toml"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
 @lru_cache(maxsize=65536)
