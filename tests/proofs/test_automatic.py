@@ -39,7 +39,7 @@ N = st.integers(1, 4)
 
 @pytest.fixture
 def patient(monkeypatch):
-    monkeypatch.setattr(unaided, "SECONDS", 30.0)
+    monkeypatch.setattr(unaided, "WORK", 30_000_000)
 
 
 def certificate_of(id):
@@ -88,7 +88,7 @@ def false_neighbours():
 
 @pytest.mark.parametrize("statement", false_neighbours())
 def test_no_false_neighbour_is_proved(statement, monkeypatch):
-    monkeypatch.setattr(unaided, "SECONDS", 0.6)
+    monkeypatch.setattr(unaided, "WORK", 300_000)
     assert AutomaticProof(statement).find() is None
 
 
@@ -139,7 +139,7 @@ def test_the_semidefinite_order_needs_symmetry():
 
 
 def test_a_completion_that_does_not_end_is_given_up(monkeypatch):
-    monkeypatch.setattr(unaided, "SECONDS", 1.0)
+    monkeypatch.setattr(unaided, "WORK", 500_000)
 
     @claim("commuting", n=N, examples=50, **dict.fromkeys("ABC", lambda n: matrices(n, semidefinite=True)))
     def commuting(n, A, B, C):

@@ -49,7 +49,7 @@ def prove_again(claim, monkeypatch, tampered):
     claim._proved = None
     with monkeypatch.context() as patch:
         patch.setattr(Proof, "_step", replaced)
-        patch.setattr(routine, "SECONDS_AFTER_ALGEBRA", -1.0)  # The prover would try each false step at length.
+        patch.setattr(routine, "WORK_AFTER_ALGEBRA", -1)  # The prover would try each false step at length.
         claim.prove(claim.new_proof())
 
 

@@ -41,7 +41,7 @@ class Symbolic:
 @pytest.fixture(autouse=True)
 def impatient(monkeypatch):
     """Most steps here are false, and the prover would try each at length."""
-    monkeypatch.setattr("lticheck.proofs.routine.SECONDS_AFTER_ALGEBRA", 0.01)
+    monkeypatch.setattr("lticheck.proofs.routine.WORK_AFTER_ALGEBRA", 10_000)
 
 
 def expression(rng, depth):

@@ -1,19 +1,18 @@
 """Closing one line of a proof: by the algebra of numbers, by the automatic prover, or by both."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic.deadline import at_most
+from lticheck.proofs.automatic.budget import allowance
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, MatrixTerm
 from lticheck.terms.tree import Node, conjuncts, subtrees
 
-SECONDS = 6.0
-"""Of processor time, for one attempt of the prover at a line."""
-SECONDS_AFTER_ALGEBRA = 2.0
+WORK = 6_000_000
+"""For one attempt of the prover at a line. `automatic/budget.py` gives the unit."""
+WORK_AFTER_ALGEBRA = 2_000_000
 
 
 def about_matrices(item: Node) -> bool:
@@ -49,12 +48,12 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
     try:
         return kernel.deduce(scope, statement, reasons)
     except Unproved:
-        with at_most(SECONDS_AFTER_ALGEBRA):
-            return _with_prover(scope, statement, reasons)
+        with allowance(WORK_AFTER_ALGEBRA):
+            return _with_prover(scope, statement, reasons, WORK_AFTER_ALGEBRA)
         raise
 
 
-def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[Theorem]) -> Theorem:
+def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[Theorem], work: float = WORK) -> Theorem:
     from lticheck.proofs.automatic.knowledge import Effort
     from lticheck.proofs.automatic.prover import Prover
 
@@ -63,16 +62,16 @@ def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[The
     prover, shown = Prover(scope, reasons), []
 
     def within(goal: Formula, effort: Effort) -> Theorem | None:
-        with at_most(SECONDS):
+        with allowance(work):
             return prover.prove(goal, effort)
         return None
 
     for part in conjuncts(statement):
-        found = _with_prover(scope, part, reasons) if part.op == "implies" else within(part, Effort.PRODUCTS)
+        found = _with_prover(scope, part, reasons, work) if part.op == "implies" else within(part, Effort.PRODUCTS)
         if not found and _is_about_norms(part):
             found = within(part, Effort.ALL)
         if not found and part.op not in ("psd_leq", "matrix_equal") and about_matrices(part):
-            with at_most(math.inf):
+            with allowance(work):
                 lemmas = prover.about_numbers([part, *(reason.statement for reason in reasons)])
                 found = kernel.deduce(scope, part, [*reasons, *(x for x in lemmas if not x.facts)])
         shown.append(found or within(part, Effort.ALL) or kernel.deduce(scope, part, reasons))

@@ -1,14 +1,13 @@
 """Proving a claim with no help: outright, entry by entry, by induction on an exponent, or for each small size."""
 
-import math
-import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from lticheck.errors import Unproved
-from lticheck.proofs import kernel
+from lticheck.proofs import kernel, store
 from lticheck.proofs.acceptance import Accepted, accept
-from lticheck.proofs.automatic.deadline import at_most
+from lticheck.proofs.automatic.budget import allowance, share
 from lticheck.proofs.definitions import has_definition, is_small
 from lticheck.proofs.explanation import axiom_used, squares_in
 from lticheck.proofs.kernel import Theorem
@@ -24,8 +23,10 @@ from lticheck.terms.tree import conjuncts, subtrees
 if TYPE_CHECKING:
     from lticheck.proofs.automatic.prover import Prover
 
-SECONDS, MOST_CASES, LARGEST_CASE = 2.0, 6, 3
-"""Of processor time for one claim; the values of an integer that are proved one by one; the largest such size."""
+WORK, WORK_FOR_DOMAINS = 2_400_000, 600_000
+"""For one claim, and for showing it defined once it is proved. `automatic/budget.py` gives the unit."""
+MOST_CASES, LARGEST_CASE = 6, 3
+"""The values of an integer that are proved one by one; the largest such size."""
 _ALGEBRA = {"number", "lambda", "bound", "named", "and", "or", "<=", "<", "==", "!=", "matrix_equal", "psd_leq"}
 _ALGEBRA |= {"+", "-", "*", "negative", "matrix_add", "matrix_subtract", "scale", "matmul", "transpose"}
 _ALGEBRA |= {"eye", "zeros", "entry"}
@@ -55,24 +56,31 @@ class AutomaticProof(Proof):
         self._sizes = {name for X in self._matrices for name in X.rows.free | X.columns.free}
 
     def find(self) -> Accepted | None:
-        attempts = list(self._attempts())
-        for attempt in attempts:  # An earlier run may have stored its lines, and then no method need fail first.
-            if accepted := self._try(*attempt, math.inf):
-                return accepted
-        self._may_search, end = True, time.process_time() + SECONDS
-        for place, attempt in enumerate(attempts):
-            share = 1 / 2 if any("induction" in later for later, *_ in attempts[place + 1 :]) else 1
-            if accepted := self._try(*attempt, share * (end - time.process_time())):
-                return accepted
+        attempts, whole = list(self._attempts()), implies(all_of(*self.assumptions), self.target)
+        if store.has_failed(whole):
+            return None
+        with allowance(WORK):  # An earlier run may have stored its lines, and then no method need fail first.
+            for attempt in attempts:
+                if accepted := self._try(*attempt, 1):
+                    return accepted
+        self._may_search = True
+        with allowance(WORK):
+            for place, attempt in enumerate(attempts):
+                part = 1 / 2 if any("induction" in later for later, *_ in attempts[place + 1 :]) else 1
+                if accepted := self._try(*attempt, part):
+                    return accepted
+        store.note_failure(whole)
         return None
 
-    def _try(self, method: str, entrywise: bool, attempt: Callable[[], Theorem], seconds: float) -> Accepted | None:
+    def _try(self, method: str, entrywise: bool, attempt: Callable[[], Theorem], part: float) -> Accepted | None:
+        """With this part of the work that is left."""
         self._method, self._entrywise, statement = method, entrywise, self._statement
         self.transcript, self._for_domains = self._stated(), []
         self._provers.clear()
-        with at_most(seconds):
+        with share(part), suppress(Unproved):
             self.theorem = attempt()
-            return accept(self.argument(self.reached(self.theorem)), statement.assumptions, statement.conclusion)
+            with allowance(WORK_FOR_DOMAINS):
+                return accept(self.argument(self.reached(self.theorem)), statement.assumptions, statement.conclusion)
         return None
 
     def _stated(self) -> Transcript:
@@ -158,6 +166,11 @@ class AutomaticProof(Proof):
         return self._provers[key]
 
     def _search(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+        known = {part for x in scope for part in conjuncts(x)}
+        for prover in self._provers.values():  # That the goal is defined has mostly been shown on the way.
+            theorem = None if prover.has_reasons else prover.shown.get(statement)
+            if theorem and known.issuperset(theorem.assumptions):
+                return theorem
         if self._may_search and (theorem := self._prover(scope, reasons).prove(statement)):
             return theorem
         raise Unproved(f"could not show {statement}")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from lticheck.proofs.automatic.conditions import applied, covariance
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
-from lticheck.proofs.automatic.lemmas import applied, by_weyl, covariance
 from lticheck.proofs.automatic.rewriting import total
 from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import det, eig_min, eye, inv, norm, sigma_min
@@ -77,6 +77,10 @@ def _by_floor(known: Knowledge, X: Any, floor: Any) -> bool:
     return False
 
 
+def _by_weyl(X: Any, Y: Any, D: Any) -> list[Any]:
+    return [laws.singular_weyl(Y, X), laws.homogeneous(-1, D), laws.homogeneous(-1, Y - X)]
+
+
 def _as_perturbation(known: Knowledge, X: Any) -> bool:
     """Y + D, where D is smaller than σ_min(Y), or Y⁻¹D is small: Y + D = Y (I + Y⁻¹D)."""
     if X.op not in ("matrix_add", "matrix_subtract"):
@@ -85,7 +89,7 @@ def _as_perturbation(known: Knowledge, X: Any) -> bool:
     for Y, D in (first, second), (second, first):
         if known.has_met(sigma_min(Y)):
             known.meet(sigma_min(X))
-            for theorem in (*by_weyl(known, Y), laws.definite_is_invertible(X)):
+            for theorem in (*_by_weyl(X, Y, D), laws.definite_is_invertible(X)):
                 known.learn(theorem)
             known.settle()
         if not known.has_met(inv(Y)):

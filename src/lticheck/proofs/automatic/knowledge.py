@@ -1,7 +1,7 @@
 """What is known in one step: theorems, sorted into equations and into quantities that are not negative."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
@@ -13,9 +13,11 @@ from flint import fmpq
 
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
+from lticheck.proofs.automatic.budget import spend
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap, gaps
+from lticheck.proofs.automatic.probes import Probes
 from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in, ready
-from lticheck.proofs.automatic.words import ONE, UNIT, Poly, is_opaque, multiply
+from lticheck.proofs.automatic.words import ONE, UNIT, Poly, is_function, is_opaque, multiply
 from lticheck.proofs.definitions import define, has_definition
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, node, scalar
@@ -64,6 +66,14 @@ def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
         yield Nonnegative(algebra.expand(item), ready(item), 0 not in signs, size)
 
 
+def split(theorem: Theorem) -> Iterator[Theorem]:
+    """Each conclusion, with its premises as assumptions."""
+    whole = kernel.undischarge(theorem)
+    for part in conjuncts(whole.statement):
+        piece = whole if part is whole.statement else kernel.cut(kernel.assume(part), [whole])
+        yield from split(piece) if part.op == "implies" else [piece]
+
+
 class Knowledge(ABC):
     def __init__(
         self,
@@ -74,10 +84,19 @@ class Knowledge(ABC):
     ) -> None:
         self.algebra, self.entrywise = Rewriting(), entrywise
         self.scope = [part for assumption in scope for part in conjuncts(assumption)]
+        self.has_reasons = bool(reasons)
         self.numbers: list[Nonnegative] = []
         self.matrices: list[Nonnegative] = []
         self.met: dict[int, Any] = {}
         """The atoms of the problem, by number, and their terms."""
+        self.sight: dict[str, dict[Any, Any]] = {}
+        """The functions' values in the problem as they are written, by function and polynomial."""
+        self._matrices_in_sight: dict[Any, Any] = {}
+        self.taken: set[Any] = set()
+        """What need not be done again, such as taking in a lemma at some values."""
+        self.layouts: dict[Any, list[Any]] = {}
+        """For each goal, the sums of squares that have failed."""
+        self.probes = Probes(self.scope)
         self.shown: dict[Formula, Theorem] = {}
         self._defining: set[Theorem] = set()
         self._gaps: dict[Node, list[Theorem]] = {}
@@ -88,6 +107,8 @@ class Knowledge(ABC):
         self._equal: set[tuple[int, int]] = set()
         for theorem in (*map(kernel.assume, self.scope), *reasons):
             self.learn(theorem)
+        for part in (x for assumption in self.scope for x in subtrees(assumption)):
+            self.notice_matrix(part)
         self._cited = set(self._conditional) - self._defining
         """The reasons that have premises. They were named for a purpose, so their premises get more effort."""
         for piece in [x for x in self._conditional if x in self._cited and x.statement.op in GAP_SIGNS]:
@@ -96,9 +117,16 @@ class Knowledge(ABC):
     @abstractmethod
     def show(self, goal: Any, effort: Effort) -> Theorem | None: ...
 
+    @abstractmethod
+    def prove(self, goal: Formula, effort: Effort = Effort.ALL) -> Theorem | None: ...
+
+    @abstractmethod
+    def is_being_shown(self, goal: Formula) -> bool: ...
+
     def learn(self, theorem: Theorem) -> None:
         """Add its comparisons to the problem. Those with premises wait until `settle` can show these."""
-        for piece in self._pieces(theorem):
+        for piece in split(theorem):
+            spend(150)
             statement = piece.statement
             if any(premise not in self.scope for premise in piece.assumptions):
                 self._conditional.append(piece)
@@ -112,11 +140,8 @@ class Knowledge(ABC):
                         pool = self.matrices if statement.op == "psd_leq" else self.numbers
                         pool += signed(self.algebra, statement)
 
-    def _pieces(self, theorem: Theorem) -> Iterator[Theorem]:
-        whole = kernel.undischarge(theorem)
-        for part in conjuncts(whole.statement):
-            piece = whole if part is whole.statement else kernel.cut(kernel.assume(part), [whole])
-            yield from self._pieces(piece) if part.op == "implies" else [piece]
+    def learnt(self) -> Collection[Formula]:
+        return self._learnt.keys()
 
     def remember(self, theorem: Theorem) -> Theorem:
         if self.shown.setdefault(theorem.statement, theorem) is theorem:
@@ -131,7 +156,9 @@ class Knowledge(ABC):
         except (Unproved, InputError):
             return False
         for part in sorted((x for x in subtrees(item) if not x.loose and x.op != "lambda"), key=lambda x: x.depth):
-            for atom in self._atoms_of(part) - self.met.keys():
+            spend(12)
+            self._notice(part)
+            for atom in sorted(self._atoms_of(part) - self.met.keys()):
                 self.met[atom] = meaning = self.algebra.atoms[atom]
                 for letter in meaning if isinstance(meaning, tuple) else ():
                     self.meet(node("trace", node("eye", self.algebra.shape((letter,))[0])))
@@ -141,8 +168,34 @@ class Knowledge(ABC):
                     self._open(meaning)
         return True
 
+    def _notice(self, part: Any) -> None:
+        if is_function(part) and self._atoms_of(part):
+            self.sight.setdefault(part.op, {}).setdefault(self.algebra.size(part), part)
+            for X in part.args if part.op != "trace" else ():
+                self.notice_matrix(X)
+
+    def notice_matrix(self, X: Any) -> None:
+        if isinstance(X, MatrixTerm) and not X.loose and self._atoms_of(X):
+            self._matrices_in_sight.setdefault(self.algebra.size(X), X)
+
+    def in_sight(self, op: str) -> list[Any]:
+        return list(self.sight.get(op, {}).values())
+
+    def matrices_in_sight(self) -> list[Any]:
+        """The operands of functions, and the parts of the goal and of the assumptions."""
+        return list(self._matrices_in_sight.values())
+
+    def state_of(self, ops: Sequence[str], with_facts: bool) -> Any:
+        """It changes when more is known about these functions."""
+        return *(len(self.sight.get(op, ())) for op in ops), len(self._learnt) * with_facts
+
+    def key_of(self, *formulas: Formula) -> Any:
+        """Comparisons that multiply out alike share it."""
+        return tuple((x.op, self.algebra.size(gap(x))) if x.op in GAP_SIGNS else x for x in formulas)
+
     def _open(self, item: Any) -> None:
-        for piece in self._pieces(define(item)):
+        spend(600)
+        for piece in split(define(item)):
             self._defining.add(piece)
             alike = (x for x in subtrees(piece.statement) if x.op == item.op in _INDEX_AT and x.args[0] is item.args[0])
             if (earlier := next((x for x in alike if x is not item), None)) is None:
@@ -193,10 +246,9 @@ class Knowledge(ABC):
     @contextmanager
     def aside(self) -> Iterator[None]:
         """What is learnt inside stays shown, but does not enlarge the problem."""
-        before = {
-            name: copy(getattr(self, name))
-            for name in ("numbers", "matrices", "met", "_learnt", "_conditional", "_recursions")
-        }
+        names = "numbers matrices met taken _matrices_in_sight _equal _learnt _conditional _recursions"
+        before = {name: copy(getattr(self, name)) for name in names.split()}
+        before["sight"] = {op: dict(terms) for op, terms in self.sight.items()}
         try:
             yield
         finally:
@@ -206,18 +258,19 @@ class Knowledge(ABC):
         """Use whatever waits for premises that can now be shown, and equate a function's values at equal operands."""
         for _ in range(MOST_UNROLLED + 2):
             self._unroll()
-            waiting, self._conditional, before = self._conditional, [], len(self._learnt)
-            for piece in waiting:
-                if met := self.discharged(piece, Effort.PRODUCTS if piece in self._cited else Effort.SUMS):
+            before = len(self._learnt)
+            for piece in list(self._conditional):
+                met = self.discharged(piece, Effort.PRODUCTS if piece in self._cited else Effort.SUMS)
+                if met and piece in self._conditional:
+                    self._conditional.remove(piece)
                     self.learn(met)
-                else:
-                    self._conditional.append(piece)
             self._equate_values()
             if len(self._learnt) == before:
                 return
 
     def _equate_values(self) -> None:
         values = [(atom, x) for atom, x in self.met.items() if not isinstance(x, tuple) and is_opaque(x)]
+        spend(len(values) ** 2 / 2)
         for (a, x), (b, y) in combinations(values, 2):
             alike = (a, b) not in self._equal and (x.op, len(x.args)) == (y.op, len(y.args))
             if alike and all(map(self._same, x.args, y.args)) and (equal := self.congruence(y, x)):
@@ -236,6 +289,7 @@ class Knowledge(ABC):
     def discharged(self, theorem: Theorem, effort: Effort) -> Theorem | None:
         """The theorem without its premises, if they can be shown."""
         premises = []
+        spend(10 + 2 * len(theorem.assumptions))
         for premise in theorem.assumptions:
             if premise not in self.scope:
                 if not (shown := self.show(premise, effort)):
@@ -257,7 +311,7 @@ class Knowledge(ABC):
 
     def gap_in(self, theorem: Theorem, place: int = 0) -> Any:
         """Of one of the theorem's comparisons, for use in a witness. It does not become part of the problem."""
-        if not (met := self.discharged(list(self._pieces(theorem))[place], Effort.FEW_SQUARES)):
+        if not (met := self.discharged(list(split(theorem))[place], Effort.FEW_SQUARES)):
             raise Unproved(f"could not show the premises of {theorem.statement}")
         return gap(self.remember(met).statement)
 
@@ -269,4 +323,5 @@ class Knowledge(ABC):
         algebra.prepare(rest)
         witness += algebra.explain(rest, shape)
         reasons = list(dict.fromkeys(x for part in subtrees(witness) for x in self._gaps.get(part, ())))
+        spend(300 + 15 * sum(1 for _ in subtrees(witness)))
         return self.remember(kernel.certify(goal, witness, reasons))

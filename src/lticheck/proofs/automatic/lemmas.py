@@ -1,165 +1,135 @@
-"""Instances of the laws that tend to help: for signs, for cases, and for bounds on a norm or an eigenvalue."""
+"""Using the instances that the matcher proposes: showing their premises, and chaining them towards a goal."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any
 
-from lticheck.errors import Unproved
-from lticheck.proofs import kernel
-from lticheck.proofs.automatic.gaps import gap
-from lticheck.proofs.automatic.knowledge import Effort, Knowledge, Nonnegative
-from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, total
+from lticheck.proofs.automatic.budget import share, spend
+from lticheck.proofs.automatic.knowledge import Effort, Knowledge
+from lticheck.proofs.automatic.matcher import Instance, Matcher
+from lticheck.proofs.automatic.patterns import transpose
+from lticheck.proofs.automatic.rewriting import atoms_in
+from lticheck.proofs.automatic.rules import Rule, axiom_rules, rules
 from lticheck.proofs.automatic.words import Poly, add
 from lticheck.proofs.kernel import Theorem
-from lticheck.proofs.textbook import norms as laws
-from lticheck.quantities import det, eye, norm, sigma_min, trace
-from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
+from lticheck.terms.syntax import Formula, node
+from lticheck.terms.tree import subtrees
+
+DEEPEST, MOST_TRIED, MOST_TRIED_BLINDLY = 4, 6, 2
+"""How many lemmas may wait for each other's premises; how many are tried for one goal, with probes and without."""
+Finish = Callable[[], Theorem | None]
+"""Shows the goal by the cheap methods, from what has been learnt."""
 
 
-def semidefinite(X: Any) -> Formula:
-    return node("psd_leq", node("zeros", X.rows, X.rows), X)  # type: ignore[no-any-return]
+class Lemmas:
+    def __init__(self, known: Knowledge) -> None:
+        self._known, self._matcher = known, Matcher(known)
+        self._waiting: list[Rule] = []
+        """The rules whose premises are being shown. None is used for its own."""
 
-
-def applied(known: Knowledge, effort: Effort, law: Any, *operands: Any) -> Theorem | None:
-    return known.discharged(kernel.undischarge(law(*operands)), effort)
-
-
-def covariance(known: Knowledge, X: Any) -> Theorem | None:
-    return known.show(X == X.T, Effort.SUMS) and known.show(semidefinite(X), Effort.FEW_SQUARES)
-
-
-def about(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
-    """That an atom is defined, and its sign."""
-    X = item.args[-1] if item.args else item
-    if item.op == "inv":
-        if not (invertible := known.show(det(X) != 0, Effort.SQUARES)):
-            return
-        yield invertible
-        if positive := covariance(known, X):
-            yield positive
-            with suppress(Unproved):
-                yield known.certified(semidefinite(item), item.T @ gap(positive.statement) @ item)
-    elif item.op == "/":
-        yield known.show(X > 0, Effort.FEW_SQUARES) or known.show(X != 0, Effort.FEW_SQUARES)
-        yield known.show(item > 0, Effort.PRODUCTS)
-    elif item.op == "sqrt":
-        yield known.show(X >= 0, Effort.FEW_SQUARES)
-        yield known.show(item > 0, Effort.PRODUCTS)
-    elif item.op == "norm" and X.rows is scalar(1):
-        yield laws.row_norm(X)
-    elif item.op == "norm" and X.columns is scalar(1):
-        yield from (laws.row_norm(X.T), laws.homogeneous(1, X))
-    elif item.op == "norm" and X.op == "inv" and known.atoms("sigma_min"):
-        known.meet(least := sigma_min(X.args[0]))
+    def take_in(self, *, from_library: bool = True, new_terms: bool = False) -> bool:
+        """Learn the instances that the terms in sight call for. Whether there were any."""
+        known, before = self._known, len(self._known.learnt())
+        find = self._matcher.with_new_terms if new_terms else self._matcher.among_terms_in_sight
+        found = []
+        for rule in rules() if from_library else axiom_rules():
+            state = rule, new_terms, known.state_of(rule.all_ops, with_facts=bool(rule.conditions))
+            if state not in known.taken:
+                known.taken.add(state)
+                found += find(rule)
+        for instance in sorted(found, key=lambda x: len(x.conditions)):
+            with share(1 / 4):
+                self._take(instance)
         known.settle()
-        yield known.show(item * least <= 1, Effort.ALL)
-        for other in known.atoms("sigma_min"):
-            yield from by_weyl(known, other.args[0])
-    elif item.op == "sigma_min":
-        yield from by_weyl(known, X)
-    elif item.op == "variable" and isinstance(item, MatrixTerm) and semidefinite(item) in known.shown:
-        wanted = any(known.has_met(f(item)) for f in (trace, det))
-        yield laws.semidefinite_spectrum(item) if wanted else None
+        return len(known.learnt()) > before
 
-
-def by_weyl(known: Knowledge, X: Any) -> Iterator[Theorem]:
-    """For each other least singular value of that shape, if the problem bounds how far apart the two matrices are."""
-    for Y in (other.args[0] for other in known.atoms("sigma_min")):
-        fits = Y is not X and X.rows is Y.rows and X.columns is Y.columns
-        if fits and any(known.has_met(norm(D)) for D in (X - Y, Y - X)):
-            yield from (laws.singular_weyl(X, Y), laws.homogeneous(-1, X - Y))
-
-
-def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
-    """The goal with a modulus, a maximum or a minimum replaced by each value that it may take, or a root squared."""
-    algebra = known.algebra
-    for atom in sorted(atoms_in(poly)):
-        if (op := getattr(x := algebra.atoms[atom], "op", "")) in ("abs", "maximum", "minimum"):
-            for value in (x.args[0], -x.args[0]) if op == "abs" else x.args:
-                parts = (
-                    algebra.term({(tuple(a for a in s if a != atom), ()): c}) * value ** s.count(atom)
-                    for (s, _), c in poly.items()
-                )
-                if shown := known.show(node(relation, scalar(0), total(list(parts))), Effort.ALL):
-                    yield shown
+    def _take(self, instance: Instance) -> None:
+        known = self._known
+        if instance.conclusion in known.learnt():
             return
-        if op == "sqrt" and all(scalars.count(atom) <= 1 for scalars, _ in poly):
-            root, rest = (
-                algebra.term({m: c for m, c in poly.items() if (atom in m[0]) == has}) for has in (True, False)
-            )
-            for smaller, larger in ((rest, root), (root, rest)):
-                if shown := known.show(node(relation, smaller * smaller, larger * larger), Effort.ALL):
-                    yield shown
+        for condition in instance.conditions:
+            is_likely = condition not in known.shown and known.probes.support(condition)
+            effort = Effort.FEW_SQUARES if is_likely and condition.op == "psd_leq" else Effort.PRODUCTS
+            if not known.show(condition, effort if is_likely else Effort.SUMS):
+                return
+        self._learn(instance)
 
+    def _learn(self, instance: Instance) -> bool:
+        spend(800)
+        self._known.taken.add(self._known.key_of(instance.conclusion, *instance.conditions))
+        if theorem := self._known.discharged(instance.rule.theorem(instance.values), Effort.PRODUCTS):
+            self._known.learn(theorem)
+        return bool(theorem)
 
-def by_squaring(known: Knowledge, goal: Formula, poly: Poly) -> Theorem | None:
-    """The square of a length is a trace, about which more is known."""
-    algebra = known.algebra
-    odd = [algebra.atoms[atom] for scalars, _ in poly for atom in scalars if scalars.count(atom) % 2]
-    if not any(map(_is_length, odd)) or max(len(scalars) for scalars, _ in poly) > 2:
+    def reduce(self, goals: Iterable[Formula], effort: Effort, finish: Finish) -> Theorem | None:
+        """By a lemma that concludes one of the goals, any of which is enough."""
+        found = (x for goal in goals for rule in self._rules() for x in self._matcher.concluding(rule, goal))
+        return self._first(((x, None) for x in found), effort, finish)
+
+    def chain(self, goal: Formula, finish: Finish) -> Theorem | None:
+        """By a lemma that bounds a part of the goal."""
+        found = (pair for rule in self._rules() for pair in self._matcher.bounding(rule, goal))
+        return self._first((pair for pair in found if not self._known.probes.refute(pair[1])), Effort.ALL, finish)
+
+    def _rules(self) -> list[Rule]:
+        return [rule for rule in rules() if rule not in self._waiting] if len(self._waiting) < DEEPEST else []
+
+    def _first(self, options: Iterable[tuple[Instance, Any]], effort: Effort, finish: Finish) -> Theorem | None:
+        known, ranked, seen = self._known, [], set()
+        for instance, rest in options:
+            goals = [x for x in (*instance.conditions, rest) if x is not None and x not in known.shown]
+            key = known.key_of(*goals) or instance
+            if key not in seen and not any(map(known.is_being_shown, goals)):
+                seen.add(key)
+                is_likely = all(map(known.probes.support, goals))
+                new = self._matcher.new_terms(instance.conclusion, *goals) + any(map(_divides, goals))
+                ranked.append(((not is_likely, -len(instance.rule.subjects), new), instance, goals, rest))
+        ranked.sort(key=lambda option: option[0])
+        tried = [x for place, x in enumerate(ranked[:MOST_TRIED]) if not x[0][0] or place < MOST_TRIED_BLINDLY]
+        # A short attempt at each comes first, since the right one is seldom hard.
+        for fraction, level in ((1 / 6, min(effort, Effort.FEW_SQUARES)), (1 / 2, effort)):
+            for place, (_, instance, goals, rest) in enumerate(tried):
+                with share(fraction if place + 1 < len(tried) or level < effort else 1), known.aside():
+                    if self._are_shown(instance.rule, goals, level) and self._learn(instance):
+                        if rest is not None:
+                            known.learn(known.shown[rest])
+                        known.settle()
+                        if shown := finish() or (self.take_in() and finish()):
+                            return shown
         return None
-    large, small = (algebra.term({m: abs(c) for m, c in poly.items() if (c > 0) == side}) for side in (True, False))
-    sign, squared = large >= 0, node(goal.op, small * small, large * large)
-    if not (known.show(sign, Effort.PRODUCTS) and known.show(squared, Effort.ALL)):
-        return None
-    return known.certified(goal, gap(~goal) * (gap(~goal) + gap(sign) * 2) + gap(squared))
+
+    def _are_shown(self, rule: Rule, goals: list[Formula], effort: Effort) -> bool:
+        self._waiting.append(rule)
+        try:
+            return all(self._known.prove(x, effort) for x in goals)
+        finally:
+            self._waiting.pop()
 
 
-def _is_length(atom: Any) -> bool:
-    op = getattr(atom, "op", "")
-    return op == "frobenius_norm" or (
-        op == "norm" and any(size is scalar(1) for size in (atom.args[0].rows, atom.args[0].columns))
-    )
+def _divides(goal: Formula) -> bool:
+    return any(x.op == "/" and x.args[1].op != "number" for x in subtrees(goal))
 
 
-def bounds(known: Knowledge, poly: Poly) -> Iterator[Theorem]:
-    """On one norm or eigenvalue, such that the polynomial would not be negative. The semidefinite order gives them."""
+def solved(known: Knowledge, goal: Formula, *polys: Poly) -> Iterator[Formula]:
+    """The goal, and bounds on one function's value under which the polynomials would not be negative."""
+    yield goal
+    for poly in polys:
+        atoms = sorted(atoms_in(poly))
+        yield from chain.from_iterable(_bounds(known, goal.op, poly, atom) for atom in atoms)
+
+
+def _bounds(known: Knowledge, relation: str, poly: Poly, atom: int) -> Iterator[Formula]:
     algebra = known.algebra
-    for atom in sorted(atoms_in(poly)):
-        x, powers = algebra.atoms[atom], {scalars.count(atom) for scalars, _ in poly} - {0}
-        if (op := getattr(x, "op", "")) not in ("norm", "eig_min", "sigma_min") or powers not in ({1}, {2}):
-            continue
-        factor: Poly = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
-        if all((c > 0) == (op == "norm") for c in factor.values()):
-            continue
-        X, c = x.args[0], algebra.term(add({}, factor, -1))
-        b = algebra.term({monomial: weight for monomial, weight in poly.items() if atom not in monomial[0]})
-        options: list[tuple[Any, ...]] = []
-        if powers == {1} and algebra.constant(c) is not None and (op == "eig_min" or X.rows is X.columns):
-            options += {
-                "norm": [(laws.symmetric_bound, X, b / c)],
-                "eig_min": [(laws.greatest_eigenvalue_bound, X, b / c)],
-            }.get(op, [])
-        c, b = (c * c, b * b) if powers == {1} else (c, b)
-        if op == "norm":
-            options += [(laws.least_bound, X, c, b), (laws.least_bound, X.T, c, b)]
-        elif op == "sigma_min" and algebra.constant(c) is not None:
-            options += [(laws.greatest_singular_bound, X, b / c)]
-        for law, *operands in options:
-            if shown := applied(known, Effort.SQUARES, law, *operands):
-                if operands[0] is X.T:
-                    known.learn(laws.homogeneous(1, X))
-                yield shown
-                break
-
-
-def loosened(known: Knowledge) -> Iterator[Nonnegative]:
-    """From X′X <= ‖X‖² I and ‖X‖ <= c, that X′X <= c² I. Likewise for the other functions that bound a matrix."""
-    algebra = known.algebra
-    rows = [algebra.reduce(row.poly) for row in known.numbers]
-    for matrix in known.matrices:
-        for (scalars, word), weight in (poly := algebra.reduce(matrix.poly)).items():
-            if (
-                word
-                or len(set(scalars)) != 1
-                or getattr(x := algebra.atoms[scalars[0]], "op", "variable") == "variable"
-            ):
-                continue
-            for row in rows:
-                rest = {monomial: c for monomial, c in row.items() if monomial[0] != scalars[:1]}
-                if (slope := row.get((scalars[:1], ()), 0)) * weight < 0 and scalars[0] not in atoms_in(rest):
-                    bound = algebra.term(add({}, rest, -1 / slope))
-                    larger = (bound ** len(scalars) - x ** len(scalars)) * number(weight) >= 0
-                    if known.show(larger, Effort.PRODUCTS):
-                        change = matrix.term() + eye(matrix.size) * gap(larger)
-                        yield Nonnegative(add(poly, algebra.expand(gap(larger))), ready(change), size=matrix.size)
+    x, powers = algebra.atoms[atom], {scalars.count(atom) for scalars, _ in poly} - {0}
+    if getattr(x, "op", "variable") in ("variable", "/", "**", "sqrt") or powers not in ({1}, {2}):
+        return
+    factor: Poly = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
+    rest: Poly = {monomial: weight for monomial, weight in poly.items() if atom not in monomial[0]}
+    for sign in sorted({1 if weight > 0 else -1 for weight in factor.values()}):
+        c, b = algebra.term(add({}, factor, sign)), algebra.term(add({}, rest, -sign))
+        quotient = b / c if algebra.constant(c) is None else algebra.term(algebra.expand(b / c))
+        c_squared, b_squared, square = (c * c, b * b, quotient * quotient) if powers == {1} else (c, b, quotient)
+        values = [x, node("norm", transpose(x.args[0]))] if x.op == "norm" and sign < 0 else [x]
+        sides = [(x, quotient)] * (powers == {1} and (algebra.constant(c) is not None or x.op != "norm"))
+        sides += [(c_squared * value**2, b_squared) for value in values] + [(x**2, square)]
+        yield from (node(relation, *(pair if sign < 0 else pair[::-1])) for pair in sides)

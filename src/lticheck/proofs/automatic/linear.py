@@ -1,24 +1,22 @@
 """Witnesses that add up products of known inequalities, and of the triangle inequality."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 from itertools import combinations_with_replacement
 from typing import Any
 
-from flint import fmpq
-
-from lticheck.proofs.automatic.deadline import check_time
+from lticheck.proofs.automatic.budget import check_work, spend, work_left
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.rewriting import number, quotient, ready, single, total
-from lticheck.proofs.automatic.words import ONE, UNIT, Monomial, Poly, add, transposed
+from lticheck.proofs.automatic.words import UNIT, Monomial, Poly
 from lticheck.proofs.simplex import cancelling_weights
-from lticheck.terms.syntax import Term, node
 
 MOST_COLUMNS, MOST_UPDATES = 1200, 300_000
 
 
 def connected(known: Knowledge, start: Iterable[Poly], pool: list[Nonnegative]) -> list[Nonnegative]:
     """Those of the pool that share an atom with the polynomials, directly or through each other. They come reduced."""
+    spend(8 * len(pool))
     atoms, found = set().union(*(known.related(known.algebra.reduce(poly)) for poly in start)), list[Nonnegative]()
     rest = {key: (x, its) for key, x, its in map(known.reduced, reversed(pool))}
     while near := [key for key, (x, its) in reversed(rest.items()) if atoms & its or (x.size is None and not its)]:
@@ -28,27 +26,19 @@ def connected(known: Knowledge, start: Iterable[Poly], pool: list[Nonnegative]) 
     return [x for x in found if x.poly.keys() - {UNIT} or x.poly.get(UNIT, 0) < x.strict]
 
 
+def weights_for(rows: Sequence[Mapping[Any, Any]], strict: Sequence[bool]) -> dict[int, Any] | None:
+    """The linear program, at the prover's expense."""
+    check_work()
+    spend(30 + 4 * sum(map(len, rows)))
+    return cancelling_weights(rows, strict, int(min(MOST_UPDATES, work_left())), spend)
+
+
 def contradiction(known: Knowledge, rows: list[Nonnegative]) -> Any:
     """A visibly positive term that is zero modulo the equations, or None."""
-    check_time()
     rows = [UNITY, *rows]
     known.algebra.prepare(*(row.poly for row in rows))
-    weights = cancelling_weights(
-        [known.algebra.reduce(row.poly) for row in rows], [row.strict for row in rows], MOST_UPDATES
-    )
+    weights = weights_for([known.algebra.reduce(row.poly) for row in rows], [row.strict for row in rows])
     return None if weights is None else total([rows[i].term() * number(w) for i, w in weights.items() if w])
-
-
-def weighted_sum(known: Knowledge, poly: Poly, size: Term) -> Any:
-    """Of the known semidefinite matrices, with the symmetric part of the polynomial. Or None."""
-    algebra = known.algebra
-    rows = [x for x in known.matrices if algebra.size(x.size) == algebra.size(size)]
-    rows.append(Nonnegative(ONE, lambda: node("eye", size)))
-    parts = [algebra.reduce(add(p, transposed(p))) for p in (*(x.poly for x in rows), add({}, poly, -1))]
-    if not parts[-1] or not (weights := cancelling_weights(parts, [False] * len(rows) + [True], MOST_UPDATES)):
-        return None if parts[-1] else node("zeros", size, size)
-    whole = fmpq(weights.pop(len(rows)))
-    return total([rows[i].term() * number(w / whole) for i, w in weights.items() if w])
 
 
 class Signs:
@@ -61,7 +51,7 @@ class Signs:
     def _of_atom(self, atom: int) -> Nonnegative | None:
         if atom not in self._atoms:
             self._atoms[atom], poly, rows = None, single(((atom,), ())), [UNITY, *self._rows]
-            weights = cancelling_weights(
+            weights = weights_for(
                 [*(row.poly for row in rows), {m: -c for m, c in poly.items()}], [False] * len(rows) + [True]
             )
             if weights:
@@ -116,6 +106,7 @@ def products(
 def _cancelling(
     monomial: Monomial, positive: bool, rows: list[Nonnegative], signs: Signs, seen: set[Any]
 ) -> Iterator[Nonnegative]:
+    spend(3 * len(rows))
     for row in rows:
         for (scalars, _), c in row.poly.items():
             rest = quotient(monomial[0], scalars) if scalars and (c > 0) != positive else None

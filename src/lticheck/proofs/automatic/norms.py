@@ -6,13 +6,14 @@ from itertools import islice, product
 from typing import Any
 
 from lticheck.errors import Unproved
+from lticheck.proofs.automatic.budget import check_work, spend
 from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative
-from lticheck.proofs.automatic.linear import MOST_UPDATES, Signs, products
+from lticheck.proofs.automatic.linear import Signs, products, weights_for
 from lticheck.proofs.automatic.rewriting import Lazy, atoms_in, number, quotient, single, total
 from lticheck.proofs.automatic.words import ONE, Poly, add, multiply
 from lticheck.proofs.definitions import define
-from lticheck.proofs.simplex import cancelling_weights, useful_rows
+from lticheck.proofs.simplex import useful_rows
 from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import eye, norm
 from lticheck.terms.syntax import MatrixTerm, node, scalar
@@ -123,7 +124,7 @@ class NormCalculus:
         columns = [UNITY, *products(self._known, denial, rows, most + 1, (bounds[i] for i in useful))]
         program = [bound | equation for bound, equation in zip(bounds, equations, strict=True)]
         program += [algebra.reduce(x.poly) for x in columns]
-        weights = cancelling_weights(program, [False] * len(parts) + [x.strict for x in columns], MOST_UPDATES) or {}
+        weights = weights_for(program, [False] * len(parts) + [x.strict for x in columns]) or {}
         found = [columns[i - len(parts)] for i, w in weights.items() if w and i >= len(parts)]
         used = [(*parts[i], w) for i, w in weights.items() if w and i < len(parts)]
         for block, _, _, whole in (part for part in used if part[1] is None):
@@ -163,6 +164,8 @@ class NormCalculus:
             found += [(path, poly, bound) for path, poly, bound, end in layer if size(end) == size(X.columns)]
             if length == most:
                 break
+            spend(40 * min(MOST_PRODUCTS, len(layer) * len(factors)))
+            check_work()
             if len(found) + len(layer) * len(factors) > MOST_PRODUCTS:  # Go on with those that begin as X does.
                 layer = [start for start in layer if any(word in starts for _, word in start[1])]
             layer = [

@@ -1,25 +1,30 @@
 """Which witnesses to try for a goal, from the cheapest on."""
 
-from collections.abc import Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 from typing import Any
 
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic import lemmas
-from lticheck.proofs.automatic.deadline import check_time
+from lticheck.proofs.automatic.budget import check_work, share, spend
+from lticheck.proofs.automatic.cases import by_squaring, cases
+from lticheck.proofs.automatic.conditions import learn_conditions
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap
 from lticheck.proofs.automatic.invertibility import show_invertible
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
-from lticheck.proofs.automatic.linear import connected, contradiction, products, weighted_sum
+from lticheck.proofs.automatic.lemmas import Lemmas, solved
+from lticheck.proofs.automatic.linear import connected, contradiction, products
 from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
-from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Squares
+from lticheck.proofs.automatic.sandwiches import Sandwiches
+from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Level, Squares
 from lticheck.proofs.automatic.traces import about_traces
 from lticheck.proofs.automatic.words import UNIT, Poly, add
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, node, scalar
-from lticheck.terms.tree import conjuncts
+from lticheck.terms.tree import subtrees
+
+MOST_WIDENINGS, SANDWICH_WORK = 3, 30_000
 
 
 class Prover(Knowledge):
@@ -27,67 +32,143 @@ class Prover(Knowledge):
         super().__init__(scope, reasons, **options)
         self._busy: set[Formula] = set()
         self._tried: set[Any] = set()
-        self._enriched: set[Any] = set()
+        self._lemmas = Lemmas(self)
 
     def prove(self, goal: Formula, effort: Effort = Effort.ALL) -> Theorem | None:
-        """The goal, under some of the scope's assumptions."""
-        for part in conjuncts(goal):
-            for comparison in part.args if part.op == "or" else [part]:
-                if comparison.op in GAP_SIGNS:
-                    self.meet(gap(comparison))
+        """The goal, under some of the scope's assumptions. Its terms become part of the problem."""
+        if goal in self._busy or (goal not in self.shown and effort > Effort.PRODUCTS and self.probes.refute(goal)):
+            return None
+        if goal.op in ("and", "or"):
+            parts = (self.prove(part, effort) for part in goal.args)
+            is_shown = goal in self.shown or (all if goal.op == "and" else any)(parts)
+            return self.show(goal, Effort.SUMS) if is_shown else None
+        if goal.op in GAP_SIGNS:
+            self.meet(gap(goal))
+        for part in subtrees(goal):
+            self.notice_matrix(part)
         self.settle()
-        for item in [x for x in self.met.values() if not isinstance(x, tuple) and x not in self._enriched]:
-            self._enriched.add(item)
-            for theorem in filter(None, lemmas.about(self, item)):
-                self.learn(theorem)
-                self.settle()
+        if goal in self.shown:
+            return self.shown[goal]
+        for _ in self._wider_and_wider(effort):
+            if shown := self.show(goal, min(effort, Effort.PRODUCTS)):
+                return shown
         return self.show(goal, effort)
 
+    def _wider_and_wider(self, effort: Effort) -> Iterator[None]:
+        """Pauses each time that more is known."""
+        self._learn_conditions(Effort.PRODUCTS)
+        self._lemmas.take_in(from_library=False)
+        yield
+        for _ in range(MOST_WIDENINGS if effort >= Effort.FEW_SQUARES else 0):
+            before = len(self.learnt())
+            with share(1 / 2):
+                self._learn_conditions(effort)
+                self._lemmas.take_in()
+            if len(self.learnt()) > before:
+                yield
+            with share(1 / 2):
+                if not self._lemmas.take_in(new_terms=True) and len(self.learnt()) == before:
+                    return
+        yield
+
+    def _learn_conditions(self, effort: Effort) -> None:
+        """Of each new value, the innermost first. One that is not shown defined is tried again with more effort."""
+        while items := [x for x in self.met.values() if not isinstance(x, tuple) and (x, effort) not in self.taken]:
+            self.taken.update(product(items, Effort))
+            for item in sorted(items, key=lambda x: x.depth):
+                is_defined = False
+                with share(1 / 2):
+                    is_defined = learn_conditions(self, item, effort)
+                if not is_defined:
+                    self.taken.difference_update((item, more) for more in Effort if more > effort)
+
+    def is_being_shown(self, goal: Formula) -> bool:
+        return goal in self._busy
+
     def show(self, goal: Any, effort: Effort) -> Theorem | None:
-        attempt = goal, effort, len(self.numbers), len(self.matrices), len(self.met), self.algebra.version
-        if goal in self.shown or goal in self._busy or (attempt in self._tried and effort is Effort.SUMS):
+        if goal in self.shown or goal in self._busy:
             return self.shown.get(goal)
-        self._tried.add(attempt)
-        check_time()
+        attempt = goal, effort, len(self.numbers), len(self.matrices), len(self.met), self.algebra.version
+        if attempt in self._tried and effort <= Effort.PRODUCTS:
+            return None
+        check_work()
+        spend(60)
+        if effort > Effort.PRODUCTS and self.probes.refute(goal):
+            return None
         self._busy.add(goal)
         try:
-            return self._attempt(goal, effort)
+            shown = self._attempt(goal, effort)
         except (Unproved, InputError, RecursionError):
-            return None
+            shown = None
         finally:
             self._busy.remove(goal)
+        self._tried.add(attempt)
+        return shown
 
     def _attempt(self, goal: Formula, effort: Effort) -> Theorem | None:
         if goal.op == "and":
-            return self.discharged(kernel.assume(goal), effort)
+            shown = self.discharged(kernel.assume(goal), effort)
+            return shown and self.remember(shown)
         if goal.op == "or":
             shown = next(filter(None, (self.show(part, effort) for part in goal.args)), None)
             return shown and self.remember(kernel.either(goal, shown))
         if goal.op not in GAP_SIGNS:
-            return None
+            return self._reduced_to_lemma(goal, [goal], effort)
         poly = self.algebra.reduce(self.algebra.expand(gap(goal)))
-        if goal.op in ("matrix_equal", "psd_leq"):
-            witness = self._matrix_witness(goal, poly, effort)
-            return None if witness is None else self.certified(goal, witness)
+        if goal.op == "psd_leq":
+            return self._semidefinite(goal, poly, effort)
+        if goal.op == "matrix_equal":
+            zero = node("zeros", goal.args[0].rows, goal.args[0].columns)
+            return self._reduced_to_lemma(goal, [goal], effort) if poly else self.certified(goal, zero)
         return (self._equation if goal.op in ("==", "!=") else self._inequality)(goal, poly, effort)
 
-    def _matrix_witness(self, goal: Formula, poly: Poly, effort: Effort) -> Any:
-        rows, columns = goal.args[0].rows, goal.args[0].columns
-        if not poly or goal.op == "matrix_equal":
-            return None if poly else node("zeros", rows, columns)
-        if (witness := weighted_sum(self, poly, rows)) is not None:
-            return witness
-        return self._squares(poly, rows, effort) if effort >= Effort.FEW_SQUARES else None
+    def _finish(self, goal: Formula) -> Theorem | None:
+        return self.shown.get(goal) or self._attempt(goal, Effort.PRODUCTS)
 
-    def _squares(self, poly: Poly, size: Any, effort: Effort) -> Any:
-        levels = THOROUGH if effort > Effort.FEW_SQUARES else QUICK
-        return Squares(self, poly, size, [*self.matrices, *lemmas.loosened(self)]).search(levels)
+    def _reduced_to_lemma(self, goal: Formula, forms: Iterable[Formula], effort: Effort) -> Theorem | None:
+        if effort >= Effort.SQUARES:
+            with share(2 / 3):
+                return self._lemmas.reduce(forms, effort, lambda: self._finish(goal))
+        return None
+
+    def _chained(self, goal: Formula, effort: Effort) -> Theorem | None:
+        if effort >= Effort.ALL:
+            with share(2 / 3):
+                return self._lemmas.chain(goal, lambda: self._finish(goal))
+        return None
+
+    def _semidefinite(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
+        size = goal.args[0].rows
+        witness = Sandwiches(self, poly, size).plain()
+        if witness is None and effort >= Effort.PRODUCTS:
+            with share(1 / 2, SANDWICH_WORK * (effort - 1)):
+                witness = Sandwiches(self, poly, size).search(with_matrices_in_sight=effort >= Effort.FEW_SQUARES)
+        if witness is not None:
+            return self.certified(goal, witness)
+
+        def by_squares(levels: tuple[Level, ...]) -> Theorem | None:
+            found = Squares(self, poly, size).search(levels)
+            return None if found is None else self.certified(goal, found)
+
+        return self._in_turn(goal, [goal], by_squares, effort)
+
+    def _in_turn(self, goal: Formula, forms: Iterable[Formula], by_squares: Any, effort: Effort) -> Theorem | None:
+        """The costly methods: few squares, the library, and then many squares."""
+        if effort < Effort.FEW_SQUARES:
+            return None
+        with share(1 / 4 if effort > Effort.FEW_SQUARES else 1):
+            if shown := by_squares(QUICK):
+                return shown  # type: ignore[no-any-return]
+        shown = self._reduced_to_lemma(goal, forms, effort) or self._chained(goal, effort)
+        return shown or (by_squares(THOROUGH) if effort >= Effort.SQUARES else None)
 
     def _equation(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
         (left, right), denied = goal.args, gap(~goal)
         if goal.op == "==":
             if not poly:
                 return self.certified(goal, denied * denied)
+            if shown := self._reduced_to_lemma(goal, [goal], effort) or self._chained(goal, effort):
+                return shown
             both = self.show(left <= right, effort) and self.show(right <= left, effort)
             return both and self.certified(goal, denied * denied + gap(left <= right) * gap(right <= left))
         for known in (gap(x) for x in list(self.shown) if x.op == "!="):
@@ -99,9 +180,9 @@ class Prover(Knowledge):
                 return self.certified(goal, gap(strict) + denied * sign)
         if not is_determinant or effort < Effort.SQUARES:
             return None
-        with self.aside():
+        with share(2 / 3), self.aside():
             show_invertible(self, left.args[0])
-        return self._equation(goal, poly, Effort.SUMS)
+        return self._equation(goal, poly, Effort.SUMS) or self._reduced_to_lemma(goal, [goal], effort)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
         rows = connected(self, [poly], self.numbers)
@@ -113,25 +194,30 @@ class Prover(Knowledge):
             if (scale := self._denominators(poly)) is not UNITY:
                 denial.insert(0, denial[0] * scale)
             witness = contradiction(self, products(self, denial, rows, 3))
-        if witness is None and effort >= Effort.ALL:
-            witness = self._by_norms(denial)
-        if witness is None and effort >= Effort.ALL:
-            cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
-            for lemma in chain(
-                about_traces(self),
-                lemmas.cases(self, poly, goal.op),
-                *(lemmas.bounds(self, x) for x in (cleared, poly)[: 1 + (cleared != poly)]),
-            ):
-                self.learn(lemma)
-                self.settle()
-                if shown := self._inequality(goal, poly, Effort.PRODUCTS):
-                    return shown
-            if shown := lemmas.by_squaring(self, goal, poly):
-                return shown
         if witness is None and effort >= Effort.FEW_SQUARES:
-            squares = self._squares(add({}, denial[0].poly, -1), None, effort)
-            witness = None if squares is None else squares + denial[0].term()
-        return None if witness is None else self.certified(goal, witness)
+            with share(1 / 2):
+                witness = self._by_norms(denial, effort)
+        if witness is not None:
+            return self.certified(goal, witness)
+        cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
+        if effort >= Effort.ALL:
+            forms = solved(self, goal, *(cleared, poly)[: 1 + (cleared != poly)])
+            if shown := self._reduced_to_lemma(goal, forms, effort) or self._by_cases(goal, poly):
+                return shown
+
+        def by_squares(levels: tuple[Level, ...]) -> Theorem | None:
+            found = Squares(self, add({}, denial[0].poly, -1), None).search(levels)
+            return None if found is None else self.certified(goal, found + denial[0].term())
+
+        return self._in_turn(goal, [], by_squares, effort)
+
+    def _by_cases(self, goal: Formula, poly: Poly) -> Theorem | None:
+        for lemma in chain(about_traces(self), cases(self, poly, goal.op)):
+            self.learn(lemma)
+            self.settle()
+            if shown := self._inequality(goal, poly, Effort.PRODUCTS):
+                return shown
+        return by_squaring(self, goal, poly)
 
     def _denominators(self, poly: Poly) -> Nonnegative:
         """A positive multiplier that clears the quotients."""
@@ -143,15 +229,15 @@ class Prover(Knowledge):
                     scale *= next(signed(self.algebra, sign))
         return scale
 
-    def _by_norms(self, denial: list[Nonnegative]) -> Any:
-        if not (calculus := NormCalculus(self)).norms:
+    def _by_norms(self, denial: list[Nonnegative], effort: Effort) -> Any:
+        if effort < Effort.ALL or not (calculus := NormCalculus(self)).norms:
             return None
         rows = connected(self, [denial[0].poly, *(single(((atom,), ())) for atom in calculus.norms)], self.numbers)
         for bound, length in calculus.telescoped():
             if (witness := contradiction(self, products(self, denial, [bound, *rows], length + 1))) is not None:
                 return witness
         for most in FACTORS:
-            check_time()
+            check_work()
             if found := calculus.refuting(denial, rows, most):
                 return contradiction(self, found)
         written = list(calculus.as_written())

@@ -9,7 +9,7 @@ from typing import Any
 
 from flint import fmpq
 
-from lticheck.proofs.automatic.deadline import check_time
+from lticheck.proofs.automatic.budget import OutOfWork, check_work, spend
 from lticheck.proofs.automatic.words import (
     ONE,
     Algebra,
@@ -142,9 +142,13 @@ class Rewriting(Algebra):
             if not self._waiting:
                 self._meet_traces(unseen.pop())
                 continue
-            check_time()
+            check_work()
             equation = self._waiting.popleft()
-            self._adopt(equation)
+            try:
+                self._adopt(equation)
+            except OutOfWork:  # Another attempt may go on from here.
+                self._waiting.appendleft(equation)
+                raise
             unseen.append(equation.poly)
 
     def _meet_traces(self, poly: Poly) -> None:
@@ -171,6 +175,7 @@ class Rewriting(Algebra):
             self._waiting += outdated
         self._rules.setdefault(lead[1], []).append(rule)
         self._reduced.clear()
+        spend(12 * len(self._rules))
         self.version += 1
         self._lengths = sorted({*self._lengths, len(lead[1])})
         for other in [other for rules in self._rules.values() for other in rules]:
@@ -215,7 +220,8 @@ class Rewriting(Algebra):
     def _reduced_form(self, monomial: Monomial) -> Poly:
         if monomial not in self._reduced:
             if not len(self._reduced) % 64:
-                check_time()
+                check_work()
+            spend(2 + len(monomial[1]))
             found, itself = self._rule_for(monomial), single(monomial)
             self._reduced[monomial] = self._reduce(add(itself, _multiple((-1, *found)))) if found else itself
         return self._reduced[monomial]
@@ -224,7 +230,7 @@ class Rewriting(Algebra):
         """The multiples of rules that reducing subtracts."""
         steps = []
         while reducible := [monomial for monomial in poly if monomial not in self._reduced_form(monomial)]:
-            check_time()
+            check_work()
             largest = max(reducible, key=self.order)
             steps.append((poly[largest], *self._rule_for(largest)))
             poly = add(poly, _multiple(steps[-1]), -1)
@@ -237,6 +243,7 @@ class Rewriting(Algebra):
     def _term_of(self, steps: list[Any], shape: Any) -> Any:
         parts = [node("zeros", *shape) if shape else scalar(0)]
         for weight, scalars, left, rule, right in steps:
+            spend(150)
             factor = self.term({(scalars, ()): weight})
             if rule.is_matrix:
                 parts.append(reduce(MatrixTerm.__matmul__, [*self._letters(left), rule.term(), *self._letters(right)]))

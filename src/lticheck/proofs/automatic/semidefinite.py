@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from lticheck.proofs.automatic.deadline import check_time
+from lticheck.proofs.automatic.budget import check_work, spend
 from lticheck.proofs.automatic.words import collect
 
 Vector = dict[Any, fmpq]
-MOST_UNKNOWNS, MOST_SOLVES, MOST_SECONDS = 2500, 9, 2.0
+MOST_UNKNOWNS, MOST_SOLVES = 2500, 9
 _INTERIOR, _FEASIBLE, _LARGEST_TRACE = 1e-7, -1e-6, 200.0
 _LARGEST_ENTRY = 10**12
 """An equation with a larger entry is scaled down before it is rounded to floats."""
@@ -67,7 +67,8 @@ def squares(blocks: list[list[list[Vector]]], target: Vector) -> list[tuple[int,
 def _pruned(faces: list[Face], target: Vector) -> list[Face]:
     """Without the vectors whose squares hold something that nothing can cancel."""
     while True:
-        check_time()
+        check_work()
+        spend(sum(len(face.span) ** 2 for face in faces))
         signs, holders = defaultdict(set), defaultdict(list)
         for f, i, j in _places(faces):
             for key, value in faces[f].entries[i][j].items():
@@ -100,11 +101,19 @@ def _within_floats(equation: dict[Any, fmpq]) -> dict[Any, fmpq]:
     return equation if largest < _LARGEST_ENTRY else {key: value / largest for key, value in equation.items()}
 
 
+def _work_of(faces: list[Face], rows: list[Vector]) -> float:
+    """Of one solution in floats. Each step of the solver factorises a dense block for each face."""
+    unknowns = [len(face.span) * (len(face.span) + 1) // 2 for face in faces]
+    return 1500 + 60 * sum(unknowns) + 10 * sum(map(len, rows)) + sum(k**3 for k in unknowns) / 400
+
+
 def _in_floats(faces: list[Face], target: Vector, low_rank: bool) -> tuple[list[np.ndarray], float] | None:
     """The solution whose least eigenvalue is largest, and that eigenvalue. Or else the solution of least trace."""
     places, rows = _places(faces), list(map(_within_floats, _equations(faces, target)))
     if not 0 < len(places) <= MOST_UNKNOWNS or any(row.keys() == {None} for row in rows):
         return None
+    check_work(ahead=(work := _work_of(faces, rows)))
+    spend(work)
     import clarabel
     from scipy import sparse
 
@@ -123,13 +132,13 @@ def _in_floats(faces: list[Face], target: Vector, low_rank: bool) -> tuple[list[
         clarabel.PSDTriangleConeT(k) if (k := len(face.span)) > 1 else clarabel.NonnegativeConeT(1) for face in faces
     ]
     settings = clarabel.DefaultSettings()
-    settings.time_limit = MOST_SECONDS
     settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
     settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = 1e-10
     A = sparse.csc_matrix((values, (at, of)), shape=(m + 2 + n, n + 1))
     cost = np.zeros(n + 1)
     cost[diagonal if low_rank else n] = 1 + np.arange(len(diagonal)) / len(diagonal) if low_rank else -1
-    x = np.array(clarabel.DefaultSolver(sparse.csc_matrix((n + 1, n + 1)), cost, A, sides, cones, settings).solve().x)
+    solution = clarabel.DefaultSolver(sparse.csc_matrix((n + 1, n + 1)), cost, A, sides, cones, settings).solve()
+    x = np.array(solution.x)
     if not x[n] > _FEASIBLE or not np.abs((A @ x - sides)[:m]).max() < 1e-5:
         return None
     grams = [np.zeros((len(face.span),) * 2) for face in faces]
@@ -188,7 +197,7 @@ def _eliminated(rows: list[Vector]) -> Any:
     """Each pivot with its row, which holds no earlier pivot. None if the equations contradict each other."""
     solved: list[tuple[int, Vector]] = []
     for row in sorted(rows, key=len):
-        check_time()
+        check_work()
         for pivot, earlier in solved:
             if pivot in row:
                 row = _combination({0: fmpq(1), 1: -row[pivot]}, [row, earlier])
@@ -204,7 +213,7 @@ def _factored(gram: Vector, size: int) -> Any:
     """Weights and vectors, by Cholesky's method without roots. None unless the upper triangle is semidefinite."""
     found = []
     for k in range(size):
-        check_time()
+        check_work()
         if (pivot := gram[k, k]) > 0:
             found.append((pivot, vector := {j: gram[k, j] / pivot for j in range(k, size) if gram[k, j]}))
             for i, j in combinations_with_replacement(vector, 2):

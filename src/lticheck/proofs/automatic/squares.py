@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from lticheck.proofs.automatic.deadline import check_time
-from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
+from lticheck.proofs.automatic.budget import check_work, spend
+from lticheck.proofs.automatic.gaps import gap
+from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import connected
 from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, single, total
 from lticheck.proofs.automatic.semidefinite import squares
@@ -49,7 +50,7 @@ class Block(NamedTuple):
 class Squares:
     """The search for a term that equals `goal`: a number, or the symmetric part of a matrix with `size` rows."""
 
-    def __init__(self, known: Knowledge, goal: Poly, size: Term | None, matrices: list[Nonnegative]) -> None:
+    def __init__(self, known: Knowledge, goal: Poly, size: Term | None) -> None:
         self._known, self._algebra, self._size, self._goal = known, known.algebra, size, goal
         self._target = self._algebra.reduce(self._read(goal))
         traces = (x for atom in atoms_in(self._target) if isinstance(x := self._algebra.atoms[atom], tuple))
@@ -57,19 +58,20 @@ class Squares:
         self._words += [word for x in traces for word in rotations(x) if size is None]
         sizes = [self._algebra.expand(self._algebra.shape(word)[0]) for word in self._words if size is None]
         self._atoms = known.related(self._target).union(*map(atoms_in, sizes))
-        self._matrices = connected(known, [self._target], matrices) if self._words or size is not None else []
+        has_matrices = self._words or size is not None
+        self._matrices = connected(known, [self._target], [*known.matrices, *_loosened(known)]) if has_matrices else []
         self._numbers = connected(known, [self._target, *sizes], known.numbers)
 
     def search(self, levels: tuple[Level, ...]) -> Any:
-        tried: list[Any] = []
+        tried = self._known.layouts.setdefault(frozenset(self._target.items()), [])
         for level in levels:
-            check_time()
+            check_work()
             blocks = [block for block in self._blocks(level) if 0 < len(block.basis) <= LARGEST_BASIS]
             layout = [(block.weight.poly, block.middle and block.middle.poly, block.basis) for block in blocks]
             if layout not in tried and sum(comb(len(block.basis) + 1, 2) for block in blocks) <= MOST_ENTRIES:
-                tried.append(layout)
                 if found := squares(self._entries(blocks), self._algebra.reduce(self._read(self._goal))):
                     return total([self._square(blocks[b], vector) * number(weight) for b, weight, vector in found])
+                tried.append(layout)
         return None
 
     def _read(self, poly: Poly) -> Poly:
@@ -99,6 +101,7 @@ class Squares:
             identities = [Nonnegative(ONE, ready(node("eye", rows)), size=rows) for rows in starts.values()]
             besides = [g for g in near if self._size is None and self._may_stand_beside(g, end)]
             for beside, middle, weight in product((None, *besides), (*identities, *near), weights):
+                spend(25 + len(pool))
                 factors = [middle, *filter(None, [beside])]
                 room, rows = length - sum(map(self._length, factors)), algebra.size(middle.size)
                 words = [w for w in pool if 2 * len(w) <= room and algebra.size(self._rows(w, end)) == rows]
@@ -145,7 +148,7 @@ class Squares:
 
     def _entries(self, blocks: list[Block]) -> list[list[list[Poly]]]:
         def entry(block: Block, left: Monomial, right: Monomial) -> Poly:
-            check_time()
+            check_work()
             middle = (block.middle or UNITY).poly
             middle = add(add({}, middle, HALF), transposed(middle), HALF)
             poly = multiply(multiply(transposed(single(left)), middle), single(right))
@@ -174,6 +177,28 @@ class Squares:
         """A visibly semidefinite matrix, once a theorem says that it is."""
         self._known.certified(node("psd_leq", node("zeros", X.rows, X.rows), X), X)
         return X
+
+
+def _loosened(known: Knowledge) -> Iterator[Nonnegative]:
+    """From X′X <= ‖X‖² I and ‖X‖ <= c, that X′X <= c² I. Likewise for the other functions that bound a matrix."""
+    algebra = known.algebra
+    rows = [algebra.reduce(row.poly) for row in known.numbers]
+    for matrix in known.matrices:
+        for (scalars, word), weight in (poly := algebra.reduce(matrix.poly)).items():
+            if (
+                word
+                or len(set(scalars)) != 1
+                or getattr(x := algebra.atoms[scalars[0]], "op", "variable") == "variable"
+            ):
+                continue
+            for row in rows:
+                rest = {monomial: c for monomial, c in row.items() if monomial[0] != scalars[:1]}
+                if (slope := row.get((scalars[:1], ()), 0)) * weight < 0 and scalars[0] not in atoms_in(rest):
+                    bound = algebra.term(add({}, rest, -1 / slope))
+                    larger = (bound ** len(scalars) - x ** len(scalars)) * number(weight) >= 0
+                    if known.show(larger, Effort.PRODUCTS):
+                        change = matrix.term() + node("eye", matrix.size) * gap(larger)
+                        yield Nonnegative(add(poly, algebra.expand(gap(larger))), ready(change), size=matrix.size)
 
 
 def _degree(poly: Poly) -> int:

@@ -6,9 +6,9 @@ from itertools import product
 from typing import Any
 
 from lticheck.errors import Unproved
+from lticheck.proofs.automatic.conditions import applied, covariance, semidefinite
 from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
-from lticheck.proofs.automatic.lemmas import applied, covariance, semidefinite
 from lticheck.proofs.automatic.rewriting import single
 from lticheck.proofs.automatic.words import Word, flipped, rotations
 from lticheck.proofs.kernel import Theorem

@@ -11,7 +11,8 @@ from typing import Any
 from flint import fmpq
 
 from lticheck.errors import Unproved
-from lticheck.terms.syntax import MatrixTerm, Term, node, scalar
+from lticheck.proofs.automatic.budget import spend
+from lticheck.terms.syntax import MatrixTerm, Term, node, scalar, sort_of
 from lticheck.terms.tree import Node
 from lticheck.verifier.proofs.axioms import SIGNATURES
 
@@ -23,12 +24,15 @@ Poly = dict[Monomial, fmpq]
 UNIT: Monomial = (), ()
 ONE: Poly = {UNIT: fmpq(1)}
 MOST_FACTORS, MOST_PRODUCTS = 32, 200_000
+_RING = {"variable", "number", "bound", "lambda", "named", "from_one", "+", "-", "*", "/", "negative", "abs", "eye"}
+_RING |= {"zeros", "matrix_add", "matrix_subtract", "scale", "matmul", "transpose", "E", "PI"}
 
 
 def collect(terms: Iterable[tuple[Any, fmpq]]) -> dict[Any, fmpq]:
     total: dict[Any, fmpq] = {}
     for key, weight in terms:
         total[key] = total[key] + weight if key in total else weight
+    spend(2 + 2.5 * len(total))
     return {key: weight for key, weight in total.items() if weight}
 
 
@@ -60,6 +64,13 @@ def is_opaque(item: Node) -> bool:
     return item.op == "call" or (item.op in SIGNATURES and not SIGNATURES[item.op].reads_entries)
 
 
+def is_function(item: Any) -> bool:
+    """Whether it is a function's value that the ring's laws do not explain."""
+    if item.op in ("**", "matrix_power"):
+        return item.args[1].op != "number" or sort_of(item.args[1]) != "integer"
+    return item.op not in _RING and isinstance(item, Term | MatrixTerm) and not item.loose
+
+
 class Algebra:
     def __init__(self) -> None:
         self.atoms: list[Any] = []
@@ -69,6 +80,7 @@ class Algebra:
 
     def expand(self, item: Any) -> Poly:
         if item not in self._expanded:
+            spend(25)
             self._expanded[item] = self._compute(item)
         return self._expanded[item]
 
