@@ -15,6 +15,9 @@ def cancelling_weights(
     spend: Callable[[int], None] = lambda updates: None,
 ) -> dict[int, Any] | None:
     """Non-negative weights under which the sparse rows sum to zero, with a positive weight on some strict row."""
+    for index, row in enumerate(rows):
+        if strict[index] and not row:
+            return {index: 1}
     columns = _useful_columns(rows)
     objective = {index: 1 for column in columns for index in column if strict[index]}
     if not objective:
