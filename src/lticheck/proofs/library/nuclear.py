@@ -2,12 +2,12 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import by_factors, covariance, semidefinite
-from lticheck.proofs.library.numbers import below_by_squares
 from lticheck.proofs.library.order import kernel_of_gram
 from lticheck.proofs.library.pseudo_inverses import pseudo_inverse_of_symmetric
 from lticheck.proofs.library.ranks import projector_bounds
 from lticheck.proofs.library.traces import (
     frobenius_below_trace,
+    frobenius_by_grams,
     frobenius_of_left_multiple,
     norm_below_frobenius,
     trace_below_frobenius,
@@ -72,7 +72,7 @@ def nuclear_duality(d, W, X):
 def nuclear_above_norms(d, X):
     """The nuclear norm is at least the Frobenius norm and the norm."""
     S, sign = modulus(X), d.have(semidefinite(X.T @ X))
-    same = d.use(below_by_squares(frobenius_norm(X), frobenius_norm(S)), by=sign)
+    same = d.use(frobenius_by_grams(X, S), by=sign)
     below = d.have(frobenius_norm(X) <= trace(S), by=[same, d.use(frobenius_below_trace(S), by=sign)])
     return d.qed(by=[below, nuclear_as_trace(X), norm_below_frobenius(X)])
 

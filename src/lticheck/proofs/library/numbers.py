@@ -1,7 +1,7 @@
 """Squares, exponentials and logarithms of numbers."""
 
 from lticheck.proofs.lemma import lemma
-from lticheck.proofs.textbook import exp_tangent, power_increases
+from lticheck.proofs.textbook import exp_tangent
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.quantities import exp, log
 from lticheck.terms.language import integer_variables, total
@@ -72,9 +72,11 @@ def exp_tail_monotone(d, x, y):
 @lemma("x", "0 <= x <= 1 => exp(x) <= 1 + x + x ** 2")
 def exp_below_parabola(d, x):
     """On the unit interval, the exponential lies below 1 + x + x²."""
-    part, rest = exp(x / 8), 1 - x / 8
-    powers = d.use(power_increases(part * rest, 1, 8), by=d.have(part * rest > 0))
-    powers = d.have(exp(x) * rest**8 <= 1, by=[powers, d.use(exp_below_reciprocal(x / 8))])
+    rest, powers = 1 - x / 8, d.use(exp_below_reciprocal(x / 8))
+    for k in 1, 2, 4:
+        part = exp(k * x / 8)
+        squares = d.use(squares_in_order(part * rest**k, 1), by=powers)
+        powers = d.have(exp(2 * k * x / 8) * rest ** (2 * k) <= 1, by=[squares, d.have(part * part == exp(2 * k * x / 8))])
     polynomial = d.have(1 <= (1 + x + x**2) * rest**8)
     return d.qed(by=[(1 + x + x**2) * powers, exp(x) * polynomial])
 

@@ -122,3 +122,9 @@ def trace_of_semidefinite_product(d, X, Y, n):
 def frobenius_below_trace(d, X):
     """The Frobenius norm of a semidefinite matrix is at most its trace."""
     return d.qed(by=d.use(below_by_squares(frobenius_norm(X), trace(X)), by=[trace_of_semidefinite_product(X, X), d.have(trace(X) >= 0)]))
+
+
+@lemma("X: m x n, Y: p x q", "trace(X' @ X) <= trace(Y' @ Y) => frobenius_norm(X) <= frobenius_norm(Y)", unasked=False)
+def frobenius_by_grams(d, X, Y):
+    """The matrix with the smaller energy has the smaller Frobenius norm."""
+    return d.qed(by=d.use(below_by_squares(frobenius_norm(X), frobenius_norm(Y))))
