@@ -76,7 +76,7 @@ def exp_below_parabola(d, x):
     for k in 1, 2, 4:
         part = exp(k * x / 8)
         squares = d.use(squares_in_order(part * rest**k, 1), by=powers)
-        powers = d.have(exp(2 * k * x / 8) * rest ** (2 * k) <= 1, by=[squares, d.have(part * part == exp(2 * k * x / 8))])
+        powers = d.have(exp(2 * k * x / 8) * rest ** (2 * k) <= 1, by=[squares, exp_of_sum(k * x / 8, k * x / 8)])
     polynomial = d.have(1 <= (1 + x + x**2) * rest**8)
     return d.qed(by=[(1 + x + x**2) * powers, exp(x) * polynomial])
 
