@@ -125,7 +125,7 @@ class Matcher:
         facts = [x for x in rule.conditions if not is_bound(x, values)]
         if subjects := [x for x in patterns if x.op not in COMMON and not _has_a_function_inside(x, values)]:
             found = self._seen([min(subjects, key=self._choices)], values)
-        elif patterns and (not facts or patterns[0] in rule.functions or facts[0].op == "matrix_equal"):
+        elif patterns and (not facts or patterns[0] in set(rule.functions) or facts[0].op == "matrix_equal"):
             found = self._seen([min(patterns, key=self._choices)], values)
         elif facts:
             pattern = max(facts, key=lambda x: (sum(name in values for name in x.free), x.op == "psd_leq"))
