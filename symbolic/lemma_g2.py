@@ -71,4 +71,4 @@ def _by_the_least_right_inverse(d, S, k):
     sharp, before = d.let("R", block([[upper], [lower]])), pinv(C(S, k - 1))
     least = d.use(library.least_inverse_on_range(C(S, k), sharp), by=[inverts, spans(d, S, k)])
     split = d.have(norm(upper) <= norm(before) + norm(before @ spill(S, k - 1)))
-    return d.qed(by=[least, library.norm_of_stack(upper, lower), split])
+    return d.qed(by=[least, library.norm_stacked(upper, lower), split])

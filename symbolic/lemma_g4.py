@@ -133,12 +133,12 @@ def next_is_bounded(d, S, k, Lambda):
     inverse, product = inverse_is_bounded(d, S, k + 1), d.use(product_is_bounded_by_couplings.at(S=S, k=k))
     blocks = [d.use(library.norm_between_projectors(X, S.A, D(S, k)), by=subspaces) for X in (P(S, k - 1), D(S, k))]
     rows = [
-        d.have(norm(shifted) <= size, by=library.norm_of_stack(zeros(S.r, S.n), Lambda)),
+        d.have(norm(shifted) <= size, by=library.norm_stacked(zeros(S.r, S.n), Lambda)),
         d.have(norm(upper) <= M * norm(before) + M * size, by=blocks),
         d.have(norm(lower) <= M * c**-k, by=[submultiplicative(Pi(S, k), corner), blocks[1], product]),
     ]
     total = (1 + M) * size + M * norm(before) + M * c**-k
-    summed = d.have(norm(whole) <= total, by=[triangle(*whole.args), library.norm_of_stack(upper, lower), *rows])
+    summed = d.have(norm(whole) <= total, by=[triangle(*whole.args), library.norm_stacked(upper, lower), *rows])
     following = next_Lambda(S, k, Lambda)
     scaled = d.have(norm(following) <= norm(whole) / c, by=[submultiplicative(*following.args), inverse])
     bound = (2 + M) / c * size + M / c * norm(before) + c ** -(k + 1) * M

@@ -21,8 +21,9 @@ from lticheck import (
 from lticheck.proofs import implies, library, total
 from lticheck.proofs.textbook import staircase as definitions
 from lticheck.proofs.textbook.controllability import distance_at_most, pencil_square
+from lticheck.proofs.textbook.linear_algebra import rank_of_projector
 from lticheck.proofs.textbook.norms import greatest_singular_bound
-from lticheck.proofs.textbook.staircase import least_horizon, new_states, rank_as_trace, reached
+from lticheck.proofs.textbook.staircase import least_horizon, new_states, reached
 
 
 def basis(d, A, H, i):
@@ -66,18 +67,21 @@ def complete(d, A, H):
 def block_sizes(d, A, H, i):
     """A rank is the trace of a projector, so r_i is the increase in rank, and the first is the rank of H."""
     U = new_states(A, H, i)
-    columns = [controllability_matrix(A, H, k) for k in (i, i + 1)]
-    ranks = [
-        d.have(rank(C) == trace(reached(A, H, k)), by=[rank_as_trace(C), for_pair(range_of_the_columns, A, H, i=k)])
-        for k, C in zip((i, i + 1), columns, strict=True)
-    ]
+    C, P = controllability_matrix(A, H, t), reached(A, H, t)
+    with d.suppose(t == 0):
+        empty = d.have(rank(C) == trace(P), by=definitions.reached_states(A, H, t))
+    with d.suppose(t >= 1):
+        spanned = d.have(rank(C) == trace(P), by=[rank_of_projector(C), for_pair(range_of_the_columns, A, H, i=t)])
+    with d.suppose(t >= 0):
+        dimension = d.have(rank(C) == trace(P), by=[empty, spanned])
+    columns, ranks = [controllability_matrix(A, H, k) for k in (i, i + 1)], [dimension.at(t=k) for k in (i, i + 1)]
     count = d.have(U.columns == trace(U.T @ U), by=basis(d, A, H, i))
     added = d.have(trace(U @ U.T) == trace(reached(A, H, i + 1)) - trace(reached(A, H, i)), by=basis(d, A, H, i))
     increment = d.have(U.columns == rank(columns[1]) - rank(columns[0]), by=[count, added, *ranks])
     with d.suppose(i == 0):
         spans = d.use(library.range_of_gram_matrix(H, gramian(A, H, i + 1)))
         start = [definitions.reached_states(A, H, k) for k in (i, i + 1)]
-        first = d.have(U.columns == H.columns, by=[count, added, spans, *start, rank_as_trace(H)])
+        first = d.have(U.columns == H.columns, by=[count, added, spans, *start, rank_of_projector(H)])
     return increment, first
 
 
@@ -90,15 +94,19 @@ def _from_the_reachable_subspaces(d, A, H, i, j):
         wide = d.use(later.at(t=i), by=nonempty)
         falls = d.have(U.columns <= V.columns, by=wide)
         full = d.have(
-            rank(U.T @ A @ V) == U.columns, by=[d.use(library.independent_rows(U.T @ A @ V), by=[wide, nonempty])]
+            rank(U.T @ A @ V) == U.columns, by=[d.use(library.row_rank_by_sigma_min(U.T @ A @ V), by=[wide, nonempty])]
         )
     sizes = [*block_sizes(d, A, H, i), nonempty, falls, full]
     return d.qed(by=[basis(d, A, H, i), complete(d, A, H), *hessenberg(d, A, H, i, j), *sizes])
 
 
+def both_ways(d, U):
+    return d.have(U @ U.T == eye(U.rows), by=d.use(library.inverse_unique(U.T, U)))
+
+
 @rotation_keeps_the_spectrum.proof
 def _term_by_term(d, S, U, k, j):
-    A, H, orthogonal = S.A, S.H, d.use(library.inverse_on_both_sides(U.T, U))
+    A, H, orthogonal = S.A, S.H, both_ways(d, U)
     step = [library.power_in_other_basis(A, U, t), orthogonal]
     similar = d.induction(gramian(U.T @ A @ U, U.T @ H, t) == U.T @ gramian(A, H, t) @ U, on=t, step=step)
     return d.qed(by=[similar.at(t=k), library.power_in_other_basis(gramian(A, H, k), U, j), orthogonal])
@@ -106,7 +114,7 @@ def _term_by_term(d, S, U, k, j):
 
 @rotation_keeps_the_distance.proof
 def _by_the_pencil(d, S, U, x, y):
-    A, H, orthogonal = U.T @ S.A @ U, U.T @ S.H, d.use(library.inverse_on_both_sides(U.T, U))
+    A, H, orthogonal = U.T @ S.A @ U, U.T @ S.H, both_ways(d, U)
     gap, turned = d.let("d", distance_to_uncontrollability(A, H)), as_real(pencil_square(A, H, x, y))
     X, V = d.let("X", as_real(pencil(S.A, S.H, x, y))), d.let("V", as_real(U))
     square = as_real(pencil_square(S.A, S.H, x, y))

@@ -46,7 +46,10 @@ def gramian_is_invertible(d, S):
 def _by_the_gramian(d, S):
     kappa, invertible = controllability_index(S.A, S.H), gramian_is_invertible(d, S)
     general = library.inverse_of_full_row_rank(controllability_matrix(S.A, S.H, kappa), gramian(S.A, S.H, kappa))
-    return d.qed(by=[d.use(general, by=invertible), invertible])
+    with d.lemma(x > 0):
+        root = d.have(sqrt(x) != 0)
+    divisor = d.use(root.at(x=sigma_min(gramian(S.A, S.H, kappa))), by=invertible)
+    return d.qed(by=[d.use(general, by=invertible), invertible, divisor])
 
 
 @shrinking_the_system.proof

@@ -1,6 +1,7 @@
 """Orthogonal changes of basis."""
 
 from lticheck.proofs.lemma import lemma
+from lticheck.proofs.library.order import congruence_of_order
 from lticheck.quantities import eye
 
 
@@ -13,16 +14,11 @@ def power_in_other_basis(d, k):
     return d.qed(by=d.induction(d.target, on=k))
 
 
-@lemma("X: n x n, Y: n x n, U: m x n", "psd_leq(X, Y) => psd_leq(U @ X @ U', U @ Y @ U')")
-def order_in_other_basis(d):
-    """Multiplying by a matrix and its transpose keeps the semidefinite order."""
-    return d.qed()
-
-
 @lemma(
     "X: n x n, U: n x n, Y: n x n, c",
     "U @ U' == eye(n) and Y == U' @ X @ U and psd_leq(c * eye(n), Y) => psd_leq(c * eye(n), X)",
+    unasked=False,
 )
 def bound_in_other_basis(d, U, Y, c):
     """An orthogonal change of basis keeps a lower bound on a quadratic form."""
-    return d.qed(by=d.use(order_in_other_basis(c * eye(U.rows), Y, U)))
+    return d.qed(by=d.use(congruence_of_order(c * eye(U.rows), Y, U.T)))

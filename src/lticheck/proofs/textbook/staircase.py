@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from lticheck.proofs.facts import axiom
 from lticheck.quantities.reachable import inverse_couplings, new_states, reached
-from lticheck.strategies import matrices, systems
+from lticheck.strategies import systems
 
 __all__ = [
-    "inverse_couplings", "least_horizon", "new_states", "one_more_column", "one_more_factor", "rank_as_trace",
+    "inverse_couplings", "least_horizon", "new_states", "one_more_column", "one_more_factor",
     "reached", "reached_states", "staircase_form",
 ]  # fmt: skip
 
@@ -51,11 +51,3 @@ one_more_column = axiom("controllability-columns")
 @one_more_column.instances(**_PAIRS)
 def _columns(S, i):
     return one_more_column.holds_at(A=S.A, H=S.H, k=i)
-
-
-rank_as_trace = axiom("rank-of-range")
-
-
-@rank_as_trace.instances(X=matrices((1, 3), (1, 2)), Y=lambda X: matrices(X.shape[1], (1, 3)))
-def _of_any_rank(X, Y):
-    return rank_as_trace.holds_at(X=X @ Y)
