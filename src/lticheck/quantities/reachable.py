@@ -45,7 +45,7 @@ def _reached(A: Any, H: Any, i: int) -> Matrix:
     domain=lambda A, H, i: is_controllable(A, H) & (i >= 0) & (i < controllability_index(A, H)),
     gives=lambda A, H, i: (A.rows, node("block_size", A, H, i)),
 )
-def new_states(A: Any, H: Any, i: int) -> Matrix:
+def new_states(A: Any, H: Any, i: int) -> Any:
     """An orthonormal basis of the states that are new at step i + 1."""
     form = staircase(A, H)
     if not 0 <= i < len(form.blocks):
