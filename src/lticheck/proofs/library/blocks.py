@@ -2,9 +2,9 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import BLOCKS, PARTS, by_factors, covariance, semidefinite
-from lticheck.proofs.library.inverses import inverse_unique
-from lticheck.proofs.library.nuclear import nuclear_above_norms, nuclear_of_product
-from lticheck.proofs.library.numbers import below_by_squares, squares_in_order
+from lticheck.proofs.library.inverses import inverse_unique, norm_of_inverse
+from lticheck.proofs.library.nuclear import nuclear_above_norms, nuclear_by_energies, nuclear_of_product
+from lticheck.proofs.library.numbers import below_by_squares, maximum_by_cases, squares_in_order
 from lticheck.proofs.library.order import (
     congruence_of_order,
     eig_max_least_bound,
@@ -27,6 +27,7 @@ from lticheck.quantities import (
     pinv,
     psd_leq,
     rank,
+    sigma_min,
     sqrtm,
     zeros,
 )
@@ -50,8 +51,14 @@ def norm_side_by_side(d, X, Y):
     """The norm of two blocks side by side lies between the larger norm and the root of the sum of the squares."""
     Z = block([X, Y])
     gram = d.have(norm(Z) ** 2 == norm(X @ X.T + Y @ Y.T), by=norm_of_gram(Z))
-    above = d.have(norm(Z) ** 2 <= norm(X) ** 2 + norm(Y) ** 2, by=[gram, laws.triangle(X @ X.T, Y @ Y.T), norm_of_gram(X), norm_of_gram(Y)])
-    below = [d.have(norm(U) <= norm(Z), by=[d.use(norm_by_grams(U.T, Z.T)), laws.homogeneous(1, U), laws.homogeneous(1, Z)]) for U in (X, Y)]
+    above = d.have(
+        norm(Z) ** 2 <= norm(X) ** 2 + norm(Y) ** 2,
+        by=[gram, laws.triangle(X @ X.T, Y @ Y.T), norm_of_gram(X), norm_of_gram(Y)],
+    )
+    below = [
+        d.have(norm(U) <= norm(Z), by=[d.use(norm_by_grams(U.T, Z.T)), laws.homogeneous(1, U), laws.homogeneous(1, Z)])
+        for U in (X, Y)
+    ]
     return d.qed(by=[gram, above, *below, d.use(below_by_squares(norm(Z), norm(X) + norm(Y)), by=above)])
 
 
@@ -64,7 +71,10 @@ def norm_stacked(d, X, Y):
     """So does that of two blocks one above the other."""
     Z = block([[X], [Y]])
     gram = d.have(norm(Z) ** 2 == norm(X.T @ X + Y.T @ Y), by=norm_of_gram(Z))
-    above = d.have(norm(Z) ** 2 <= norm(X) ** 2 + norm(Y) ** 2, by=[gram, laws.triangle(X.T @ X, Y.T @ Y), norm_of_gram(X), norm_of_gram(Y)])
+    above = d.have(
+        norm(Z) ** 2 <= norm(X) ** 2 + norm(Y) ** 2,
+        by=[gram, laws.triangle(X.T @ X, Y.T @ Y), norm_of_gram(X), norm_of_gram(Y)],
+    )
     below = [d.use(norm_by_grams(U, Z)) for U in (X, Y)]
     return d.qed(by=[gram, above, *below, d.use(below_by_squares(norm(Z), norm(X) + norm(Y)), by=above)])
 
@@ -82,6 +92,7 @@ def norm_of_blocks(d, A, B, C, D):
 @lemma(
     "A: m x p, B: m x q, C: n x p, D: n x q",
     f"norm({BLOCKS}) <= maximum(norm(A), norm(D)) + maximum(norm(B), norm(C))",
+    sees=f"norm({BLOCKS})",
 )
 def norm_by_diagonals(d, A, B, C, D, m, n, p, q):
     """Each of the two diagonals has the norm of its larger block."""
@@ -93,7 +104,12 @@ def norm_by_diagonals(d, A, B, C, D, m, n, p, q):
         c, orders = maximum(norm(X), norm(Y)), []
         for U, G in (X, E), (Y, F):
             small = d.have(psd_leq(U.T @ U, c**2 * eye(U.columns)), by=d.use(gram_by_norm(U, c)))
-            orders.append(d.have(psd_leq(G @ U.T @ U @ G.T, c**2 * (G @ G.T)), by=d.use(congruence_of_order(U.T @ U, c**2 * eye(U.columns), G.T), by=small)))
+            orders.append(
+                d.have(
+                    psd_leq(G @ U.T @ U @ G.T, c**2 * (G @ G.T)),
+                    by=d.use(congruence_of_order(U.T @ U, c**2 * eye(U.columns), G.T), by=small),
+                )
+            )
         parts.append((Z, d.use(below_by_squares(norm(Z), c), by=d.use(laws.least_bound(Z, 1, c**2), by=orders))))
     (first, small), (second, other) = parts
     return d.qed(by=[small, other, laws.triangle(first, second)])
@@ -106,13 +122,23 @@ def diagonal_blocks_semidefinite(d, A, B, C, D, m, n):
     return d.qed(by=[d.use(congruence_of_order(0 * Z, Z, E)) for E in halves(m, n)])
 
 
-@lemma(PARTS, f"eig_min({BLOCKS}) <= eig_min(A) and eig_min({BLOCKS}) <= eig_min(D) and eig_max(A) <= eig_max({BLOCKS}) and eig_max(D) <= eig_max({BLOCKS})")
+@lemma(
+    PARTS,
+    f"eig_min({BLOCKS}) <= eig_min(A) and eig_min({BLOCKS}) <= eig_min(D) and eig_max(A) <= eig_max({BLOCKS}) and eig_max(D) <= eig_max({BLOCKS})",
+)
 def eigenvalues_of_diagonal_blocks(d, A, B, C, D, m, n):
     """The eigenvalues of a diagonal block lie within the range of the whole's."""
     Z, bounds = block([[A, B], [C, D]]), []
     for X, E in zip((A, D), halves(m, n), strict=True):
-        bounds.append(d.use(laws.greatest_eigenvalue_bound(X, eig_min(Z)), by=d.use(congruence_of_order(eig_min(Z) * eye(m + n), Z, E))))
-        bounds.append(d.use(eig_max_least_bound(X, eig_max(Z)), by=d.use(congruence_of_order(Z, eig_max(Z) * eye(m + n), E))))
+        bounds.append(
+            d.use(
+                laws.greatest_eigenvalue_bound(X, eig_min(Z)),
+                by=d.use(congruence_of_order(eig_min(Z) * eye(m + n), Z, E)),
+            )
+        )
+        bounds.append(
+            d.use(eig_max_least_bound(X, eig_max(Z)), by=d.use(congruence_of_order(Z, eig_max(Z) * eye(m + n), E)))
+        )
     return d.qed(by=bounds)
 
 
@@ -134,10 +160,15 @@ def schur_complement_of_last(d, A, B, C, D, m):
 def generalised_schur_complement(d, A, B, C, D, m, n):
     """For a singular block, the pseudo-inverse serves, and the block's range holds that of its neighbour (Albert)."""
     Z, symmetric = block([[A, B], [C, D]]), d.use(pseudo_inverse_of_symmetric(A))
-    order = d.have(psd_leq(C @ pinv(A) @ B, D), by=[d.use(congruence_of_order(0 * Z, Z, block([[-pinv(A) @ B], [eye(n)]]))), symmetric])
+    order = d.have(
+        psd_leq(C @ pinv(A) @ B, D),
+        by=[d.use(congruence_of_order(0 * Z, Z, block([[-pinv(A) @ B], [eye(n)]]))), symmetric],
+    )
     (E, F), rest = halves(m, n), eye(m) - pinv(A) @ A
     kernel = d.use(in_kernel_by_form(Z, E @ rest))
-    return d.qed(by=[order, d.have(C @ rest == 0 * C, by=d.have(F.T @ (Z @ (E @ rest)) == 0 * C, by=kernel)), symmetric])
+    return d.qed(
+        by=[order, d.have(C @ rest == 0 * C, by=d.have(F.T @ (Z @ (E @ rest)) == 0 * C, by=kernel)), symmetric]
+    )
 
 
 @lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and psd_leq(zeros(m, m), A) and psd_leq(C @ inv(A) @ B, D) => {POSITIVE}")
@@ -154,7 +185,9 @@ def semidefinite_by_schur_of_last(d, A, B, C, D, m, n):
     return d.qed(by=[last, d.use(congruence_of_order(B @ inv(D) @ C, A, halves(m, n)[0].T))])
 
 
-@lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(D - C @ inv(A) @ B)")
+@lemma(
+    PARTS, f"{SYMMETRIC} and det(A) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(D - C @ inv(A) @ B)"
+)
 def eig_min_of_schur_complement(d, A, B, C, D, m, n):
     """Taking a Schur complement does not lower the least eigenvalue."""
     Z, T = block([[A, B], [C, D]]), inv(A) @ B
@@ -163,7 +196,9 @@ def eig_min_of_schur_complement(d, A, B, C, D, m, n):
     return d.qed(by=d.use(laws.greatest_eigenvalue_bound(D - C @ T, eig_min(Z)), by=[inside, room]))
 
 
-@lemma(PARTS, f"{SYMMETRIC} and det(D) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(A - B @ inv(D) @ C)")
+@lemma(
+    PARTS, f"{SYMMETRIC} and det(D) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(A - B @ inv(D) @ C)"
+)
 def eig_min_of_schur_complement_of_last(d, A, B, C, D, m, n):
     """The same for the last block."""
     Z, T = block([[A, B], [C, D]]), inv(D) @ C
@@ -228,7 +263,9 @@ def cross_term(d, Z, E, F):
     spectral = d.have(norm(X) ** 2 <= norm(U) ** 2 * norm(V) ** 2, by=spectral)
     spectral = d.have(d.target.args[0], by=[spectral, norm_of_gram(U), norm_of_gram(V)])
     nuclear = d.have(nuclear_norm(X) <= frobenius_norm(U.T) * frobenius_norm(V), by=nuclear_of_product(U.T, V))
-    nuclear = d.use(squares_in_order(nuclear_norm(X), frobenius_norm(U.T) * frobenius_norm(V)), by=[nuclear, nuclear_above_norms(X)])
+    nuclear = d.use(
+        squares_in_order(nuclear_norm(X), frobenius_norm(U.T) * frobenius_norm(V)), by=[nuclear, nuclear_above_norms(X)]
+    )
     return d.qed(by=[spectral, d.have(d.target.args[1], by=nuclear)])
 
 
@@ -249,7 +286,10 @@ def off_diagonal_block(d, A, B, C, D, m, n):
 def rank_side_by_side(d, X, Y, n, p):
     """The rank of two blocks side by side lies between the larger rank and the sum."""
     (E, F), Z = halves(n, p), block([X, Y])
-    above = d.have(rank(Z) <= rank(X) + rank(Y), by=[rank_of_sum(X @ E.T, Y @ F.T), rank_of_product(X, E.T), rank_of_product(Y, F.T)])
+    above = d.have(
+        rank(Z) <= rank(X) + rank(Y),
+        by=[rank_of_sum(X @ E.T, Y @ F.T), rank_of_product(X, E.T), rank_of_product(Y, F.T)],
+    )
     return d.qed(by=[above, rank_of_product(Z, E), rank_of_product(Z, F)])
 
 
@@ -260,5 +300,92 @@ def rank_side_by_side(d, X, Y, n, p):
 def rank_stacked(d, X, Y, m, p):
     """So does that of two blocks one above the other."""
     (E, F), Z = halves(m, p), block([[X], [Y]])
-    above = d.have(rank(Z) <= rank(X) + rank(Y), by=[rank_of_sum(E @ X, F @ Y), rank_of_product(E, X), rank_of_product(F, Y)])
+    above = d.have(
+        rank(Z) <= rank(X) + rank(Y), by=[rank_of_sum(E @ X, F @ Y), rank_of_product(E, X), rank_of_product(F, Y)]
+    )
     return d.qed(by=[above, rank_of_product(E.T, Z), rank_of_product(F.T, Z)])
+
+
+@lemma(PARTS, f"{POSITIVE} => psd_leq(zeros(m + n, m + n), vstack(hstack(A, -B), hstack(-C, D)))", sees=BLOCKS)
+def off_diagonal_signs(d, A, B, C, D, m, n):
+    """A semidefinite matrix stays so when its off-diagonal blocks change sign."""
+    Z, (E, F) = block([[A, B], [C, D]]), halves(m, n)
+    return d.qed(by=d.use(congruence_of_order(0 * Z, Z, E @ E.T - F @ F.T)))
+
+
+@lemma(PARTS, f"{SYMMETRIC} and {POSITIVE} => 2 * nuclear_norm(B) <= trace(A) + trace(D)")
+def nuclear_by_blocks(d, A, B, C, D, m, n):
+    """The nuclear norm is the value of a semidefinite programme."""
+    S, (E, F) = sqrtm(block([[A, B], [C, D]])), halves(m, n)
+    return d.qed(by=nuclear_by_energies(E.T @ S, S @ F))
+
+
+@lemma(
+    "X: m x n, Y: p x n",
+    "n <= m => sigma_min(X) ** 2 + eig_min(Y' @ Y) <= sigma_min(vstack(X, Y)) ** 2 and sigma_min(X) <= sigma_min(vstack(X, Y))",
+)
+def sigma_min_stacked(d, X, Y):
+    """More rows raise the least singular value of a tall matrix."""
+    Z = block([[X], [Y]])
+    squares = d.use(laws.greatest_singular_bound(Z, sigma_min(X) ** 2 + eig_min(Y.T @ Y)))
+    sign = d.use(laws.greatest_eigenvalue_bound(Y.T @ Y, 0))
+    return d.qed(by=[squares, d.use(below_by_squares(sigma_min(X), sigma_min(Z)), by=[squares, sign])])
+
+
+@lemma("X: m x n, Y: m x p", "m <= n => sigma_min(X) <= sigma_min(hstack(X, Y))")
+def sigma_min_side_by_side(d, X, Y):
+    """More columns raise that of a wide one."""
+    Z = block([X, Y])
+    return d.qed(
+        by=d.use(
+            below_by_squares(sigma_min(X), sigma_min(Z)), by=d.use(laws.greatest_singular_bound(Z, sigma_min(X) ** 2))
+        )
+    )
+
+
+def _by_inverse(d, Z, inverse, blocks):
+    """The least singular value of Z, through the norm of its inverse."""
+    known = d.use(inverse_unique(Z, inverse))
+    small = d.have(norm(inv(Z)) <= blocks.statement.args[1], by=[known, blocks])
+    return d.qed(by=[d.use(sigma_min(Z) * small), d.use(norm_of_inverse(Z), by=known)])
+
+
+_UPPER, _LOWER = "vstack(hstack(A, B), hstack(zeros(n, m), D))", "vstack(hstack(A, zeros(m, n)), hstack(C, D))"
+
+
+@lemma(
+    "A: m x m, B: m x n, D: n x n",
+    f"""det(A) != 0 and det(D) != 0
+    => 1 <= sigma_min({_UPPER}) * (maximum(norm(inv(A)), norm(inv(D))) + norm(inv(A) @ B @ inv(D)))""",
+    sees=f"sigma_min({_UPPER})",
+)
+def sigma_min_of_upper_blocks(d, A, B, D, m, n):
+    """A floor under the least singular value of a block triangular matrix."""
+    corner, nothing = inv(A) @ B @ inv(D), zeros(n, m)
+    inverse = block([[inv(A), -corner], [nothing, inv(D)]])
+    reasons = [
+        norm_by_diagonals(inv(A), -corner, nothing, inv(D)),
+        laws.homogeneous(-1, corner),
+        maximum_by_cases(norm(-corner), norm(nothing)),
+    ]
+    bound = d.have(norm(inverse) <= maximum(norm(inv(A)), norm(inv(D))) + norm(corner), by=reasons)
+    return _by_inverse(d, block([[A, B], [nothing, D]]), inverse, bound)
+
+
+@lemma(
+    "A: m x m, C: n x m, D: n x n",
+    f"""det(A) != 0 and det(D) != 0
+    => 1 <= sigma_min({_LOWER}) * (maximum(norm(inv(A)), norm(inv(D))) + norm(inv(D) @ C @ inv(A)))""",
+    sees=f"sigma_min({_LOWER})",
+)
+def sigma_min_of_lower_blocks(d, A, C, D, m, n):
+    """The same for the lower triangle."""
+    corner, nothing = inv(D) @ C @ inv(A), zeros(m, n)
+    inverse = block([[inv(A), nothing], [-corner, inv(D)]])
+    reasons = [
+        norm_by_diagonals(inv(A), nothing, -corner, inv(D)),
+        laws.homogeneous(-1, corner),
+        maximum_by_cases(norm(nothing), norm(-corner)),
+    ]
+    bound = d.have(norm(inverse) <= maximum(norm(inv(A)), norm(inv(D))) + norm(corner), by=reasons)
+    return _by_inverse(d, block([[A, nothing], [C, D]]), inverse, bound)

@@ -41,7 +41,9 @@ def det_of_inverse(d, X, n):
 @lemma("X: n x n, k: integer", "k >= 0 => det(X ** k) == det(X) ** k")
 def det_of_power(d, X, k, n):
     """The determinant of a power."""
-    return d.qed(by=d.induction(d.target, on=k, base=det_of_identity(n), step=lambda so_far: [so_far, det_of_product(X, X**k)]))
+    return d.qed(
+        by=d.induction(d.target, on=k, base=det_of_identity(n), step=lambda so_far: [so_far, det_of_product(X, X**k)])
+    )
 
 
 @lemma("A: m x m, B: m x n, D: n x n", "det(vstack(hstack(A, B), hstack(zeros(n, m), D))) == det(A) * det(D)")
@@ -102,7 +104,7 @@ def det_of_rank_one_update(d, A, u, v, p):
     return d.qed(by=[d.use(det_of_update(A, u, v)), d.use(one_by_one(eye(p) + v @ inv(A) @ u))])
 
 
-@lemma("u: n x p, v: p x n", "p == 1 => det(eye(n) + u @ v) == 1 + trace(v @ u)")
+@lemma("u: n x p, v: p x n", "p == 1 => det(eye(n) + u @ v) == 1 + trace(v @ u)", unasked=False)
 def det_near_identity(d, u, v, p):
     """The same at the identity."""
     return d.qed(by=[sylvester_determinant(u, v), d.use(one_by_one(eye(p) + v @ u))])

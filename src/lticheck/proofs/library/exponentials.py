@@ -2,20 +2,27 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import by_factors, definite, semidefinite
-from lticheck.proofs.library.inverses import inverse_unique
+from lticheck.proofs.library.eigenvalues import least_eigenvector
+from lticheck.proofs.library.inverses import inverse_unique, norm_of_inverse
 from lticheck.proofs.library.numbers import (
     archimedes,
+    below_by_squares,
     by_exponent,
     exp_basics,
     exp_below_parabola,
+    exp_monotone,
     exp_of_sum,
+    exp_of_zero,
+    exp_remainder,
+    exp_slope,
     exp_tail_monotone,
+    squares_in_order,
 )
-from lticheck.proofs.library.order import congruence_of_order, gram_by_norm
+from lticheck.proofs.library.order import congruence_of_order, eigenvalue_range, gram_by_norm, norm_by_weighted_order
 from lticheck.proofs.library.roots import root_of_definite
 from lticheck.proofs.textbook import norms as laws
-from lticheck.proofs.textbook.linear_algebra import expm_function, expm_series, expm_spectrum, expm_sum
-from lticheck.quantities import exp, expm, eye, inv, norm, psd_leq, sqrtm
+from lticheck.proofs.textbook.linear_algebra import eigenprojector, expm_function, expm_series, expm_spectrum, expm_sum
+from lticheck.quantities import eig_max, eig_min, exp, expm, eye, inv, norm, psd_leq, sigma_min, sqrt, sqrtm, trace
 from lticheck.terms.language import integer_variables, number
 
 
@@ -65,13 +72,23 @@ def expm_of_negative(d, X, n):
 @lemma("X: n x n, k: integer", "k >= 0 => expm(X) ** k == expm(k * X)")
 def expm_power(d, X, k):
     """Its powers are exponentials of multiples."""
-    return d.qed(by=d.induction(d.target, on=k, base=d.use(expm_of_zero(0 * X)), step=lambda so_far: [so_far, d.use(expm_sum(X, k * X))]))
+    return d.qed(
+        by=d.induction(
+            d.target, on=k, base=d.use(expm_of_zero(0 * X)), step=lambda so_far: [so_far, d.use(expm_sum(X, k * X))]
+        )
+    )
 
 
-@lemma("X: n x n", "det(expm(X)) == exp(trace(X))")
+@lemma("X: n x n", "det(expm(X)) == exp(trace(X))", sees="det(expm(X))")
 def det_of_expm(d, X):
     """Jacobi's formula."""
     return d.qed(by=expm_spectrum(X))
+
+
+@lemma("X: n x n", "det(expm(X)) > 0")
+def expm_is_invertible(d, X):
+    """The exponential has a positive determinant."""
+    return d.qed(by=[det_of_expm(X), exp_basics(trace(X))])
 
 
 @lemma("X: n x n", "spectral_radius(expm(X)) == exp(spectral_abscissa(X))")
@@ -80,13 +97,19 @@ def spectral_radius_of_expm(d, X):
     return d.qed(by=expm_spectrum(X))
 
 
-@lemma("X: n x n", "X == X' => expm(X) == expm(X)' and psd_leq(zeros(n, n), expm(X)) and eig_min(expm(X)) > 0", sees="expm(X)")
+@lemma(
+    "X: n x n",
+    "X == X' => expm(X) == expm(X)' and psd_leq(zeros(n, n), expm(X)) and eig_min(expm(X)) > 0",
+    sees="expm(X)",
+)
 def expm_of_symmetric(d, X):
     """The exponential of a symmetric matrix is definite."""
     half, symmetric = expm(X / 2), d.have(expm(X) == expm(X).T, by=expm_of_transpose(X))
     square = d.have(expm(X) == half.T @ half, by=[d.use(expm_sum(X / 2, X / 2)), expm_of_transpose(X / 2)])
     sign = d.have(semidefinite(expm(X)), by=[square, d.have(semidefinite(half.T @ half))])
-    return d.qed(by=[symmetric, sign, d.use(laws.semidefinite_spectrum(expm(X)), by=[symmetric, sign])])
+    return d.qed(
+        by=[symmetric, sign, d.use(laws.semidefinite_spectrum(expm(X)), by=[symmetric, sign]), expm_is_invertible(X)]
+    )
 
 
 @lemma(
@@ -119,30 +142,45 @@ def expm_difference_first_order(d, X, Y, n):
     return d.qed(by=[d.use(expm_first_order(X)), d.use(expm_first_order(Y)), *triangles])
 
 
-@lemma("X: n x n, b", "norm(X) <= 1 and psd_leq(X, b * eye(n)) => norm(expm(X)) <= exp(b + 2 * norm(X) ** 2)", unasked=False)
+@lemma(
+    "X: n x n, b",
+    "norm(X) <= 1 and psd_leq(X, b * eye(n)) => norm(expm(X)) <= exp(b + 2 * norm(X) ** 2)",
+    unasked=False,
+)
 def expm_small_step(d, X, b, n):
     """One small step grows by little more than the quadratic form allows."""
     x, Y = norm(X), eye(n) + X
     square = d.use(laws.least_bound(Y, 1, 1 + 2 * b + x**2))
     linear = d.have(norm(Y) <= 1 + b + x**2 / 2, by=[square, d.have((norm(Y) - 1) ** 2 >= 0)])
-    return d.qed(by=[linear, d.use(expm_first_order(X)), laws.triangle(expm(X) - eye(n) - X, Y), exp_basics(b + 2 * x**2)])
+    return d.qed(
+        by=[linear, d.use(expm_first_order(X)), laws.triangle(expm(X) - eye(n) - X, Y), exp_basics(b + 2 * x**2)]
+    )
 
 
-@lemma("X: n x n, b, k: integer", "k >= 0 and norm(expm(X)) <= exp(b) => norm(expm(k * X)) <= exp(k * b)", unasked=False)
+@lemma(
+    "X: n x n, b, k: integer", "k >= 0 and norm(expm(X)) <= exp(b) => norm(expm(k * X)) <= exp(k * b)", unasked=False
+)
 def expm_many_steps(d, X, b, k):
     """The bounds on the steps multiply."""
 
     def step(so_far):
-        product = d.have(norm(expm((k + 1) * X)) <= norm(expm(X)) * norm(expm(k * X)), by=[d.use(expm_sum(X, k * X)), *by_factors(expm(X), expm(k * X))])
+        product = d.have(
+            norm(expm((k + 1) * X)) <= norm(expm(X)) * norm(expm(k * X)),
+            by=[d.use(expm_sum(X, k * X)), *by_factors(expm(X), expm(k * X))],
+        )
         return [so_far, product, exp_of_sum(b, k * b)]
 
     return d.qed(by=d.induction(d.target, on=k, base=[d.use(expm_of_zero(0 * X)), exp_basics(0 * b)], step=step))
 
 
-def _in_steps(d, X, b, k):
+def _in_steps(d, X, b, k, reasons=()):
     """The norm of X/k, and the bound on its form."""
     size = d.have(norm(X / k) == norm(X) / k, by=laws.homogeneous(1 / k, X))
-    return [size, d.have(norm(X / k) <= 1, by=[size, d.have(norm(X) / k <= 1)]), d.use(1 / k * d.have(psd_leq(X, b * eye(X.rows))))]
+    return [
+        size,
+        d.have(norm(X / k) <= 1, by=[size, d.have(norm(X) / k <= 1)]),
+        d.use(1 / k * d.have(psd_leq(X, b * eye(X.rows)), by=reasons)),
+    ]
 
 
 @lemma("X: n x n, b", "psd_leq(X, b * eye(n)) => norm(expm(X)) <= exp(b)")
@@ -159,6 +197,24 @@ def logarithmic_norm(d, X, b):
 
 
 @lemma(
+    "X: n x n, Y: n x n, a, b, k: integer",
+    """k >= 0 and psd_leq(X, a * eye(n)) and psd_leq(Y, b * eye(n)) => norm(expm((k + 1) * X) - expm((k + 1) * Y))
+    <= exp(a) * norm(expm(k * X) - expm(k * Y)) + norm(expm(X) - expm(Y)) * exp(k * b)""",
+    unasked=False,
+)
+def expm_next_difference(d, X, Y, a, b, k):
+    """One more step carries the difference along, and adds one of its own."""
+    gap, first, earlier = expm(k * X) - expm(k * Y), expm(X) - expm(Y), expm(k * Y)
+    carried = d.have(
+        norm(expm(X) @ gap) <= exp(a) * norm(gap), by=[d.use(logarithmic_norm(X, a)), *by_factors(expm(X), gap)]
+    )
+    bounded = d.use(expm_many_steps(Y, b, k), by=d.use(logarithmic_norm(Y, b)))
+    added = d.have(norm(first @ earlier) <= norm(first) * exp(k * b), by=[bounded, *by_factors(first, earlier)])
+    split = [d.use(expm_sum(Z, k * Z)) for Z in (X, Y)]
+    return d.qed(by=[*split, carried, added, laws.triangle(expm(X) @ gap, first @ earlier)])
+
+
+@lemma(
     "X: n x n, Y: n x n, b, k: integer",
     """k >= 0 and psd_leq(X, b * eye(n)) and psd_leq(Y, b * eye(n))
     => exp(b) * norm(expm(k * X) - expm(k * Y)) <= k * exp(k * b) * norm(expm(X) - expm(Y))""",
@@ -166,15 +222,10 @@ def logarithmic_norm(d, X, b):
 )
 def expm_telescoped(d, X, Y, b, k):
     """The difference after k steps is a sum of k differences of one step."""
-    gap, first = expm(k * X) - expm(k * Y), expm(X) - expm(Y)
+    first, later = expm(X) - expm(Y), expm((k + 1) * X) - expm((k + 1) * Y)
 
     def step(so_far):
-        bounds = [d.use(logarithmic_norm(X, b)), d.use(expm_many_steps(Y, b, k), by=d.use(logarithmic_norm(Y, b)))]
-        later = expm((k + 1) * X) - expm((k + 1) * Y)
-        split = d.have(later == expm(X) @ gap + first @ expm(k * Y), by=[d.use(expm_sum(Z, k * Z)) for Z in (X, Y)])
-        parts = [d.have(norm(expm(X) @ gap) <= exp(b) * norm(gap), by=[bounds[0], *by_factors(expm(X), gap)]),
-                 d.have(norm(first @ expm(k * Y)) <= norm(first) * exp(k * b), by=[bounds[1], *by_factors(first, expm(k * Y))])]
-        both = d.have(norm(later) <= exp(b) * norm(gap) + norm(first) * exp(k * b), by=[split, *parts, laws.triangle(expm(X) @ gap, first @ expm(k * Y))])
+        both = d.use(expm_next_difference(X, Y, b, b, k))
         summed = d.have(norm(later) <= (k + 1) * exp(k * b) * norm(first), by=[both, so_far])
         return [d.use(exp(b) * summed), exp_of_sum(b, k * b)]
 
@@ -184,6 +235,7 @@ def expm_telescoped(d, X, Y, b, k):
 @lemma(
     "X: n x n, Y: n x n, b",
     "psd_leq(X, b * eye(n)) and psd_leq(Y, b * eye(n)) => norm(expm(X) - expm(Y)) <= norm(X - Y) * exp(b)",
+    sees="norm(expm(X) - expm(Y)), exp(b)",
 )
 def duhamel(d, X, Y, b, n):
     """Where the logarithmic norm is at most b, the exponential is Lipschitz with the constant exp(b) (Duhamel)."""
@@ -194,10 +246,15 @@ def duhamel(d, X, Y, b, n):
         many = d.use(expm_telescoped(X / k, Y / k, b / k, k), by=small)
         first = norm(expm(X / k) - expm(Y / k))
         one = d.use(expm_difference_first_order(X / k, Y / k), by=small)
-        one = d.have(first <= norm(X - Y) / k + error / k**2, by=[one, small[0], small[3], laws.homogeneous(1 / k, X - Y)])
+        one = d.have(
+            first <= norm(X - Y) / k + error / k**2, by=[one, small[0], small[3], laws.homogeneous(1 / k, X - Y)]
+        )
         many = d.have(exp(b / k) * gap <= k * exp(b) * first, by=many)
         tangent = d.use(gap * d.have(1 + b / k <= exp(b / k), by=exp_basics(b / k)))
-        near = d.have((1 + b / k) * gap <= k * exp(b) * (norm(X - Y) / k + error / k**2), by=[many, tangent, d.use(k * exp(b) * one)])
+        near = d.have(
+            (1 + b / k) * gap <= k * exp(b) * (norm(X - Y) / k + error / k**2),
+            by=[many, tangent, d.use(k * exp(b) * one)],
+        )
         bounded = d.have(excess * k <= bound, by=k * near)
     return d.qed(by=d.use(archimedes(excess, bound, norm(X) + norm(Y)), by=d.for_all(bounded, k)))
 
@@ -213,4 +270,145 @@ def expm_in_weighted_norm(d, X, P, b, n):
     form = d.have(psd_leq(Y, b / 2 * eye(n)), by=[d.use(congruence_of_order(X.T @ P + P @ X, b * P, inv(S))), known])
     gram = d.use(gram_by_norm(expm(Y), exp(b / 2)), by=d.use(logarithmic_norm(Y, b / 2), by=form))
     back = d.use(congruence_of_order(expm(Y).T @ expm(Y), exp(b / 2) ** 2 * eye(n), S), by=gram)
-    return d.qed(by=[back, d.use(expm_intertwined(Y, X, S), by=known), exp_of_sum(b / 2, b / 2), d.have(semidefinite(P))])
+    return d.qed(
+        by=[back, d.use(expm_intertwined(Y, X, S), by=known), exp_of_sum(b / 2, b / 2), d.have(semidefinite(P))]
+    )
+
+
+@lemma("X: n x n", "psd_leq(X, zeros(n, n)) => norm(expm(X)) <= 1", sees="norm(expm(X))")
+def expm_contracts(d, X):
+    """That of a dissipative matrix is a contraction."""
+    return d.qed(by=[d.use(logarithmic_norm(X, 0)), d.use(exp_of_zero(0))])
+
+
+@lemma("X: n x n", "X' == -X => expm(X)' @ expm(X) == eye(n) and expm(X) @ expm(X)' == eye(n)", sees="expm(X)")
+def expm_of_skew(d, X):
+    """That of a skew matrix is orthogonal."""
+    return d.qed(by=[expm_of_transpose(X), expm_of_negative(X), expm_of_negative(-X)])
+
+
+@lemma("X: n x n, b", "psd_leq(b * eye(n), X) => exp(b) <= sigma_min(expm(X))")
+def expm_floor(d, X, b):
+    """The exponential shrinks no faster than the least eigenvalue of the symmetric part allows."""
+    back, low = d.use(logarithmic_norm(-X, -b)), sigma_min(expm(X))
+    product = d.have(
+        low * norm(expm(-X)) == 1, by=[d.use(norm_of_inverse(expm(X)), by=expm_is_invertible(X)), expm_of_negative(X)]
+    )
+    bound = d.have(1 <= low * exp(-b), by=[low * back, product])
+    return d.qed(by=[d.use(exp(b) * bound, by=exp_basics(b)), exp_of_sum(b, -b), d.use(exp_of_zero(b - b))])
+
+
+@lemma(
+    "X: n x n, b",
+    "psd_leq(X + X', b * eye(n)) => psd_leq(expm(X)' @ expm(X), exp(b) * eye(n)) and norm(expm(X)) ** 2 <= exp(b)",
+)
+def expm_energy(d, X, b):
+    """The bound of the logarithmic norm, in squares."""
+    bound, square = d.use(logarithmic_norm(X, b / 2)), exp_of_sum(b / 2, b / 2)
+    return d.qed(
+        by=[
+            d.use(gram_by_norm(expm(X), exp(b / 2)), by=bound),
+            d.use(squares_in_order(norm(expm(X)), exp(b / 2)), by=bound),
+            square,
+        ]
+    )
+
+
+@lemma(
+    "X: n x n, b",
+    "norm(X) <= b => norm(expm(X) - eye(n) - X) <= b ** 2 / 2 * exp(b) and norm(expm(X) - eye(n)) <= b * exp(b)",
+)
+def expm_remainder(d, X, b):
+    """Taylor's bounds on the remainders of the orders 1 and 0."""
+    return d.qed(by=[d.use(expm_near_identity(X, b)), d.use(exp_remainder(b)), exp_basics(b)])
+
+
+@lemma(
+    "X: n x n, P: n x n, b",
+    f"""{definite("P")} and psd_leq(X' @ P + P @ X, b * P) => eig_min(P) * norm(expm(X)) ** 2 <= exp(b) * eig_max(P)""",
+)
+def expm_by_lyapunov_squared(d, X, P, b):
+    """So the exponential decays at that rate, up to the condition number."""
+    return d.qed(
+        by=d.use(norm_by_weighted_order(expm(X), P, exp(b)), by=[d.use(expm_in_weighted_norm(X, P, b)), exp_basics(b)])
+    )
+
+
+@lemma(
+    "X: n x n, P: n x n, b",
+    f"""{definite("P")} and psd_leq(X' @ P + P @ X, 2 * b * P) => norm(expm(X)) <= sqrt(eig_max(P) / eig_min(P)) * exp(b)""",
+    sees="norm(expm(X)), exp(b), eig_min(P); norm(expm(X)), exp(b), inv(P)",
+)
+def expm_by_lyapunov(d, X, P, b):
+    """The same without squares."""
+    ratio, squares = eig_max(P) / eig_min(P), d.use(expm_by_lyapunov_squared(X, P, 2 * b))
+    sign = d.have(ratio >= 0, by=d.have(eig_max(P) >= 0, by=eigenvalue_range(P)))
+    squares = d.have(norm(expm(X)) ** 2 <= ratio * exp(b) ** 2, by=[1 / eig_min(P) * squares, exp_of_sum(b, b)])
+    return d.qed(by=d.use(below_by_squares(norm(expm(X)), sqrt(ratio) * exp(b)), by=[squares, sign, exp_basics(b)]))
+
+
+@lemma(
+    "X: n x n, Y: n x n, a, b, k: integer",
+    """k >= 0 and b <= a and psd_leq(X, a * eye(n)) and psd_leq(Y, b * eye(n))
+    => (exp(a) - exp(b)) * norm(expm(k * X) - expm(k * Y)) <= (exp(k * a) - exp(k * b)) * norm(expm(X) - expm(Y))""",
+    unasked=False,
+)
+def expm_telescoped_at_two_rates(d, X, Y, a, b, k):
+    """With two rates, the k differences form a geometric sum."""
+
+    def step(so_far):
+        both = d.use(expm_next_difference(X, Y, a, b, k))
+        signs = [d.use(exp_monotone(b, a)), exp_basics(a)]
+        return [
+            d.use((exp(a) - exp(b)) * both, by=signs),
+            d.use(exp(a) * so_far, by=signs),
+            exp_of_sum(a, k * a),
+            exp_of_sum(b, k * b),
+        ]
+
+    return d.qed(by=d.induction(d.target, on=k, step=step))
+
+
+@lemma(
+    "X: n x n, Y: n x n, b, c",
+    "psd_leq(Y, b * eye(n)) and norm(X - Y) <= c => norm(expm(X) - expm(Y)) <= exp(b) * (exp(c) - 1)",
+)
+def van_loan(d, X, Y, b, c, n):
+    """Van Loan's bound on the effect of a perturbation."""
+    k, gap, error = integer_variables("k"), norm(expm(X) - expm(Y)), norm(X) ** 2 + norm(Y) ** 2
+    room, above = exp(b + c) - exp(b), d.have(psd_leq(X, (b + c) * eye(n)), by=d.have(psd_leq(X - Y, c * eye(n))))
+    excess, bound, sign = c * (gap - room), room * error - gap * b * c, d.have(c >= 0)
+    with d.suppose(k >= 1, k >= norm(X) + norm(Y)):
+        small = [*_in_steps(d, X, b + c, k, above), *_in_steps(d, Y, b, k)]
+        many = d.use(
+            expm_telescoped_at_two_rates(X / k, Y / k, (b + c) / k, b / k, k), by=[*small, d.have(c / k >= 0, by=sign)]
+        )
+        rates, first = exp((b + c) / k) - exp(b / k), norm(expm(X / k) - expm(Y / k))
+        many = d.have(rates * gap <= room * first, by=many)
+        one = d.use(expm_difference_first_order(X / k, Y / k), by=small)
+        one = d.have(
+            first <= c / k + error / k**2,
+            by=[one, small[0], small[3], laws.homogeneous(1 / k, X - Y), 1 / k * d.have(norm(X - Y) <= c)],
+        )
+        slope = d.use(exp_slope(b / k, c / k), by=d.have(c / k >= 0, by=sign))
+        slope = d.have((1 + b / k) * c / k <= rates, by=slope)
+        near = [many, d.use(gap * slope), d.use(room * one, by=d.use(exp_monotone(b, b + c), by=sign))]
+        near = d.have((1 + b / k) * c / k * gap <= room * (c / k + error / k**2), by=near)
+        bounded = d.have(excess * k <= bound, by=k**2 * near)
+    limit = d.use(archimedes(excess, bound, norm(X) + norm(Y)), by=d.for_all(bounded, k))
+    with d.suppose(c > 0):
+        usual = d.qed(by=[d.have(gap <= room, by=limit), exp_of_sum(b, c)])
+    with d.suppose(c <= 0):
+        same = d.qed(by=[d.use(laws.norm_zero(X - Y)), d.use(exp_of_zero(c), by=sign), d.have(c == 0, by=sign)])
+    return d.qed(by=[usual, same])
+
+
+@lemma("X: n x n", "X == X' => norm(expm(X)) == exp(eig_max(X))")
+def norm_of_symmetric_expm(d, X, n):
+    """For a symmetric matrix, the bound of the logarithmic norm is attained."""
+    P, top, vector = eigenprojector(-X, 1), eig_max(X), d.use(least_eigenvector(-X))
+    moved = d.have(
+        expm(X) @ P == exp(top) * P, by=[d.use(expm_intertwined(X, top * eye(n), P), by=vector), expm_of_scalar(top, n)]
+    )
+    form = d.use(congruence_of_order(expm(X), norm(expm(X)) * eye(n), P))
+    return d.qed(by=[d.have(exp(top) <= norm(expm(X)), by=[form, moved, vector]), d.use(logarithmic_norm(X, top))])

@@ -4,17 +4,18 @@ from lticheck.proofs import kernel
 from lticheck.proofs.definitions import define
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import definite, semidefinite
-from lticheck.proofs.library.numbers import below_by_squares
+from lticheck.proofs.library.numbers import below_by_squares, mean_is_positive
 from lticheck.proofs.library.order import (
     congruence_of_order,
     definite_is_invertible,
     eig_max_least_bound,
     eig_min_monotone,
     eigenvalue_range,
+    gram_is_semidefinite,
     norm_of_product_below,
     norm_of_semidefinite,
 )
-from lticheck.proofs.library.traces import cauchy_schwarz
+from lticheck.proofs.library.traces import cauchy_schwarz, trace_by_eigenvalues
 from lticheck.proofs.matrices import matrix_variable
 from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import det, eig_max, eig_min, eye, inv, norm, psd_leq, sigma_min, sqrtm, trace
@@ -77,12 +78,14 @@ def woodbury(d, A, U, C, V):
     return d.qed(by=d.use(inverse_unique(A + U @ C @ V, guess)))
 
 
-@lemma("X: n x n", "n == 1 => X == trace(X) * eye(n) and det(X) == trace(X)")
+@lemma("X: n x n", "n == 1 => X == trace(X) * eye(n) and det(X) == trace(X)", unasked=False)
 def one_by_one(d, X, n):
     """A matrix with one entry is a number."""
     single = substitute(X, {n: 1})
     with d.lemma():
-        case = d.have(substitute(d.target, {n: 1}), by=[define(single), define(det(single)), define(single.entry(1, 1))])
+        case = d.have(
+            substitute(d.target, {n: 1}), by=[define(single), define(det(single)), define(single.entry(1, 1))]
+        )
     return d.qed(by=d.use(kernel.by_cases(d.target, n, 1, [case])))
 
 
@@ -98,11 +101,13 @@ def sherman_morrison(d, A, u, v, n):
     return d.qed(by=d.use(inverse_unique(A + u @ v, guess), by=d.have((A + u @ v) @ guess == eye(n), by=number)))
 
 
-@lemma("X: n x n", "det(X) != 0 => sigma_min(X) > 0 and sigma_min(X) * norm(inv(X)) == 1")
+@lemma("X: n x n", "det(X) != 0 => sigma_min(X) > 0 and sigma_min(X) * norm(inv(X)) == 1", sees="norm(inv(X))")
 def norm_of_inverse(d, X, n):
     """The norm of the inverse is the reciprocal of the least singular value."""
     positive = d.use(laws.full_row_rank(X, inv(X)))
-    below = d.have(sigma_min(X) * norm(inv(X)) <= 1, by=[d.use(norm_of_product_below(X, inv(X))), d.have(norm(eye(n)) == 1)])
+    below = d.have(
+        sigma_min(X) * norm(inv(X)) <= 1, by=[d.use(norm_of_product_below(X, inv(X))), d.have(norm(eye(n)) == 1)]
+    )
     size = norm(inv(X))
     nonzero = d.have(size > 0, by=[laws.submultiplicative(X, inv(X)), d.have(norm(eye(n)) == 1)])
     floor = d.have(psd_leq(eye(n), size**2 * (X.T @ X)))
@@ -122,7 +127,9 @@ def inverse_is_definite(d, X):
     return d.qed(by=[invertible, symmetric, d.use(laws.semidefinite_spectrum(inv(X)), by=[symmetric, sign]), again])
 
 
-@lemma("X: n x n, Y: n x n", f"{definite('X')} and Y == Y' and psd_leq(X, Y) => det(Y) != 0 and psd_leq(inv(Y), inv(X))")
+@lemma(
+    "X: n x n, Y: n x n", f"{definite('X')} and Y == Y' and psd_leq(X, Y) => det(Y) != 0 and psd_leq(inv(Y), inv(X))"
+)
 def inverse_reverses_order(d, X, Y):
     """The larger of two definite matrices has the smaller inverse."""
     larger = d.have(eig_min(Y) > 0, by=eig_min_monotone(X, Y))
@@ -149,7 +156,9 @@ def eigenvalues_of_inverse(d, X, n):
     return d.qed(by=[d.use(product.at(Y=X)), d.use(product.at(Y=inv(X)), by=known), twice])
 
 
-@lemma("X: n x n", f"{definite('X')} => eig_min(X) * norm(inv(X)) == 1 and sigma_min(X) == eig_min(X)")
+@lemma(
+    "X: n x n", f"{definite('X')} => eig_min(X) * norm(inv(X)) == 1 and sigma_min(X) == eig_min(X)", sees="norm(inv(X))"
+)
 def norm_of_definite_inverse(d, X):
     """For a definite matrix, the least singular value is the least eigenvalue."""
     known = d.use(inverse_is_definite(X))
@@ -195,3 +204,71 @@ def inverse_nearby(d, X, Y):
     invertible = d.have(det(Y) != 0, by=[d.have(sigma_min(Y) > 0, by=[gap, *near]), laws.definite_is_invertible(Y)])
     step = d.use(inverse_difference(Y, X), by=invertible)
     return d.qed(by=[invertible, step, laws.triangle(inv(Y) - inv(X), inv(X))])
+
+
+@lemma(
+    "X: n x n, b",
+    "b > 0 and psd_leq(eye(n), b * X) => det(X) != 0 and norm(inv(X)) <= b and psd_leq(inv(X), b * eye(n)) and trace(inv(X)) <= n * b",
+)
+def inverse_by_floor(d, X, b, n):
+    """A floor under the quadratic form bounds the inverse."""
+    floor = d.use(laws.greatest_eigenvalue_bound(X, 1 / b), by=1 / b * d.have(psd_leq(eye(n), b * X)))
+    known = d.use(definite_is_invertible(X), by=[floor, d.have(1 / b > 0)])
+    large = d.have(1 <= b * sigma_min(X), by=b * d.have(1 / b <= sigma_min(X), by=[floor, known]))
+    small = d.have(norm(inv(X)) <= b, by=[norm(inv(X)) * large, d.use(norm_of_inverse(X), by=known)])
+    order = d.have(psd_leq(inv(X), b * eye(n)), by=small)
+    return d.qed(by=[known, small, order])
+
+
+@lemma("X: n x n", f"{definite('X')} => eig_min(X) * trace(inv(X)) <= n and n <= eig_max(X) * trace(inv(X))")
+def trace_of_inverse(d, X):
+    """The trace of the inverse lies between n over the extreme eigenvalues."""
+    known = d.use(inverse_is_definite(X))
+    return d.qed(
+        by=[d.use(trace_by_eigenvalues(X, inv(X)), by=known), d.use(trace_of_inverse_product(X), by=known), known]
+    )
+
+
+@lemma(
+    "W: n x n, X: n x p",
+    f"""{definite("W")} and psd_leq(X @ X', W) => psd_leq(X' @ inv(W) @ X, eye(p)) and trace(X' @ inv(W) @ X) <= p""",
+)
+def leverage_below_one(d, W, X, p):
+    """Data that a design already holds have a leverage of at most 1."""
+    known, L = d.use(inverse_is_definite(W)), X.T @ inv(W) @ X
+    square = d.use(congruence_of_order(X @ X.T, W, inv(W) @ X))
+    order = d.have(psd_leq(L, eye(p)), by=[known, square, gram_is_semidefinite(eye(p) - L)])
+    return d.qed(by=order)
+
+
+@lemma(
+    "X: n x n, Y: n x n, t", f"{definite('X')} and {definite('Y')} and 0 <= t <= 1 => eig_min(t * X + (1 - t) * Y) > 0"
+)
+def mean_is_definite(d, X, Y, t, n):
+    """The definite matrices form a convex set."""
+    floors = [d.use(w * d.have(psd_leq(eig_min(Z) * eye(n), Z))) for w, Z in ((t, X), (1 - t, Y))]
+    floor = t * eig_min(X) + (1 - t) * eig_min(Y)
+    return d.qed(
+        by=[
+            d.use(laws.greatest_eigenvalue_bound(t * X + (1 - t) * Y, floor), by=floors),
+            d.use(mean_is_positive(eig_min(X), eig_min(Y), t)),
+        ]
+    )
+
+
+@lemma("X: n x n, T: n x n", f"{definite('X')} => psd_leq(T + T' - T' @ X @ T, inv(X))", unasked=False)
+def inverse_above_tangent(d, X, T):
+    """The inverse lies above each of its tangents."""
+    return d.qed(by=[d.use(congruence_of_order(0 * X, X, T - inv(X))), d.use(inverse_is_definite(X))])
+
+
+@lemma(
+    "X: n x n, Y: n x n, t",
+    f"""{definite("X")} and {definite("Y")} and 0 <= t <= 1
+    => psd_leq(inv(t * X + (1 - t) * Y), t * inv(X) + (1 - t) * inv(Y))""",
+)
+def inverse_convex(d, X, Y, t):
+    """The inverse is convex."""
+    Z, low = t * X + (1 - t) * Y, d.use(mean_is_definite(X, Y, t))
+    tangents = [d.use(w * d.use(inverse_above_tangent(U, inv(Z)))) for w, U in ((t, X), (1 - t, Y))]
+    return d.qed(by=[*tangents, d.use(inverse_is_definite(Z), by=low)])

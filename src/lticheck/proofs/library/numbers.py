@@ -4,11 +4,11 @@ from lticheck.proofs.lemma import lemma
 from lticheck.proofs.textbook import exp_tangent
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.quantities import exp, log
-from lticheck.terms.language import integer_variables, total
+from lticheck.terms.language import integer_variables, real_variables, total
 from lticheck.terms.syntax import node
 
 
-@lemma("x, y", "y >= 0 and x ** 2 <= y ** 2 => x <= y")
+@lemma("x, y", "y >= 0 and x ** 2 <= y ** 2 => x <= y", unasked=False)
 def below_by_squares(d):
     """It is enough to compare the squares, if the larger side is not negative."""
     return d.qed()
@@ -20,7 +20,7 @@ def squares_in_order(d):
     return d.qed()
 
 
-@lemma("x, y", "x >= 0 and y >= 0 and x ** 2 == y ** 2 => x == y")
+@lemma("x, y", "x >= 0 and y >= 0 and x ** 2 == y ** 2 => x == y", unasked=False)
 def equal_by_squares(d, x, y):
     """Numbers that are not negative are equal if their squares are."""
     return d.qed(by=[below_by_squares(x, y), below_by_squares(y, x)])
@@ -38,10 +38,22 @@ def maximum_by_cases(d):
     return d.qed()
 
 
-@lemma("x", "exp(x) > 0 and 1 + x <= exp(x) and log(exp(x)) == x", sees="exp(x)")
+@lemma("x", "exp(x) > 0 and 1 + x <= exp(x) and exp(x) - 1 <= x * exp(x)", sees="exp(x)")
 def exp_basics(d, x):
-    """The exponential is positive, lies above its tangent, and is undone by the logarithm."""
-    return d.qed(by=exp_tangent(x))
+    """The exponential is positive, and lies above its tangents."""
+    return d.qed(by=[exp_tangent(x), exp(x) * exp_tangent(-x)])
+
+
+@lemma("x", "log(exp(x)) == x")
+def log_of_exp(d):
+    """The logarithm undoes it."""
+    return d.qed()
+
+
+@lemma("x", "x == 0 => exp(x) == 1")
+def exp_of_zero(d):
+    """At 0 it is 1."""
+    return d.qed()
 
 
 @lemma("x, y", "exp(x + y) == exp(x) * exp(y)")
@@ -56,7 +68,7 @@ def exp_monotone(d, x, y):
     return d.qed(by=[exp(x) * exp_tangent(y - x), exp(x) * d.have(x <= y)])
 
 
-@lemma("x", "x < 1 => exp(x) * (1 - x) <= 1")
+@lemma("x", "x < 1 => exp(x) * (1 - x) <= 1", unasked=False)
 def exp_below_reciprocal(d, x):
     """Below 1, the exponential is at most 1/(1 − x)."""
     return d.qed(by=exp(x) * exp_tangent(-x))
@@ -105,7 +117,7 @@ def log_monotone(d, x, y):
     return d.qed(by=d.have(log(x / y) <= x / y - 1, by=log_tangents(x / y)))
 
 
-@lemma("x, y", "x > 0 and y > 0 and log(x) <= log(y) => x <= y")
+@lemma("x, y", "x > 0 and y > 0 and log(x) <= log(y) => x <= y", unasked=False)
 def below_by_logs(d, x, y):
     """Of two positive numbers, that with the smaller logarithm is the smaller."""
     return d.qed(by=exp_monotone(log(x), log(y)))
@@ -132,7 +144,9 @@ def log_of_power(d):
 @lemma("x", "0 <= x <= 1 => x <= 2 * log(1 + x)")
 def log_above_chord(d, x):
     """On the unit interval, log(1 + x) is at least x/2."""
-    above = d.have(x / (1 + x) <= log(1 + x), by=1 / (1 + x) * d.have(x <= (1 + x) * log(1 + x), by=log_tangents(1 + x)))
+    above = d.have(
+        x / (1 + x) <= log(1 + x), by=1 / (1 + x) * d.have(x <= (1 + x) * log(1 + x), by=log_tangents(1 + x))
+    )
     return d.qed(by=[above, d.have(x / 2 <= x / (1 + x))])
 
 
@@ -156,7 +170,9 @@ def logs_below_sum(d, f, n):
     k, positive = integer_variables("k"), d.have(d.assumptions[1])
     with d.suppose(k >= 0, k <= n):
         partial = d.induction(
-            total(lambda i: log(f(i)), 0, k - 1) <= total(f, 0, k - 1) - k, on=k, step=lambda _: [_, positive(k), log_tangents(f(k))]
+            total(lambda i: log(f(i)), 0, k - 1) <= total(f, 0, k - 1) - k,
+            on=k,
+            step=lambda _: [_, positive(k), log_tangents(f(k))],
         )
     return d.qed(by=d.use(partial.at(k=n)))
 
@@ -190,3 +206,38 @@ def mean_is_positive(d, x, y, t):
     with d.suppose(t == 0):
         end = d.qed()
     return d.qed(by=[inside, end])
+
+
+@lemma("x", "x >= 0 => exp(x) - 1 - x <= x ** 2 / 2 * exp(x)")
+def exp_remainder(d, x):
+    """Taylor's bound on the remainder of the first order."""
+    j, k, h = *integer_variables("j k"), real_variables("h")
+
+    def step(so_far):
+        decay, small = exp(-j * h), d.have(exp(-j * h) <= 1, by=exp_monotone(-j * h, 0))
+        return [so_far, d.use(decay * (1 + (j + 1) * h) * exp_tangent(-h)), d.use((j + 1) * h**2 * small)]
+
+    with d.lemma(h >= 0, j >= 0):
+        steps = d.induction(1 - j * (j + 1) * h**2 / 2 <= exp(-j * h) * (1 + j * h), on=j, step=step)
+    excess = 1 - x**2 / 2 - exp(-x) * (1 + x)
+    with d.suppose(k >= 1, k >= x):
+        bounded = d.have(excess * k <= x**2 / 2, by=k * d.use(steps.at(j=k, h=x / k)))
+    return d.qed(by=exp(x) * d.use(archimedes(excess, x**2 / 2, x), by=d.for_all(bounded, k)))
+
+
+@lemma("x, k: integer", "0 <= x <= 1 and k >= 1 => x ** k <= x", unasked=False)
+def power_below_base(d, x, k):
+    """In the unit interval, a power is at most its base."""
+    return d.qed(by=d.induction(d.target, on=k, start=1, step=lambda so_far: [x * so_far, d.have(x * x <= x)]))
+
+
+@lemma("x, y", "2 * x * y <= x ** 2 + y ** 2", unasked=False)
+def twice_the_product(d):
+    """A product is at most the mean of the squares."""
+    return d.qed()
+
+
+@lemma("x, h", "h >= 0 => (1 + x) * h <= exp(x + h) - exp(x)", unasked=False)
+def exp_slope(d, x, h):
+    """The exponential rises at least as its tangent does."""
+    return d.qed(by=[exp(x) * exp_tangent(h), h * exp_tangent(x)])

@@ -6,7 +6,11 @@ from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import eig_max, eig_min, eye, norm, psd_leq, sigma_min, sqrtm, trace
 
 
-@lemma("X: n x n, Y: n x n, T: n x p", "psd_leq(X, Y) => psd_leq(T' @ X @ T, T' @ Y @ T) and trace(T' @ X @ T) <= trace(T' @ Y @ T)")
+@lemma(
+    "X: n x n, Y: n x n, T: n x p",
+    "psd_leq(X, Y) => psd_leq(T' @ X @ T, T' @ Y @ T) and trace(T' @ X @ T) <= trace(T' @ Y @ T)",
+    unasked=False,
+)
 def congruence_of_order(d):
     """The order survives a change of variables."""
     return d.qed()
@@ -18,7 +22,7 @@ def gram_is_semidefinite(d):
     return d.qed()
 
 
-@lemma("X: m x n", "trace(X' @ X) <= 0 => X == zeros(m, n)")
+@lemma("X: m x n", "trace(X' @ X) <= 0 => X == zeros(m, n)", unasked=False)
 def zero_by_trace(d, X):
     """Only the zero matrix has no energy."""
     below = d.use(laws.semidefinite_spectrum(X.T @ X))
@@ -26,20 +30,24 @@ def zero_by_trace(d, X):
     return d.qed(by=d.use(laws.norm_zero(X), by=d.have(norm(X) <= 0, by=square)))
 
 
-@lemma("X: n x n, Y: n x p", "X == X' and psd_leq(zeros(n, n), X) and trace(Y' @ X @ Y) <= 0 => X @ Y == zeros(n, p)")
+@lemma(
+    "X: n x n, Y: n x p",
+    "X == X' and psd_leq(zeros(n, n), X) and trace(Y' @ X @ Y) <= 0 => X @ Y == zeros(n, p)",
+    unasked=False,
+)
 def in_kernel_by_trace(d, X, Y):
     """Where the form of a semidefinite matrix vanishes, so does the matrix."""
     half = d.use(zero_by_trace(sqrtm(X) @ Y))
     return d.qed(by=d.have(vanishes(sqrtm(X) @ (sqrtm(X) @ Y)), by=half))
 
 
-@lemma("X: m x n, Y: n x p", "X' @ X @ Y == zeros(n, p) => X @ Y == zeros(m, p)")
+@lemma("X: m x n, Y: n x p", "X' @ X @ Y == zeros(n, p) => X @ Y == zeros(m, p)", unasked=False)
 def kernel_of_gram(d, X, Y):
     """A Gram matrix has the kernel of its factor."""
     return d.qed(by=d.use(zero_by_trace(X @ Y)))
 
 
-@lemma("X: n x n, Y: n x p", f"{covariance('X')} and Y' @ X @ Y == zeros(p, p) => X @ Y == zeros(n, p)")
+@lemma("X: n x n, Y: n x p", f"{covariance('X')} and Y' @ X @ Y == zeros(p, p) => X @ Y == zeros(n, p)", unasked=False)
 def in_kernel_by_form(d, X, Y):
     """The same for any semidefinite matrix and its form."""
     return d.qed(by=d.use(in_kernel_by_trace(X, Y)))
@@ -171,13 +179,74 @@ def norm_by_grams(d, X, Y):
     return d.qed(by=d.use(laws.least_bound(X, 1, norm(Y) ** 2)))
 
 
-@lemma("X: n x n, b", "b <= eig_min(X) => psd_leq(b * eye(n), X)")
+@lemma("X: n x n, b", "b <= eig_min(X) => psd_leq(b * eye(n), X)", unasked=False)
 def order_by_eig_min(d):
     """Whatever lies below the least eigenvalue bounds the quadratic form."""
     return d.qed()
 
 
-@lemma("X: m x n, c", "norm(X) <= c => psd_leq(X' @ X, c ** 2 * eye(n)) and psd_leq(X @ X', c ** 2 * eye(m))")
+@lemma(
+    "X: m x n, c",
+    "norm(X) <= c => psd_leq(X' @ X, c ** 2 * eye(n)) and psd_leq(X @ X', c ** 2 * eye(m))",
+    unasked=False,
+)
 def gram_by_norm(d, X, c):
     """A bound on the norm bounds both Gram matrices."""
     return d.qed(by=d.have(norm(X) ** 2 <= c**2))
+
+
+@lemma("c, X: n x n", "c >= 0 => eig_min(c * X) == c * eig_min(X)", sees="eig_min(c * X)")
+def eig_min_of_multiple(d, c, X, n):
+    """The least eigenvalue is positively homogeneous."""
+    above = d.use(laws.greatest_eigenvalue_bound(c * X, c * eig_min(X)), by=c * d.have(psd_leq(eig_min(X) * eye(n), X)))
+    with d.suppose(c > 0):
+        floor = 1 / c * d.have(psd_leq(eig_min(c * X) * eye(n), c * X))
+        usual = d.qed(by=[above, c * d.use(laws.greatest_eigenvalue_bound(X, eig_min(c * X) / c), by=floor)])
+    with d.suppose(c == 0):
+        zero = d.qed(by=[above, eigenvalue_range(c * X)])
+    return d.qed(by=[usual, zero])
+
+
+@lemma("X: n x n, Y: n x n", "eig_min(X) + eig_min(Y) <= eig_min(X + Y) <= eig_min(X) + eig_max(Y)")
+def eig_min_of_sum(d, X, Y):
+    """Weyl's inequalities for the least eigenvalue."""
+    above = d.use(laws.greatest_eigenvalue_bound(X + Y, eig_min(X) + eig_min(Y)))
+    return d.qed(by=[above, d.use(laws.greatest_eigenvalue_bound(X, eig_min(X + Y) - eig_max(Y)))])
+
+
+@lemma("X: n x n, c", "eig_min(X + c * eye(n)) == eig_min(X) + c", sees="eig_min(X + c * eye(n))")
+def eig_min_of_shift(d, X, c, n):
+    """A shift of the matrix is a shift of its least eigenvalue."""
+    Y = X + c * eye(n)
+    return d.qed(
+        by=[d.use(laws.greatest_eigenvalue_bound(*pair)) for pair in ((Y, eig_min(X) + c), (X, eig_min(Y) - c))]
+    )
+
+
+@lemma("X: n x n, Y: n x p", "eig_min(X) * norm(Y) <= norm(X @ Y)")
+def form_below_norm(d, X, Y):
+    """A factor shrinks a norm by at most the floor of its quadratic form."""
+    twice = d.use(laws.greatest_eigenvalue_bound(X + X.T, 2 * eig_min(X)))
+    floor = d.have(eig_min(X) <= sigma_min(X), by=[twice, laws.definite_is_invertible(X)])
+    return d.qed(by=[norm(Y) * floor, d.use(norm_of_product_below(X, Y))])
+
+
+@lemma("A: m x m, B: n x n, X: m x n", "B == B' => (eig_min(A) - eig_max(B)) * norm(X) <= norm(A @ X - X @ B)")
+def separation(d, A, B, X, m, n):
+    """A gap between two spectra bounds the solution of Sylvester's equation, as in Davis and Kahan's theorem."""
+    U, V = A - eig_min(B) * eye(m), B - eig_min(B) * eye(n)
+    width = d.use(laws.symmetric_bound(V, eig_max(B) - eig_min(B)), by=eigenvalue_range(B))
+    floor = d.use(laws.greatest_eigenvalue_bound(U, eig_min(A) - eig_min(B)))
+    products = [form_below_norm(U, X), laws.submultiplicative(X, V), laws.triangle(A @ X - X @ B, X @ V)]
+    return d.qed(by=[norm(X) * width, norm(X) * floor, *products])
+
+
+@lemma(
+    "T: n x n, P: n x n, c",
+    "c >= 0 and eig_min(P) >= 0 and psd_leq(T' @ P @ T, c * P) => eig_min(P) * norm(T) ** 2 <= c * eig_max(P)",
+)
+def norm_by_weighted_order(d, T, P, c, n):
+    """A bound in a weighted norm gives one in the norm, up to the weight's condition number."""
+    inner = d.use(congruence_of_order(eig_min(P) * eye(n), P, T))
+    outer = d.use(c * d.have(psd_leq(P, eig_max(P) * eye(n))))
+    return d.qed(by=d.use(laws.least_bound(T, eig_min(P), c * eig_max(P)), by=[inner, outer]))

@@ -2,20 +2,32 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import by_factors, covariance, semidefinite
-from lticheck.proofs.library.numbers import below_by_squares
+from lticheck.proofs.library.numbers import below_by_squares, minimum_by_cases
 from lticheck.proofs.library.order import (
     congruence_of_order,
     norm_by_grams,
     norm_of_product_below,
     sigma_min_of_transpose,
 )
-from lticheck.proofs.library.ranks import independent_columns, projector_bounds, rank_of_transpose
+from lticheck.proofs.library.ranks import (
+    column_rank_by_sigma_min,
+    distance_of_projectors,
+    independent_columns,
+    norm_by_halves,
+    projector_bounds,
+    rank_of_transpose,
+    row_rank_by_sigma_min,
+)
 from lticheck.proofs.textbook import norms as laws
+from lticheck.proofs.textbook.linear_algebra import rank_of_projector
 from lticheck.quantities import eye, norm, pinv, psd_leq, sigma_min, trace
 from lticheck.quantities.spectra import frobenius_norm
 
 
-@lemma("X: m x n, Y: n x m", "X @ Y @ X == X and Y @ X @ Y == Y and (X @ Y)' == X @ Y and (Y @ X)' == Y @ X => pinv(X) == Y")
+@lemma(
+    "X: m x n, Y: n x m",
+    "X @ Y @ X == X and Y @ X @ Y == Y and (X @ Y)' == X @ Y and (Y @ X)' == Y @ X => pinv(X) == Y",
+)
 def pseudo_inverse_unique(d):
     """Penrose's four equations have one solution."""
     return d.qed()
@@ -71,7 +83,10 @@ def norm_of_left_inverse(d, X, m, n):
     below = [d.use(norm_of_product_below(X, pinv(X))), d.use(projector_bounds(X @ pinv(X)))]
     below = d.have(sigma_min(X) * size <= 1, by=below)
     nonzero = d.have(size > 0, by=[laws.submultiplicative(pinv(X), X), left, unit])
-    floor = d.have(psd_leq(eye(n), size**2 * (X.T @ X)), by=[d.use(congruence_of_order(pinv(X).T @ pinv(X), size**2 * eye(m), X)), left])
+    floor = d.have(
+        psd_leq(eye(n), size**2 * (X.T @ X)),
+        by=[d.use(congruence_of_order(pinv(X).T @ pinv(X), size**2 * eye(m), X)), left],
+    )
     floor = d.have(psd_leq(1 / size**2 * eye(n), X.T @ X), by=[1 / size**2 * floor, nonzero])
     above = size**2 * d.use(laws.greatest_singular_bound(X, 1 / size**2), by=floor)
     above = d.have(1 <= (sigma_min(X) * size) ** 2, by=[above, nonzero])
@@ -116,3 +131,84 @@ def pseudo_inverse_difference(d, X, Y, m, n):
         d.have(norm(parts[2]) <= sizes[2] * norm(E), by=[*by_factors(right, E.T, V.T, V), small[1]]),
     ]
     return d.qed(by=[split, *bounds, laws.triangle(parts[0], parts[1]), laws.triangle(parts[0] + parts[1], parts[2])])
+
+
+@lemma("X: m x n, Y: m x n", "norm(X @ pinv(X) - Y @ pinv(Y) @ X @ pinv(X)) <= norm(X - Y) * norm(pinv(X))")
+def angle_of_ranges(d, X, Y, m):
+    """The range of a matrix leaves that of a neighbour by at most their relative distance."""
+    rest = eye(m) - Y @ pinv(Y)
+    small = d.have(norm(rest) <= 1, by=d.use(projector_bounds(rest)))
+    return d.qed(by=[small, *by_factors(rest, X - Y, pinv(X))])
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    """rank(X) == rank(Y) => norm(X @ pinv(X) - Y @ pinv(Y)) <= norm(X - Y) * norm(pinv(X))
+    and norm(X @ pinv(X) - Y @ pinv(Y)) <= norm(X - Y) * norm(pinv(Y))""",
+    sees="norm(X @ pinv(X) - Y @ pinv(Y))",
+)
+def projector_perturbation(d, X, Y):
+    """For equal ranks, so do the projectors on the ranges differ (Stewart)."""
+    P, Q, ranks = X @ pinv(X), Y @ pinv(Y), [rank_of_projector(X), rank_of_projector(Y)]
+    distances = [d.use(distance_of_projectors(*pair), by=ranks) for pair in ((P, Q), (Q, P))]
+    return d.qed(
+        by=[
+            *distances,
+            angle_of_ranges(X, Y),
+            angle_of_ranges(Y, X),
+            laws.homogeneous(-1, X - Y),
+            laws.homogeneous(-1, P - Q),
+        ]
+    )
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    "rank(X) >= n and rank(Y) >= n => norm(pinv(X) - pinv(Y)) <= sqrt(2) * norm(pinv(X)) * norm(pinv(Y)) * norm(X - Y)",
+    sees="norm(pinv(X) - pinv(Y))",
+)
+def wedin(d, X, Y, m):
+    """Wedin's bound for matrices of full column rank."""
+    U, V, E, P, Q = pinv(X), pinv(Y), X - Y, X @ pinv(X), Y @ pinv(Y)
+    c, left = norm(U) * norm(V) * norm(E), d.have(U @ X == eye(X.columns), by=d.use(independent_columns(X)))
+    inside = d.have(
+        norm((U - V) @ Q) <= c,
+        by=[d.have((U - V) @ Q == -U @ E @ V, by=left), laws.homogeneous(-1, U @ E @ V), *by_factors(U, E, V)],
+    )
+    angle = d.have(norm(P - Q) <= norm(E) * norm(V), by=d.use(projector_perturbation(X, Y)))
+    rest, small = eye(m) - Q, d.have(norm(eye(m) - Q) <= 1, by=d.use(projector_bounds(eye(m) - Q)))
+    outside = d.have(
+        norm((U - V) @ rest) <= norm(U) * norm(P - Q),
+        by=[d.have((U - V) @ rest == U @ (P - Q) @ rest), small, *by_factors(U, P - Q, rest)],
+    )
+    outside = d.have(norm((U - V) @ rest) <= c, by=[outside, norm(U) * angle])
+    return d.qed(by=d.use(norm_by_halves(U - V, Q, c), by=[inside, outside]))
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    "rank(X) >= m and rank(Y) >= m => norm(pinv(X) - pinv(Y)) <= sqrt(2) * norm(pinv(X)) * norm(pinv(Y)) * norm(X - Y)",
+    sees="norm(pinv(X) - pinv(Y))",
+)
+def wedin_for_rows(d, X, Y):
+    """The same for full row rank."""
+    turned = d.use(wedin(X.T, Y.T), by=[rank_of_transpose(X), rank_of_transpose(Y)])
+    norms = [laws.homogeneous(1, Z) for Z in (pinv(X), pinv(Y), X - Y, pinv(X) - pinv(Y))]
+    return d.qed(by=[turned, *norms, pseudo_inverse_of_transpose(X), pseudo_inverse_of_transpose(Y)])
+
+
+@lemma(
+    "X: m x n",
+    "sigma_min(X) > 0 => sigma_min(X) * norm(pinv(X)) == 1 and rank(X) == minimum(m, n)",
+    sees="norm(pinv(X))",
+)
+def norm_of_pseudo_inverse(d, X, m, n):
+    """Whatever the shape, a positive least singular value is the reciprocal of the pseudo-inverse's norm."""
+    cases = []
+    for shape, full, law in (
+        (n <= m, column_rank_by_sigma_min, norm_of_left_inverse),
+        (m <= n, row_rank_by_sigma_min, norm_of_right_inverse),
+    ):
+        with d.suppose(shape):
+            cases.append(d.qed(by=[d.use(law(X), by=d.use(full(X))), d.use(full(X)), minimum_by_cases(m, n)]))
+    return d.qed(by=cases)

@@ -3,16 +3,20 @@
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import covariance, definite, semidefinite
 from lticheck.proofs.library.eigenvalues import least_eigenvector
-from lticheck.proofs.library.inverses import inverse_is_definite
-from lticheck.proofs.library.numbers import below_by_squares
+from lticheck.proofs.library.inverses import inverse_is_definite, norm_of_definite_inverse
+from lticheck.proofs.library.numbers import below_by_squares, equal_by_squares
 from lticheck.proofs.library.order import (
     congruence_of_order,
     definite_is_invertible,
     gram_is_semidefinite,
+    in_kernel_by_trace,
     norm_of_gram,
     order_antisymmetric,
     order_by_eig_min,
+    zero_by_trace,
 )
+from lticheck.proofs.library.traces import trace_of_semidefinite_product, trace_squared
+from lticheck.proofs.matrices import matrix_variable
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import eigenprojector
 from lticheck.quantities import det, eig_min, eye, inv, norm, psd_leq, sqrt, sqrtm, trace
@@ -22,11 +26,14 @@ from lticheck.quantities import det, eig_min, eye, inv, norm, psd_leq, sqrt, sqr
     "X: n x n, Y: n x n, b, c",
     """X == X' and Y == Y' and psd_leq(Y @ Y - X @ X, c * eye(n)) and psd_leq(b * eye(n), X + Y) and eig_min(X - Y) <= 0
     => -eig_min(X - Y) * b <= c""",
+    unasked=False,
 )
 def difference_by_squares(d, X, Y, b, c, n):
     """At an eigenvector of X − Y, the difference of the squares factors as it does for numbers."""
     P, low, vector = eigenprojector(X - Y, 1), eig_min(X - Y), d.use(least_eigenvector(X - Y))
-    squares = d.have(-low * trace(P @ (X + Y)) <= c, by=[vector, d.use(congruence_of_order(Y @ Y - X @ X, c * eye(n), P))])
+    squares = d.have(
+        -low * trace(P @ (X + Y)) <= c, by=[vector, d.use(congruence_of_order(Y @ Y - X @ X, c * eye(n), P))]
+    )
     floor = d.have(b <= trace(P @ (X + Y)), by=[vector, d.use(congruence_of_order(b * eye(n), X + Y, P))])
     return d.qed(by=[squares, -low * floor])
 
@@ -65,7 +72,9 @@ def difference_below_squares(d, X, Y, n):
     return d.qed(by=d.use(laws.symmetric_bound(X - Y, c), by=orders))
 
 
-@lemma("X: n x n, Y: n x n", f"{covariance('X')} and {covariance('Y')} => norm(sqrtm(X) - sqrtm(Y)) ** 2 <= norm(X - Y)")
+@lemma(
+    "X: n x n, Y: n x n", f"{covariance('X')} and {covariance('Y')} => norm(sqrtm(X) - sqrtm(Y)) ** 2 <= norm(X - Y)"
+)
 def root_difference(d, X, Y):
     """The root is Hölder continuous."""
     return d.qed(by=d.use(difference_below_squares(sqrtm(X), sqrtm(Y))))
@@ -121,7 +130,9 @@ def root_lipschitz(d, X, Y):
     roots = []
     for Z in X, Y:
         known = d.use(eig_min_of_root(Z))
-        roots.append(d.use(below_by_squares(sqrt(eig_min(Z)), eig_min(sqrtm(Z))), by=[known, d.have(eig_min(Z) >= 0, by=known)]))
+        roots.append(
+            d.use(below_by_squares(sqrt(eig_min(Z)), eig_min(sqrtm(Z))), by=[known, d.have(eig_min(Z) >= 0, by=known)])
+        )
     floor = d.use(laws.greatest_eigenvalue_bound(S + T, eig_min(S) + eig_min(T)))
     floor = d.have(sqrt(eig_min(X)) + sqrt(eig_min(Y)) <= eig_min(S + T), by=[floor, *roots])
     return d.qed(by=[norm(S - T) * floor, d.use(difference_times_sum(S, T))])
@@ -143,7 +154,9 @@ def root_of_definite(d, X):
 def root_of_inverse(d, X):
     """The root commutes with inverting."""
     known = d.use(root_of_definite(X))
-    return d.qed(by=d.use(root_unique(inv(X), inv(sqrtm(X))), by=[known, d.use(inverse_is_definite(sqrtm(X)), by=known)]))
+    return d.qed(
+        by=d.use(root_unique(inv(X), inv(sqrtm(X))), by=[known, d.use(inverse_is_definite(sqrtm(X)), by=known)])
+    )
 
 
 @lemma("c, X: n x n", f"c >= 0 and {covariance('X')} => sqrtm(c * X) == sqrt(c) * sqrtm(X)")
@@ -163,3 +176,59 @@ def root_concave(d, X, Y, t):
     sign = d.have(semidefinite(mean), by=[t * d.have(semidefinite(X)), (1 - t) * d.have(semidefinite(Y))])
     square = d.use(t * (1 - t) * d.have(semidefinite(gap.T @ gap)))
     return d.qed(by=d.use(order_by_squares(t * sqrtm(X) + (1 - t) * sqrtm(Y), sqrtm(mean)), by=[sign, square]))
+
+
+@lemma("X: n x n, Y: n x n", f"{covariance('X')} and X @ Y == Y @ X => sqrtm(X) @ Y == Y @ sqrtm(X)")
+def root_commutes(d, X, Y, n):
+    """The root commutes with whatever its square commutes with."""
+    S, Z = matrix_variable("S", n, n), matrix_variable("Z", n, n)
+    with d.lemma(n >= 1, S == S.T, semidefinite(S), S @ Z + Z @ S == 0 * S):
+        total = d.have(trace(Z.T @ (S @ Z + Z @ S)) == 0)
+        signs = [d.use(congruence_of_order(0 * S, S, T)) for T in (Z, Z.T)]
+        kernels = [d.use(in_kernel_by_trace(S, T), by=[total, *signs]) for T in (Z, Z.T)]
+    root = sqrtm(X)
+    gap = root @ Y - Y @ root
+    kernels = [d.use(x.at(S=root, Z=gap)) for x in kernels]
+    return d.qed(
+        by=d.use(
+            zero_by_trace(gap),
+            by=[
+                d.have(trace(gap.T @ root @ Y) == 0, by=kernels[0]),
+                d.have(trace(root @ gap.T @ Y) == 0, by=kernels[1]),
+            ],
+        )
+    )
+
+
+@lemma(
+    "X: n x n",
+    f"{covariance('X')} => sqrt(trace(X)) <= trace(sqrtm(X)) and trace(sqrtm(X)) ** 2 <= n * trace(X)",
+    sees="trace(sqrtm(X))",
+)
+def trace_of_root(d, X):
+    """The trace of the root lies between the roots of the trace and of n times the trace."""
+    S = sqrtm(X)
+    reasons = [d.use(trace_of_semidefinite_product(S, S)), d.have(trace(X) >= 0), d.have(trace(S) >= 0)]
+    return d.qed(by=[d.use(below_by_squares(sqrt(trace(X)), trace(S)), by=reasons), trace_squared(S)])
+
+
+@lemma(
+    "X: n x n, U: n x n, V: n x n",
+    f"""{definite("X")} and psd_leq(inv(sqrtm(X)) @ U @ inv(sqrtm(X)), inv(sqrtm(X)) @ V @ inv(sqrtm(X))) => psd_leq(U, V)""",
+)
+def order_by_whitening(d, X, U, V):
+    """The order may be read in the coordinates in which X is the identity."""
+    T = inv(sqrtm(X))
+    return d.qed(by=[d.use(congruence_of_order(T @ U @ T, T @ V @ T, sqrtm(X))), d.use(root_of_definite(X))])
+
+
+@lemma(
+    "X: n x n",
+    f"{definite('X')} => norm(inv(sqrtm(X))) * sqrt(eig_min(X)) == 1",
+    sees="inv(sqrtm(X)), eig_min(X); norm(inv(sqrtm(X)))",
+)
+def norm_of_inverse_root(d, X):
+    """The norm of the inverse root."""
+    known = d.use(root_of_definite(X))
+    low = d.use(equal_by_squares(eig_min(sqrtm(X)), sqrt(eig_min(X))), by=[d.use(eig_min_of_root(X), by=known), known])
+    return d.qed(by=[low, d.use(norm_of_definite_inverse(sqrtm(X)), by=known)])

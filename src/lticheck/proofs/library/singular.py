@@ -20,6 +20,7 @@ from lticheck.proofs.library.ranks import (
     column_rank_by_sigma_min,
     independent_columns,
     rank_of_a_projector,
+    rank_of_multiple,
     rank_of_product,
     rank_of_sum,
     rank_of_transpose,
@@ -47,11 +48,18 @@ def truncated(X, k):
 _TAIL = "X @ eigenprojector(X' @ X, n - k)"
 
 
-@lemma("X: m x n, k: integer", f"0 <= k < m and k < n => rank(X - {_TAIL}) <= k and norm({_TAIL}) <= singular_value(X, k)")
+@lemma(
+    "X: m x n, k: integer",
+    f"0 <= k < m and k < n => rank(X - {_TAIL}) <= k and norm({_TAIL}) <= singular_value(X, k)",
+    unasked=False,
+)
 def best_approximation(d, X, k, n):
     """That distance is attained."""
     P, spectral, value = eigenprojector(X.T @ X, n - k), d.use(spectral_theorem(X.T @ X, n - k)), singular_value(X, k)
-    low = d.have(rank(X - X @ P) <= k, by=[rank_of_product(X, eye(n) - P), d.use(rank_of_a_projector(eye(n) - P), by=spectral), spectral])
+    low = d.have(
+        rank(X - X @ P) <= k,
+        by=[rank_of_product(X, eye(n) - P), d.use(rank_of_a_projector(eye(n) - P), by=spectral), spectral],
+    )
     squared = d.use(singular_values_squared(X, k))
     inside = d.have(psd_leq((X @ P).T @ (X @ P), value**2 * P), by=[spectral, squared])
     whole = value**2 * d.have(psd_leq(P, eye(n)), by=spectral)
@@ -81,7 +89,9 @@ def singular_value_weyl(d, X, Y, k):
 def singular_value_of_sum(d, X, Y, i, j, k):
     """Weyl's inequality for the singular values of a sum."""
     U, V, best = truncated(X, i), truncated(Y, j), [d.use(best_approximation(X, i)), d.use(best_approximation(Y, j))]
-    return d.qed(by=[d.use(eckart_young(X + Y, U + V, k), by=[*best, rank_of_sum(U, V)]), *best, laws.triangle(X - U, Y - V)])
+    return d.qed(
+        by=[d.use(eckart_young(X + Y, U + V, k), by=[*best, rank_of_sum(U, V)]), *best, laws.triangle(X - U, Y - V)]
+    )
 
 
 @lemma(
@@ -108,38 +118,59 @@ def singular_value_of_transpose(d, X, k):
     for U in X, X.T:
         V, best = truncated(U, k), d.use(best_approximation(U, k))
         nearest = d.use(eckart_young(U.T, V.T, k), by=[best, rank_of_transpose(V)])
-        sides.append(d.have(singular_value(U.T, k) <= singular_value(U, k), by=[nearest, best, laws.homogeneous(1, U - V)]))
+        sides.append(
+            d.have(singular_value(U.T, k) <= singular_value(U, k), by=[nearest, best, laws.homogeneous(1, U - V)])
+        )
     return d.qed(by=sides)
 
 
-@lemma("X: m x n, Y: n x p, k: integer", "0 <= k < m and k < n and k < p => singular_value(X @ Y, k) <= norm(X) * singular_value(Y, k)")
+@lemma(
+    "X: m x n, Y: n x p, k: integer",
+    "0 <= k < m and k < n and k < p => singular_value(X @ Y, k) <= norm(X) * singular_value(Y, k)",
+)
 def singular_value_of_left_multiple(d, X, Y, k):
     """A left factor raises each singular value at most by its norm."""
     V, best = truncated(Y, k), d.use(best_approximation(Y, k))
-    return d.qed(by=[d.use(eckart_young(X @ Y, X @ V, k), by=[best, rank_of_product(X, V)]), best, *by_factors(X, Y - V)])
+    return d.qed(
+        by=[d.use(eckart_young(X @ Y, X @ V, k), by=[best, rank_of_product(X, V)]), best, *by_factors(X, Y - V)]
+    )
 
 
-@lemma("X: m x n, Y: n x p, k: integer", "0 <= k < m and k < n and k < p => singular_value(X @ Y, k) <= singular_value(X, k) * norm(Y)")
+@lemma(
+    "X: m x n, Y: n x p, k: integer",
+    "0 <= k < m and k < n and k < p => singular_value(X @ Y, k) <= singular_value(X, k) * norm(Y)",
+)
 def singular_value_of_right_multiple(d, X, Y, k):
     """So does a right factor."""
     U, best = truncated(X, k), d.use(best_approximation(X, k))
-    return d.qed(by=[d.use(eckart_young(X @ Y, U @ Y, k), by=[best, rank_of_product(U, Y)]), best, *by_factors(X - U, Y)])
+    return d.qed(
+        by=[d.use(eckart_young(X @ Y, U @ Y, k), by=[best, rank_of_product(U, Y)]), best, *by_factors(X - U, Y)]
+    )
 
 
-@lemma("X: m x n, Y: n x p, k: integer", "0 <= k < n and n <= m and k < p => sigma_min(X) * singular_value(Y, k) <= singular_value(X @ Y, k)")
+@lemma(
+    "X: m x n, Y: n x p, k: integer",
+    "0 <= k < n and n <= m and k < p => sigma_min(X) * singular_value(Y, k) <= singular_value(X @ Y, k)",
+)
 def singular_value_of_product_below(d, X, Y, k):
     """A tall factor shrinks each singular value by at most its own least one."""
     low, value, product = sigma_min(X), singular_value(Y, k), singular_value(X @ Y, k)
     with d.suppose(low > 0):
         full = d.use(column_rank_by_sigma_min(X))
-        back = d.have(value <= norm(pinv(X)) * product, by=[d.use(singular_value_of_left_multiple(pinv(X), X @ Y, k)), d.use(independent_columns(X), by=full)])
+        back = d.have(
+            value <= norm(pinv(X)) * product,
+            by=[d.use(singular_value_of_left_multiple(pinv(X), X @ Y, k)), d.use(independent_columns(X), by=full)],
+        )
         usual = d.qed(by=[low * back, d.use(norm_of_left_inverse(X), by=full)])
     with d.suppose(low <= 0):
         trivial = d.qed(by=d.have(low == 0))
     return d.qed(by=[usual, trivial])
 
 
-@lemma("X: m x n, Y: n x p, k: integer", "0 <= k < n and n <= p and k < m => singular_value(X, k) * sigma_min(Y) <= singular_value(X @ Y, k)")
+@lemma(
+    "X: m x n, Y: n x p, k: integer",
+    "0 <= k < n and n <= p and k < m => singular_value(X, k) * sigma_min(Y) <= singular_value(X @ Y, k)",
+)
 def singular_value_of_product_below_right(d, X, Y, k):
     """The same for a wide factor on the right."""
     turned = [d.use(singular_value_of_transpose(Z, k)) for Z in (X, X @ Y)]
@@ -157,14 +188,20 @@ def first_singular_value(d, X, k, n):
 @lemma("X: m x n, k: integer", "k == n - 1 and n <= m => singular_value(X, k) == sigma_min(X)")
 def last_singular_value(d, X, k, n):
     """The last is the least."""
-    known = [d.use(singular_values_squared(X, k)), d.use(first_eigenvalue(X.T @ X, n - 1 - k)), d.use(eig_min_of_gram(X))]
+    known = [
+        d.use(singular_values_squared(X, k)),
+        d.use(first_eigenvalue(X.T @ X, n - 1 - k)),
+        d.use(eig_min_of_gram(X)),
+    ]
     return d.qed(by=d.use(equal_by_squares(singular_value(X, k), sigma_min(X)), by=known))
 
 
 @lemma("X: m x n, k: integer", "k == m - 1 and m <= n => singular_value(X, k) == sigma_min(X)")
 def last_singular_value_of_wide(d, X, k):
     """So it is for a wide matrix."""
-    return d.qed(by=[d.use(last_singular_value(X.T, k)), d.use(singular_value_of_transpose(X, k)), sigma_min_of_transpose(X)])
+    return d.qed(
+        by=[d.use(last_singular_value(X.T, k)), d.use(singular_value_of_transpose(X, k)), sigma_min_of_transpose(X)]
+    )
 
 
 @lemma("X: m x n, k: integer", "rank(X) <= k and k < m and k < n => singular_value(X, k) == 0")
@@ -179,5 +216,27 @@ def singular_value_beyond_rank(d, X, k):
 )
 def singular_value_by_grams(d, X, Y, k, n):
     """The matrix with the smaller Gram matrix has the smaller singular values."""
-    known = [d.use(singular_values_squared(Z, k)) for Z in (X, Y)] + [d.use(eigenvalue_monotone(X.T @ X, Y.T @ Y, n - 1 - k))]
+    known = [d.use(singular_values_squared(Z, k)) for Z in (X, Y)] + [
+        d.use(eigenvalue_monotone(X.T @ X, Y.T @ Y, n - 1 - k))
+    ]
     return d.qed(by=d.use(below_by_squares(singular_value(X, k), singular_value(Y, k)), by=known))
+
+
+@lemma(
+    "X: m x n, Y: m x n, k: integer",
+    "rank(X) <= k and k < m and k < n => singular_value(X + Y, k) <= norm(Y)",
+    sees="singular_value(X + Y, k), norm(Y)",
+)
+def singular_value_near_low_rank(d, X, Y, k):
+    """Beyond its rank, a perturbed matrix has no singular value above the perturbation."""
+    return d.qed(by=d.use(eckart_young(X + Y, X, k)))
+
+
+@lemma("c, X: m x n, k: integer", "0 <= k < m and k < n => singular_value(c * X, k) <= abs(c) * singular_value(X, k)")
+def singular_value_of_multiple(d, c, X, k):
+    """The singular values of a multiple."""
+    V, best = truncated(X, k), d.use(best_approximation(X, k))
+    nearest = d.use(eckart_young(c * X, c * V, k), by=[best, rank_of_multiple(c, V)])
+    return d.qed(
+        by=[nearest, laws.homogeneous(c, X - V), abs(c) * d.have(norm(X - V) <= singular_value(X, k), by=best)]
+    )

@@ -2,6 +2,7 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library.numbers import below_by_squares, equal_by_squares
+from lticheck.proofs.library.order import sigma_min_of_transpose
 from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import eig_max, eig_min, eye, norm, sigma_min, trace
 from lticheck.quantities.spectra import frobenius_norm
@@ -26,13 +27,17 @@ def frobenius_below_norm(d):
     return d.qed()
 
 
-@lemma("X: m x n, Y: n x p", "frobenius_norm(X @ Y) <= norm(X) * frobenius_norm(Y)")
+@lemma(
+    "X: m x n, Y: n x p", "frobenius_norm(X @ Y) <= norm(X) * frobenius_norm(Y)", sees="frobenius_norm(X @ Y), norm(X)"
+)
 def frobenius_of_left_multiple(d, X, Y):
     """A left factor raises the Frobenius norm at most by its own norm."""
     return d.qed(by=d.have(trace(Y.T @ X.T @ X @ Y) <= norm(X) ** 2 * trace(Y.T @ Y)))
 
 
-@lemma("X: m x n, Y: n x p", "frobenius_norm(X @ Y) <= frobenius_norm(X) * norm(Y)")
+@lemma(
+    "X: m x n, Y: n x p", "frobenius_norm(X @ Y) <= frobenius_norm(X) * norm(Y)", sees="frobenius_norm(X @ Y), norm(Y)"
+)
 def frobenius_of_right_multiple(d, X, Y):
     """So does a right factor."""
     return d.qed(by=d.have(trace(X @ Y @ Y.T @ X.T) <= norm(Y) ** 2 * trace(X @ X.T)))
@@ -68,7 +73,10 @@ def trace_below_frobenius(d, X, Y):
 def frobenius_triangle(d, X, Y):
     """The triangle inequality for the Frobenius norm."""
     bound = frobenius_norm(X) + frobenius_norm(Y)
-    inner = d.have(trace(X.T @ Y) <= frobenius_norm(X) * frobenius_norm(Y), by=[trace_below_frobenius(X.T, Y), frobenius_of_transpose(X)])
+    inner = d.have(
+        trace(X.T @ Y) <= frobenius_norm(X) * frobenius_norm(Y),
+        by=[trace_below_frobenius(X.T, Y), frobenius_of_transpose(X)],
+    )
     return d.qed(by=d.use(below_by_squares(frobenius_norm(X + Y), bound), by=inner))
 
 
@@ -121,10 +129,33 @@ def trace_of_semidefinite_product(d, X, Y, n):
 @lemma("X: n x n", "X == X' and psd_leq(zeros(n, n), X) => frobenius_norm(X) <= trace(X)")
 def frobenius_below_trace(d, X):
     """The Frobenius norm of a semidefinite matrix is at most its trace."""
-    return d.qed(by=d.use(below_by_squares(frobenius_norm(X), trace(X)), by=[trace_of_semidefinite_product(X, X), d.have(trace(X) >= 0)]))
+    return d.qed(
+        by=d.use(
+            below_by_squares(frobenius_norm(X), trace(X)),
+            by=[trace_of_semidefinite_product(X, X), d.have(trace(X) >= 0)],
+        )
+    )
 
 
 @lemma("X: m x n, Y: p x q", "trace(X' @ X) <= trace(Y' @ Y) => frobenius_norm(X) <= frobenius_norm(Y)", unasked=False)
 def frobenius_by_grams(d, X, Y):
     """The matrix with the smaller energy has the smaller Frobenius norm."""
     return d.qed(by=d.use(below_by_squares(frobenius_norm(X), frobenius_norm(Y))))
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    """frobenius_norm(X - Y) <= frobenius_norm(X) + frobenius_norm(Y)
+    and frobenius_norm(X) - frobenius_norm(Y) <= frobenius_norm(X - Y) and frobenius_norm(Y) - frobenius_norm(X) <= frobenius_norm(X - Y)""",
+)
+def frobenius_of_difference(d, X, Y):
+    """The triangle inequality for a difference, both ways."""
+    triangles = [frobenius_triangle(X, -Y), frobenius_triangle(X - Y, Y), frobenius_triangle(Y - X, X)]
+    return d.qed(by=[*triangles, frobenius_homogeneous(-1, Y), frobenius_homogeneous(-1, X - Y)])
+
+
+@lemma("X: m x n, Y: n x p", "n <= p => frobenius_norm(X) * sigma_min(Y) <= frobenius_norm(X @ Y)")
+def frobenius_of_product_below_right(d, X, Y):
+    """A wide factor on the right shrinks the Frobenius norm by at most its least singular value."""
+    turned = [frobenius_of_transpose(X), frobenius_of_transpose(X @ Y), sigma_min_of_transpose(Y)]
+    return d.qed(by=[d.use(frobenius_of_product_below(Y.T, X.T)), *turned])

@@ -3,7 +3,11 @@
 from lticheck.proofs.definitions import unfolded
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import BLOCKS, PARTS, covariance, definite, semidefinite
-from lticheck.proofs.library.blocks import eig_min_of_schur_complement, eigenvalues_of_diagonal_blocks
+from lticheck.proofs.library.blocks import (
+    diagonal_blocks_semidefinite,
+    eig_min_of_schur_complement,
+    eigenvalues_of_diagonal_blocks,
+)
 from lticheck.proofs.library.determinants import (
     det_by_schur,
     det_of_identity,
@@ -17,32 +21,54 @@ from lticheck.proofs.library.eigenvalues import trace_as_sum
 from lticheck.proofs.library.inverses import (
     inverse_is_definite,
     inverse_of_inverse,
+    inverse_reverses_order,
+    mean_is_definite,
     trace_of_inverse_product,
 )
 from lticheck.proofs.library.numbers import (
     below_by_logs,
+    below_by_squares,
     exp_of_log,
     log_monotone,
     log_of_power,
     log_of_product,
+    log_of_quotient,
     logs_below_sum,
-    mean_is_positive,
+    power_below_base,
     product_above_sum,
 )
 from lticheck.proofs.library.order import (
     congruence_of_order,
     definite_is_invertible,
+    eig_min_monotone,
+    eig_min_of_sum,
     eigenvalue_range,
+    gram_is_semidefinite,
 )
 from lticheck.proofs.library.roots import root_of_definite
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import determinant_eigenvalues
-from lticheck.quantities import E, block, det, eig_min, exp, eye, inv, log, logdet, psd_leq, sqrtm, trace
+from lticheck.quantities import (
+    E,
+    block,
+    det,
+    eig_min,
+    exp,
+    eye,
+    inv,
+    log,
+    logdet,
+    norm,
+    psd_leq,
+    sigma_min,
+    sqrtm,
+    trace,
+)
 from lticheck.quantities.spectra import eigenvalue
-from lticheck.terms.language import integer_variables, number, total
+from lticheck.terms.language import integer_variables, number, real_variables, total
 
 
-@lemma("X: n x n", "logdet(X) == log(det(X))", sees="logdet(X)")
+@lemma("X: n x n", "logdet(X) == log(det(X))", sees="logdet(X); log(det(X))")
 def logdet_meaning(d, X):
     """The logarithm of the determinant."""
     return d.qed(by=unfolded(logdet(X)))
@@ -60,10 +86,17 @@ def logdet_as_sum(d, X, n):
         positive = d.have(eigenvalue(X, i) > 0)
         power = d.have(eigenvalue(X, i) == E ** log(eigenvalue(X, i)), by=positive)
     product = d.use(determinant_eigenvalues(X, E, lambda i: log(eigenvalue(X, i))), by=d.for_all(power, i))
-    return d.qed(by=[product, logdet_meaning(X), d.use(log_of_power(E, total(lambda i: log(eigenvalue(X, i)), 0, n - 1))), d.have(log(E + 0 * n) == 1)])
+    return d.qed(
+        by=[
+            product,
+            logdet_meaning(X),
+            d.use(log_of_power(E, total(lambda i: log(eigenvalue(X, i)), 0, n - 1))),
+            d.have(log(E + 0 * n) == 1),
+        ]
+    )
 
 
-@lemma("X: n x n", f"{definite('X')} => det(X) > 0", sees="det(X)")
+@lemma("X: n x n", f"{definite('X')} => det(X) > 0")
 def det_is_positive(d, X):
     """A definite matrix has a positive determinant."""
     return d.qed(by=d.use(logdet_as_sum(X)))
@@ -94,7 +127,10 @@ def det_above_trace(d, X, n):
         large = d.have(eigenvalue(Y, i) >= 1, by=floor)
     sums = d.use(product_above_sum(lambda i: eigenvalue(Y, i), n), by=d.for_all(large, i))
     logs = d.use(logdet_as_sum(Y), by=floor)
-    product = d.have(exp(total(lambda i: log(eigenvalue(Y, i)), 0, n - 1)) == det(Y), by=[logs, logdet_meaning(Y), d.use(exp_of_log(det(Y)), by=logs)])
+    product = d.have(
+        exp(total(lambda i: log(eigenvalue(Y, i)), 0, n - 1)) == det(Y),
+        by=[logs, logdet_meaning(Y), d.use(exp_of_log(det(Y)), by=logs)],
+    )
     return d.qed(by=[sums, product, d.use(trace_as_sum(Y))])
 
 
@@ -108,7 +144,12 @@ def det_above_trace(d, X, n):
 def whitening(d, X, Y):
     """In the coordinates in which X is the identity, Y has the determinant and the trace of X⁻¹Y."""
     T, known = inv(sqrtm(X)), d.use(root_of_definite(X))
-    products = [det_of_product(T @ Y, T), det_of_product(T, Y), det_of_product(sqrtm(X), sqrtm(X)), d.use(det_of_inverse(sqrtm(X)), by=known)]
+    products = [
+        det_of_product(T @ Y, T),
+        det_of_product(T, Y),
+        det_of_product(sqrtm(X), sqrtm(X)),
+        d.use(det_of_inverse(sqrtm(X)), by=known),
+    ]
     return d.qed(by=[known, *products])
 
 
@@ -121,7 +162,10 @@ def det_above_tangent(d, X, Y, n):
     return d.qed(by=[above, *white])
 
 
-@lemma("X: n x n, Y: n x n", f"{definite('X')} and {covariance('Y')} => psd_leq(Y, trace(inv(X) @ Y) * X) and trace(inv(X) @ Y) >= 0")
+@lemma(
+    "X: n x n, Y: n x n",
+    f"{definite('X')} and {covariance('Y')} => psd_leq(Y, trace(inv(X) @ Y) * X) and trace(inv(X) @ Y) >= 0",
+)
 def below_relative_trace(d, X, Y, n):
     """A semidefinite matrix lies below X times its trace relative to X."""
     S, T, white, sign = sqrtm(X), inv(sqrtm(X)), d.use(whitening(X, Y)), d.have(semidefinite(X))
@@ -165,16 +209,26 @@ def definite_by_congruence(d, X, T):
     products = [det_of_product(T.T @ X, T), det_of_product(T.T, X), det_of_transpose(T), d.use(det_is_positive(X))]
     invertible = d.have(det(T.T @ X @ T) > 0, by=[*products, d.have(det(T) ** 2 > 0)])
     sign = d.use(congruence_of_order(0 * X, X, T))
-    return d.qed(by=[d.use(laws.semidefinite_spectrum(T.T @ X @ T), by=sign), d.have(det(T.T @ X @ T) != 0, by=invertible)])
+    return d.qed(
+        by=[d.use(laws.semidefinite_spectrum(T.T @ X @ T), by=sign), d.have(det(T.T @ X @ T) != 0, by=invertible)]
+    )
 
 
-@lemma("X: n x n, Y: n x n, Z: n x n", "det(X) > 0 and det(Y) > 0 and det(Z) == det(X) * det(Y) => logdet(Z) == logdet(X) + logdet(Y)", unasked=False)
+@lemma(
+    "X: n x n, Y: n x n, Z: n x n",
+    "det(X) > 0 and det(Y) > 0 and det(Z) == det(X) * det(Y) => logdet(Z) == logdet(X) + logdet(Y)",
+    unasked=False,
+)
 def logdet_by_factors(d, X, Y, Z):
     """The logarithm turns a product of determinants into a sum."""
     return d.qed(by=[d.use(log_of_product(det(X), det(Y))), *map(logdet_meaning, (X, Y, Z))])
 
 
-@lemma("X: n x n, Y: n x n", f"{definite('X')} and {definite('Y')} => logdet(Y) <= logdet(X) + trace(inv(X) @ Y) - n")
+@lemma(
+    "X: n x n, Y: n x n",
+    f"{definite('X')} and {definite('Y')} => logdet(Y) <= logdet(X) + trace(inv(X) @ Y) - n",
+    sees="logdet(X), logdet(Y), inv(X)",
+)
 def logdet_tangent(d, X, Y):
     """The log-determinant lies below each of its tangents."""
     T, white = inv(sqrtm(X)), d.use(whitening(X, Y))
@@ -193,7 +247,10 @@ def logdet_of_multiple(d, c, X, n):
     return d.qed(by=[floor, *logs, det_of_multiple(c, X), logdet_meaning(X), logdet_meaning(c * X)])
 
 
-@lemma("c, n: integer", "c > 0 and n >= 1 => eig_min(c * eye(n)) > 0 and logdet(c * eye(n)) == n * log(c) and det(c * eye(n)) == c ** n")
+@lemma(
+    "c, n: integer",
+    "c > 0 and n >= 1 => eig_min(c * eye(n)) > 0 and logdet(c * eye(n)) == n * log(c) and det(c * eye(n)) == c ** n",
+)
 def logdet_of_scalar(d, c, n):
     """That of a multiple of the identity."""
     power = d.have(det(c * eye(n)) == c**n, by=[det_of_multiple(c, eye(n)), det_of_identity(n)])
@@ -207,7 +264,15 @@ def logdet_of_inverse(d, X, n):
     known = d.use(inverse_is_definite(X))
     signs = [d.use(det_is_positive(Z), by=known) for Z in (X, inv(X))]
     logs = d.use(log_of_product(det(inv(X)), det(X)), by=signs)
-    return d.qed(by=[logs, d.use(det_of_inverse(X), by=known), d.have(log(number(1)) == 0), logdet_meaning(X), logdet_meaning(inv(X))])
+    return d.qed(
+        by=[
+            logs,
+            d.use(det_of_inverse(X), by=known),
+            d.have(log(number(1)) == 0),
+            logdet_meaning(X),
+            logdet_meaning(inv(X)),
+        ]
+    )
 
 
 @lemma("X: n x n, c", f"{definite('X')} and trace(X) <= n * c => logdet(X) <= n * log(c)")
@@ -240,14 +305,6 @@ def det_by_floor(d, X, c, n):
     return d.qed(by=[scalar, d.use(logdet_monotone(c * eye(n), X), by=scalar), d.use(det_monotone(c * eye(n), X))])
 
 
-@lemma("X: n x n, Y: n x n, t", f"{definite('X')} and {definite('Y')} and 0 <= t <= 1 => eig_min(t * X + (1 - t) * Y) > 0")
-def mean_is_definite(d, X, Y, t, n):
-    """The definite matrices form a convex set."""
-    floors = [d.use(w * d.have(psd_leq(eig_min(Z) * eye(n), Z))) for w, Z in ((t, X), (1 - t, Y))]
-    floor = t * eig_min(X) + (1 - t) * eig_min(Y)
-    return d.qed(by=[d.use(laws.greatest_eigenvalue_bound(t * X + (1 - t) * Y, floor), by=floors), d.use(mean_is_positive(eig_min(X), eig_min(Y), t))])
-
-
 @lemma(
     "X: n x n, Y: n x n, t",
     f"{definite('X')} and {definite('Y')} and 0 <= t <= 1 => t * logdet(X) + (1 - t) * logdet(Y) <= logdet(t * X + (1 - t) * Y)",
@@ -270,7 +327,9 @@ def logdet_of_update(d, V, X, m):
     known, W = d.use(inverse_is_definite(V)), eye(m) + X.T @ inv(V) @ X
     sign = d.use(congruence_of_order(0 * V, inv(V), X), by=known)
     low = d.use(laws.greatest_eigenvalue_bound(W, 1), by=sign)
-    logs = d.use(log_of_product(det(V), det(W)), by=[d.use(det_is_positive(V)), d.use(det_is_positive(W), by=[low, known])])
+    logs = d.use(
+        log_of_product(det(V), det(W)), by=[d.use(det_is_positive(V)), d.use(det_is_positive(W), by=[low, known])]
+    )
     return d.qed(by=[low, logs, d.use(det_of_update(V, X, X.T), by=known), *map(logdet_meaning, (V, W, V + X @ X.T))])
 
 
@@ -286,14 +345,179 @@ def logdet_gain(d, X, Y):
     return d.qed(by=[order, d.use(log_of_product(det(X), factor), by=signs), logdet_meaning(X), logdet_meaning(Y)])
 
 
-@lemma(PARTS, f"A == A' and C == B' and D == D' and eig_min({BLOCKS}) > 0 => det({BLOCKS}) <= det(A) * det(D) and logdet({BLOCKS}) <= logdet(A) + logdet(D)")
+@lemma(
+    PARTS,
+    f"A == A' and C == B' and D == D' and eig_min({BLOCKS}) > 0 => det({BLOCKS}) <= det(A) * det(D) and logdet({BLOCKS}) <= logdet(A) + logdet(D)",
+)
 def fischer(d, A, B, C, D):
     """Fischer's inequality."""
     Z, S = block([[A, B], [C, D]]), D - C @ inv(A) @ B
     low = d.have((eig_min(A) > 0) & (eig_min(D) > 0), by=eigenvalues_of_diagonal_blocks(A, B, C, D))
     known, signs = d.use(inverse_is_definite(A), by=low), [d.use(det_is_positive(U), by=low) for U in (A, D, Z)]
     rest = d.have(eig_min(S) > 0, by=d.use(eig_min_of_schur_complement(A, B, C, D), by=known))
-    smaller = d.use(det_monotone(S, D), by=[known, d.have(semidefinite(S), by=rest), d.use(congruence_of_order(0 * A, inv(A), B), by=known)])
-    product = d.have(det(Z) <= det(A) * det(D), by=[d.use(det(A) * smaller, by=signs), d.use(det_by_schur(A, B, C, D), by=known)])
-    logs = [d.use(log_monotone(det(Z), det(A) * det(D)), by=[product, *signs]), d.use(log_of_product(det(A), det(D)), by=signs)]
+    smaller = d.use(
+        det_monotone(S, D),
+        by=[known, d.have(semidefinite(S), by=rest), d.use(congruence_of_order(0 * A, inv(A), B), by=known)],
+    )
+    product = d.have(
+        det(Z) <= det(A) * det(D), by=[d.use(det(A) * smaller, by=signs), d.use(det_by_schur(A, B, C, D), by=known)]
+    )
+    logs = [
+        d.use(log_monotone(det(Z), det(A) * det(D)), by=[product, *signs]),
+        d.use(log_of_product(det(A), det(D)), by=signs),
+    ]
     return d.qed(by=[product, *logs, *map(logdet_meaning, (A, D, Z))])
+
+
+@lemma(
+    PARTS,
+    f"A == A' and C == B' and D == D' and psd_leq(zeros(m + n, m + n), {BLOCKS}) => det({BLOCKS}) <= det(A) * det(D)",
+)
+def fischer_semidefinite(d, A, B, C, D):
+    """It also holds for a singular matrix."""
+    Z = block([[A, B], [C, D]])
+    with d.suppose(det(Z) != 0):
+        usual = d.qed(by=d.use(fischer(A, B, C, D), by=d.use(laws.semidefinite_spectrum(Z))))
+    with d.suppose(det(Z) == 0):
+        blocks = d.use(diagonal_blocks_semidefinite(A, B, C, D))
+        singular = d.qed(by=[d.use(det_is_not_negative(X), by=blocks) for X in (A, D)])
+    return d.qed(by=[usual, singular])
+
+
+@lemma(
+    "X: n x n, Y: n x n, c",
+    f"{definite('X')} and {definite('Y')} and c > 0 and trace(inv(X) @ Y) <= n * c => logdet(Y) - logdet(X) <= n * log(c)",
+)
+def logdet_ratio_by_trace(d, X, Y, c, n):
+    """The same bound for a ratio of determinants."""
+    scaled = d.use(logdet_of_multiple(1 / c, Y))
+    mean = d.use(1 / c * d.have(trace(inv(X) @ Y) <= n * c))
+    return d.qed(by=[scaled, d.use(logdet_tangent(X, 1 / c * Y), by=scaled), mean, d.have(log(1 / c) == -log(c))])
+
+
+@lemma(
+    "X: n x n, Y: n x n, c",
+    f"{definite('X')} and {definite('Y')} and c > 0 and psd_leq(Y, c * X) => logdet(Y) - logdet(X) <= n * log(c)",
+)
+def logdet_ratio_by_order(d, X, Y, c):
+    """A matrix below c times another has at most cⁿ times its determinant."""
+    return d.qed(by=[d.use(logdet_monotone(Y, c * X)), d.use(logdet_of_multiple(c, X))])
+
+
+@lemma(
+    "X: n x n, a, c",
+    f"{definite('X')} and a > 0 and c > 0 and trace(X) <= n * a * c => logdet(X) <= n * log(a) + n * log(c)",
+)
+def logdet_by_scaled_trace(d, X, a, c):
+    """The bound by the trace, with a scale taken out."""
+    return d.qed(by=[d.use(logdet_by_trace(X, a * c)), d.use(log_of_product(a, c))])
+
+
+@lemma(
+    "X: n x n, Y: n x n, Z: n x n",
+    f"""{definite("X")} and Y == Y' and Z == Z' and psd_leq(X, Y) and psd_leq(X, Z)
+    => logdet(Y + Z - X) + logdet(X) <= logdet(Y) + logdet(Z)""",
+)
+def logdet_submodular(d, X, Y, Z):
+    """The same data add less to a larger design."""
+    S, larger = sqrtm(Z - X), d.have(eig_min(Y) > 0, by=eig_min_monotone(X, Y))
+    gains = [d.use(logdet_of_update(V, S), by=larger) for V in (X, Y)]
+    order = d.use(congruence_of_order(inv(Y), inv(X), S), by=d.use(inverse_reverses_order(X, Y)))
+    low, high = (eye(X.rows) + S.T @ inv(V) @ S for V in (Y, X))
+    symmetric = [d.have(inv(V) == inv(V).T, by=d.use(inverse_is_definite(V), by=larger)) for V in (X, Y)]
+    return d.qed(by=[*gains, d.use(logdet_monotone(low, high), by=[order, *symmetric, gains[1]])])
+
+
+@lemma(
+    "X: n x n, Z: n x n",
+    f"{covariance('X')} and {definite('Z')} and psd_leq(X, Z) => n * det(X) <= det(Z) * trace(inv(Z) @ X)",
+    unasked=False,
+)
+def share_of_determinant(d, X, Z, n):
+    """A part of a matrix has at most its share of the determinant."""
+    T, white, c = inv(sqrtm(Z)), d.use(whitening(Z, X)), trace(inv(Z) @ X) / n
+    sign, below = (d.use(congruence_of_order(*pair, T)) for pair in ((0 * X, X), (X, Z)))
+    inside = d.have((0 <= n * c) & (n * c <= n), by=[sign, below, white])
+    power = d.use(power_below_base(c, n), by=[d.have(0 <= c, by=inside), d.have(c <= 1, by=inside)])
+    small = d.have(det(T @ X @ T) <= c, by=[d.use(det_by_trace(T @ X @ T, c), by=[sign, white]), power])
+    return d.qed(by=[d.use(n * det(Z) * small, by=d.use(det_is_positive(Z))), white])
+
+
+@lemma("X: n x n, Y: n x n", f"{covariance('X')} and {covariance('Y')} => det(X) + det(Y) <= det(X + Y)")
+def det_superadditive(d, X, Y, n):
+    """The determinant is superadditive."""
+    Z = X + Y
+    with d.suppose(det(Z) != 0):
+        low = d.have(eig_min(Z) > 0, by=d.use(laws.semidefinite_spectrum(Z)))
+        shares = [d.use(share_of_determinant(U, Z), by=low) for U in (X, Y)]
+        usual = d.qed(by=d.have(n * (det(X) + det(Y)) <= n * det(Z), by=[*shares, d.use(trace_of_inverse_product(Z))]))
+    with d.suppose(det(Z) == 0):
+        singular = d.qed(by=[d.use(det_monotone(U, Z)) for U in (X, Y)])
+    return d.qed(by=[usual, singular])
+
+
+@lemma(
+    "X: n x n", f"{definite('X')} => det(X) ** (1 / n) > 0 and n * log(det(X) ** (1 / n)) == logdet(X)", unasked=False
+)
+def geometric_mean(d, X, n):
+    """The n-th root of the determinant, through logarithms."""
+    positive = d.use(det_is_positive(X))
+    return d.qed(by=[positive, d.use(log_of_power(det(X), 1 / n), by=positive), logdet_meaning(X)])
+
+
+@lemma("X: n x n", f"{definite('X')} => n * det(X) ** (1 / n) <= trace(X)", sees="det(X) ** (1 / n)")
+def geometric_below_arithmetic(d, X, n):
+    """That root is at most the mean of the diagonal."""
+    mean, known = det(X) ** (1 / n), d.use(geometric_mean(X))
+    positive = d.have(trace(X) / n > 0, by=d.have(trace(X) > 0, by=eigenvalue_range(X)))
+    logs = d.have(log(mean) <= log(trace(X) / n), by=[d.use(logdet_by_trace(X, trace(X) / n)), known])
+    return d.qed(by=n * d.use(below_by_logs(mean, trace(X) / n), by=[logs, known, positive]))
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    f"{definite('X')} and {definite('Y')} => det(X) ** (1 / n) + det(Y) ** (1 / n) <= det(X + Y) ** (1 / n)",
+)
+def minkowski(d, X, Y, n):
+    """Minkowski's inequality."""
+    a, b, c = real_variables("a b c")
+    Z, low = X + Y, d.have(eig_min(X + Y) > 0, by=eig_min_of_sum(X, Y))
+    with d.suppose(*(part for x, U in ((a, X), (b, Y), (c, Z)) for part in (x > 0, n * log(x) == logdet(U)))):
+        shares = []
+        for x, U in (a, X), (b, Y):
+            scaled = d.use(logdet_of_multiple(c / x, U))
+            tangent = d.use(logdet_tangent(Z, c / x * U), by=[scaled, low])
+            share = d.have(n <= c / x * trace(inv(Z) @ U), by=[tangent, scaled, d.use(log_of_quotient(c, x))])
+            shares.append(d.have(n * x <= c * trace(inv(Z) @ U), by=x * share))
+        whole = d.use(trace_of_inverse_product(Z), by=d.use(definite_is_invertible(Z), by=low))
+        bound = d.have(a + b <= c, by=d.have(n * (a + b) <= n * c, by=[*shares, whole]))
+    means = dict(zip("abc", (det(U) ** (1 / n) for U in (X, Y, Z)), strict=True))
+    return d.qed(by=d.use(bound.at(**means), by=[d.use(geometric_mean(U), by=low) for U in (X, Y, Z)]))
+
+
+@lemma("X: n x n", "sigma_min(X) ** n <= abs(det(X)) <= norm(X) ** n")
+def det_by_singular_values(d, X, n):
+    """The determinant lies between the n-th powers of the extreme singular values."""
+    G, square = X.T @ X, d.have(det(X.T @ X) == det(X) ** 2, by=[det_of_product(X.T, X), det_of_transpose(X)])
+    low, high = sigma_min(X), norm(X)
+    powers = [
+        d.have(
+            det(c**2 * eye(n)) == (c**n) ** 2,
+            by=[det_of_multiple(c, c * eye(n)), det_of_multiple(c, eye(n)), det_of_identity(n)],
+        )
+        for c in (low, high)
+    ]
+    floor = d.use(det_monotone(low**2 * eye(n), G), by=d.have(semidefinite(low**2 * eye(n))))
+    ceiling = d.use(det_monotone(G, high**2 * eye(n)), by=gram_is_semidefinite(X))
+    return d.qed(
+        by=[
+            d.use(below_by_squares(low**n, abs(det(X))), by=[floor, powers[0], square]),
+            d.use(below_by_squares(abs(det(X)), high**n), by=[ceiling, powers[1], square]),
+        ]
+    )
+
+
+@lemma("X: n x n", f"{definite('X')} => n - trace(inv(X)) <= logdet(X)")
+def logdet_above_inverse(d, X):
+    """The tangent bound, read at the inverse."""
+    return d.qed(by=[d.use(logdet_below_trace(inv(X)), by=d.use(inverse_is_definite(X))), d.use(logdet_of_inverse(X))])
