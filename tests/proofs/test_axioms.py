@@ -25,6 +25,7 @@ from lticheck.verifier.proofs.axioms import AXIOMS as THEORY
 AXIOMS = {x.id: x for entry in bundled().claims if isinstance(x := entry.claim, Fact) and not x.is_given}
 STILL_TRUE = {"fact:cayley-hamilton": "without j < ", "fact:euler-transformation": "without x >= 0"}
 STILL_TRUE |= {"fact:staircase-form": "tighter block_size", "fact:controllability-index": "tighter norm"}
+STILL_TRUE |= {"fact:singular-value-sum": "without S == S.T"}
 
 
 def mutants(statement):

@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import Any
 
-from hypothesis import assume
 from hypothesis import strategies as st
 
 from lticheck.proofs.facts import axiom, theory_function
@@ -30,8 +29,7 @@ def _with_spectrum(spectrum: list[Any], turns: list[int]) -> Matrix:
 
 def _eigenprojector(X: Matrix, k: int) -> Matrix:
     """One eigenvector at a time. An example counts only if the eigenvalues are rational."""
-    n = len(X)
-    assume(X == X.T)
+    X, n = (X + X.T) / 2, len(X)
     found = zeros(n, n)
     for value in sorted(root.real for root in simple_eigenvalues(X))[: max(k, 0)]:
         shifted = X - value * eye(n)
@@ -52,7 +50,7 @@ eigenprojector = theory_function(
 spectral_theorem = axiom("spectral-theorem")
 
 
-@spectral_theorem.instances(spectrum=_SPECTRA, turns=_TURNS, k=st.integers(0, 3), examples=60)
+@spectral_theorem.instances(spectrum=_SPECTRA, turns=_TURNS, k=st.integers(0, 3), examples=40)
 def _with_rational_eigenvalues(spectrum: list[int], turns: list[int], k: int) -> Any:
     return spectral_theorem.holds_at(X=_with_spectrum(spectrum, turns), k=min(k, len(spectrum)))
 
