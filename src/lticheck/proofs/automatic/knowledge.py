@@ -226,12 +226,15 @@ class Knowledge(ABC):
 
     def related(self, poly: Poly) -> set[int]:
         """Its atoms, and those that an inverse or a root among them is made of."""
-        atoms = atoms_in(poly)
-        for item in [self.algebra.atoms[atom] for atom in atoms]:
-            if isinstance(item, tuple):
-                atoms |= self.related({((), item): fmpq(1)})
-            elif item.op in ("inv", "pinv", "/", "sqrt"):
-                atoms |= self.related(self.algebra.reduce(self.algebra.expand(item.args[-1])))
+        atoms, waiting = set[int](), [poly]
+        while waiting:
+            new = atoms_in(waiting.pop()) - atoms  # A root's operand may reduce to the square of that root.
+            atoms |= new
+            for item in [self.algebra.atoms[atom] for atom in sorted(new)]:
+                if isinstance(item, tuple):
+                    waiting.append({((), item): fmpq(1)})
+                elif item.op in ("inv", "pinv", "/", "sqrt"):
+                    waiting.append(self.algebra.reduce(self.algebra.expand(item.args[-1])))
         return atoms
 
     def has_met(self, item: Any) -> bool:
