@@ -109,12 +109,17 @@ class Matcher:
                     continue
                 seen.add(key)
                 is_trivial = conclusion.op in GAP_SIGNS and not known.algebra.expand(gap(conclusion))
-                is_trivial |= conclusion.op in ("==", "matrix_equal") and self._unifier.same(*conclusion.args)
+                is_trivial |= conclusion.op in GAP_SIGNS and self._is_same_value(*conclusion.args)
                 if is_trivial or any(x not in known.shown and known.probes.refute(x) for x in instance.conditions):
                     continue
             except (Unproved, InputError):
                 continue
             yield instance
+
+    def _is_same_value(self, x: Any, y: Any) -> bool:
+        """Such as norm(X′) and norm(X), for a symmetric X."""
+        same, is_alike = self._unifier.same, is_function(x) and (x.op, len(x.args)) == (y.op, len(y.args))
+        return same(x, y) or (is_alike and x.op not in ("call", "assemble", "select") and all(map(same, x.args, y.args)))
 
     def _completed(self, rule: Rule, values: Values) -> Iterator[Values]:
         """A variable that has no value yet gets one from a term in sight, or else from a known fact."""
@@ -150,7 +155,7 @@ class Matcher:
         if not (rest := [x for x in patterns if not is_bound(x, values)]):
             yield values
             return
-        pattern = min(rest, key=lambda x: (not is_function(x), self._choices(x)))
+        pattern = min(rest, key=lambda x: (not is_function(x), _has_a_sum(x), self._choices(x)))
         for term in self._known.in_sight(pattern.op) if is_function(pattern) else self._known.matrices_in_sight():
             check_work()
             for more in self._unifier.matches([(pattern, term)], values):
@@ -170,6 +175,11 @@ class Matcher:
             return False
         alike = known.in_sight(term.op) if term.op not in ("trace", "call", "assemble", "select") else []
         return any(len(x.args) == len(term.args) and all(map(same, x.args, term.args)) for x in alike)
+
+
+def _has_a_sum(pattern: Any) -> bool:
+    """It may be in sight in another form, as (A + D) − A is as D. So its variables are best taken from elsewhere."""
+    return any(x.op in ("matrix_add", "matrix_subtract") for x in subtrees(pattern))
 
 
 def _has_a_free_side(rule: Rule) -> bool:

@@ -11,6 +11,7 @@ from typing import Any
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs.automatic.budget import spend
 from lticheck.proofs.automatic.rewriting import Rewriting, number
+from lticheck.proofs.automatic.spellings import as_multiple, shortened
 from lticheck.terms.binding import substitute
 from lticheck.terms.syntax import MatrixTerm, Term, scalar, simplified, sort_of
 from lticheck.terms.tree import Node
@@ -133,6 +134,8 @@ class Unifier:
 
     def _ways(self, pattern: Any, term: Any, values: Values) -> Iterator[Pairs]:
         """Each way to take the outermost operation apart."""
+        if bare(term).op in _SUMS and not term.loose:
+            term = shortened(self._algebra, term, len(summands(term)))
         op, args, inner = pattern.op, pattern.args, bare(term)
         if pattern.loose or op == "lambda":
             yield from _by_operands(pattern, inner)
@@ -184,6 +187,8 @@ class Unifier:
             yield [(c, ratio)]
         elif numbers:
             yield [(c, reduce(Term.__mul__, numbers)), (X, _product(matrices))]
+        elif parts := as_multiple(self._algebra, term):
+            yield list(zip((c, X), parts, strict=True))
         if c.op == "number" and c.args[0] and not numbers:
             yield [(X, term * (1 / c.args[0]))]
 

@@ -271,7 +271,7 @@ def cross_term(d, Z, E, F):
 
 @lemma(
     PARTS,
-    f"""{SYMMETRIC} and {POSITIVE} => norm(B) ** 2 <= norm(A) * norm(D) and nuclear_norm(B) ** 2 <= trace(A) * trace(D)""",
+    f"""{SYMMETRIC} and {POSITIVE} => norm(B) ** 2 <= norm(A) * norm(D)""",
     sees=BLOCKS,
 )
 def off_diagonal_block(d, A, B, C, D, m, n):
@@ -306,11 +306,23 @@ def rank_stacked(d, X, Y, m, p):
     return d.qed(by=[above, rank_of_product(E.T, Z), rank_of_product(F.T, Z)])
 
 
-@lemma(PARTS, f"{POSITIVE} => psd_leq(zeros(m + n, m + n), vstack(hstack(A, -B), hstack(-C, D)))", sees=BLOCKS)
+@lemma(PARTS, f"{POSITIVE} => psd_leq(zeros(m + n, m + n), vstack(hstack(A, -B), hstack(-C, D)))", unasked=False)
 def off_diagonal_signs(d, A, B, C, D, m, n):
     """A semidefinite matrix stays so when its off-diagonal blocks change sign."""
     Z, (E, F) = block([[A, B], [C, D]]), halves(m, n)
     return d.qed(by=d.use(congruence_of_order(0 * Z, Z, E @ E.T - F @ F.T)))
+
+
+@lemma(PARTS, f"{POSITIVE} => psd_leq({BLOCKS}, 2 * vstack(hstack(A, zeros(m, n)), hstack(zeros(n, m), D)))")
+def twice_the_diagonal(d, A, B, C, D):
+    """So it lies below twice its diagonal blocks."""
+    return d.qed(by=d.use(off_diagonal_signs(A, B, C, D)))
+
+
+@lemma(PARTS, f"{SYMMETRIC} and {POSITIVE} => nuclear_norm(B) ** 2 <= trace(A) * trace(D)")
+def off_diagonal_nuclear(d, A, B, C, D, m, n):
+    """The nuclear norm of the off-diagonal block is at most the geometric mean of the traces."""
+    return d.qed(by=d.use(cross_term(block([[A, B], [C, D]]), *halves(m, n))))
 
 
 @lemma(PARTS, f"{SYMMETRIC} and {POSITIVE} => 2 * nuclear_norm(B) <= trace(A) + trace(D)")

@@ -169,8 +169,7 @@ def norm_of_definite_inverse(d, X):
 
 @lemma(
     "X: n x n, U: n x p, V: n x p",
-    f"{definite('X')} => trace(U' @ V) ** 2 <= trace(U' @ X @ U) * trace(V' @ inv(X) @ V)",
-)
+    f"{definite('X')} => trace(U' @ V) ** 2 <= trace(U' @ X @ U) * trace(V' @ inv(X) @ V)", unasked=False)
 def weighted_cauchy_schwarz(d, X, U, V):
     """Cauchy and Schwarz's inequality, with a weight and its inverse."""
     invertible = d.have(det(X) != 0, by=d.use(definite_is_invertible(X)))
@@ -272,3 +271,32 @@ def inverse_convex(d, X, Y, t):
     Z, low = t * X + (1 - t) * Y, d.use(mean_is_definite(X, Y, t))
     tangents = [d.use(w * d.use(inverse_above_tangent(U, inv(Z)))) for w, U in ((t, X), (1 - t, Y))]
     return d.qed(by=[*tangents, d.use(inverse_is_definite(Z), by=low)])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    """2 * norm(Y - X) <= sigma_min(X) and sigma_min(X) > 0 => det(Y) != 0 and norm(inv(Y)) * sigma_min(X) <= 2
+    and norm(inv(Y) - inv(X)) * sigma_min(X) ** 2 <= 2 * norm(Y - X)""",
+    sees="inv(Y), sigma_min(X)",
+)
+def inverse_within_half(d, X, Y):
+    """Within half the least singular value, the inverse at most doubles."""
+    low, invertible = sigma_min(X), d.have(det(X) != 0, by=laws.definite_is_invertible(X))
+    near = d.have(low <= 2 * sigma_min(Y), by=[laws.singular_weyl(X, Y), laws.homogeneous(-1, Y - X)])
+    other = d.have(det(Y) != 0, by=[near, laws.definite_is_invertible(Y)])
+    size = d.have(norm(inv(Y)) * low <= 2, by=[norm(inv(Y)) * near, d.use(norm_of_inverse(Y), by=other)])
+    step = d.use(low**2 * d.use(inverse_difference(Y, X), by=[invertible, other]))
+    return d.qed(by=[other, size, step, norm(Y - X) * size, d.use(norm_of_inverse(X), by=invertible)])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    """det(X) != 0 and norm(inv(X)) * norm(Y - X) < 1
+    => norm(inv(Y) - inv(X)) * (1 - norm(inv(X)) * norm(Y - X)) <= norm(inv(X)) ** 2 * norm(Y - X)""",
+    sees="norm(inv(Y) - inv(X))",
+)
+def inverse_perturbation(d, X, Y):
+    """The change in the inverse, in terms of the unperturbed matrix alone."""
+    near, share = d.use(inverse_nearby(X, Y)), norm(inv(X)) * norm(Y - X)
+    size = d.have(norm(inv(Y)) * (1 - share) <= norm(inv(X)), by=near)
+    return d.qed(by=[d.use((1 - share) * d.use(inverse_difference(Y, X), by=near)), d.use(share * size)])

@@ -150,6 +150,16 @@ def log_above_chord(d, x):
     return d.qed(by=[above, d.have(x / 2 <= x / (1 + x))])
 
 
+@lemma("x", "x >= 0 => minimum(1, x) <= 2 * log(1 + x) and minimum(x, 1) <= 2 * log(1 + x)", sees="minimum(1, x); minimum(x, 1)")
+def log_above_minimum(d, x):
+    """So, everywhere, twice log(1 + x) is at least the smaller of x and 1."""
+    with d.suppose(x <= 1):
+        small = d.qed(by=log_above_chord(x))
+    with d.suppose(x >= 1):
+        large = d.qed(by=[d.use(log_above_chord(1)), d.use(log_monotone(2, 1 + x))])
+    return d.qed(by=[small, large])
+
+
 @lemma("a, c, s", "(for all k: k >= 1 and k >= s => a * k <= c) => a <= 0", unasked=False)
 def archimedes(d, a, c, s):
     """A number whose multiples stay bounded is not positive."""
@@ -241,3 +251,5 @@ def twice_the_product(d):
 def exp_slope(d, x, h):
     """The exponential rises at least as its tangent does."""
     return d.qed(by=[exp(x) * exp_tangent(h), h * exp_tangent(x)])
+
+

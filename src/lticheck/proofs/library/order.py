@@ -250,3 +250,9 @@ def norm_by_weighted_order(d, T, P, c, n):
     inner = d.use(congruence_of_order(eig_min(P) * eye(n), P, T))
     outer = d.use(c * d.have(psd_leq(P, eig_max(P) * eye(n))))
     return d.qed(by=d.use(laws.least_bound(T, eig_min(P), c * eig_max(P)), by=[inner, outer]))
+
+
+@lemma("c, X: m x n", "c >= 0 => norm(c * X) == c * norm(X)", sees="norm(c * X)")
+def norm_of_multiple(d, c, X):
+    """The norm is positively homogeneous."""
+    return d.qed(by=laws.homogeneous(c, X))
