@@ -26,7 +26,7 @@ from .checking import assert_checked, certificate_of, read_back
 CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
 PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
 MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_f1", "lemma_g1", "lemma_g3", "theorem_1", "repairs", "consequences")
-MATRIX_FILES += ("staircase",)
+MATRIX_FILES += ("staircase", "padded", "lemma_g2", "lemma_g4", "proposition_a1", "theorem_5_proof")
 BY_MATRIX_ALGEBRA = [claim for claim in PROVED if claim.steps.__module__.endswith(MATRIX_FILES)]
 BY_ENTRIES = [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA]
 
@@ -49,7 +49,7 @@ def prove_again(claim, monkeypatch, tampered):
     claim._proved = None
     with monkeypatch.context() as patch:
         patch.setattr(Proof, "_step", replaced)
-        patch.setattr(routine, "SECONDS_AFTER_ALGEBRA", -1.0)  # The prover would try each false step at length.
+        patch.setattr(routine, "WORK_AFTER_ALGEBRA", -1)  # The prover would try each false step at length.
         claim.prove(claim.new_proof())
 
 
@@ -70,6 +70,8 @@ def falsified(statement):
         return args[0] == 2 * args[1] + tabulated(*args[0].shape, lambda i, j: 1)
     if op == "psd_leq":
         return psd_leq(args[1] + eye(args[0].rows), args[0])
+    if op in ("or", "!="):
+        return ~statement
     if op in ("and", "implies"):
         return node(op, args[0], falsified(args[1]))
     if is_limit(statement) and args[0].args[0].name in ("tends", "diverges"):

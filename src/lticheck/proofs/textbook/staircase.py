@@ -1,36 +1,16 @@
-"""The definitions of a pair's reachable subspaces, its index and its staircase form."""
+"""The definitions of a pair's controllability matrix, its reachable subspaces, its index and its staircase form."""
 
 from hypothesis import strategies as st
 
-from lticheck.errors import InputError
-from lticheck.proofs.facts import axiom, theory_function
-from lticheck.quantities import gramian, pinv, staircase
+from lticheck.proofs.facts import axiom
+from lticheck.quantities.reachable import inverse_couplings, new_states, reached
 from lticheck.strategies import systems
-from lticheck.terms.syntax import node
 
-reached = theory_function(
-    "reached",
-    "P_{{{2}}}({0}, {1})",
-    lambda A, H, i: gramian(A, H, i) @ pinv(gramian(A, H, i)),
-    gives=lambda A, H, i: A.shape,
-    meaning="A H i: the orthogonal projector onto the states that i steps reach",
-)
+__all__ = [
+    "inverse_couplings", "least_horizon", "new_states", "one_more_column", "one_more_factor",
+    "reached", "reached_states", "staircase_form",
+]  # fmt: skip
 
-
-def _new_states(A, H, i):
-    form = staircase(A, H)
-    if not 0 <= i < len(form.blocks):
-        raise InputError(f"the staircase form has no block {i}")
-    return form.U[:, form.states(i)]
-
-
-new_states = theory_function(
-    "new_states",
-    "U_{{{2}}}({0}, {1})",
-    _new_states,
-    gives=lambda A, H, i: (A.rows, node("block_size", A, H, i)),
-    meaning="A H i: an orthonormal basis of the states that are new at step i + 1",
-)
 _PAIRS = {"S": systems(n=(1, 4)), "i": st.integers(-1, 3), "examples": 60}
 
 reached_states = axiom("reached-states")
@@ -55,3 +35,19 @@ staircase_form = axiom("staircase-form")
 @staircase_form.instances(**_PAIRS)
 def _blocks(S, i):
     return staircase_form.holds_at(A=S.A, H=S.H, i=i)
+
+
+one_more_factor = axiom("inverse-couplings")
+
+
+@one_more_factor.instances(**_PAIRS)
+def _factors(S, i):
+    return one_more_factor.holds_at(A=S.A, H=S.H, k=i)
+
+
+one_more_column = axiom("controllability-columns")
+
+
+@one_more_column.instances(**_PAIRS)
+def _columns(S, i):
+    return one_more_column.holds_at(A=S.A, H=S.H, k=i)
