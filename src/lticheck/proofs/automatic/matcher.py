@@ -119,7 +119,9 @@ class Matcher:
     def _is_same_value(self, x: Any, y: Any) -> bool:
         """Such as norm(X′) and norm(X), for a symmetric X."""
         same, is_alike = self._unifier.same, is_function(x) and (x.op, len(x.args)) == (y.op, len(y.args))
-        return same(x, y) or (is_alike and x.op not in ("call", "assemble", "select") and all(map(same, x.args, y.args)))
+        return same(x, y) or (
+            is_alike and x.op not in ("call", "assemble", "select") and all(map(same, x.args, y.args))
+        )
 
     def _completed(self, rule: Rule, values: Values) -> Iterator[Values]:
         """A variable that has no value yet gets one from a term in sight, or else from a known fact."""

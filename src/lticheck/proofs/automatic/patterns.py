@@ -123,7 +123,7 @@ class Unifier:
             else:
                 for parts in self._ways(pattern, term, values):
                     yield from self.matches([*parts, *rest], values)
-        except InputError:  # Sizes that do not fit.
+        except (InputError, Unproved):  # Sizes that do not fit.
             return
 
     def _bind(self, name: Any, term: Any, rest: Pairs, values: Values) -> Iterator[Values]:

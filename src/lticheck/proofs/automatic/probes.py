@@ -119,7 +119,7 @@ class _Batch:
             case "eig_max":
                 return -_least_eigenvalue(-value(args[0]))
             case "rank":
-                return np.linalg.matrix_rank(value(args[0]))
+                return np.linalg.matrix_rank(value(args[0]), rtol=1e-9)
             case "pinv":
                 return np.linalg.pinv(value(args[0]), 1e-10)
             case "sum" | "matrix_sum":

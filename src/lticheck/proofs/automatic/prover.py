@@ -9,6 +9,7 @@ from lticheck.proofs import kernel
 from lticheck.proofs.automatic.budget import check_work, share, spend
 from lticheck.proofs.automatic.cases import by_squaring, cases
 from lticheck.proofs.automatic.conditions import learn_conditions
+from lticheck.proofs.automatic.definiteness import show_definite
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap
 from lticheck.proofs.automatic.invertibility import show_invertible
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
@@ -185,6 +186,8 @@ class Prover(Knowledge):
         return self._equation(goal, poly, Effort.SUMS) or self._reduced_to_lemma(goal, [goal], effort)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
+        if effort >= Effort.PRODUCTS and (definite := show_definite(self, goal)):
+            return definite
         rows = connected(self, [poly], self.numbers)
         if effort is Effort.SUMS and not set(poly).issubset({UNIT, *(m for row in rows for m in row.poly)}):
             return None

@@ -401,3 +401,29 @@ def sigma_min_of_lower_blocks(d, A, C, D, m, n):
     ]
     bound = d.have(norm(inverse) <= maximum(norm(inv(A)), norm(inv(D))) + norm(corner), by=reasons)
     return _by_inverse(d, block([[A, nothing], [C, D]]), inverse, bound)
+
+
+_SHEARS = (
+    "vstack(hstack(eye(m), K), hstack(zeros(n, m), eye(n)))",
+    "vstack(hstack(eye(n), zeros(n, m)), hstack(K, eye(m)))",
+)
+
+
+def _of_shear(d, K, corners):
+    Z, inverse = (block([corners(X)[:2], corners(X)[2:]]) for X in (K, -K))
+    sizes = [d.have(norm(eye(size)) == 1) for size in (K.rows, K.columns)]
+    reasons = [norm_by_diagonals(*corners(-K)), laws.homogeneous(-1, K), *sizes]
+    maxima = [maximum_by_cases(*map(norm, corners(-K)[places])) for places in (slice(0, 4, 3), slice(1, 3))]
+    return _by_inverse(d, Z, inverse, d.have(norm(inverse) <= 1 + norm(K), by=[*reasons, *maxima]))
+
+
+@lemma("K: m x n", f"1 <= sigma_min({_SHEARS[0]}) * (1 + norm(K))", sees=f"sigma_min({_SHEARS[0]})")
+def sigma_min_of_upper_shear(d, K, m, n):
+    """A shear shrinks by at most 1 + ‖K‖."""
+    return _of_shear(d, K, lambda X: (eye(m), X, zeros(n, m), eye(n)))
+
+
+@lemma("K: m x n", f"1 <= sigma_min({_SHEARS[1]}) * (1 + norm(K))", sees=f"sigma_min({_SHEARS[1]})")
+def sigma_min_of_lower_shear(d, K, m, n):
+    """So does its transpose."""
+    return _of_shear(d, K, lambda X: (eye(n), zeros(n, m), X, eye(m)))

@@ -218,7 +218,8 @@ def lyap_least_eigenvalue(d, A, Q):
 
 
 @lemma(
-    "X: n x n, Y: n x n, k: integer", "X == X' and Y == Y' and rank(X - Y) <= k < n => eig_min(X) <= eigenvalue(Y, k)")
+    "X: n x n, Y: n x n, k: integer", "X == X' and Y == Y' and rank(X - Y) <= k < n => eig_min(X) <= eigenvalue(Y, k)"
+)
 def eig_min_interlacing(d, X, Y, k):
     """A change of rank k leaves the least eigenvalue below eigenvalue k."""
     return d.qed(by=[d.use(eigenvalue_interlacing(X, Y, 0, k)), d.use(first_eigenvalue(X, 0))])
@@ -226,7 +227,8 @@ def eig_min_interlacing(d, X, Y, k):
 
 @lemma(
     "X: n x n, Y: n x n, k: integer",
-    "X == X' and Y == Y' and 0 <= k and k + rank(X - Y) < n => eigenvalue(X, k) <= eig_max(Y)")
+    "X == X' and Y == Y' and 0 <= k and k + rank(X - Y) < n => eigenvalue(X, k) <= eig_max(Y)",
+)
 def eig_max_interlacing(d, X, Y, k, n):
     """The same at the other end."""
     return d.qed(by=[d.use(eigenvalue_interlacing(X, Y, k, n - 1)), d.use(last_eigenvalue(Y, n - 1))])

@@ -169,7 +169,9 @@ def norm_of_definite_inverse(d, X):
 
 @lemma(
     "X: n x n, U: n x p, V: n x p",
-    f"{definite('X')} => trace(U' @ V) ** 2 <= trace(U' @ X @ U) * trace(V' @ inv(X) @ V)", unasked=False)
+    f"{definite('X')} => trace(U' @ V) ** 2 <= trace(U' @ X @ U) * trace(V' @ inv(X) @ V)",
+    unasked=False,
+)
 def weighted_cauchy_schwarz(d, X, U, V):
     """Cauchy and Schwarz's inequality, with a weight and its inverse."""
     invertible = d.have(det(X) != 0, by=d.use(definite_is_invertible(X)))

@@ -150,7 +150,11 @@ def log_above_chord(d, x):
     return d.qed(by=[above, d.have(x / 2 <= x / (1 + x))])
 
 
-@lemma("x", "x >= 0 => minimum(1, x) <= 2 * log(1 + x) and minimum(x, 1) <= 2 * log(1 + x)", sees="minimum(1, x); minimum(x, 1)")
+@lemma(
+    "x",
+    "x >= 0 => minimum(1, x) <= 2 * log(1 + x) and minimum(x, 1) <= 2 * log(1 + x)",
+    sees="minimum(1, x); minimum(x, 1)",
+)
 def log_above_minimum(d, x):
     """So, everywhere, twice log(1 + x) is at least the smaller of x and 1."""
     with d.suppose(x <= 1):
@@ -251,5 +255,3 @@ def twice_the_product(d):
 def exp_slope(d, x, h):
     """The exponential rises at least as its tangent does."""
     return d.qed(by=[exp(x) * exp_tangent(h), h * exp_tangent(x)])
-
-

@@ -256,3 +256,27 @@ def norm_by_weighted_order(d, T, P, c, n):
 def norm_of_multiple(d, c, X):
     """The norm is positively homogeneous."""
     return d.qed(by=laws.homogeneous(c, X))
+
+
+@lemma("X: n x n", f"{covariance('X')} and det(X) != 0 => eig_min(X) > 0", unasked=False)
+def definite_if_invertible(d, X):
+    """An invertible semidefinite matrix is definite."""
+    return d.qed(by=d.use(laws.semidefinite_spectrum(X)))
+
+
+@lemma("n: integer", "n >= 1 => eig_min(eye(n)) > 0", unasked=False)
+def identity_is_definite(d, n):
+    """So is the identity."""
+    return d.qed(by=d.use(laws.greatest_eigenvalue_bound(eye(n), 1)))
+
+
+@lemma("c, X: n x n", "c > 0 and eig_min(X) > 0 => eig_min(c * X) > 0", unasked=False)
+def multiple_is_definite(d, c, X):
+    """So is a positive multiple of a definite matrix."""
+    return d.qed(by=d.use(eig_min_of_multiple(c, X)))
+
+
+@lemma("X: n x n, Y: n x n", "eig_min(X) > 0 and psd_leq(X, Y) => eig_min(Y) > 0", unasked=False)
+def definite_above(d, X, Y):
+    """So is whatever lies above one."""
+    return d.qed(by=d.use(eig_min_monotone(X, Y)))

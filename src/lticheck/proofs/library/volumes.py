@@ -335,7 +335,9 @@ def logdet_of_update(d, V, X, m):
 
 @lemma(
     "X: n x n, Y: n x n",
-    f"{definite('X')} and Y == Y' and psd_leq(X, Y) => log(1 + trace(inv(X) @ (Y - X))) <= logdet(Y) - logdet(X)", sees="logdet(X), logdet(Y), inv(X)")
+    f"{definite('X')} and Y == Y' and psd_leq(X, Y) => log(1 + trace(inv(X) @ (Y - X))) <= logdet(Y) - logdet(X)",
+    sees="logdet(X), logdet(Y), inv(X)",
+)
 def logdet_gain(d, X, Y):
     """That gain is at least the logarithm of one plus the leverage."""
     factor, positive = 1 + trace(inv(X) @ (Y - X)), d.use(det_is_positive(X))
