@@ -6,8 +6,31 @@ A model wrote them from its memory of the literature, after the library. The lib
 from hypothesis import assume
 
 from lticheck import (
-    block, claim, det, eig_max, eig_min, eigvalsh, exp, expm, eye, inv, kron, log, logdet, maximum, minimum, norm, pinv,
-    psd_leq, rank, sigma_min, singular_values, sqrt, sqrtm, trace, zeros,
+    block,
+    claim,
+    det,
+    eig_max,
+    eig_min,
+    eigvalsh,
+    exp,
+    expm,
+    eye,
+    inv,
+    kron,
+    log,
+    logdet,
+    maximum,
+    minimum,
+    norm,
+    pinv,
+    psd_leq,
+    rank,
+    sigma_min,
+    singular_values,
+    sqrt,
+    sqrtm,
+    trace,
+    zeros,
 )  # fmt: skip
 from lticheck.strategies import definite_matrices, integers, matrices, reals
 
