@@ -7,10 +7,11 @@ from lticheck.proofs.textbook import (
     entries,
     feedback,
     linear_algebra,
+    lyapunov,
     norms,
     series,
     staircase,
 )
 
-_MODULES = elementary, series, norms, linear_algebra, eigenvalues, entries, controllability, staircase, feedback
+_MODULES = elementary, series, norms, linear_algebra, eigenvalues, entries, controllability, staircase, feedback, lyapunov
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]

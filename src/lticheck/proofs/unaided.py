@@ -36,7 +36,12 @@ _RECURSIVE = ("**", "matrix_power", "gramian", "sum", "matrix_sum")
 def is_within_reach(statement: Statement) -> bool:
     """Whether something is known of every function in the conclusion, or a premise speaks of it."""
     assumed = {part for premise in statement.premises for part in subtrees(premise)}
-    return all(x.op in _ALGEBRA or has_definition(x) or x in assumed for x in subtrees(statement.conclusion))
+    unknown = {x.op for x in subtrees(statement.conclusion) if not (has_definition(x) or x in assumed)} - _ALGEBRA
+    if unknown:
+        from lticheck.proofs.automatic.rules import is_spoken_of
+
+        return all(map(is_spoken_of, unknown))
+    return True
 
 
 def _limits_an_integer(premise: Formula) -> bool:

@@ -48,6 +48,6 @@ def by_squaring(known: Knowledge, goal: Formula, poly: Poly) -> Theorem | None:
 
 def _is_length(atom: Any) -> bool:
     op = getattr(atom, "op", "")
-    return op == "frobenius_norm" or (
+    return op in ("frobenius_norm", "h2_norm", "continuous_h2_norm") or (
         op == "norm" and any(size is scalar(1) for size in (atom.args[0].rows, atom.args[0].columns))
     )

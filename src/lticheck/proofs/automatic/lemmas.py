@@ -32,7 +32,7 @@ class Lemmas:
         known, before = self._known, len(self._known.learnt())
         find = self._matcher.with_new_terms if new_terms else self._matcher.among_terms_in_sight
         found = []
-        for rule in rules() if from_library else axiom_rules():
+        for rule in rules(known.sight) if from_library else axiom_rules():
             state = rule, new_terms, known.state_of(rule.all_ops, with_facts=bool(rule.conditions))
             if state not in known.taken:
                 known.taken.add(state)
@@ -63,7 +63,7 @@ class Lemmas:
 
     def reduce(self, goals: Iterable[Formula], effort: Effort, finish: Finish) -> Theorem | None:
         """By a lemma that concludes one of the goals, any of which is enough."""
-        found = (x for goal in goals for rule in self._rules() for x in self._matcher.concluding(rule, goal))
+        found = (x for goal in goals for rule in self._rules(goal.op) for x in self._matcher.concluding(rule, goal))
         return self._first(((x, None) for x in found), effort, finish)
 
     def chain(self, goal: Formula, finish: Finish) -> Theorem | None:
@@ -71,8 +71,9 @@ class Lemmas:
         found = (pair for rule in self._rules() for pair in self._matcher.bounding(rule, goal))
         return self._first((pair for pair in found if not self._known.probes.refute(pair[1])), Effort.ALL, finish)
 
-    def _rules(self) -> list[Rule]:
-        return [rule for rule in rules() if rule not in self._waiting] if len(self._waiting) < DEEPEST else []
+    def _rules(self, *ops: str) -> list[Rule]:
+        near = rules({*self._known.sight, *ops}) if len(self._waiting) < DEEPEST else []
+        return [rule for rule in near if rule not in self._waiting]
 
     def _first(self, options: Iterable[tuple[Instance, Any]], effort: Effort, finish: Finish) -> Theorem | None:
         known, ranked, seen = self._known, [], set()

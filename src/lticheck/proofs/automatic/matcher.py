@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from lticheck.errors import InputError, Unproved
@@ -78,14 +78,12 @@ class Matcher:
         if relation not in ("<=", "<", "==", "psd_leq") or not rule.subjects <= self._known.sight.keys():
             return
         for part, direction in _parts(goal):
-            for side in (0, 1) if is_equation else (0,) if direction < 0 else (1,) if direction > 0 else ():
-                pattern, other = rule.conclusion.args[side], rule.conclusion.args[1 - side]
-                if pattern.op != part.op or not functions_in(pattern) or other.op in ("variable", "number", "zeros"):
-                    continue
-                for instance in self._instances(rule, self._unifier.matches([(pattern, part)], {})):
-                    bound = instance.conclusion.args[1 - side]
-                    if _is_specific(pattern) or any(map(self._is_in_sight, functions_in(bound)[:1])):
-                        yield instance, rewrite(goal, lambda x, _, a=part, b=bound: b if x is a else None)
+            for pattern, other, is_upper in rule.bounds:
+                if pattern.op == part.op and (is_equation or direction == (-1 if is_upper else 1)):
+                    for instance in self._instances(rule, self._unifier.matches([(pattern, part)], {})):
+                        bound = filled(other, instance.values)
+                        if _is_specific(pattern) or any(map(self._is_in_sight, functions_in(bound)[:2])):
+                            yield instance, rewrite(goal, lambda x, _, a=part, b=bound: b if x is a else None)
 
     def new_terms(self, *formulas: Formula) -> int:
         return sum(not self._is_in_sight(x) for x in functions_in(*formulas))
@@ -123,19 +121,16 @@ class Matcher:
             return
         patterns = [x for x in rule.all_functions if not is_bound(x, values)]
         facts = [x for x in rule.conditions if not is_bound(x, values)]
-        if subjects := [x for x in patterns if x.op not in COMMON and not _has_a_function_inside(x, values)]:
-            found = self._seen([min(subjects, key=self._choices)], values)
-        elif patterns and (not facts or patterns[0] in set(rule.functions) or facts[0].op == "matrix_equal"):
-            found = self._seen([min(patterns, key=self._choices)], values)
-        elif facts:
-            pattern = max(facts, key=lambda x: (sum(name in values for name in x.free), x.op == "psd_leq"))
-            alike = [x for x in self._known.learnt() if x.op == pattern.op]
-            pairs = (list(zip(pattern.args, x.args, strict=True)) for x in alike)
-            found = (x for sides in pairs for x in self._unifier.matches(sides, values))
-        else:
-            return
+        subjects = [x for x in patterns if x.op not in COMMON and not _has_a_function_inside(x, values)]
+        found = self._seen([min(subjects or patterns, key=self._choices)], values) if patterns else iter(())
+        if facts and not subjects:
+            found = chain(found, self._among_facts(max(facts, key=lambda x: _telling(x, values)), values))
         for more in found:
             yield from self._completed(rule, more)
+
+    def _among_facts(self, pattern: Formula, values: Values) -> Iterator[Values]:
+        for fact in [x for x in self._known.learnt() if x.op == pattern.op]:
+            yield from self._unifier.matches(list(zip(pattern.args, fact.args, strict=True)), values)
 
     def _choices(self, pattern: Any) -> tuple[int, int]:
         return len(self._known.sight.get(pattern.op, ())), -pattern.depth
@@ -151,10 +146,13 @@ class Matcher:
             yield values
             return
         pattern = min(rest, key=lambda x: (not is_function(x), self._choices(x)))
-        for term in self._known.in_sight(pattern.op) if is_function(pattern) else self._known.matrices_in_sight():
+        for term in self._known.in_sight(pattern.op) if is_function(pattern) else self._matrices():
             check_work()
             for more in self._unifier.matches([(pattern, term)], values):
                 yield from self._seen([x for x in rest if x is not pattern], more, loosely)
+
+    def _matrices(self) -> list[Any]:
+        return [Y for X in self._known.matrices_in_sight() for Y in (X, transpose(X))]
 
     def _is_in_sight(self, term: Any, loosely: bool = True) -> bool:
         """Loosely, the norm of a matrix is in sight with that of its negative or its transpose."""
@@ -176,6 +174,11 @@ def _has_a_free_side(rule: Rule) -> bool:
     """As in `norm(X) <= b`, where only a goal can say what b is."""
     named = frozenset().union(*(x.free for x in rule.functions))
     return any(x.op == "variable" and x not in named for x in rule.conclusion.args)
+
+
+def _telling(premise: Formula, values: Values) -> tuple[bool, int, bool]:
+    """How few facts may be expected to match it."""
+    return premise.op not in GAP_SIGNS, sum(name in values for name in premise.free), premise.op == "psd_leq"
 
 
 def _has_a_function_inside(pattern: Any, values: Values) -> bool:

@@ -200,10 +200,12 @@ class Prover(Knowledge):
         if witness is not None:
             return self.certified(goal, witness)
         cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
-        if effort >= Effort.ALL:
+        if effort >= Effort.SQUARES:
             forms = solved(self, goal, *(cleared, poly)[: 1 + (cleared != poly)])
-            if shown := self._reduced_to_lemma(goal, forms, effort) or self._by_cases(goal, poly):
+            if shown := self._reduced_to_lemma(goal, forms, effort):
                 return shown
+        if effort >= Effort.ALL and (shown := self._by_cases(goal, poly)):
+            return shown
 
         def by_squares(levels: tuple[Level, ...]) -> Theorem | None:
             found = Squares(self, add({}, denial[0].poly, -1), None).search(levels)

@@ -7,7 +7,8 @@ A lemma needs nothing but its statement. Two further fields can steer the matche
 - `unasked=False` keeps the lemma for proofs that cite it.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -23,6 +24,7 @@ from lticheck.proofs.translation import from_checker
 from lticheck.terms.binding import substitute
 from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
 from lticheck.terms.tree import Node, conjuncts, subtrees
+from lticheck.verifier.proofs.axioms import SIGNATURES
 from lticheck.verifier.proofs.parsing import parse
 
 COMMON = {"norm", "trace", "eig_min", "eig_max", "inv", "sqrt", "maximum", "minimum", "**", "exp", "log"}
@@ -81,6 +83,15 @@ class Rule:
         return {x.op for x in self.functions} - COMMON
 
     @cached_property
+    def bounds(self) -> list[tuple[Any, Any, bool]]:
+        """Each term that the conclusion bounds, the bound, and whether that is an upper one."""
+        if self.conclusion.op not in ("<=", "<", "==", "psd_leq"):
+            return []
+        left, right = self.conclusion.args
+        found = [(*pair, is_upper) for x, y, is_upper in ((left, right, True), (right, left, False)) for pair in _solved_for(x, y, is_upper)]
+        return [x for x in found if functions_in(x[0]) and x[1].op not in ("variable", "number", "zeros")]
+
+    @cached_property
     def variables(self) -> frozenset[Any]:
         """Without the sizes that only another conclusion needs."""
         return self.conclusion.free.union(*(x.free for x in self.conditions))
@@ -114,6 +125,18 @@ class Rule:
         return list(split(kernel.cite(self.source.theorem, operands, self.source)))[self.place]
 
 
+def _solved_for(side: Any, other: Any, is_upper: bool) -> Iterator[tuple[Any, Any]]:
+    """As a rule of thumb: signs are not looked at."""
+    yield side, other
+    if side.op == "abs" and is_upper:
+        yield side.args[0], other
+    elif side.op == "**" and side.args[1] is scalar(2) and is_function(side.args[0]):
+        yield side.args[0], node("sqrt", other)
+    elif side.op == "*" and other.op != "number":
+        for x, y in (side.args, side.args[::-1]):
+            yield from _solved_for(x, other / y, is_upper) if functions_in(x)[:1] and x.op not in ("+", "-") else ()
+
+
 def _listed(text: str) -> Iterator[str]:
     depth, start = 0, 0
     for place, letter in enumerate(text + ","):
@@ -132,6 +155,19 @@ def axiom_rules() -> list[Rule]:
     return [rule for source in _AXIOMS for rule in _rules_of(source)]
 
 
-def rules() -> list[Rule]:
+@cache
+def _names_in(source: Stated) -> frozenset[str]:
+    """The functions in its text that are not common. Reading them off spares parsing most lemmas."""
+    names = set(re.findall(r"(\w+)\(", source.law.entry["holds"])) & SIGNATURES.keys()
+    return frozenset(names - COMMON - {"eye", "zeros", "abs"})
+
+
+def is_spoken_of(op: str) -> bool:
+    return op in COMMON or any(op in _names_in(x) for x in library.lemmas())
+
+
+def rules(in_sight: Collection[str]) -> list[Rule]:
+    """Those that are about common functions alone, and determinants, or about one of these."""
     unasked = (x for x in library.usable() if x.law.entry.get("unasked", True))
-    return axiom_rules() + [rule for x in unasked if "function" not in x.sorts.values() for rule in _rules_of(x)]
+    near = (x for x in unasked if not _names_in(x) - {"det"} or not _names_in(x).isdisjoint(in_sight))
+    return axiom_rules() + [rule for x in near if "function" not in x.sorts.values() for rule in _rules_of(x)]
