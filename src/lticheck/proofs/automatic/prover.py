@@ -9,7 +9,6 @@ from lticheck.proofs import kernel
 from lticheck.proofs.automatic.budget import check_work, share, spend
 from lticheck.proofs.automatic.cases import by_squaring, cases
 from lticheck.proofs.automatic.conditions import learn_conditions
-from lticheck.proofs.automatic.definiteness import show_definite
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap
 from lticheck.proofs.automatic.invertibility import show_invertible
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
@@ -19,6 +18,7 @@ from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.sandwiches import Sandwiches
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Level, Squares
+from lticheck.proofs.automatic.structure import learn_ranks, show_definite
 from lticheck.proofs.automatic.traces import about_traces
 from lticheck.proofs.automatic.words import UNIT, Poly, add
 from lticheck.proofs.kernel import Theorem
@@ -115,6 +115,10 @@ class Prover(Knowledge):
             return shown and self.remember(kernel.either(goal, shown))
         if goal.op not in GAP_SIGNS:
             return self._reduced_to_lemma(goal, [goal], effort)
+        if effort >= Effort.PRODUCTS:
+            learn_ranks(self, goal)
+            if definite := show_definite(self, goal):
+                return definite
         poly = self.algebra.reduce(self.algebra.expand(gap(goal)))
         if goal.op == "psd_leq":
             return self._semidefinite(goal, poly, effort)
@@ -186,8 +190,6 @@ class Prover(Knowledge):
         return self._equation(goal, poly, Effort.SUMS) or self._reduced_to_lemma(goal, [goal], effort)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
-        if effort >= Effort.PRODUCTS and (definite := show_definite(self, goal)):
-            return definite
         rows = connected(self, [poly], self.numbers)
         if effort is Effort.SUMS and not set(poly).issubset({UNIT, *(m for row in rows for m in row.poly)}):
             return None

@@ -1,10 +1,17 @@
 """Block matrices and Schur complements."""
 
+from lticheck.proofs import kernel
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import BLOCKS, PARTS, by_factors, covariance, semidefinite
 from lticheck.proofs.library.inverses import inverse_unique, norm_of_inverse
-from lticheck.proofs.library.nuclear import nuclear_above_norms, nuclear_by_energies, nuclear_of_product
-from lticheck.proofs.library.numbers import below_by_squares, maximum_by_cases, squares_in_order
+from lticheck.proofs.library.nuclear import (
+    nuclear_above_norms,
+    nuclear_as_trace,
+    nuclear_by_energies,
+    nuclear_of_product,
+    nuclear_triangle,
+)
+from lticheck.proofs.library.numbers import below_by_squares, maximum_by_cases, minimum_of_signs, squares_in_order
 from lticheck.proofs.library.order import (
     congruence_of_order,
     eig_max_least_bound,
@@ -12,9 +19,11 @@ from lticheck.proofs.library.order import (
     in_kernel_by_form,
     norm_by_grams,
     norm_of_gram,
+    order_by_eig_min,
 )
 from lticheck.proofs.library.pseudo_inverses import pseudo_inverse_of_symmetric
 from lticheck.proofs.library.ranks import rank_of_product, rank_of_sum
+from lticheck.proofs.library.traces import frobenius_of_left_multiple, frobenius_of_right_multiple
 from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import (
     block,
@@ -23,6 +32,7 @@ from lticheck.quantities import (
     eye,
     inv,
     maximum,
+    minimum,
     norm,
     pinv,
     psd_leq,
@@ -32,6 +42,7 @@ from lticheck.quantities import (
     zeros,
 )
 from lticheck.quantities.spectra import frobenius_norm, nuclear_norm
+from lticheck.terms.tree import conjuncts
 
 SYMMETRIC = "A == A' and C == B' and D == D'"
 POSITIVE = f"psd_leq(zeros(m + n, m + n), {BLOCKS})"
@@ -142,14 +153,14 @@ def eigenvalues_of_diagonal_blocks(d, A, B, C, D, m, n):
     return d.qed(by=bounds)
 
 
-@lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and {POSITIVE} => psd_leq(C @ inv(A) @ B, D)")
+@lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and {POSITIVE} => psd_leq(C @ inv(A) @ B, D)", sees=BLOCKS)
 def schur_complement(d, A, B, C, D, n):
     """The Schur complement of the first block in a semidefinite matrix is semidefinite."""
     Z = block([[A, B], [C, D]])
     return d.qed(by=d.use(congruence_of_order(0 * Z, Z, block([[-inv(A) @ B], [eye(n)]]))))
 
 
-@lemma(PARTS, f"{SYMMETRIC} and det(D) != 0 and {POSITIVE} => psd_leq(B @ inv(D) @ C, A)")
+@lemma(PARTS, f"{SYMMETRIC} and det(D) != 0 and {POSITIVE} => psd_leq(B @ inv(D) @ C, A)", sees=BLOCKS)
 def schur_complement_of_last(d, A, B, C, D, m):
     """So is that of the last block."""
     Z = block([[A, B], [C, D]])
@@ -427,3 +438,126 @@ def sigma_min_of_upper_shear(d, K, m, n):
 def sigma_min_of_lower_shear(d, K, m, n):
     """So does its transpose."""
     return _of_shear(d, K, lambda X: (eye(n), zeros(n, m), X, eye(m)))
+
+
+@lemma(
+    "X: m x n, a: integer, b: integer, c: integer, e: integer",
+    """0 <= a < b <= m and 0 <= c < e <= n => slice(X, a, b, c, e) == injection(m, b - a, a)' @ X @ injection(n, e - c, c)""",
+    sees="slice(X, a, b, c, e)",
+)
+def slice_as_product(d):
+    """A submatrix is a product with columns of the identity."""
+    return kernel.deduce(d.assumptions, d.target, [])
+
+
+@lemma(
+    "m: integer, n: integer, p: integer",
+    """1 <= n and 0 <= p and p + n <= m => injection(m, n, p)' @ injection(m, n, p) == eye(n)
+    and psd_leq(injection(m, n, p) @ injection(m, n, p)', eye(m)) and norm(injection(m, n, p)) <= 1""",
+    unasked=False,
+)
+def injection_orthonormal(d):
+    """Those columns are orthonormal."""
+    return d.qed(by=kernel.deduce(d.assumptions, next(conjuncts(d.target)), []))
+
+
+@lemma(
+    "X: m x n, a: integer, b: integer, c: integer, e: integer",
+    """0 <= a < b <= m and 0 <= c < e <= n
+    => norm(slice(X, a, b, c, e)) <= norm(X) and frobenius_norm(slice(X, a, b, c, e)) <= frobenius_norm(X)""",
+)
+def norm_of_slice(d, X, a, b, c, e, m, n):
+    """A submatrix has no larger norm."""
+    product = d.use(slice_as_product(X, a, b, c, e))
+    E, F = product.statement.args[1].args[0].args[0].args[0], product.statement.args[1].args[1]
+    small = [d.have(norm(G) <= 1, by=d.use(injection_orthonormal(*G.args))) for G in (E, F)]
+    left = d.have(
+        frobenius_norm(E.T @ X) <= frobenius_norm(X),
+        by=[frobenius_of_left_multiple(E.T, X), laws.homogeneous(1, E), *small],
+    )
+    return d.qed(by=[product, *small, *by_factors(E.T, X, F), left, frobenius_of_right_multiple(E.T @ X, F)])
+
+
+@lemma(
+    "X: n x n, a: integer, b: integer",
+    "0 <= a < b <= n => eig_min(X) <= eig_min(slice(X, a, b, a, b)) and eig_max(slice(X, a, b, a, b)) <= eig_max(X)",
+)
+def eigenvalues_of_slice(d, X, a, b, n):
+    """A principal submatrix has its eigenvalues within the range of the whole's."""
+    product = d.use(slice_as_product(X, a, b, a, b))
+    Y, E = product.statement.args[0], product.statement.args[1].args[1]
+    known = [product, d.use(injection_orthonormal(*E.args))]
+    low = d.use(
+        laws.greatest_eigenvalue_bound(Y, eig_min(X)),
+        by=[*known, d.use(congruence_of_order(eig_min(X) * eye(n), X, E))],
+    )
+    return d.qed(
+        by=[
+            low,
+            d.use(
+                eig_max_least_bound(Y, eig_max(X)), by=[*known, d.use(congruence_of_order(X, eig_max(X) * eye(n), E))]
+            ),
+        ]
+    )
+
+
+@lemma(
+    PARTS,
+    f"C == B' => minimum(eig_min(A), eig_min(D)) - norm(B) <= eig_min({BLOCKS})",
+    sees=f"eig_min({BLOCKS}), norm(B); eig_min({BLOCKS}), norm(C)",
+)
+def eig_min_by_blocks(d, A, B, C, D, m, n):
+    """The off-diagonal blocks lower the least eigenvalue by at most their norm."""
+    low, corners = minimum(eig_min(A), eig_min(D)), (zeros(m, m), B, C, zeros(n, n))
+    off = block([corners[:2], corners[2:]])
+    small = d.have(
+        norm(off) <= norm(B),
+        by=[
+            norm_by_diagonals(*corners),
+            laws.homogeneous(1, B),
+            maximum_by_cases(norm(B), norm(C)),
+            maximum_by_cases(norm(corners[0]), norm(corners[3])),
+        ],
+    )
+    orders = [
+        d.use(congruence_of_order(low * eye(X.rows), X, E.T), by=d.use(order_by_eig_min(X, low)))
+        for X, E in zip((A, D), halves(m, n), strict=True)
+    ]
+    orders.append(d.have(psd_leq(-off, norm(B) * eye(m + n)), by=small))
+    return d.qed(by=d.use(laws.greatest_eigenvalue_bound(block([[A, B], [C, D]]), low - norm(B)), by=orders))
+
+
+_CLOSED = "vstack(hstack(P, P @ K'), hstack(K @ P, D))"
+
+
+@lemma(
+    "P: m x m, K: n x m, D: n x n",
+    f"""P == P' and eig_min(P) >= 0 and psd_leq(K @ P @ K', D)
+    => minimum(eig_min(P), eig_min(D - K @ P @ K')) <= eig_min({_CLOSED}) * (1 + norm(K)) ** 2""",
+    sees=f"eig_min({_CLOSED})",
+)
+def eig_min_under_feedback(d, P, K, D, m, n):
+    """The joint covariance of a state and of the input that a gain and some noise make from it has a floor."""
+    W, Z = D - K @ P @ K.T, block([[P, P @ K.T], [K @ P, D]])
+    low, T, (E, F) = minimum(eig_min(P), eig_min(W)), block([[eye(m), zeros(m, n)], [K, eye(n)]]), halves(m, n)
+    sign = d.have(
+        low >= 0, by=d.use(minimum_of_signs(eig_min(P), eig_min(W)), by=d.use(laws.greatest_eigenvalue_bound(W, 0)))
+    )
+    orders = [
+        d.use(congruence_of_order(low * eye(X.rows), X, (T @ G).T), by=d.use(order_by_eig_min(X, low)))
+        for X, G in ((P, E), (W, F))
+    ]
+    spread = d.use(low * d.have(psd_leq(sigma_min(T) ** 2 * eye(m + n), T @ T.T)), by=sign)
+    floor = d.use(laws.greatest_eigenvalue_bound(Z, low * sigma_min(T) ** 2), by=[*orders, spread])
+    shear = d.use(squares_in_order(1, sigma_min(T) * (1 + norm(K))), by=sigma_min_of_lower_shear(K))
+    return d.qed(by=[d.use((1 + norm(K)) ** 2 * floor), d.use(low * shear, by=sign)])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    f"{covariance('X')} and {covariance('Y')} => trace(sqrtm(X + Y)) <= trace(sqrtm(X)) + trace(sqrtm(Y))",
+)
+def trace_of_root_subadditive(d, X, Y, n):
+    """The trace of the root is subadditive."""
+    U, V = (E @ sqrtm(Z) for E, Z in zip(halves(n, n), (X, Y), strict=True))
+    return d.qed(by=[nuclear_triangle(U, V), *map(nuclear_as_trace, (U, V, U + V))])

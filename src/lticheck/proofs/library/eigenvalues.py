@@ -21,7 +21,7 @@ from lticheck.proofs.library.ranks import (
 from lticheck.proofs.matrices import matrix_variable
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import eigenprojector, spectral_theorem
-from lticheck.quantities import eig_max, eig_min, eye, lyap, norm, pinv, rank, trace
+from lticheck.quantities import eig_max, eig_min, eye, lyap, norm, pinv, psd_leq, rank, trace
 from lticheck.quantities.spectra import eigenvalue
 
 
@@ -276,3 +276,25 @@ def norm_attained(d, X):
     P, vector = eigenprojector(-(X.T @ X), 1), d.use(least_eigenvector(-(X.T @ X)))
     top = d.have(eig_max(X.T @ X) == norm(X) ** 2, by=[d.use(norm_of_semidefinite(X.T @ X)), norm_of_gram(X)])
     return d.qed(by=[vector, top, d.use(projector_bounds(P), by=vector)])
+
+
+@lemma(
+    "X: n x n, U: n x k",
+    "X == X' and U' @ U == eye(k) and k <= n => sum(i -> eigenvalue(X, i), 0, k - 1) <= trace(U' @ X @ U)",
+)
+def ky_fan(d, X, U, k, n):
+    """No k orthonormal columns make the trace smaller than the k least eigenvalues do (Ky Fan)."""
+    P, spectral, value, Q = eigenprojector(X, k), d.use(spectral_theorem(X, k)), eigenvalue(X, k - 1), U @ U.T
+    inside = d.use(congruence_of_order(X @ P, value * P, eye(n) - Q), by=spectral)
+    with d.suppose(k < n):
+        higher = d.use(
+            (eigenvalue(X, k) - value) * d.have(psd_leq(P, eye(n)), by=spectral),
+            by=d.use(eigenvalues_ascend(X, k - 1, k)),
+        )
+        usual = d.have(psd_leq(value * (eye(n) - P), X @ (eye(n) - P)), by=[spectral, higher])
+    with d.suppose(k >= n):
+        whole = d.have(usual.statement, by=d.use(projector_on_everything(P), by=spectral))
+    outside = d.use(
+        congruence_of_order(value * (eye(n) - P), X @ (eye(n) - P), U), by=d.have(usual.statement, by=[usual, whole])
+    )
+    return d.qed(by=[inside, outside, spectral])

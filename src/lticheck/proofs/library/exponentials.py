@@ -8,6 +8,7 @@ from lticheck.proofs.library.numbers import (
     archimedes,
     below_by_squares,
     by_exponent,
+    doubling_outgrows,
     exp_basics,
     exp_below_parabola,
     exp_monotone,
@@ -18,12 +19,20 @@ from lticheck.proofs.library.numbers import (
     exp_tail_monotone,
     squares_in_order,
 )
-from lticheck.proofs.library.order import congruence_of_order, eigenvalue_range, gram_by_norm, norm_by_weighted_order
+from lticheck.proofs.library.order import (
+    congruence_of_order,
+    eigenvalue_range,
+    gram_by_norm,
+    gram_is_semidefinite,
+    norm_by_weighted_order,
+    order_by_eig_min,
+)
 from lticheck.proofs.library.roots import root_of_definite
+from lticheck.proofs.library.traces import norm_below_trace
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import eigenprojector, expm_function, expm_series, expm_spectrum, expm_sum
 from lticheck.quantities import eig_max, eig_min, exp, expm, eye, inv, norm, psd_leq, sigma_min, sqrt, sqrtm, trace
-from lticheck.terms.language import integer_variables, number
+from lticheck.terms.language import integer_variables, number, real_variables
 
 
 @lemma("X: n x n, Y: n x n", "X @ Y == Y @ X => expm(X + Y) == expm(X) @ expm(Y)")
@@ -412,3 +421,76 @@ def norm_of_symmetric_expm(d, X, n):
     )
     form = d.use(congruence_of_order(expm(X), norm(expm(X)) * eye(n), P))
     return d.qed(by=[d.have(exp(top) <= norm(expm(X)), by=[form, moved, vector]), d.use(logarithmic_norm(X, top))])
+
+
+@lemma("X: n x n", "norm(expm(X)) <= exp(norm(X))", sees="expm(X), exp(norm(X))")
+def expm_by_norm(d, X):
+    """The exponential grows no faster than that of the norm."""
+    return d.qed(by=d.use(logarithmic_norm(X, norm(X))))
+
+
+def _tail(X):
+    return expm(X) - eye(X.rows) - X
+
+
+@lemma(
+    "X: n x n, k: integer",
+    "X == X' and k >= 0 => psd_leq(2 ** k * (expm(X) - eye(n) - X), expm(2 ** k * X) - eye(n) - 2 ** k * X)",
+    unasked=False,
+)
+def expm_tail_doubles(d, X, k, n):
+    """Doubling a symmetric matrix at least doubles the tail of its series."""
+
+    def step(so_far):
+        Y = 2**k * X
+        return [so_far, d.use(expm_sum(Y, Y)), expm_of_transpose(Y), gram_is_semidefinite(expm(Y) - eye(n))]
+
+    return d.qed(by=d.induction(d.target, on=k, step=step))
+
+
+@lemma("X: n x n", "X == X' => psd_leq(eye(n) + X, expm(X))")
+def expm_above_tangent(d, X, n):
+    """The exponential of a symmetric matrix lies above its tangent."""
+    k, low, x = integer_variables("k"), eig_min(_tail(X)), norm(X)
+    c = real_variables("c")
+    with d.suppose(c >= 1, c >= x, psd_leq(c * _tail(X / c), _tail(X))):
+        size = d.have(norm(X / c) == x / c, by=laws.homogeneous(1 / c, X))
+        small = d.have(
+            norm(_tail(X / c)) <= (x / c) ** 2, by=[d.use(expm_first_order(X / c), by=[size, d.have(x / c <= 1)]), size]
+        )
+        order = d.use(c * d.have(psd_leq(-_tail(X / c), (x / c) ** 2 * eye(n)), by=small))
+        floor = d.have(-low * c <= x**2, by=c * d.use(laws.greatest_eigenvalue_bound(_tail(X), -(x**2) / c), by=order))
+    with d.suppose(low < 0):
+        with d.suppose(k >= 1, k >= x):
+            large = d.use(doubling_outgrows(k))
+            doubled = d.have(
+                psd_leq(2**k * _tail(X / 2**k), _tail(X)), by=[d.use(expm_tail_doubles(X / 2**k, k)), large]
+            )
+            bounded = d.have(-low * k <= x**2, by=[d.use(floor.at(c=2**k), by=[doubled, large]), -low * large])
+        absurd = d.have(low >= 0, by=d.use(archimedes(-low, x**2, x), by=d.for_all(bounded, k)))
+    return d.qed(by=d.use(order_by_eig_min(_tail(X), 0), by=d.have(low >= 0, by=absurd)))
+
+
+@lemma("X: n x n, c", "expm(X + c * eye(n)) == exp(c) * expm(X)")
+def expm_of_shift(d, X, c, n):
+    """A shift becomes a factor."""
+    return d.qed(by=[d.use(expm_sum(X, c * eye(n))), expm_of_scalar(c, n)])
+
+
+@lemma("X: n x n, c", "X == X' and n * c <= trace(X) => n * exp(c) <= trace(expm(X))")
+def trace_of_expm_below(d, X, c, n):
+    """Jensen's inequality for the trace of the exponential."""
+    Y = X - c * eye(n)
+    tangent = d.have(
+        n <= trace(expm(Y)), by=d.use(congruence_of_order(eye(n) + Y, expm(Y), eye(n)), by=d.use(expm_above_tangent(Y)))
+    )
+    return d.qed(by=[d.use(exp(c) * tangent, by=exp_basics(c)), expm_of_shift(Y, c)])
+
+
+@lemma("X: n x n", "X == X' => exp(eig_max(X)) <= trace(expm(X)) <= n * exp(eig_max(X))")
+def trace_of_expm(d, X):
+    """That trace lies between one and n times the exponential of the greatest eigenvalue."""
+    known = d.use(expm_of_symmetric(X))
+    return d.qed(
+        by=[d.use(norm_of_symmetric_expm(X)), d.use(norm_below_trace(expm(X)), by=known), eigenvalue_range(expm(X))]
+    )

@@ -101,7 +101,11 @@ def sherman_morrison(d, A, u, v, n):
     return d.qed(by=d.use(inverse_unique(A + u @ v, guess), by=d.have((A + u @ v) @ guess == eye(n), by=number)))
 
 
-@lemma("X: n x n", "det(X) != 0 => sigma_min(X) > 0 and sigma_min(X) * norm(inv(X)) == 1", sees="norm(inv(X))")
+@lemma(
+    "X: n x n",
+    "det(X) != 0 => sigma_min(X) > 0 and sigma_min(X) * norm(inv(X)) == 1",
+    sees="norm(inv(X)); inv(X), sigma_min(X)",
+)
 def norm_of_inverse(d, X, n):
     """The norm of the inverse is the reciprocal of the least singular value."""
     positive = d.use(laws.full_row_rank(X, inv(X)))
@@ -302,3 +306,17 @@ def inverse_perturbation(d, X, Y):
     near, share = d.use(inverse_nearby(X, Y)), norm(inv(X)) * norm(Y - X)
     size = d.have(norm(inv(Y)) * (1 - share) <= norm(inv(X)), by=near)
     return d.qed(by=[d.use((1 - share) * d.use(inverse_difference(Y, X), by=near)), d.use(share * size)])
+
+
+@lemma(
+    "X: n x n, a, b",
+    """X == X' and 0 < a < b and psd_leq(a * eye(n), X) and psd_leq(X, b * eye(n))
+    => psd_leq(X @ X + a * b * eye(n), (a + b) * X)""",
+    unasked=False,
+)
+def between_two_roots(d, X, a, b, n):
+    """A matrix between a and b makes (X − a)(b − X) semidefinite."""
+    low, high = X - a * eye(n), b * eye(n) - X
+    squares = [d.use(congruence_of_order(0 * X, U, V)) for U, V in ((low, high), (high, low))]
+    whole = d.have(semidefinite((b - a) * (low @ high)), by=squares)
+    return d.qed(by=d.use(1 / (b - a) * whole))

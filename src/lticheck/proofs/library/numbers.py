@@ -3,7 +3,7 @@
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.textbook import exp_tangent
 from lticheck.proofs.textbook.elementary import integer_part
-from lticheck.quantities import exp, log
+from lticheck.quantities import exp, log, sqrt
 from lticheck.terms.language import integer_variables, real_variables, total
 from lticheck.terms.syntax import node
 
@@ -255,3 +255,31 @@ def twice_the_product(d):
 def exp_slope(d, x, h):
     """The exponential rises at least as its tangent does."""
     return d.qed(by=[exp(x) * exp_tangent(h), h * exp_tangent(x)])
+
+
+@lemma("x, y", "0 <= x <= y => sqrt(x) <= sqrt(y)")
+def sqrt_monotone(d, x, y):
+    """The root increases."""
+    return d.qed(by=d.use(below_by_squares(sqrt(x), sqrt(y))))
+
+
+@lemma("x, y, z", "x >= 0 and z >= 0 and x ** 2 * y <= x * z => x * y <= z", unasked=False)
+def cancelled(d, x):
+    """A factor that is not negative may be cancelled, if the larger side is not negative either."""
+    with d.suppose(x > 0):
+        usual = d.qed(by=1 / x * d.have(d.assumptions[-1]))
+    with d.suppose(x == 0):
+        zero = d.qed()
+    return d.qed(by=[usual, zero])
+
+
+@lemma("x, y", "x >= 0 and y >= 0 => minimum(x, y) >= 0", unasked=False)
+def minimum_of_signs(d):
+    """The smaller of two numbers that are not negative is not negative."""
+    return d.qed()
+
+
+@lemma("k: integer", "k >= 0 => k + 1 <= 2 ** k", unasked=False)
+def doubling_outgrows(d, k):
+    """The powers of 2 outgrow their exponents."""
+    return d.qed(by=d.induction(d.target, on=k))

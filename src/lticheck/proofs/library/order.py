@@ -280,3 +280,19 @@ def multiple_is_definite(d, c, X):
 def definite_above(d, X, Y):
     """So is whatever lies above one."""
     return d.qed(by=d.use(eig_min_monotone(X, Y)))
+
+
+@lemma("X: n x n, b", "psd_leq(b * eye(n), X) => b <= eig_min(X)", sees="eig_min(X)")
+def eig_min_above_floor(d, X, b):
+    """A floor under the quadratic form is one under the least eigenvalue."""
+    return d.qed(by=d.use(laws.greatest_eigenvalue_bound(X, b)))
+
+
+@lemma("X: m x m, T: m x n", "n <= m and eig_min(X) >= 0 => sigma_min(T) ** 2 * eig_min(X) <= eig_min(T' @ X @ T)")
+def eig_min_of_congruence(d, X, T, m, n):
+    """A tall change of variables lowers the least eigenvalue by at most the square of its least singular value."""
+    inner = d.use(congruence_of_order(eig_min(X) * eye(m), X, T))
+    outer = eig_min(X) * d.have(psd_leq(sigma_min(T) ** 2 * eye(n), T.T @ T))
+    return d.qed(
+        by=d.use(laws.greatest_eigenvalue_bound(T.T @ X @ T, sigma_min(T) ** 2 * eig_min(X)), by=[inner, outer])
+    )

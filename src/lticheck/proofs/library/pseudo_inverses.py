@@ -2,9 +2,11 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import by_factors, covariance, semidefinite
-from lticheck.proofs.library.numbers import below_by_squares, minimum_by_cases
+from lticheck.proofs.library.inverses import norm_of_definite_inverse
+from lticheck.proofs.library.numbers import below_by_squares, minimum_by_cases, squares_in_order, twice_the_product
 from lticheck.proofs.library.order import (
     congruence_of_order,
+    eig_min_of_gram,
     norm_by_grams,
     norm_of_product_below,
     sigma_min_of_transpose,
@@ -13,15 +15,18 @@ from lticheck.proofs.library.ranks import (
     column_rank_by_sigma_min,
     distance_of_projectors,
     independent_columns,
+    independent_rows,
     norm_by_halves,
     projector_bounds,
     rank_of_transpose,
     row_rank_by_sigma_min,
 )
+from lticheck.proofs.library.traces import frobenius_of_left_multiple, frobenius_of_product_below
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import rank_of_projector
-from lticheck.quantities import eye, norm, pinv, psd_leq, sigma_min, trace
+from lticheck.quantities import eye, maximum, norm, pinv, psd_leq, sigma_min, sqrt, trace
 from lticheck.quantities.spectra import frobenius_norm
+from lticheck.terms.language import number
 
 
 @lemma(
@@ -75,7 +80,7 @@ def pseudo_inverse_of_wide(d):
     return d.qed()
 
 
-@lemma("X: m x n", "rank(X) >= n => sigma_min(X) * norm(pinv(X)) == 1")
+@lemma("X: m x n", "rank(X) >= n => sigma_min(X) * norm(pinv(X)) == 1", sees="norm(pinv(X))")
 def norm_of_left_inverse(d, X, m, n):
     """With full column rank, the norm of the pseudo-inverse is the reciprocal of the least singular value."""
     full, size = d.use(independent_columns(X)), norm(pinv(X))
@@ -93,7 +98,7 @@ def norm_of_left_inverse(d, X, m, n):
     return d.qed(by=[below, d.use(below_by_squares(1, sigma_min(X) * size), by=above)])
 
 
-@lemma("X: m x n", "rank(X) >= m => sigma_min(X) * norm(pinv(X)) == 1")
+@lemma("X: m x n", "rank(X) >= m => sigma_min(X) * norm(pinv(X)) == 1", sees="norm(pinv(X))")
 def norm_of_right_inverse(d, X):
     """So it is with full row rank."""
     turned = d.use(norm_of_left_inverse(X.T), by=rank_of_transpose(X))
@@ -200,7 +205,7 @@ def wedin_for_rows(d, X, Y):
 @lemma(
     "X: m x n",
     "sigma_min(X) > 0 => sigma_min(X) * norm(pinv(X)) == 1 and rank(X) == minimum(m, n)",
-    sees="norm(pinv(X))",
+    sees="norm(pinv(X)); pinv(X), sigma_min(X)",
 )
 def norm_of_pseudo_inverse(d, X, m, n):
     """Whatever the shape, a positive least singular value is the reciprocal of the pseudo-inverse's norm."""
@@ -211,4 +216,99 @@ def norm_of_pseudo_inverse(d, X, m, n):
     ):
         with d.suppose(shape):
             cases.append(d.qed(by=[d.use(law(X), by=d.use(full(X))), d.use(full(X)), minimum_by_cases(m, n)]))
+    return d.qed(by=cases)
+
+
+@lemma(
+    "X: m x n",
+    "rank(X) >= n => det(X' @ X) != 0 and pinv(X) == inv(X' @ X) @ X' and eig_min(X' @ X) * norm(inv(X' @ X)) == 1",
+    sees="pinv(X), eig_min(X' @ X); inv(X' @ X), eig_min(X' @ X); inv(X' @ X), sigma_min(X)",
+)
+def normal_equations(d, X):
+    """Least squares with independent columns."""
+    full = d.use(independent_columns(X))
+    return d.qed(
+        by=[full, d.use(pseudo_inverse_of_tall(X), by=full), d.use(norm_of_definite_inverse(X.T @ X), by=full)]
+    )
+
+
+@lemma(
+    "X: m x n",
+    "rank(X) >= m => det(X @ X') != 0 and pinv(X) == X' @ inv(X @ X') and eig_min(X @ X') * norm(inv(X @ X')) == 1",
+    sees="pinv(X), eig_min(X @ X'); inv(X @ X'), eig_min(X @ X'); inv(X @ X'), sigma_min(X)",
+)
+def normal_equations_for_rows(d, X):
+    """The same with independent rows."""
+    full = d.use(independent_rows(X))
+    return d.qed(
+        by=[full, d.use(pseudo_inverse_of_wide(X), by=full), d.use(norm_of_definite_inverse(X @ X.T), by=full)]
+    )
+
+
+@lemma(
+    "X: m x n, W: m x p",
+    """rank(X) >= n => sigma_min(X) * frobenius_norm(pinv(X) @ W) <= frobenius_norm(W)
+    and eig_min(X' @ X) * trace(W' @ pinv(X)' @ pinv(X) @ W) <= trace(W' @ W)""",
+    sees="frobenius_norm(pinv(X) @ W); frobenius_norm(inv(X' @ X) @ X' @ W)",
+)
+def least_squares_noise(d, X, W):
+    """What the noise adds to the estimate."""
+    error, P = pinv(X) @ W, X @ pinv(X)
+    kept = d.have(
+        frobenius_norm(P @ W) <= frobenius_norm(W), by=[frobenius_of_left_multiple(P, W), d.use(projector_bounds(P))]
+    )
+    tall = d.have(X.columns <= X.rows)
+    length = d.have(d.target.args[0], by=[d.use(frobenius_of_product_below(X, error), by=tall), kept])
+    squares = d.use(squares_in_order(sigma_min(X) * frobenius_norm(error), frobenius_norm(W)), by=length)
+    return d.qed(by=[length, squares, d.use(eig_min_of_gram(X), by=tall)])
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    """sigma_min(X) > 0 and norm(pinv(X)) * norm(Y - X) < 1
+    => sigma_min(Y) > 0 and norm(pinv(Y)) * (1 - norm(pinv(X)) * norm(Y - X)) <= norm(pinv(X))""",
+    sees="norm(pinv(X)), norm(pinv(Y))",
+)
+def pseudo_inverse_nearby(d, X, Y):
+    """A matrix near one of full rank has full rank, and a bounded pseudo-inverse."""
+    own, size = d.have(sigma_min(X) * norm(pinv(X)) == 1, by=d.use(norm_of_pseudo_inverse(X))), norm(pinv(X))
+    near = d.have(
+        sigma_min(X) - norm(Y - X) <= sigma_min(Y), by=[laws.singular_weyl(X, Y), laws.homogeneous(-1, Y - X)]
+    )
+    floor = d.have(1 - size * norm(Y - X) <= size * sigma_min(Y), by=[size * near, own])
+    positive = d.have(sigma_min(Y) > 0, by=floor)
+    return d.qed(by=[positive, norm(pinv(Y)) * floor, d.use(norm_of_pseudo_inverse(Y), by=positive)])
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    """2 * norm(Y - X) <= sigma_min(X) and sigma_min(X) > 0 => norm(pinv(Y)) * sigma_min(X) <= 2
+    and norm(pinv(Y) - pinv(X)) * sigma_min(X) ** 2 <= 2 * sqrt(2) * norm(Y - X)""",
+    sees="pinv(Y), sigma_min(X)",
+)
+def pseudo_inverse_within_half(d, X, Y, m, n):
+    """Within half the least singular value, the pseudo-inverse at most doubles."""
+    low, root = sigma_min(X), sqrt(number(2))
+    near = d.have(low <= 2 * sigma_min(Y), by=[laws.singular_weyl(X, Y), laws.homogeneous(-1, Y - X)])
+    full = [d.use(norm_of_pseudo_inverse(Z), by=near) for Z in (X, Y)]
+    size = d.have(norm(pinv(Y)) * low <= 2, by=[norm(pinv(Y)) * near, full[1]])
+    step, cases = norm(pinv(Y) - pinv(X)) <= root * norm(pinv(Y)) * norm(pinv(X)) * norm(Y - X), []
+    for shape, law in (n <= m, wedin), (m <= n, wedin_for_rows):
+        with d.suppose(shape):
+            cases.append(d.have(step, by=d.use(law(Y, X), by=[*full, minimum_by_cases(m, n)])))
+    return d.qed(by=[size, d.use(low**2 * d.have(step, by=cases)), d.use(root * norm(Y - X) * size), full[0]])
+
+
+@lemma(
+    "X: m x n, Y: m x n",
+    """rank(X) == rank(Y) and rank(X) == minimum(m, n)
+    => norm(pinv(X) - pinv(Y)) <= sqrt(2) * maximum(norm(pinv(X)) ** 2, norm(pinv(Y)) ** 2) * norm(X - Y)""",
+)
+def wedin_by_larger(d, X, Y, m, n):
+    """Wedin's bound, with the larger of the two norms."""
+    x, y, weight, cases = norm(pinv(X)), norm(pinv(Y)), sqrt(number(2)) * norm(X - Y), []
+    larger = d.use(weight * d.have(x * y <= maximum(x**2, y**2), by=twice_the_product(x, y)))
+    for shape, law in (n <= m, wedin), (m <= n, wedin_for_rows):
+        with d.suppose(shape):
+            cases.append(d.qed(by=[d.use(law(X, Y), by=minimum_by_cases(m, n)), larger]))
     return d.qed(by=cases)

@@ -3,11 +3,18 @@
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import covariance, definite, semidefinite
 from lticheck.proofs.library.eigenvalues import least_eigenvector
-from lticheck.proofs.library.inverses import inverse_is_definite, norm_of_definite_inverse
-from lticheck.proofs.library.numbers import below_by_squares, equal_by_squares
+from lticheck.proofs.library.inverses import between_two_roots, inverse_is_definite, norm_of_definite_inverse
+from lticheck.proofs.library.numbers import (
+    below_by_squares,
+    cancelled,
+    equal_by_squares,
+    squares_in_order,
+    twice_the_product,
+)
 from lticheck.proofs.library.order import (
     congruence_of_order,
     definite_is_invertible,
+    eigenvalue_range,
     gram_is_semidefinite,
     in_kernel_by_trace,
     norm_of_gram,
@@ -15,11 +22,12 @@ from lticheck.proofs.library.order import (
     order_by_eig_min,
     zero_by_trace,
 )
-from lticheck.proofs.library.traces import trace_of_semidefinite_product, trace_squared
+from lticheck.proofs.library.traces import trace_below_frobenius, trace_of_semidefinite_product, trace_squared
 from lticheck.proofs.matrices import matrix_variable
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import eigenprojector
-from lticheck.quantities import det, eig_min, eye, inv, norm, psd_leq, sqrt, sqrtm, trace
+from lticheck.quantities import det, eig_max, eig_min, eye, inv, norm, psd_leq, sqrt, sqrtm, trace
+from lticheck.quantities.spectra import frobenius_norm
 
 
 @lemma(
@@ -232,3 +240,68 @@ def norm_of_inverse_root(d, X):
     known = d.use(root_of_definite(X))
     low = d.use(equal_by_squares(eig_min(sqrtm(X)), sqrt(eig_min(X))), by=[d.use(eig_min_of_root(X), by=known), known])
     return d.qed(by=[low, d.use(norm_of_definite_inverse(sqrtm(X)), by=known)])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    "X == X' and Y == Y' => frobenius_norm(X - Y) * eig_min(X + Y) <= frobenius_norm(X @ X - Y @ Y)",
+)
+def frobenius_difference_times_sum(d, X, Y, n):
+    """The bound by the difference of the squares also holds in the Frobenius norm."""
+    D, size, other = X - Y, frobenius_norm(X - Y), frobenius_norm(X @ X - Y @ Y)
+    floor = d.use(congruence_of_order(eig_min(X + Y) * eye(n), X + Y, D))
+    product = d.have(size**2 * eig_min(X + Y) <= size * other, by=[floor, trace_below_frobenius(D, X @ X - Y @ Y)])
+    return d.qed(by=d.use(cancelled(size, eig_min(X + Y), other), by=product))
+
+
+@lemma(
+    "X: n x n, Y: n x n, a, b",
+    """X == X' and Y == Y' and a >= 0 and b >= 0 and psd_leq(a * eye(n), X) and psd_leq(b * eye(n), Y)
+    => norm(sqrtm(X) - sqrtm(Y)) * (sqrt(a) + sqrt(b)) <= norm(X - Y)
+    and frobenius_norm(sqrtm(X) - sqrtm(Y)) * (sqrt(a) + sqrt(b)) <= frobenius_norm(X - Y)""",
+)
+def root_lipschitz_by_floors(d, X, Y, a, b, n):
+    """So the root is Lipschitz in both norms, given any floors."""
+    S, T, signs = (
+        sqrtm(X),
+        sqrtm(Y),
+        [d.have(semidefinite(Z), by=d.have(semidefinite(c * eye(n)))) for Z, c in ((X, a), (Y, b))],
+    )
+    orders = [d.use(order_by_squares(sqrt(c) * eye(n), R), by=signs) for R, c in ((S, a), (T, b))]
+    floor = d.use(laws.greatest_eigenvalue_bound(S + T, sqrt(a) + sqrt(b)), by=orders)
+    laws_used = [d.use(law(S, T), by=signs) for law in (difference_times_sum, frobenius_difference_times_sum)]
+    return d.qed(by=[norm(S - T) * floor, frobenius_norm(S - T) * floor, *laws_used, *signs])
+
+
+@lemma(
+    "X: n x n, T: n x p, a, b",
+    """X == X' and 0 < a <= b and psd_leq(a * eye(n), X) and psd_leq(X, b * eye(n))
+    => psd_leq(X + a * b * inv(X), (a + b) * eye(n))
+    and 4 * a * b * trace(T' @ X @ T) * trace(T' @ inv(X) @ T) <= (a + b) ** 2 * trace(T' @ T) ** 2""",
+    unasked=False,
+)
+def kantorovich_by_bounds(d, X, T, a, b, n):
+    """Kantorovich's inequality."""
+    known = d.use(root_of_definite(X), by=d.use(laws.greatest_eigenvalue_bound(X, a)))
+    quadratic = psd_leq(X @ X + a * b * eye(n), (a + b) * X)
+    with d.suppose(a < b):
+        usual = d.use(between_two_roots(X, a, b))
+    with d.suppose(a == b):
+        scalar = d.have(quadratic, by=d.use(order_antisymmetric(X, a * eye(n))))
+    turned = d.use(congruence_of_order(*quadratic.args, inv(sqrtm(X))), by=d.have(quadratic, by=[usual, scalar]))
+    order = d.have(d.target.args[0], by=[turned, known])
+    x, y = trace(T.T @ X @ T), a * b * trace(T.T @ inv(X) @ T)
+    signs = [d.use(congruence_of_order(0 * X, Z, T), by=known) for Z in (X, inv(X))]
+    bound = d.have(x + y <= (a + b) * trace(T.T @ T), by=d.use(congruence_of_order(*order.statement.args, T), by=order))
+    squares = d.use(squares_in_order(x + y, (a + b) * trace(T.T @ T)), by=[bound, *signs, d.have(y >= 0, by=signs)])
+    return d.qed(by=[order, squares, twice_the_product(x, y)])
+
+
+@lemma(
+    "X: n x n",
+    f"""{definite("X")}
+    => 4 * eig_min(X) * eig_max(X) * trace(X) * trace(inv(X)) <= (eig_min(X) + eig_max(X)) ** 2 * n ** 2""",
+)
+def kantorovich(d, X, n):
+    """The same for the traces themselves."""
+    return d.qed(by=d.use(kantorovich_by_bounds(X, eye(n), eig_min(X), eig_max(X)), by=eigenvalue_range(X)))

@@ -1,7 +1,7 @@
 """Singular values, by index. They count from 0 and from the largest on."""
 
 from lticheck.proofs.lemma import lemma
-from lticheck.proofs.library._notation import by_factors
+from lticheck.proofs.library._notation import by_factors, covariance
 from lticheck.proofs.library.eigenvalues import (
     eigenvalue_at_most,
     eigenvalue_monotone,
@@ -10,7 +10,9 @@ from lticheck.proofs.library.eigenvalues import (
 )
 from lticheck.proofs.library.numbers import below_by_squares, equal_by_squares
 from lticheck.proofs.library.order import (
+    congruence_of_order,
     eig_min_of_gram,
+    gram_is_semidefinite,
     norm_of_gram,
     norm_of_semidefinite,
     sigma_min_of_transpose,
@@ -28,7 +30,7 @@ from lticheck.proofs.library.ranks import (
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import eigenprojector, singular_values_squared, spectral_theorem
 from lticheck.quantities import eye, norm, pinv, psd_leq, rank, sigma_min
-from lticheck.quantities.spectra import singular_value
+from lticheck.quantities.spectra import eigenvalue, singular_value
 
 
 @lemma("X: m x n, Y: m x n, k: integer", "rank(Y) <= k and k < m and k < n => singular_value(X, k) <= norm(X - Y)")
@@ -239,4 +241,41 @@ def singular_value_of_multiple(d, c, X, k):
     nearest = d.use(eckart_young(c * X, c * V, k), by=[best, rank_of_multiple(c, V)])
     return d.qed(
         by=[nearest, laws.homogeneous(c, X - V), abs(c) * d.have(norm(X - V) <= singular_value(X, k), by=best)]
+    )
+
+
+@lemma(
+    "X: m x n, k: integer",
+    "0 <= k < m and k < n => (k + 1) * singular_value(X, k) ** 2 <= frobenius_norm(X) ** 2",
+    sees="singular_value(X, k), frobenius_norm(X)",
+)
+def singular_value_by_frobenius(d, X, k, n):
+    """The first k + 1 singular values fit into the Frobenius norm."""
+    G, j = X.T @ X, n - 1 - k
+    P, spectral = eigenprojector(G, j), d.use(spectral_theorem(G, j))
+    top = d.use(congruence_of_order(eigenvalue(G, j) * (eye(n) - P), G @ (eye(n) - P), eye(n)), by=spectral)
+    return d.qed(by=[top, spectral, gram_is_semidefinite(X @ P), d.use(singular_values_squared(X, k))])
+
+
+@lemma(
+    "X: n x n, i: integer, j: integer",
+    f"{covariance('X')} and 0 <= i < n and i + j == n - 1 => singular_value(X, i) <= eigenvalue(X, j)",
+)
+def singular_value_of_semidefinite(d, X, i, j, n):
+    """The singular values of a semidefinite matrix are at most its eigenvalues, taken from the top."""
+    P, spectral, value = eigenprojector(X, j + 1), d.use(spectral_theorem(X, j + 1)), eigenvalue(X, j)
+    low = d.have(
+        rank(X - X @ P) <= i,
+        by=[rank_of_product(X, eye(n) - P), d.use(rank_of_a_projector(eye(n) - P), by=spectral), spectral],
+    )
+    sign, part = (
+        d.have(value >= 0, by=[d.have(j < n), d.have(j >= 0), d.use(laws.greatest_eigenvalue_bound(X, 0))]),
+        d.use(congruence_of_order(0 * X, X, P)),
+    )
+    whole = d.use(value * d.have(psd_leq(P, eye(n)), by=spectral), by=sign)
+    return d.qed(
+        by=[
+            d.use(eckart_young(X, X - X @ P, i), by=low),
+            d.use(laws.symmetric_bound(X @ P, value), by=[spectral, whole, part, sign]),
+        ]
     )

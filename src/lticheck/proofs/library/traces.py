@@ -2,10 +2,11 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library.numbers import below_by_squares, equal_by_squares
-from lticheck.proofs.library.order import sigma_min_of_transpose
+from lticheck.proofs.library.order import gram_is_semidefinite, sigma_min_of_transpose
 from lticheck.proofs.textbook import norms as laws
-from lticheck.quantities import eig_max, eig_min, eye, norm, sigma_min, trace
+from lticheck.quantities import eig_max, eig_min, eye, norm, sigma_min, sqrt, trace
 from lticheck.quantities.spectra import frobenius_norm
+from lticheck.terms.language import number
 
 
 @lemma("X: m x n", "norm(X) <= frobenius_norm(X)")
@@ -159,3 +160,22 @@ def frobenius_of_product_below_right(d, X, Y):
     """A wide factor on the right shrinks the Frobenius norm by at most its least singular value."""
     turned = [frobenius_of_transpose(X), frobenius_of_transpose(X @ Y), sigma_min_of_transpose(Y)]
     return d.qed(by=[d.use(frobenius_of_product_below(Y.T, X.T)), *turned])
+
+
+@lemma(
+    "U: m x n, X: m x n",
+    """n <= m and U' @ X == X' @ U and psd_leq(zeros(n, n), X' @ U)
+    => 2 * (sqrt(2) - 1) * sigma_min(X) ** 2 * frobenius_norm(U - X) ** 2 <= frobenius_norm(U @ U' - X @ X') ** 2""",
+    sees="frobenius_norm(U @ U' - X @ X'), sigma_min(X); frobenius_norm(X @ X' - U @ U'), sigma_min(X)",
+)
+def aligned_factors(d, U, X, n):
+    """Aligned factors are no farther apart than their products allow (Tu, Boczar, Simchowitz, Soltanolkotabi and Recht)."""
+    D, root = U - X, sqrt(number(2))
+    G = D.T @ D
+    weights = [d.have(root >= 1), d.have(root <= 2)]
+    aligned = d.use(
+        (2 - root) * d.have(0 <= trace(G @ X.T @ U), by=d.use(laws.trace_of_product(G, X.T @ U))), by=weights
+    )
+    floor = d.use(laws.trace_of_product(G, X.T @ X - sigma_min(X) ** 2 * eye(n)))
+    square = gram_is_semidefinite(G + root * (X.T @ D))
+    return d.qed(by=[aligned, d.use((root - 1) * floor, by=weights), square])

@@ -21,10 +21,13 @@ from lticheck.proofs.library.eigenvalues import trace_as_sum
 from lticheck.proofs.library.inverses import (
     inverse_is_definite,
     inverse_of_inverse,
+    inverse_of_multiple,
     inverse_reverses_order,
     mean_is_definite,
+    norm_of_definite_inverse,
     trace_of_inverse_product,
 )
+from lticheck.proofs.library.nuclear import nuclear_duality, nuclear_of_low_rank
 from lticheck.proofs.library.numbers import (
     below_by_logs,
     below_by_squares,
@@ -39,6 +42,7 @@ from lticheck.proofs.library.numbers import (
 )
 from lticheck.proofs.library.order import (
     congruence_of_order,
+    definite_above,
     definite_is_invertible,
     eig_min_monotone,
     eig_min_of_sum,
@@ -46,12 +50,14 @@ from lticheck.proofs.library.order import (
     gram_is_semidefinite,
 )
 from lticheck.proofs.library.roots import root_of_definite
+from lticheck.proofs.library.traces import trace_by_norm
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import determinant_eigenvalues
 from lticheck.quantities import (
     E,
     block,
     det,
+    eig_max,
     eig_min,
     exp,
     eye,
@@ -64,7 +70,7 @@ from lticheck.quantities import (
     sqrtm,
     trace,
 )
-from lticheck.quantities.spectra import eigenvalue
+from lticheck.quantities.spectra import eigenvalue, nuclear_norm
 from lticheck.terms.language import integer_variables, number, real_variables, total
 
 
@@ -522,3 +528,125 @@ def det_by_singular_values(d, X, n):
 def logdet_above_inverse(d, X):
     """The tangent bound, read at the inverse."""
     return d.qed(by=[d.use(logdet_below_trace(inv(X)), by=d.use(inverse_is_definite(X))), d.use(logdet_of_inverse(X))])
+
+
+_GROWN = f"{definite('X')} and Y == Y' and psd_leq(X, Y)"
+
+
+@lemma("X: n x n, Y: n x n, c", f"{_GROWN} and det(Y) <= c * det(X) => psd_leq(Y, c * X)")
+def order_by_det_ratio(d, X, Y, c):
+    """So a bound on the ratio of determinants bounds the growth in each direction."""
+    positive = d.use(det_is_positive(X))
+    room = d.use((c * det(X) - det(Y)) * d.have(semidefinite(X)))
+    scaled = d.have(psd_leq(det(X) * Y, c * det(X) * X), by=[d.use(growth_below_det_ratio(X, Y)), room])
+    return d.qed(by=[d.use(1 / det(X) * scaled, by=positive), positive])
+
+
+@lemma("X: n x n, Y: n x n", f"{_GROWN} => psd_leq(det(X) * inv(X), det(Y) * inv(Y))")
+def adjugate_monotone(d, X, Y):
+    """The adjugate grows with the matrix."""
+    larger = d.use(definite_above(X, Y))
+    known, signs = ([d.use(law(Z), by=larger) for Z in (X, Y)] for law in (inverse_is_definite, det_is_positive))
+    growth = d.use(growth_below_det_ratio(inv(Y), inv(X)), by=[*known, d.use(inverse_reverses_order(X, Y))])
+    reciprocals = [d.use(det_of_inverse(Z), by=known) for Z in (X, Y)]
+    return d.qed(by=[d.use(det(X) * det(Y) * growth, by=signs), *reciprocals])
+
+
+@lemma(
+    "X: n x n, Y: n x n, T: n x p",
+    f"""{_GROWN} => det(X) * trace(T' @ Y @ T) <= det(Y) * trace(T' @ X @ T)
+    and det(X) * trace(T' @ inv(X) @ T) <= det(Y) * trace(T' @ inv(Y) @ T)""",
+)
+def forms_by_det_ratio(d, X, Y, T):
+    """The same for the quadratic forms, and for those of the inverses."""
+    forms = d.use(congruence_of_order(det(X) * Y, det(Y) * X, T), by=d.use(growth_below_det_ratio(X, Y)))
+    return d.qed(
+        by=[forms, d.use(congruence_of_order(det(X) * inv(X), det(Y) * inv(Y), T), by=d.use(adjugate_monotone(X, Y)))]
+    )
+
+
+@lemma(
+    "X: n x n, Y: n x n, c",
+    f"{_GROWN} and psd_leq(Y, c * X) and c > 0 => trace(inv(X) @ (Y - X)) <= c * (logdet(Y) - logdet(X))",
+    unasked=False,
+)
+def potential_by_growth(d, X, Y, c):
+    """If a design grows by at most the factor c, the gain in log-determinant is at least the leverage over c."""
+    larger = d.use(definite_above(X, Y))
+    known = [d.use(inverse_is_definite(Z), by=larger) for Z in (X, Y)]
+    order = [d.use(inverse_reverses_order(Y, c * X), by=larger), d.use(inverse_of_multiple(c, X), by=known)]
+    order = d.have(psd_leq(inv(X), c * inv(Y)), by=c * d.have(psd_leq(1 / c * inv(X), inv(Y)), by=order))
+    tangent = c * d.use(logdet_tangent(Y, X), by=larger)
+    return d.qed(by=[d.use(laws.trace_of_product(Y - X, c * inv(Y) - inv(X)), by=order), tangent, *known])
+
+
+@lemma(
+    "X: n x n, Y: n x n", f"{_GROWN} and psd_leq(Y, 2 * X) => trace(inv(X) @ (Y - X)) <= 2 * (logdet(Y) - logdet(X))"
+)
+def elliptical_potential(d, X, Y):
+    """One step of the elliptical potential lemma."""
+    return d.qed(by=d.use(potential_by_growth(X, Y, 2)))
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    f"""{definite("X")} and {definite("Y")} => eig_min(X) * (logdet(Y) - logdet(X)) <= n * norm(Y - X)
+    and eig_min(X) * (logdet(Y) - logdet(X)) <= nuclear_norm(Y - X)""",
+)
+def logdet_lipschitz(d, X, Y, n):
+    """Away from singular matrices, the log-determinant is Lipschitz."""
+    slope, known = trace(inv(X) @ (Y - X)), d.use(inverse_is_definite(X))
+    tangent = d.have(logdet(Y) - logdet(X) <= slope, by=[d.use(logdet_tangent(X, Y)), known])
+    dual = d.have(slope <= norm(inv(X)) * nuclear_norm(Y - X), by=nuclear_duality(inv(X), Y - X))
+    nuclear = d.have(d.target.args[1], by=[eig_min(X) * tangent, eig_min(X) * dual, d.use(norm_of_definite_inverse(X))])
+    return d.qed(by=[nuclear, d.use(nuclear_of_low_rank(Y - X, n))])
+
+
+@lemma(
+    "X: n x n",
+    f"{definite('X')} => eig_min(X) * (trace(X) - n - logdet(X)) <= frobenius_norm(X - eye(n)) ** 2",
+    sees="logdet(X), frobenius_norm(X - eye(n)); logdet(X), frobenius_norm(eye(n) - X)",
+)
+def divergence_by_frobenius(d, X, n):
+    """The gap to the tangent is of the second order."""
+    D, known = X - eye(n), d.use(inverse_is_definite(X))
+    gap = d.have(trace(X) - n - logdet(X) <= trace(inv(X) @ D.T @ D), by=[d.use(logdet_above_inverse(X)), known])
+    dual = d.have(
+        trace(inv(X) @ D.T @ D) <= norm(inv(X)) * trace(D.T @ D),
+        by=d.use(trace_by_norm(inv(X), D.T @ D), by=gram_is_semidefinite(D)),
+    )
+    return d.qed(by=[eig_min(X) * gap, eig_min(X) * dual, d.use(norm_of_definite_inverse(X))])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    "X == X' and Y == Y' and psd_leq(eye(n), X) and psd_leq(eye(n), Y) => logdet(X + Y - eye(n)) <= logdet(X) + logdet(Y)",
+)
+def logdet_subadditive(d, X, Y, n):
+    """So log det(I + A) is subadditive in A."""
+    unit = [d.use(logdet_of_scalar(1, n)), d.have(log(number(1)) == 0)]
+    return d.qed(by=[d.use(logdet_submodular(eye(n), X, Y), by=unit), *unit])
+
+
+@lemma("X: n x n", f"{definite('X')} => n * log(eig_min(X)) <= logdet(X) <= n * log(eig_max(X))")
+def logdet_range(d, X):
+    """The log-determinant lies between n times the logarithms of the extreme eigenvalues."""
+    return d.qed(by=[d.use(det_by_floor(X, eig_min(X))), d.use(logdet_by_trace(X, eig_max(X)), by=eigenvalue_range(X))])
+
+
+@lemma("X: m x n", "n <= m and sigma_min(X) > 0 => 2 * n * log(sigma_min(X)) <= logdet(X' @ X)")
+def logdet_of_gram(d, X):
+    """A floor under that of a Gram matrix."""
+    return d.qed(by=[d.use(det_by_floor(X.T @ X, sigma_min(X) ** 2)), d.use(log_of_power(sigma_min(X), 2))])
+
+
+@lemma("X: n x n, Y: n x n", f"{definite('X')} and {definite('Y')} => n * (det(X) * det(Y)) ** (1 / n) <= trace(X @ Y)")
+def trace_by_determinants(d, X, Y):
+    """The trace of a product is at least n times the geometric mean of its eigenvalues."""
+    S, known = sqrtm(X), d.use(root_of_definite(X))
+    products = d.have(
+        det(S.T @ Y @ S) == det(X) * det(Y),
+        by=[det_of_product(S @ Y, S), det_of_product(S, Y), det_of_product(S, S), known],
+    )
+    mean = d.use(geometric_below_arithmetic(S.T @ Y @ S), by=d.use(definite_by_congruence(Y, S), by=known))
+    return d.qed(by=[mean, products, known])

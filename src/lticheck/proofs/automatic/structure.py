@@ -1,0 +1,56 @@
+"""That a matrix is definite, or of low rank, read off the way it is built. Many lemmas ask, so it has to be cheap."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from lticheck.proofs import library
+from lticheck.proofs.automatic.knowledge import Effort, Knowledge, split
+from lticheck.proofs.automatic.patterns import bare, summands
+from lticheck.proofs.automatic.spellings import shortened
+from lticheck.proofs.kernel import Theorem
+from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
+from lticheck.terms.tree import subtrees
+
+_BY_OPERATION = {"matrix_add": "rank_of_sum", "matrix_subtract": "rank_of_difference", "matmul": "rank_of_product"}
+_BY_OPERATION |= {"scale": "rank_of_multiple", "transpose": "rank_of_transpose"}
+
+
+def show_definite(known: Knowledge, goal: Formula) -> Theorem | None:
+    """For a goal eig_min(X) > 0 or det(X) != 0."""
+    zero, value = goal.args if goal.op == "<" else goal.args[::-1]
+    if (goal.op, value.op) not in (("<", "eig_min"), ("!=", "det")) or zero is not scalar(0) or not library.usable():
+        return None
+    X = value.args[0]
+    lemmas = _lemmas(known, X) if goal.op == "<" else [library.definite_is_invertible(X)]
+    pieces = (piece for lemma in lemmas for piece in split(lemma))
+    shown = next(filter(None, (known.discharged(x, Effort.PRODUCTS) for x in pieces if x.statement is goal)), None)
+    return shown and known.remember(shown)
+
+
+def _lemmas(known: Knowledge, X: Any) -> Iterator[Theorem]:
+    if (node("det", X) != 0) in known.shown:
+        yield library.definite_if_invertible(X)
+    if X.op == "eye":
+        yield library.identity_is_definite(X.args[0])
+    elif X.op == "scale":
+        yield library.multiple_is_definite(X.args[1], X.args[0])
+    elif X.op in ("inv", "sqrtm"):
+        yield (library.inverse_is_definite if X.op == "inv" else library.root_of_definite)(X.args[0])
+    parts = [bare(part) for part in summands(X)]
+    yield from (library.definite_above(part, X) for part in parts if part is not X and part.op != "matmul")
+
+
+def learn_ranks(known: Knowledge, goal: Formula) -> None:
+    """Bound each rank in the goal by those of its summands and factors, and so by their sizes."""
+    waiting = [x for x in subtrees(goal) if x.op == "rank" and not x.loose and x not in known.taken]
+    for item in waiting if waiting and library.usable() else ():
+        known.taken.add(item)
+        known.meet(item)
+        X = bare(item.args[0])
+        if X.op in _BY_OPERATION:
+            X = bare(shortened(known.algebra, X, len(summands(X))))
+        if X.op in _BY_OPERATION:
+            known.learn(getattr(library, _BY_OPERATION[X.op])(*X.args[:: -1 if X.op == "scale" else 1]))
+            waiting += [node("rank", part) for part in X.args if isinstance(part, MatrixTerm)]
+    if waiting:
+        known.settle()
