@@ -44,10 +44,10 @@ def define(item: Any) -> Theorem:
 
 
 def unfolded(item: Any) -> Theorem:
-    """That a number equals what `functions.toml` says that its outermost function is."""
+    """That a number or a matrix equals what `functions.toml` says that its outermost function is."""
     term = to_checker(item)
     equation = item == from_checker(meaning(term), parts_by_term(item))  # type: ignore[arg-type]
-    same = Step("congruence", [], [make("==", term, term)])
+    same = Step("congruence", [], [make("matrix_equal" if term.shape else "==", term, term)])
     return kernel.from_steps(Step("unfold", [same], [to_checker(equation)]), [], equation, [])
 
 

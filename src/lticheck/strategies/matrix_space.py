@@ -183,7 +183,10 @@ def matrix_premises(X: Any, **options: Any) -> Premises:
         yield "symmetric", X == X.T
     if options.get("orthogonal"):
         tall, wide = X.T @ X == eye(columns), X @ X.T == eye(rows)
-        yield "orthonormal", tall if rows is columns else tall | wide
+        if rows is columns or not is_symbolic([rows, columns]):
+            yield "orthonormal", tall if rows is columns or rows > columns else wide
+        else:
+            yield "orthonormal", implies(columns <= rows, tall) & implies(rows <= columns, wide)
     upper = X.T if triangle == "lower" else X
     if triangle and is_symbolic(X):
         yield f"{triangle} triangular", every_entry(upper, lambda i, j: implies(j < i, upper.entry(i, j) == 0))

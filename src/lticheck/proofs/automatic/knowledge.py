@@ -17,7 +17,7 @@ from lticheck.proofs.automatic.budget import spend
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap, gaps
 from lticheck.proofs.automatic.probes import Probes
 from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in, ready
-from lticheck.proofs.automatic.spellings import as_trace
+from lticheck.proofs.automatic.spellings import entry_as_in_lemmas
 from lticheck.proofs.automatic.words import ONE, UNIT, Poly, is_function, is_opaque, multiply
 from lticheck.proofs.definitions import define, has_definition
 from lticheck.proofs.kernel import Theorem
@@ -158,7 +158,7 @@ class Knowledge(ABC):
             return False
         for part in sorted((x for x in subtrees(item) if not x.loose and x.op != "lambda"), key=lambda x: x.depth):
             spend(12)
-            self._notice(as_trace(part))
+            self._notice(entry_as_in_lemmas(part))
             for atom in sorted(self._atoms_of(part) - self.met.keys()):
                 self.met[atom] = meaning = self.algebra.atoms[atom]
                 for letter in meaning if isinstance(meaning, tuple) else ():

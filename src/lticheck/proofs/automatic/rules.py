@@ -159,7 +159,7 @@ def axiom_rules() -> list[Rule]:
 def _names_in(source: Stated) -> frozenset[str]:
     """The functions in its text that are not common. Reading them off spares parsing most lemmas."""
     names = set(re.findall(r"(\w+)\(", source.law.entry["holds"])) & SIGNATURES.keys()
-    return frozenset(names - COMMON - {"eye", "zeros", "abs"})
+    return frozenset(names - COMMON - {"eye", "zeros", "abs", "psd_leq"})
 
 
 def is_spoken_of(op: str) -> bool:

@@ -6,7 +6,7 @@ from operator import and_
 from typing import Any
 
 from lticheck.proofs.automatic.rewriting import Rewriting, quotient, single
-from lticheck.terms.syntax import node, scalar
+from lticheck.terms.syntax import node, scalar, simplified
 
 
 def as_multiple(algebra: Rewriting, X: Any) -> tuple[Any, Any] | None:
@@ -25,7 +25,11 @@ def shortened(algebra: Rewriting, X: Any, summands: int) -> Any:
     return algebra.term(poly, (X.rows, X.columns)) if 0 < len(poly) < summands else X
 
 
-def as_trace(item: Any) -> Any:
-    """The entry of a matrix that has only one, as in (x.T @ P @ x)[0, 0], is its trace."""
-    X = item.args[0] if item.op in ("entry", "element") else None
-    return node("trace", X) if X is not None and X.rows is X.columns is scalar(1) else item
+def entry_as_in_lemmas(item: Any) -> Any:
+    """An entry, counted from 1. That of a matrix with only one, as in (x.T @ P @ x)[0, 0], is its trace."""
+    if item.op not in ("entry", "element"):
+        return item
+    X, *indices = item.args
+    if X.rows is X.columns is scalar(1):
+        return node("trace", X)
+    return X.entry(*(simplified(index + 1) for index in indices)) if item.op == "entry" else item

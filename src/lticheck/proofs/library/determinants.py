@@ -108,3 +108,9 @@ def det_of_rank_one_update(d, A, u, v, p):
 def det_near_identity(d, u, v, p):
     """The same at the identity."""
     return d.qed(by=[sylvester_determinant(u, v), d.use(one_by_one(eye(p) + v @ u))])
+
+
+@lemma("U: n x n", "U' @ U == eye(n) => det(U) ** 2 == 1")
+def det_of_orthogonal(d, U, n):
+    """The determinant of an orthogonal matrix is 1 or −1."""
+    return d.qed(by=[det_of_product(U.T, U), det_of_transpose(U), det_of_identity(n)])

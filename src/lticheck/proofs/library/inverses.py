@@ -28,6 +28,12 @@ def inverse_unique(d, X, Y):
     return d.qed(by=d.use(laws.right_inverse(X, Y)))
 
 
+@lemma("U: n x n", "U' @ U == eye(n) => U @ U' == eye(n)", sees="U' @ U")
+def orthogonal_both_ways(d, U):
+    """A square matrix with orthonormal columns has orthonormal rows."""
+    return d.qed(by=d.use(inverse_unique(U.T, U)))
+
+
 @lemma("X: n x n", "det(X) != 0 => det(inv(X)) != 0 and inv(inv(X)) == X")
 def inverse_of_inverse(d, X):
     """Inverting twice gives the matrix back."""

@@ -3,6 +3,7 @@
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.textbook import exp_tangent
 from lticheck.proofs.textbook.elementary import integer_part
+from lticheck.proofs.textbook.series import binomial_edges, pascal
 from lticheck.quantities import exp, log, sqrt
 from lticheck.terms.language import integer_variables, real_variables, total
 from lticheck.terms.syntax import node
@@ -283,3 +284,33 @@ def minimum_of_signs(d):
 def doubling_outgrows(d, k):
     """The powers of 2 outgrow their exponents."""
     return d.qed(by=d.induction(d.target, on=k))
+
+
+@lemma("x", "sin(x) ** 2 + cos(x) ** 2 == 1 and -1 <= sin(x) <= 1 and -1 <= cos(x) <= 1", sees="sin(x); cos(x)")
+def on_the_circle(d):
+    """The sine and the cosine are the coordinates of a point on the unit circle."""
+    return d.qed()
+
+
+@lemma("x", "x - 1 < floor(x) <= x", sees="floor(x)")
+def floor_between(d, x):
+    """The floor lies within 1 below its operand."""
+    return d.qed(by=integer_part(x))
+
+
+@lemma("s: integer, m: integer", "s >= 0 and (m == 0 or m == s) => binomial(s, m) == 1")
+def binomial_at_the_ends(d, s, m):
+    """Each row of Pascal's triangle begins and ends with 1."""
+    return d.qed(by=binomial_edges(s, m))
+
+
+@lemma("s: integer, m: integer", "s >= 1 => binomial(s, m) == binomial(s - 1, m) + binomial(s - 1, m - 1)", sees="binomial(s, m), binomial(s - 1, m)")
+def binomial_recursion(d, s, m):
+    """Pascal's rule."""
+    return d.qed(by=pascal(s - 1, m))
+
+
+@lemma("f: function, n: integer", "n >= 0 => sum(i -> abs(f(i)), 1, n) >= 0")
+def sum_of_moduli(d, n):
+    """A sum of moduli is not negative."""
+    return d.qed(by=d.induction(d.target, on=n))

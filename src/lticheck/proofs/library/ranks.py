@@ -2,7 +2,7 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import by_factors, is_projector, projector
-from lticheck.proofs.library.numbers import below_by_squares
+from lticheck.proofs.library.numbers import below_by_squares, minimum_by_cases
 from lticheck.proofs.library.order import (
     congruence_of_order,
     definite_is_invertible,
@@ -299,3 +299,13 @@ def norm_by_halves(d, X, P, c, n):
         norm(X) ** 2 <= 2 * c**2, by=[d.use(laws.least_bound(X.T, 1, 2 * c**2), by=grams), laws.homogeneous(1, X)]
     )
     return d.qed(by=d.use(below_by_squares(norm(X), sqrt(number(2)) * c), by=[squares, d.have(c >= 0)]))
+
+
+@lemma("X: m x n", "rank(X) == minimum(m, n) => sigma_min(X) > 0")
+def full_rank_floor(d, X, m, n):
+    """Whatever the shape, full rank makes the least singular value positive."""
+    cases = []
+    for shape, law in (n <= m, independent_columns), (m <= n, independent_rows):
+        with d.suppose(shape):
+            cases.append(d.qed(by=d.use(law(X), by=minimum_by_cases(m, n))))
+    return d.qed(by=cases)

@@ -23,3 +23,13 @@ least_value = axiom("least-value")
 @least_value.instances(values=st.lists(QUARTERS, min_size=1, max_size=3), k=st.integers(-1, 3), m=QUARTERS)
 def _short_lists(values, k, m):
     return least_value.holds_at(f=lambda i: values[i] if 0 <= i < len(values) else -9, last=len(values) - 1, k=k, m=m)
+
+
+greatest_value = axiom("greatest-value")
+
+
+@greatest_value.instances(values=st.lists(QUARTERS, min_size=1, max_size=3), k=st.integers(0, 4), m=QUARTERS)
+def _short_lists_from_one(values, k, m):
+    return greatest_value.holds_at(
+        f=lambda i: values[i - 1] if 1 <= i <= len(values) else 9, first=1, last=len(values), k=k, m=m
+    )
