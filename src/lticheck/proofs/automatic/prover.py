@@ -18,6 +18,7 @@ from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.sandwiches import Sandwiches
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Level, Squares
+from lticheck.proofs.automatic.structure import learn_ranks, show_definite
 from lticheck.proofs.automatic.traces import about_traces
 from lticheck.proofs.automatic.words import UNIT, Poly, add
 from lticheck.proofs.kernel import Theorem
@@ -114,6 +115,10 @@ class Prover(Knowledge):
             return shown and self.remember(kernel.either(goal, shown))
         if goal.op not in GAP_SIGNS:
             return self._reduced_to_lemma(goal, [goal], effort)
+        if effort >= Effort.PRODUCTS:
+            learn_ranks(self, goal)
+            if definite := show_definite(self, goal):
+                return definite
         poly = self.algebra.reduce(self.algebra.expand(gap(goal)))
         if goal.op == "psd_leq":
             return self._semidefinite(goal, poly, effort)
@@ -200,10 +205,12 @@ class Prover(Knowledge):
         if witness is not None:
             return self.certified(goal, witness)
         cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
-        if effort >= Effort.ALL:
+        if effort >= Effort.SQUARES:
             forms = solved(self, goal, *(cleared, poly)[: 1 + (cleared != poly)])
-            if shown := self._reduced_to_lemma(goal, forms, effort) or self._by_cases(goal, poly):
+            if shown := self._reduced_to_lemma(goal, forms, effort):
                 return shown
+        if effort >= Effort.ALL and (shown := self._by_cases(goal, poly)):
+            return shown
 
         def by_squares(levels: tuple[Level, ...]) -> Theorem | None:
             found = Squares(self, add({}, denial[0].poly, -1), None).search(levels)

@@ -3,7 +3,8 @@
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.textbook import exp_tangent
 from lticheck.proofs.textbook.elementary import integer_part
-from lticheck.quantities import exp, log
+from lticheck.proofs.textbook.series import binomial_edges, pascal
+from lticheck.quantities import exp, log, sqrt
 from lticheck.terms.language import integer_variables, real_variables, total
 from lticheck.terms.syntax import node
 
@@ -150,7 +151,11 @@ def log_above_chord(d, x):
     return d.qed(by=[above, d.have(x / 2 <= x / (1 + x))])
 
 
-@lemma("x", "x >= 0 => minimum(1, x) <= 2 * log(1 + x) and minimum(x, 1) <= 2 * log(1 + x)", sees="minimum(1, x); minimum(x, 1)")
+@lemma(
+    "x",
+    "x >= 0 => minimum(1, x) <= 2 * log(1 + x) and minimum(x, 1) <= 2 * log(1 + x)",
+    sees="minimum(1, x); minimum(x, 1)",
+)
 def log_above_minimum(d, x):
     """So, everywhere, twice log(1 + x) is at least the smaller of x and 1."""
     with d.suppose(x <= 1):
@@ -253,3 +258,59 @@ def exp_slope(d, x, h):
     return d.qed(by=[exp(x) * exp_tangent(h), h * exp_tangent(x)])
 
 
+@lemma("x, y", "0 <= x <= y => sqrt(x) <= sqrt(y)")
+def sqrt_monotone(d, x, y):
+    """The root increases."""
+    return d.qed(by=d.use(below_by_squares(sqrt(x), sqrt(y))))
+
+
+@lemma("x, y, z", "x >= 0 and z >= 0 and x ** 2 * y <= x * z => x * y <= z", unasked=False)
+def cancelled(d, x):
+    """A factor that is not negative may be cancelled, if the larger side is not negative either."""
+    with d.suppose(x > 0):
+        usual = d.qed(by=1 / x * d.have(d.assumptions[-1]))
+    with d.suppose(x == 0):
+        zero = d.qed()
+    return d.qed(by=[usual, zero])
+
+
+@lemma("x, y", "x >= 0 and y >= 0 => minimum(x, y) >= 0", unasked=False)
+def minimum_of_signs(d):
+    """The smaller of two numbers that are not negative is not negative."""
+    return d.qed()
+
+
+@lemma("k: integer", "k >= 0 => k + 1 <= 2 ** k", unasked=False)
+def doubling_outgrows(d, k):
+    """The powers of 2 outgrow their exponents."""
+    return d.qed(by=d.induction(d.target, on=k))
+
+
+@lemma("x", "sin(x) ** 2 + cos(x) ** 2 == 1 and -1 <= sin(x) <= 1 and -1 <= cos(x) <= 1", sees="sin(x); cos(x)")
+def on_the_circle(d):
+    """The sine and the cosine are the coordinates of a point on the unit circle."""
+    return d.qed()
+
+
+@lemma("x", "x - 1 < floor(x) <= x", sees="floor(x)")
+def floor_between(d, x):
+    """The floor lies within 1 below its operand."""
+    return d.qed(by=integer_part(x))
+
+
+@lemma("s: integer, m: integer", "s >= 0 and (m == 0 or m == s) => binomial(s, m) == 1")
+def binomial_at_the_ends(d, s, m):
+    """Each row of Pascal's triangle begins and ends with 1."""
+    return d.qed(by=binomial_edges(s, m))
+
+
+@lemma("s: integer, m: integer", "s >= 1 => binomial(s, m) == binomial(s - 1, m) + binomial(s - 1, m - 1)", sees="binomial(s, m), binomial(s - 1, m)")
+def binomial_recursion(d, s, m):
+    """Pascal's rule."""
+    return d.qed(by=pascal(s - 1, m))
+
+
+@lemma("f: function, n: integer", "n >= 0 => sum(i -> abs(f(i)), 1, n) >= 0")
+def sum_of_moduli(d, n):
+    """A sum of moduli is not negative."""
+    return d.qed(by=d.induction(d.target, on=n))

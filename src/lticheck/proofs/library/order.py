@@ -256,3 +256,43 @@ def norm_by_weighted_order(d, T, P, c, n):
 def norm_of_multiple(d, c, X):
     """The norm is positively homogeneous."""
     return d.qed(by=laws.homogeneous(c, X))
+
+
+@lemma("X: n x n", f"{covariance('X')} and det(X) != 0 => eig_min(X) > 0", unasked=False)
+def definite_if_invertible(d, X):
+    """An invertible semidefinite matrix is definite."""
+    return d.qed(by=d.use(laws.semidefinite_spectrum(X)))
+
+
+@lemma("n: integer", "n >= 1 => eig_min(eye(n)) > 0", unasked=False)
+def identity_is_definite(d, n):
+    """So is the identity."""
+    return d.qed(by=d.use(laws.greatest_eigenvalue_bound(eye(n), 1)))
+
+
+@lemma("c, X: n x n", "c > 0 and eig_min(X) > 0 => eig_min(c * X) > 0", unasked=False)
+def multiple_is_definite(d, c, X):
+    """So is a positive multiple of a definite matrix."""
+    return d.qed(by=d.use(eig_min_of_multiple(c, X)))
+
+
+@lemma("X: n x n, Y: n x n", "eig_min(X) > 0 and psd_leq(X, Y) => eig_min(Y) > 0", unasked=False)
+def definite_above(d, X, Y):
+    """So is whatever lies above one."""
+    return d.qed(by=d.use(eig_min_monotone(X, Y)))
+
+
+@lemma("X: n x n, b", "psd_leq(b * eye(n), X) => b <= eig_min(X)", sees="eig_min(X)")
+def eig_min_above_floor(d, X, b):
+    """A floor under the quadratic form is one under the least eigenvalue."""
+    return d.qed(by=d.use(laws.greatest_eigenvalue_bound(X, b)))
+
+
+@lemma("X: m x m, T: m x n", "n <= m and eig_min(X) >= 0 => sigma_min(T) ** 2 * eig_min(X) <= eig_min(T' @ X @ T)")
+def eig_min_of_congruence(d, X, T, m, n):
+    """A tall change of variables lowers the least eigenvalue by at most the square of its least singular value."""
+    inner = d.use(congruence_of_order(eig_min(X) * eye(m), X, T))
+    outer = eig_min(X) * d.have(psd_leq(sigma_min(T) ** 2 * eye(n), T.T @ T))
+    return d.qed(
+        by=d.use(laws.greatest_eigenvalue_bound(T.T @ X @ T, sigma_min(T) ** 2 * eig_min(X)), by=[inner, outer])
+    )
