@@ -48,7 +48,7 @@ def jordan_block_is_hard(n, N, lam, epsilon, delta, g, sigma, M, kappa):
     assume(4 * epsilon**2 * n < ((1 - lam) * growth) ** 2)
     A2 = A + kappa * (unit(n, n) @ v.T)
     per_sample = 2 * epsilon**2 * n * (g**2 * M + sigma**2) / (sigma * (1 - lam) * growth) ** 2
-    accurate = learnable_with_input(A, A2, unit(n, n), g, sigma, M, N, epsilon, delta)
+    accurate = learnable_with_input(A, A2, g * unit(n, n), sigma * unit(n, n), M, N, epsilon, delta)
     apart = kappa**2 * (v.T @ v)[0, 0] == 4 * epsilon**2
     return (
         growth**2 / n <= (v.T @ v)[0, 0]

@@ -5,9 +5,9 @@ from lticheck.proofs import Function
 
 driven_divergence = Function(
     "KL_max",
-    r"\mathrm{{KL}}^{{\max}}_{{{6}}}({0}, {1}; {2}, {3}, {4}, {5})",
-    meaning="A A2 b g sigma M N: the largest KL divergence between N samples under A and under A₂, where "
-    "x[k+1] = A x[k] + b (g u[k] + σ w[k]) and the input is causal with E u[k]² ≤ M",
+    r"\mathrm{{KL}}^{{\max}}_{{{5}}}({0}, {1}; {2}, {3}, {4})",
+    meaning="A A2 B H M N: the largest KL divergence between N samples under A and under A₂, where "
+    "x[k+1] = A x[k] + B u[k] + H w[k] and the input is causal with E ‖u[k]‖² ≤ M",
 )
 
 _LEARNS = r"\text{{ samples learn both }} {0} \text{{ and }} {1} \text{{ to }}"
@@ -20,9 +20,9 @@ _LEARNABLE = Function(
 )
 _DRIVEN = Function(
     "learnable_with_input",
-    "{6}" + _LEARNS + r" ({7}, {8}) \text{{ under }} ({2}, {3}, {4}, {5})",
+    "{5}" + _LEARNS + r" ({6}, {7}) \text{{ under }} ({2}, {3}, {4})",
     binding=(3,),
-    meaning="A A2 b g sigma M N epsilon delta: from N samples under some such input, some algorithm errs by less "
+    meaning="A A2 B H M N epsilon delta: from N samples under some such input, some algorithm errs by less "
     "than ε with probability 1 − δ, on A and on A₂ alike",
 )
 
@@ -32,9 +32,9 @@ def learnable(A, A2, H, N, epsilon, delta):
     return _LEARNABLE(A, A2, H, N, epsilon, delta) == 1
 
 
-def learnable_with_input(A, A2, b, g, sigma, M, N, epsilon, delta):
+def learnable_with_input(A, A2, B, H, M, N, epsilon, delta):
     """The same, for the best input of those in `driven_divergence`."""
-    return _DRIVEN(A, A2, b, g, sigma, M, N, epsilon, delta) == 1
+    return _DRIVEN(A, A2, B, H, M, N, epsilon, delta) == 1
 
 
 def coin_divergence(delta):

@@ -8,7 +8,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from lticheck import E, claim, diag, maximum, norm, real, spectral_radius
-from lticheck.strategies import matrices, systems
+from lticheck.strategies import integers, matrices, systems
 
 BINOMIAL = r"\sum_{t=0}^{n-1} \binom{k}{t} \le \Big(\frac{ek}{n-1}\Big)^{n-1}"
 
@@ -61,7 +61,7 @@ def clearing_the_diagonal(D):
     "lemma-1:strict-upper-doubled",
     where="Appendix C, repaired",
     latex=r"\|D - \Lambda\|_2 \le 2 \|D\|_2, \text{ and } \le \|D\|_2 \text{ for } n \le 2",
-    expect="passed",
+    expect="proved",
     sharp=1,
     examples=400,
     D=matrices(triangular=True),
@@ -111,12 +111,12 @@ def binomial_sum(n, k):
     "lemma-1:binomial-large-k",
     where="Appendix C, the last display, repaired",
     latex=BINOMIAL + r", \quad k \ge n - 1",
-    expect="passed",
+    expect="proved",
     too_weak_for="Lemma 1 at k < n − 1",
     sharp=2 / E,
     examples=500,
-    n=st.integers(2, 60),
-    k=lambda n: st.integers(n - 1, 10**6),
+    n=integers(2, search_to=60),
+    k=lambda n: integers(n - 1, search_to=10**6),
 )
 def binomial_sum_for_large_k(n, k):
     """The bound on the binomial sum holds for k ≥ n − 1."""
@@ -128,13 +128,13 @@ def binomial_sum_for_large_k(n, k):
     where="Appendix C, repaired",
     latex=r"\sum_{t=0}^{n-1} \binom{k}{t} b^t \le (ek)^{n-1}, \quad b = 2 \text{ for } n \ge 3,\ "
     r"b = 1 \text{ for } n \le 2",
-    expect="passed",
+    expect="proved",
     enough_for="Lemma 1",
     note="With ‖D − Λ‖ ≤ bM, this completes the proof of Lemma 1, with M^(n−1) in place of Mⁿ.",
     sharp=1,
     examples=500,
-    n=st.integers(1, 60),
-    k=st.integers(1, 10**6),
+    n=integers(1, search_to=60),
+    k=integers(1, search_to=10**6),
 )
 def weighted_binomial_sum(n, k):
     """For k ≥ 1, the first n binomial coefficients sum to at most (ek)^(n−1), even with weights 2ᵗ if n ≥ 3."""

@@ -2,13 +2,12 @@
 
 from fractions import Fraction
 
-from hypothesis import strategies as st
 from lticheck.properties.families import integrator, jordan
 
 from lticheck import claim, eye
-from lticheck.strategies import reals
+from lticheck.strategies import integers, reals
 
-POINTS = {"n": st.integers(1, 10), "rho": reals(0, 1, exclude_low=True, exclude_high=True), "x": reals(), "y": reals()}
+POINTS = {"n": integers(1, search_to=10), "rho": reals(0, 1, exclude_low=True, exclude_high=True), "x": reals(), "y": reals()}
 
 
 def square_is_toeplitz(n, rho, x, y, below):
@@ -45,7 +44,7 @@ def printed_matrix(n, rho, x, y):
     "lemma-B.1:toeplitz-corrected",
     where="Lemma B.1, (B.4), corrected",
     latex=r"([A - sI\ \ H][A - sI\ \ H]^*)_{i+1,i} = \rho(\rho - s)",
-    expect="passed",
+    expect="proved",
     examples=250,
     **POINTS,
 )

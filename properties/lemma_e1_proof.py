@@ -38,7 +38,7 @@ def noise_has_not_arrived(n, rho, s):
     "lemma-E.1:vanishing-corrected",
     where="Lemma E.1, the first line of the proof, corrected",
     latex=r"e_2' A^s H = 0 \text{ for } s \le n - 3, \quad \|e_2' A^{n-2} H\| = \rho^{n-1}",
-    expect="passed",
+    expect="proved",
     examples=500,
     **CHAINS,
     s=lambda n: st.integers(0, n - 2),

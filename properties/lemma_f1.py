@@ -24,18 +24,23 @@ def gaussian_noise(n, r, H, u, s):
     return s**2 * variance / 2 <= s**2 * norm(H) ** 2 / 2
 
 
+def log_cosh(x):
+    return log((exp(x) + exp(-x)) / 2)
+
+
 @claim(
     "lemma-F.1:signs",
     where="Lemma F.1, for random signs",
     latex=r"\|u\| = 1 \implies \sum_i \log\cosh(s (H'u)_i) \le s^2 \|H\|_2^2 / 2",
-    expect="passed",
+    expect="proved",
     sharp=1,
     examples=250,
-    H=matrices((1, 5), (1, 5)),
-    u=lambda H: matrices(len(H), 1, orthogonal=True),
-    s=reals(-10, 10),
+    n=integers(1, search_to=5),
+    r=integers(1, search_to=5),
+    H=lambda n, r: matrices(n, r),
+    u=lambda n: matrices(n, 1, orthogonal=True),
+    s=reals(),
 )
-def random_signs(H, u, s):
+def random_signs(n, r, H, u, s):
     """For a vector w of independent random signs, which is 1-sub-Gaussian, Hw is ‖H‖²-sub-Gaussian."""
-    weights = [s * (H.T @ u)[i, 0] for i in range(H.shape[1])]
-    return sum(log((exp(x) + exp(-x)) / 2) for x in weights) <= s**2 * norm(H) ** 2 / 2
+    return sum(log_cosh(s * (H.T @ u)[i, 0]) for i in range(r)) <= s**2 * norm(H) ** 2 / 2

@@ -1,9 +1,29 @@
 """Remark 1: an input of bounded energy cannot excite the far end of the chain either."""
 
-from hypothesis import strategies as st
-from lticheck.properties.families import WEAK, integrator, unit
+from lticheck.properties.families import WEAK, chain, rival, unit, weak_chain
+from lticheck.properties.learning import learnable_with_input
+from lticheck.properties.notation import admissible
 
-from lticheck import claim, controllability_matrix, matrix, norm
+from lticheck import claim, gramian, log, matrix, norm
+from lticheck.proofs import implies
+from lticheck.strategies import integers, reals
+
+CHAINS = {"n": integers(2, search_to=6), "rho": WEAK}
+CHANCES = reals(0, 1, exclude_low=True, exclude_high=True)
+
+
+def driven_chain(n, rho):
+    """A, B and H."""
+    return chain(n, rho), rho * unit(n, n), unit(n, 1)
+
+
+def gain(n, rho):
+    return (rho / (1 - rho)) ** (n - 1)
+
+
+def response(A, B, N):
+    """The matrix that takes u[0], ..., u[N-1] to state 2 at the times 1, ..., N."""
+    return matrix([[(A ** (i - j) @ B)[1, 0] if j <= i else 0 for j in range(N)] for i in range(N)])
 
 
 @claim(
@@ -11,20 +31,40 @@ from lticheck import claim, controllability_matrix, matrix, norm
     where="Remark 1",
     latex=r"H = e_1,\ B = \rho e_n \implies \sum_{k \le N} x_{k,2}^2 \le \Big(\frac{\rho}{1-\rho}\Big)^{2n-2} "
     r"\sum_{k < N} u_k^2",
-    expect="passed",
-    note="The bound holds along every path, so for any control law. The KL divergence of Appendix E is 2ε² times "
-    "the expected left side, so by Lemma 2 the samples or the input's energy must be exponential in n.",
+    expect="proved",
+    note="The bound holds along every path, so for any control law.",
     sharp=1,
     examples=250,
-    n=st.integers(2, 8),
-    rho=WEAK,
-    N=st.integers(1, 16),
+    **CHAINS,
+    N=integers(1, search_to=16),
 )
 def input_barely_reaches_state_2(n, rho, N):
     """With H = e₁ and B = ρeₙ in system (9), no noise reaches state 2, and the gain from the input to state 2 is at
     most (ρ/(1 − ρ))^(n−1).
     """
-    A, H, B = integrator(n, rho).A, unit(n, 1), rho * unit(n, n)
-    impulse = controllability_matrix(A, B, N).tolist()[1]
-    response = matrix([[impulse[i - j] if j <= i else 0 for j in range(N)] for i in range(N)])
-    return (norm(controllability_matrix(A, H, n)[1, :]) == 0) & (norm(response) <= (rho / (1 - rho)) ** (n - 1))
+    A, B, H = driven_chain(n, rho)
+    return gramian(A, H, n)[1, 1] == 0 and norm(response(A, B, N)) <= gain(n, rho)
+
+
+@claim(
+    "remark-1:samples",
+    where="Remark 1, the first possibility",
+    expect="proved",
+    uses=["remark-1", "lemma-2", "lemma-B.2", "lemma-B.3"],
+    note="It covers every causal input with E u[k]² ≤ M, and so white noise.",
+    examples=40,
+    **CHAINS,
+    N=integers(0, search_to=0),
+    M=reals(0),
+    epsilon=lambda n, rho: reals(0, rho / (2 * (n + 1)), exclude_low=True),
+    delta=CHANCES,
+)
+def samples_or_energy(n, rho, N, M, epsilon, delta):
+    """That system and its rival are robustly controllable and 2ε apart. To learn both, the number of samples times the
+    input's energy M has to be exponential in n.
+    """
+    (A, B, H), both = driven_chain(n, rho), weak_chain(n, rho)
+    A2, mu = rival(both, epsilon).A, rho / (n + 1)
+    in_class = admissible(A, both.H, 2, mu) and admissible(A2, both.H, 2, mu) and norm(A2 - A) == 2 * epsilon
+    needed = log(1 / (3 * delta)) / (2 * epsilon**2 * gain(n, rho) ** 2)
+    return in_class and implies(learnable_with_input(A, A2, B, H, M, N, epsilon, delta), N * M >= needed)

@@ -3,7 +3,7 @@
 from hypothesis import strategies as st
 from lticheck.properties.families import rival, three_states
 
-from lticheck import claim, controllability_matrix, distance_to_uncontrollability, gramian, norm, rank, sigma_min
+from lticheck import claim, controllable_dimension, distance_to_uncontrollability, gramian, norm, sigma_min
 from lticheck.strategies import integers, reals
 
 POSITIVE = reals(0, exclude_low=True)  # The sign of β is a change of basis.
@@ -19,26 +19,19 @@ def variance(beta, k):
     where="Appendix D, the first display",
     latex=r"\|A_1 - A_2\|_2 = 2\epsilon,\quad \sigma_{\min}(H) = 1,\quad \operatorname{rank} C_3(A_i, H) = 3,\quad "
     r"d(A_i, H) \le |\beta|",
-    expect="passed",
+    expect="proved",
     note="They lie in the theorem's class if σ ≤ 1 ≤ M and |β|, 2ε ≤ M.",
     examples=300,
     beta=POSITIVE,
     epsilon=POSITIVE,
-    second=st.booleans(),
 )
-def barely_controllable_pair(beta, epsilon, second):
+def barely_controllable_pair(beta, epsilon):
     """The two systems are 2ε apart. Each is controllable, with σ_min(H) = 1, but within |β| of uncontrollable."""
     S1 = three_states(beta)
     S2 = rival(S1, epsilon)
-    S = S2 if second else S1
-    return all(
-        [
-            norm(S1.A - S2.A) == 2 * epsilon,
-            sigma_min(S.H) == 1,
-            rank(controllability_matrix(S.A, S.H, 3)) == 3,
-            distance_to_uncontrollability(S.A, S.H) <= beta,
-        ]
-    )
+    controllable = all(controllable_dimension(S.A, S.H) == 3 for S in (S1, S2))
+    barely = all(distance_to_uncontrollability(S.A, S.H) <= beta for S in (S1, S2))
+    return norm(S2.A - S1.A) == 2 * epsilon and sigma_min(S1.H) == 1 and controllable and barely
 
 
 @claim(

@@ -105,32 +105,36 @@ def margin(d, A, H, weight):
     return d.have(2 * weight / (n + 1) <= distance(A, H), by=[below.at(rho=weight), sine.at(rho=weight), more_noise])
 
 
-def variance_bound(d, A, H, weight, bound):
+def variance_bound(d, A, H, weight, bound, length=n):
     """Γ_k[2, 2] <= bound(2), by showing that Γ_k[i, i] <= bound(i) holds along the chain at every time."""
     G = gramian(A, H, k)
 
     def step(so_far):
-        with d.suppose(i < n):
+        with d.suppose(i < length):
             w = (1 - weight) * unit(n, i) - weight * unit(n, i + 1)
             mixed = for_pair(variance_is_not_negative, A, H, k=k, w=w)
             convex = weight * G[i, i] + weight**2 / (1 - weight) * G[i + 1, i + 1] + (H @ H.T)[i, i]
             after = gramian(A, H, k + 1)[i, i]
             leaks = d.have(after <= convex, by=[gramian_recursion(A, H, k, i, i), weight / (1 - weight) * mixed])
             inner = d.have(after <= bound(i), by=[leaks, weight * so_far(i), weight**2 / (1 - weight) * so_far(i + 1)])
-        with d.suppose(i == n):
+        with d.suppose(i == length):
             last = d.have(after <= bound(i), by=[gramian_recursion(A, H, k, i, i), weight**2 * so_far(i)])
         return [inner, last]
 
-    with d.suppose(k >= 0, i >= 2, i <= n):
+    with d.suppose(k >= 0, i >= 2, i <= length):
         along = d.induction(G[i, i] <= bound(i), on=k, generalizing=[i], base=gramian_start(A, H, i, i), step=step)
     return along.at(i=2)
 
 
+def chain_variance(d, A, H, length):
+    """If the first states are system (9): Γ_k[2, 2] <= (rho / (1 - rho))^(2 length - 4) rho² / (1 - rho²)."""
+    bound = d.let("b", lambda i: (rho / (1 - rho)) ** (2 * (length - i)) * rho**2 / (1 - rho**2))
+    return variance_bound(d, A, H, rho, bound, length)
+
+
 def weak_chain_variance(d):
-    """For system (9): Γ_k[2, 2] <= (rho / (1 - rho))^(2n - 4) rho² / (1 - rho²)."""
     with d.lemma(n >= 2, rho > 0, rho < 1):
-        bound = d.let("b", lambda i: (rho / (1 - rho)) ** (2 * (n - i)) * rho**2 / (1 - rho**2))
-        return variance_bound(d, chain(d, rho), both_ends(d, rho), rho, bound)
+        return chain_variance(d, chain(d, rho), both_ends(d, rho), n)
 
 
 def perturbed(d, A):
@@ -157,16 +161,15 @@ def show_apart(d, A, A2):
     return d.have(norm(A2 - A) == 2 * epsilon, by=d.use(rank_one_norm(A2 - A, 2 * epsilon, first, second)))
 
 
-def show_hard_pair(d, A, A2, H, by=()):
+def why_admissible(d, A, A2, H, by=()):
+    """Both systems meet Assumption 1 with M = 1, and their distances to uncontrollability are close."""
     norms = [d.use(schur_test(X, 1), by=by) for X in (A, A2, H)]
     spectra = [radius_below_norm(A), radius_below_norm(A2)]
-    reasons = [
-        show_apart(d, A, A2),
-        *norms,
-        *spectra,
-        margin(d, A, H, QUARTER),
-        distance_lipschitz.at(A=A, A2=A2, r=H.columns, H=H),
-    ]
+    return [*norms, *spectra, distance_lipschitz.at(A=A, A2=A2, r=H.columns, H=H)]
+
+
+def show_hard_pair(d, A, A2, H, by=()):
+    reasons = [show_apart(d, A, A2), *why_admissible(d, A, A2, H, by), margin(d, A, H, QUARTER)]
     return d.have(hard_pair(A, A2, H, epsilon), by=reasons)
 
 

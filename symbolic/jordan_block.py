@@ -9,7 +9,7 @@ from lticheck.properties.jordan_block import jordan_block_is_hard, quiet_directi
 from lticheck.properties.learning import driven_divergence, learnable_with_input
 from lticheck.properties.lemma_2 import minimax_with_input
 from lticheck.symbolic.chains import k
-from lticheck.symbolic.jordan_block_given import divergence_from_gain
+from lticheck.symbolic.driven_divergence import divergence_from_gain
 
 from lticheck import binomial, log, norm
 from lticheck.proofs import from_one, function_variables, indicator, integer_variables, total, unit
@@ -96,7 +96,7 @@ def _by_an_all_pass_chain(d, n, N, lam, epsilon, delta, g, sigma, M, kappa):
     A, last = d.let("A", from_one(jordan(n, lam))), d.let("e_n", unit(n, n))
     c, v = d.let("c", lambda m, j: weight(lam, m, j)), d.let("v", from_one(quiet_direction(n, lam)))
     growth, gamma, length = (1 + lam - lam**2) ** (n - 1), 1 / (1 - lam), d.let("V", (v.T @ v)[1, 1])
-    A2 = d.let("A2", A + kappa * (last @ v.T))
+    A2, drive = d.let("A2", A + kappa * (last @ v.T)), (g * last, sigma * last)
     per_sample = 2 * epsilon**2 * n * (g**2 * M + sigma**2) / (sigma * (1 - lam) * growth) ** 2
 
     with d.lemma(n >= 1, lam > 0, lam < 1):
@@ -109,11 +109,11 @@ def _by_an_all_pass_chain(d, n, N, lam, epsilon, delta, g, sigma, M, kappa):
         faint = d.have((kappa * gamma) ** 2 <= 4 * epsilon**2 * n / ((1 - lam) * growth) ** 2, by=short)
         still_stable = d.use(small_gain(A, A2, last, v, kappa, gamma), by=[stable, gain, faint])
         chain_rule = d.use(divergence_from_gain(A, A2, last, v, kappa, gamma, g, sigma, M, N), by=gain)
-        kl = driven_divergence(A, A2, last, g, sigma, M, N)
+        kl = driven_divergence(A, A2, *drive, M, N)
         slow = d.have(kl <= N * per_sample, by=[chain_rule, N * (g**2 * M + sigma**2) / (2 * sigma**2) * faint])
     with d.suppose(kappa**2 * length == 4 * epsilon**2):
         apart = d.have(norm(A2 - A) == 2 * epsilon, by=d.use(rank_one_norm(A2 - A, kappa, last, v)))
-        with d.suppose(learnable_with_input(A, A2, last, g, sigma, M, N, epsilon, delta)):
-            told_apart = d.use(minimax_with_input(A, A2, last, g, sigma, M, N, epsilon, delta), by=apart)
+        with d.suppose(learnable_with_input(A, A2, *drive, M, N, epsilon, delta)):
+            told_apart = d.use(minimax_with_input(A, A2, *drive, M, N, epsilon, delta), by=apart)
             samples = d.have(N >= log(1 / (3 * delta)) / per_sample, by=[d.use(slow), told_apart])
     return d.qed(by=[long, still_stable, apart, samples])

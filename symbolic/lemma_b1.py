@@ -1,6 +1,7 @@
 """Lemmas B.1 and B.2: the distances of the integrator and of system (9)."""
 
 from lticheck.properties.lemma_b1 import integrator_distance, weak_chain_distance
+from lticheck.properties.lemma_b1_proof import corrected_matrix
 from lticheck.symbolic.chains import both_ends, chain, integrator_bounds, margin
 
 from lticheck import PI, cos, distance_to_uncontrollability, eig_min, sin, sqrt
@@ -28,3 +29,8 @@ def _by_the_toeplitz_spectrum(d, n, rho, x, y):
 @weak_chain_distance.proof
 def _by_more_noise(d, rho):
     return d.qed(by=margin(d, chain(d, rho), both_ends(d, rho), rho))
+
+
+@corrected_matrix.proof
+def _entry_by_entry(d):
+    return d.qed()

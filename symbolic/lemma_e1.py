@@ -1,13 +1,15 @@
 """Lemma E.1: how little of the noise reaches the second state of system (9)."""
 
 from lticheck.properties import lemma_e1
-from lticheck.properties.lemma_e1_proof import corrected_sum
-from lticheck.symbolic.chains import both_ends, chain, i, j, weak_chain_variance
+from lticheck.properties.lemma_e1_proof import corrected_sum, noise_arrives
+from lticheck.properties.families import weak_chain
+from lticheck.symbolic.chains import both_ends, chain, i, j, k, n, rho, weak_chain_variance
 from lticheck.symbolic.consequences import first_response, for_pair, gramian_start, next_response, sum_of_responses
 from lticheck.symbolic.lemmas import powers_increase
 
 from lticheck import binomial, gramian
-from lticheck.proofs import total
+from lticheck.proofs import total, indicator, unit
+from lticheck.proofs.textbook.entries import rank_one_norm
 from lticheck.proofs.textbook.series import (
     binomial_edges,
     binomial_ratios,
@@ -28,11 +30,8 @@ lemma_e1.gramian_entry_decays.proof(along_the_chain)
 corrected_sum.proof(along_the_chain)
 
 
-@lemma_e1.gramian_entry.proof
-def _by_the_impulse_response(d, n, k, rho):
-    A, H, m = chain(d, rho), both_ends(d, rho), n - 2
-    added, coefficient = d.let("f", lemma_e1.added(n, rho)), d.let("g", lemma_e1.coefficient(n, rho))
-    limit, closed_form = lemma_e1.steady_variance(n, rho), gramian(A, H, k)[2, 2] == total(added, 0, k - 1)
+def impulse_response(d, A, H):
+    """From state 2 on, the rows of AᵏH hold binomial coefficients."""
 
     def one_more_power(so_far):
         onward = [*row(next_response, k=k), so_far(i)]
@@ -50,8 +49,29 @@ def _by_the_impulse_response(d, n, k, rho):
 
     with d.suppose(i >= 2, i <= n):
         start = [*row(first_response), binomial_edges(0, n - i)]
-        impulse = d.induction(powers(k), on=k, generalizing=[i], base=start, step=one_more_power)
-    one_more_term = [for_pair(sum_of_responses, A, H, k=k)(2, 2), impulse.at(i=2)]
+        return d.induction(powers(k), on=k, generalizing=[i], base=start, step=one_more_power)
+
+
+@noise_arrives.proof
+def _by_the_binomial_coefficients(d, s):
+    A, H = chain(d, rho), both_ends(d, rho)
+    with d.lemma(n >= 2, rho > 0):
+        impulse = impulse_response(d, A, H)
+    S = weak_chain(n, rho)
+    row = (S.A**s @ S.H)[1, :]
+    weight = rho ** (n - 1) * indicator(s == n - 2)
+    with d.suppose(i == 1, j >= 1, j <= 2):
+        reasons = [impulse.at(i=2, k=s), binomial_edges(s, n - 2), d.have(j == 1 or j == 2)]
+        entries = d.have(row.entry(i, j) == weight * indicator(j == 2), by=reasons)
+    return d.qed(by=d.use(rank_one_norm(row, weight, unit(1, 1), unit(2, 2)), by=d.for_all(entries, i, j)))
+
+
+@lemma_e1.gramian_entry.proof
+def _by_the_impulse_response(d, n, k, rho):
+    A, H, m = chain(d, rho), both_ends(d, rho), n - 2
+    added, coefficient = d.let("f", lemma_e1.added(n, rho)), d.let("g", lemma_e1.coefficient(n, rho))
+    limit, closed_form = lemma_e1.steady_variance(n, rho), gramian(A, H, k)[2, 2] == total(added, 0, k - 1)
+    one_more_term = [for_pair(sum_of_responses, A, H, k=k)(2, 2), impulse_response(d, A, H).at(i=2)]
     sums = d.induction(closed_form, on=k, base=gramian_start(A, H, 2, 2), step=one_more_term)
 
     with d.suppose(j >= 0):

@@ -48,3 +48,11 @@ def inverse_bound(d, G, K, by):
     """From I ⪯ K G and K > 0, that σ_min(G) ≥ 1/K."""
     form = d.have(2 / K <= eig_min(G + G.T), by=by)
     return d.have(1 / K <= sigma_min(G), by=[form, definite_is_invertible(G)])
+
+
+def on_both_sides(d, V, X, Y, by):
+    """From X ⪯ Y, that V X V′ ⪯ V Y V′."""
+    outer, low, high = matrix_variable("V", p, q), matrix_variable("X", q, q), matrix_variable("Y", q, q)
+    with d.lemma(psd_leq(low, high)):
+        general = d.have(psd_leq(outer @ low @ outer.T, outer @ high @ outer.T))
+    return d.use(general.at(V=V, X=X, Y=Y, p=V.rows, q=V.columns), by=by)

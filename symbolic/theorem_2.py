@@ -4,7 +4,7 @@ import math
 
 from lticheck.properties.families import three_states
 from lticheck.properties.theorem_2 import no_finite_sample_complexity, samples
-from lticheck.properties.theorem_2_proof import variance_from_the_second_step
+from lticheck.properties.theorem_2_proof import barely_controllable_pair, variance_from_the_second_step
 from lticheck.symbolic.chains import chain_rule, i, j, k, perturbed, show_apart, told_apart
 from lticheck.symbolic.consequences import (
     first_gramian,
@@ -15,23 +15,51 @@ from lticheck.symbolic.consequences import (
     radius_below_norm,
 )
 
-from lticheck import controllable_dimension, eig_min, gramian, log, maximum, norm, spectral_radius
-from lticheck.proofs import from_one, indicator, tends
-from lticheck.proofs.textbook.controllability import index_from_gramian
-from lticheck.proofs.textbook.entries import diagonal_eigenvalue, schur_test
+from lticheck import trace, distance_to_uncontrollability, eye, minimum, sigma_min, controllable_dimension, eig_min, gramian, log, maximum, norm, spectral_radius
+from lticheck.proofs import matrix_variable, from_one, indicator, tends
+from lticheck.proofs.textbook.controllability import distance_at_most, pencil_square, index_from_gramian
+from lticheck.proofs.textbook.entries import diagonal_eigenvalue, schur_test, tridiagonal_phases
 from lticheck.proofs.textbook.feedback import divergence
 
 
-def bounded_and_controllable(d, A, H, beta):
+def controllable(d, A, H, beta):
     """Two steps of noise reach every state: Γ_2 = diag(1, β², 1)."""
     second = gramian(A, H, 2)
     first = [for_pair(first_gramian, A, H)(row, column) for row in (2, 3) for column in (2, 3)]
     with d.suppose(i >= 1, i <= 3, j >= 1, j <= 3):
         expected = indicator(i == j) * (beta**2 if i == 2 else 1)
         entries = d.have(second[i, j] == expected, by=[gramian_recursion(A, H, 1, i, j), *first])
-    spectrum = d.use(diagonal_eigenvalue(second, beta**2, 2), by=d.for_all(entries, i, j))
-    reasons = [d.use(schur_test(A, 1)), radius_below_norm(A), spectrum, index_from_gramian(A, H, 2)]
-    return d.have(norm(A) <= 1 and spectral_radius(A) <= 1 and controllable_dimension(A, H) == 3, by=reasons)
+    spectrum = d.use(diagonal_eigenvalue(second, minimum(beta**2, 1), 2), by=d.for_all(entries, i, j))
+    return d.have(controllable_dimension(A, H) == 3, by=[spectrum, index_from_gramian(A, H, 2)])
+
+
+def bounded_and_controllable(d, A, H, beta):
+    bounded = d.have(norm(A) <= 1 and spectral_radius(A) <= 1, by=[d.use(schur_test(A, 1)), radius_below_norm(A)])
+    return [bounded, controllable(d, A, H, beta)]
+
+
+def nearly_uncontrollable(d, A, H, beta):
+    """At s = 0 the pencil's square is diagonal, and β² is its second entry."""
+    square = pencil_square(A, H, 0, 0)
+    real = d.use(tridiagonal_phases(square.real, square.imag, square.real))
+    reasons = [distance_at_most(A, H, 0, 0), real, d.use(diagonal_eigenvalue(square.real, 0, 2))]
+    return d.have(distance_to_uncontrollability(A, H) <= beta, by=reasons)
+
+
+def orthonormal_columns(d, H):
+    X = matrix_variable("X", 3, 2)
+    with d.lemma(X.T @ X == eye(2)):
+        squares = d.have(sigma_min(X) ** 2 * 2 <= trace(X.T @ X)), d.have(1 <= sigma_min(X) ** 2)
+        general = d.have(sigma_min(X) == 1, by=squares)
+    return d.use(general.at(X=H))
+
+
+@barely_controllable_pair.proof
+def _by_diagonal_matrices(d, beta):
+    A, H = d.let("A", from_one(three_states(beta).A)), d.let("H", from_one(three_states(beta).H))
+    A2 = perturbed(d, A)
+    each = [show(d, X, H, beta) for show in (controllable, nearly_uncontrollable) for X in (A, A2)]
+    return d.qed(by=[show_apart(d, A, A2), orthonormal_columns(d, H), *each])
 
 
 def variances_of(d, A, H, beta):
@@ -56,7 +84,7 @@ def _by_two_steps(d, beta):
 def _by_the_chain_rule(d, N, beta, epsilon, delta):
     A, H = d.let("A", from_one(three_states(beta).A)), d.let("H", from_one(three_states(beta).H))
     A2, kl = perturbed(d, A), divergence(A, perturbed(d, A), H, N)
-    in_class = [bounded_and_controllable(d, X, H, beta) for X in (A, A2)]
+    in_class = [step for X in (A, A2) for step in bounded_and_controllable(d, X, H, beta)]
     noise = d.have(
         norm(H) <= 1 and eig_min(H.T @ H) >= 1, by=[d.use(schur_test(H, 1)), d.use(diagonal_eigenvalue(H.T @ H, 1, 1))]
     )

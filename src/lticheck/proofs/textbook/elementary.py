@@ -11,6 +11,7 @@ QUARTERS = st.integers(-16, 16).map(lambda quarters: Fraction(quarters, 4))
 
 
 exp_tangent = axiom("exp-tangent")
+exp_cubic = axiom("exp-cubic")
 log_increases = axiom("log-increases")
 power_increases = axiom("power-increases", x=st.just(2), y=st.just(2))
 am_gm = axiom("am-gm")

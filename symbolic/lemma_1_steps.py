@@ -1,0 +1,96 @@
+"""The steps of Appendix C that hold, or hold once repaired."""
+
+from lticheck.properties.lemma_1_proof import (
+    binomial_sum_for_large_k,
+    clearing_the_diagonal_at_most_doubles,
+    diagonal_part,
+    weighted_binomial_sum,
+)
+from lticheck.symbolic.lemmas import i, j, p, q, powers_increase, t, x
+
+from lticheck import E, binomial, exp, norm, trace
+from lticheck.proofs import integer_variables, matrix_variable, total, unit, from_one
+from lticheck.proofs.textbook.elementary import exp_tangent
+from lticheck.proofs.textbook.entries import rank_one_norm, schur_test
+from lticheck.proofs.textbook.series import binomial_edges, binomial_ratios, pascal
+
+k, m = integer_variables("k m")
+
+
+def entry_below_norm(d, D):
+    """|D_ij| ≤ ‖D‖, since D_ij = e_i′ D e_j."""
+    left, right, one = unit(D.rows, i), unit(D.rows, j), unit(1, 1)
+    with d.suppose(i >= 1, i <= D.rows, j >= 1, j <= D.rows):
+        lengths = [d.have(norm(e) == 1, by=d.use(rank_one_norm(e, 1, e, one))) for e in (left, right)]
+        product = d.have(norm(left.T @ D @ right) <= norm(D), by=lengths)
+        picked = d.use(rank_one_norm(left.T @ D @ right, D.entry(i, j), one, one))
+        return d.have(abs(D.entry(i, j)) <= norm(D), by=[product, picked])
+
+
+@clearing_the_diagonal_at_most_doubles.proof
+def _by_the_entries(d, D):
+    Lambda, entries = d.let("Lambda", diagonal_part(D)), entry_below_norm(d, D)
+    diagonal = d.use(schur_test(Lambda, norm(D)), by=d.for_all(entries.at(j=i), i))
+    doubled = d.have(norm(D - Lambda) <= 2 * norm(D), by=diagonal)
+    with d.suppose(D.rows == 1):
+        scalar = d.use(schur_test(D - Lambda, norm(D)), by=d.have(norm(D) >= 0))
+    with d.suppose(D.rows == 2):
+        triangular = d.have(d.assumptions[-1])(2, 1)
+        single = d.use(schur_test(D - Lambda, norm(D)), by=[entries.at(i=1, j=2), triangular])
+    return d.qed(by=[doubled, scalar, single])
+
+
+@binomial_sum_for_large_k.proof
+def _by_a_generating_function(d, n):
+    T = d.let("T", lambda k, m: total(lambda t: binomial(k, t), 0, m))
+    with d.lemma(m >= 0, k >= 0):
+        edges = [binomial_edges(k, 0), binomial_edges(k + 1, 0)]
+        rule = d.induction(T(k + 1, m) == T(k, m) + T(k, m - 1), on=m, base=edges, step=pascal(k, m + 1))
+    with d.lemma(m >= 0):
+        top = d.induction(T(0, m) == 1, on=m, step=binomial_edges(0, m + 1))
+    with d.lemma(x > 0, x <= 1, m >= 0, k >= 0):
+        start = [top, powers_increase(d).at(y=1, p=m)]
+        weighted = d.induction(
+            x**m * T(k, m) <= (1 + x) ** k,
+            on=k,
+            generalizing=[m],
+            base=start,
+            step=lambda so_far: [rule, so_far(m), x * so_far(m - 1)],
+        )
+    with d.lemma(m >= 1, k >= m):
+        share = m / k
+        growth = d.use(powers_increase(d).at(x=1 + share, y=exp(share), p=k), by=exp_tangent(share))
+        general = d.have(T(k, m) <= (E * k / m) ** m, by=[(k / m) ** m * weighted.at(x=share), (k / m) ** m * growth])
+    return d.qed(by=general.at(m=n - 1))
+
+
+@weighted_binomial_sum.proof
+def _term_by_term(d, n):
+    with d.lemma(k >= 0):
+        natural = d.induction(
+            binomial(k, t) >= 0,
+            on=k,
+            generalizing=[t],
+            base=binomial_edges(0, t),
+            step=lambda so_far: [pascal(k, t), so_far(t), so_far(t - 1)],
+        )
+    first = [binomial_edges(k, 0), binomial_ratios(k, 0), binomial_ratios(k, 1)]
+    values = d.have(binomial(k, 0) == 1 and binomial(k, 1) == k and 2 * binomial(k, 2) == k * (k - 1), by=first)
+    large = d.have(E >= 2.7)
+    with d.suppose(t >= 2):
+        ratio = d.have(2 * binomial(k, t + 1) <= k * binomial(k, t), by=[binomial_ratios(k, t), natural, natural.at(t=t + 1)])
+        term = d.induction(binomial(k, t) * 2**t <= 2 * k**t, on=t, start=2, base=values, step=lambda so_far: [2**t * ratio, k * so_far])
+        summed = d.induction(
+            total(lambda i: binomial(k, i) * 2**i, 0, t) <= (E * k) ** t,
+            on=t,
+            start=2,
+            base=[values, k**2 * large],
+            step=[term.at(t=t + 1), d.have(2 * k ** (t + 1) + (E * k) ** t <= (E * k) ** (t + 1), by=[large, (k**t * (E * k - 1)) * powers_increase(d).at(x=1, y=E, p=t - 2)])],
+        )
+    with d.suppose(n >= 3):
+        many = d.have(d.target, by=[summed.at(t=n - 1)])
+    with d.suppose(n == 2):
+        two = d.have(d.target, by=[values, large])
+    with d.suppose(n == 1):
+        one = d.have(d.target, by=values)
+    return d.qed(by=[one, two, many])

@@ -1,0 +1,111 @@
+"""Remark 1: each link of the chain passes on at most ρ/(1 − ρ) of a signal, and none passes anything back."""
+
+from lticheck.properties.learning import driven_divergence, learnable_with_input
+from lticheck.properties.lemma_2 import minimax_with_input
+from lticheck.properties.remark_1 import driven_chain, gain, input_barely_reaches_state_2, response, samples_or_energy
+from lticheck.symbolic.chains import both_ends, chain, i, j, k, margin, n, perturbed, rho, show_apart, variance_bound
+from lticheck.symbolic.consequences import first_response, for_pair, next_response, variance_is_not_negative
+from lticheck.symbolic.driven_divergence import divergence_from_input
+from lticheck.symbolic.lemma_b3 import distance_lipschitz
+
+from lticheck import gramian, log, minimum, maximum
+from lticheck.proofs import from_one, function_variables, integer_variables, total, unit, real_variables
+from lticheck.proofs.textbook.entries import schur_test, triangular_spectrum
+from lticheck.proofs.textbook.feedback import at_rest, energy, moves, gain_at_most
+
+m, T = integer_variables("m T")
+x, f = function_variables("x f")
+
+
+def impulse_sums(d, A, B):
+    """State 2's impulse response is not negative, and its partial sums stay below the gain."""
+    h = d.let("h", lambda k, i: (A**k @ B)[i, 1])
+    S = d.let("S", lambda k, i: total(lambda s: h(s, i), 0, k - 1))
+    start, onward = for_pair(first_response, A, B)(i, 1), for_pair(next_response, A, B, k=k)(i, 1)
+    with d.suppose(k >= 0, i >= 1, i <= n):
+        sign = d.induction(h(k, i) >= 0, on=k, generalizing=[i], base=start, step=lambda so_far: [onward, so_far(i), so_far(i + 1)])
+        with d.suppose(i == n):
+            last = d.induction((1 - rho) * S(k, i) + h(k, i) == rho, on=k, base=start, step=onward)
+        with d.suppose(i < n):
+            inner = d.induction((1 - rho) * S(k, i) + h(k, i) == rho * S(k, i + 1), on=k, base=start, step=onward)
+            passed = d.have(S(k, i) <= rho / (1 - rho) * S(k, i + 1), by=[inner, sign])
+    with d.suppose(k >= 0, m >= 0, m <= n - 2):
+        along = d.induction(
+            S(k, n - m) <= (rho / (1 - rho)) ** (m + 1),
+            on=m,
+            base=[last.at(i=n), sign.at(i=n)],
+            step=lambda so_far: [passed.at(i=n - m - 1), rho / (1 - rho) * so_far],
+        )
+    return S, sign.at(i=2), along.at(m=n - 2)
+
+
+@input_barely_reaches_state_2.proof
+def _by_the_sums_of_rows_and_columns(d, N):
+    A, B, H = chain(d, rho), d.let("B", rho * unit(n, n)), d.let("H", unit(n, 1))
+    silent = variance_bound(d, A, H, rho, lambda i: 0).at(k=n)
+    variance = for_pair(variance_is_not_negative, A, H, k=n, w=unit(n, 2))
+    (S, sign, below), R = impulse_sums(d, A, B), d.let("R", from_one(response(*driven_chain(n, rho)[:2], N)))
+    with d.suppose(i >= 1, m >= 0):
+        row = total(lambda j: abs(R[i, j]), 1, m) == S(i, 2) - S(maximum(i - m, 0), 2)
+        rows = d.induction(row, on=m, step=sign.at(k=i - m - 1))
+        column = total(lambda j: abs(R[j, i]), 1, m) == S(m - i + 1, 2)
+        columns = d.induction(column, on=m, step=sign.at(k=m + 1 - i))
+    with d.suppose(i >= 1, i <= N):
+        small_rows = d.have(total(lambda j: abs(R[i, j]), 1, N) <= gain(n, rho), by=[rows.at(m=N), below.at(k=i)])
+        small_columns = d.have(total(lambda j: abs(R[j, i]), 1, N) <= gain(n, rho), by=[columns.at(m=N), below.at(k=N - i + 1)])
+    bounded = d.use(schur_test(R, gain(n, rho)), by=[d.for_all(small_rows, i), d.for_all(small_columns, i)])
+    return d.qed(by=[silent, variance, bounded])
+
+
+def energy_gain(d, A, b):
+    """For an input b that drives only the ends of the chain: its gain to state 2 is at most b_n ρ^(n−2)/(1 − ρ)^(n−1)."""
+    passed = rho / (1 - rho)
+
+    def state_energy(i):
+        return energy(lambda k: x(k, i), T)
+
+    with d.suppose(at_rest(x, n), moves(A, b, x, f)):
+        rest, dynamics = d.have(at_rest(x, n)), d.have(moves(A, b, x, f))
+
+        def link(i, source, weight):
+            """x[k+1] = ρ x[k] + weight × source[k] stores what it does not pass on."""
+            square = d.have(rho * ((1 - rho) * x(T, i) - weight * source(T)) ** 2 >= 0)
+            stored = (1 - rho) ** 2 * state_energy(i) + (1 - rho) * x(T, i) ** 2 <= weight**2 * energy(source, T)
+            balance = d.induction(stored, on=T, base=rest(i), step=[dynamics(T, i), square])
+            return d.have(state_energy(i) <= (weight / (1 - rho)) ** 2 * energy(source, T), by=[balance, d.have((1 - rho) * x(T, i) ** 2 >= 0)])
+
+        with d.suppose(T >= 0):
+            last = link(n, f, b[n, 1])
+            with d.suppose(i >= 2, i < n):
+                inner = link(i, lambda k: x(k, i + 1), rho)
+            with d.suppose(m >= 0, m <= n - 2):
+                along = d.induction(
+                    state_energy(n - m) <= (b[n, 1] / (1 - rho)) ** 2 * passed ** (2 * m) * energy(f, T),
+                    on=m,
+                    base=last,
+                    step=lambda so_far: [inner.at(i=n - m - 1), passed**2 * so_far],
+                )
+            gamma = b[n, 1] / rho * gain(n, rho)
+            output = energy(lambda k: total(lambda i: unit(n, 2)[i, 1] * x(k, i), 1, n), T)
+            same = d.induction(output == state_energy(2), on=T)
+            return d.for_all(d.have(output <= gamma**2 * energy(f, T), by=[same, along.at(m=n - 2)]), x, f, T)
+
+
+@samples_or_energy.proof
+def _by_the_gain(d, N, M, epsilon, delta):
+    A, B, H, both = chain(d, rho), d.let("B", rho * unit(n, n)), d.let("h", unit(n, 1)), both_ends(d, rho)
+    A2 = perturbed(d, A)
+    apart = show_apart(d, A, A2)
+    in_class = [
+        *(d.use(schur_test(X, 2)) for X in (A, A2, both)),
+        *(d.use(triangular_spectrum(X, 1)) for X in (A, A2)),
+        margin(d, A, both, rho),
+        distance_lipschitz.at(A=A, A2=A2, r=2, H=both),
+    ]
+    with d.lemma(n >= 2, rho > 0, rho < 1):
+        gains = [energy_gain(d, A, B), energy_gain(d, A, H)]
+    slow = d.use(divergence_from_input(A, A2, B, H, unit(n, 2), 2 * epsilon, gain(n, rho), M, N), by=gains)
+    with d.suppose(learnable_with_input(A, A2, B, H, M, N, epsilon, delta)):
+        told_apart = d.use(minimax_with_input(A, A2, B, H, M, N, epsilon, delta), by=apart)
+        samples = d.have(N * M >= log(1 / (3 * delta)) / (2 * epsilon**2 * gain(n, rho) ** 2), by=[slow, told_apart])
+    return d.qed(by=[apart, *in_class, samples])
