@@ -7,7 +7,7 @@ from functools import partial
 
 from lticheck.properties.families import jordan, unit
 
-from lticheck import System, block, sqrt
+from lticheck import System, block, matrix, sqrt
 from lticheck.statistics.sweeps import Figure, Series
 
 HALF = Fraction(1, 2)
@@ -31,11 +31,13 @@ def driven_jordan(eigenvalue: Fraction | int, n: int, driven: Iterable[int] = ()
 
 
 def two_inputs(n: int) -> System:
-    return driven_jordan(HALF, n, [math.ceil(n / 2)])
+    return driven_jordan(HALF, n, [(n + 1) // 2])
 
 
 def alternate_inputs(n: int) -> System:
-    return driven_jordan(HALF, n, range(n - 2, 0, -2))
+    """An input on each of the states n, n − 2, ..."""
+    B = matrix([[5 if i == n - 2 * j else 0 for j in range((n + 1) // 2)] for i in range(1, n + 1)])
+    return System(jordan(n, HALF), unit(n, n) / 10, B)
 
 
 FIGURES = (

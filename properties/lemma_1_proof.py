@@ -22,23 +22,6 @@ def binomial_bound(n, k):
 
 
 @claim(
-    "lemma-1:nilpotent",
-    where="Appendix C, the second display",
-    latex=r"\Lambda^{t_0} (D-\Lambda) \Lambda^{t_1} \cdots (D-\Lambda) \Lambda^{t_n} = 0",
-    expect="passed",
-    examples=500,
-    D=matrices(triangular=True),
-    t=lambda D: st.lists(st.integers(0, 3), min_size=len(D), max_size=len(D)),
-)
-def long_products_vanish(D, t):
-    """For a triangular D with diagonal part Λ, a product with n factors D − Λ is zero, whatever powers of Λ lie
-    between them.
-    """
-    Lambda = diagonal_part(D)
-    return reduce(matmul, ((D - Lambda) @ Lambda**power for power in t)) == 0 * D
-
-
-@claim(
     "lemma-1:strict-upper",
     where="Appendix C, before the counting argument",
     latex=r"\|D - \Lambda\|_2 \le \|D\|_2",

@@ -28,18 +28,6 @@ isotropic_bound = unchecked(
     r"\Big(n \log\frac{n}{\delta} + \log\det(\Gamma_N \Gamma_k^{-1})\Big)",
 )
 
-general_bound = unchecked(
-    "theorem-4:least-squares",
-    "Sub-Gaussian noise, the small-ball condition and a bound on the Gram matrix make least squares accurate once N "
-    "exceeds a polynomial times log det(Γ̄ Γ_sb⁻¹) / (ε² σ_min(Γ_κ)).",
-    reason="It is imported from [9], and its polynomial is not given. Its three premises are checked.",
-    where="Appendix F, after (F.2)",
-    latex=r"N \ge \frac{\mathrm{poly}(n, \log 1/\delta, M)}{\epsilon^2 \sigma_{\min}(\Gamma_\kappa)} "
-    r"\log\det(\bar\Gamma \Gamma_{\mathrm{sb}}^{-1})",
-    uses=["lemma-F.1", "theorem-4:small-ball", "theorem-4:markov"],
-    note="Appendix F cites it once as Theorem 2.4 and once as Theorem 4.2.",
-)
-
 any_noise = unchecked(
     "lemma-F.1:any-noise",
     "Hw is ‖H‖²-sub-Gaussian for every w that is 1-sub-Gaussian given the past.",

@@ -3,13 +3,13 @@
 from lticheck.properties.families import WEAK, chain, rival, unit, weak_chain
 from lticheck.properties.learning import learnable_with_input
 from lticheck.properties.notation import admissible
+from lticheck.properties.theorem_4_samples import ACCURACY, CHANCES, learns
 
 from lticheck import claim, gramian, log, matrix, norm
 from lticheck.proofs import implies
 from lticheck.strategies import integers, reals
 
 CHAINS = {"n": integers(2, search_to=6), "rho": WEAK}
-CHANCES = reals(0, 1, exclude_low=True, exclude_high=True)
 
 
 def driven_chain(n, rho):
@@ -68,3 +68,29 @@ def samples_or_energy(n, rho, N, M, epsilon, delta):
     in_class = admissible(A, both.H, 2, mu) and admissible(A2, both.H, 2, mu) and norm(A2 - A) == 2 * epsilon
     needed = log(1 / (3 * delta)) / (2 * epsilon**2 * gain(n, rho) ** 2)
     return in_class and implies(learnable_with_input(A, A2, B, H, M, N, epsilon, delta), N * M >= needed)
+
+
+def loud(n, rho):
+    return (2 / rho) ** (n + 1)
+
+
+def quiet_rate(C, n, rho, epsilon, delta):
+    return 34 * C * n**2 * (n + 1 / epsilon**2) * (1 + log(n / delta) + (n + 1) * log(2 / rho))
+
+
+@claim(
+    "remark-1:large-inputs",
+    where="Remark 1, the second possibility",
+    expect="proved",
+    uses=["theorem-4:samples"],
+    note="An input of standard deviation g acts as a standard one through gB, and gives the same estimate of A.",
+    examples=40,
+    **CHAINS,
+    **ACCURACY,
+)
+def large_inputs_help(n, rho, C, N, epsilon, delta):
+    """With a white input of standard deviation (2/ρ)^(n+1), least squares learns that system from at most 2c log 2c
+    samples, where c is a constant times n² (n + 1/ε²) (1 + log(n/δ) + (n + 1) log(2/ρ)).
+    """
+    A, B, H = driven_chain(n, rho)
+    return learns(A, loud(n, rho) * B, H, C, quiet_rate(C, n, rho, epsilon, delta), N, epsilon, delta)

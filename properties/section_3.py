@@ -1,7 +1,6 @@
 """Section 3's remark on the determinant of the Gramian, and what is true in its place."""
 
 from hypothesis import assume
-from hypothesis import strategies as st
 from lticheck.properties.corollary_c1 import gramian_bound
 from lticheck.properties.notation import norm_bound
 
@@ -32,12 +31,12 @@ def determinant_is_exponential(A, N, c, p):
     "section-3:log-determinant",
     where="Section 3, repaired",
     latex=r"\det \Gamma_N \le \big(e^{2n-2} N^{2n-1} \max\{M^{2n}, 1\}\big)^n",
-    expect="passed",
+    expect="proved",
     uses=["corollary-C.1"],
     sharp=1,
     examples=250,
     S=systems(),
-    N=st.integers(1, 1000),
+    N=integers(1, search_to=1000),
 )
 def log_determinant_is_polynomial(S, N):
     """det Γ_N is at most the n-th power of the bound (C.1), so its logarithm is O(n² log(eN max(M, 1)))."""

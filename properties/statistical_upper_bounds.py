@@ -64,7 +64,7 @@ def small_ball(seed: int) -> Iterator[Finding]:
 
 
 @statistical(
-    "theorem-4:markov",
+    "theorem-4:markov-simulated",
     where="Appendix F",
     latex=r"\mathbb{P}(\sum_{t<N} y_t y_t' \preceq \frac{n+p}{\delta} N \mathrm{diag}(\Gamma_N, I)) \ge 1-\delta",
 )

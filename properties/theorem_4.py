@@ -1,14 +1,14 @@
-"""Theorem 4: a bounded controllability index makes learning easy. And the last step of its proof."""
+"""Theorem 4: a bounded controllability index makes learning easy. Its repair, and the last step of its proof."""
 
 from hypothesis import assume
 from lticheck.properties.learning import learnable
-from lticheck.properties.notation import admissible
+from lticheck.properties.notation import admissible, least_coupling
+from lticheck.properties.theorem_4_samples import ACCURACY, POSITIVE, TRIPLES, bounded, learns, polynomial
 
-from lticheck import E, claim, controllability_index, controllable_dimension, family, log
+from lticheck import E, System, block, claim, controllability_index, controllable_dimension, family, log
 from lticheck.proofs import implies
 from lticheck.strategies import integers, matrices, reals, systems
 
-POSITIVE = reals(0, exclude_low=True)
 
 
 @family(
@@ -16,7 +16,7 @@ POSITIVE = reals(0, exclude_low=True)
     where="Theorem 4 and Appendix F",
     latex=r"N \ge \mathrm{poly}^\kappa(n, M)\, \mathrm{poly}(\epsilon^{-1}, \log 1/\delta)",
     finding="false statement",
-    repair=["theorem-4:coupled"],
+    repair=["theorem-4:repaired", "theorem-4:coupled"],
     uses=[
         "theorem-5",
         "lemma-1",
@@ -49,6 +49,32 @@ def small_index_is_easy(S, A2, M, mu, kappa, N, epsilon, delta, c, p):
         assume(controllability_index(A, S.H) <= kappa)
     enough = (c * (S.n * M / mu) ** p) ** kappa * (log(1 / delta) / epsilon) ** p
     return implies(N >= enough, learnable(S.A, A2, S.H, N, epsilon, delta))
+
+
+@claim(
+    "theorem-4:repaired",
+    where="Theorem 4, repaired",
+    expect="proved",
+    uses=["theorem-4:samples", "theorem-5:staircase"],
+    note="In place of Assumption 2, μ bounds the couplings of the staircase form. If 1/μ ≤ poly(n), the samples are "
+    "poly^κ(n, M) poly(1/ε, log 1/δ), as the theorem states.",
+    examples=150,
+    **TRIPLES,
+    M=reals(1),
+    mu=POSITIVE,
+    kappa=integers(1, search_to=4),
+    **ACCURACY,
+)
+def strong_couplings_are_easy(n, p, r, A, B, H, M, mu, kappa, C, N, epsilon, delta):
+    """Under Assumption 1, let (A, [H B]) have an index of at most κ and couplings of at least μ. Then least squares
+    with white inputs needs at most 2c log 2c samples, where c is a constant times
+    n³ M³ κ (1 + 4M²/μ²)^(2κ) (1 + 1/ε²) (1 + log(1/δ)).
+    """
+    G = block([H, B])
+    assume(bounded(A, B, H, M) and controllable_dimension(A, G) == n)
+    assume(controllability_index(A, G) <= kappa and least_coupling(System(A, G)) >= mu)
+    K = (1 + (2 * M / mu) ** 2) ** kappa
+    return learns(A, B, H, C, polynomial(C, n, M, K, kappa, epsilon, delta), N, epsilon, delta)
 
 
 @claim(

@@ -9,7 +9,7 @@ from lticheck.properties.notation import least_coupling, norm_bound
 
 from lticheck import PI, claim, controllability_index, det, gramian, log, maximum, norm, real, sigma_min, sqrt
 from lticheck.quantities.gramian_bounds import coupled_bound
-from lticheck.strategies import matrices, reals, systems
+from lticheck.strategies import integers, matrices, reals, systems
 
 # Cut after a positive term, the series of exp(−x²/2) lies above it for every x, and so does its integral.
 _SERIES = [Fraction((-1) ** j, 2**j * factorial(j) * (2 * j + 1)) for j in range(9)]
@@ -23,12 +23,21 @@ def gaussian_tail(square):
     return maximum(1 - sqrt(2 * square / PI) * series, 0)
 
 
+def variance(S, v, v_u, k):
+    return (v.T @ gramian(S.A, S.H, k) @ v)[0, 0] + v_u**2
+
+
+def chance_outside(S, v, v_u, k):
+    ball, now = variance(S, v, v_u, controllability_index(S.A, S.H)), variance(S, v, v_u, k)
+    return gaussian_tail(ball / now) if now > 0 else 0
+
+
 @claim(
     "theorem-4:small-ball",
     where="Appendix F, (F.1)",
     latex=r"\frac{3}{20} \le \frac{1}{2\kappa} \sum_{t=0}^{2\kappa} "
     r"\mathbb{P}\big(|v'y_{t+j}| \ge \sqrt{v'\Gamma_{\mathrm{sb}} v} \mid \bar{\mathcal{F}}_j\big)",
-    expect="passed",
+    expect="proved",
     note="Given the past, v′y is Gaussian. The check takes its mean as 0, the worst case, and counts the term t = 0 "
     "as 0. The last κ terms alone give P(|Z| ≥ 1)/2 = 0.15866.",
     sharp=Fraction(3, 10) / gaussian_tail(real(1)),
@@ -43,9 +52,7 @@ def small_ball(S, v, v_u):
     """
     kappa = controllability_index(S.A, S.H)
     # The past fixes x[j+1], so x[j+t] has covariance Γ_{t−1} for t ≥ 1.
-    variances = [(v.T @ gramian(S.A, S.H, k) @ v)[0, 0] + v_u**2 for k in range(2 * kappa)]
-    chances = [gaussian_tail(variances[kappa] / variance) for variance in variances if variance > 0]
-    return Fraction(3, 20) <= sum(chances) / (2 * kappa)
+    return Fraction(3, 20) <= sum(chance_outside(S, v, v_u, k) for k in range(2 * kappa)) / (2 * kappa)
 
 
 @claim(
@@ -54,16 +61,16 @@ def small_ball(S, v, v_u):
     latex=r"\frac{\log\det(\bar\Gamma \Gamma_{\mathrm{sb}}^{-1})}{\sigma_{\min}(\Gamma_\kappa)} \le "
     r"K \Big((n+p) \log\frac{(n+p)N}{\delta} + n \log\big(K e^{2n-2} N^{2n-1} \max\{M^{2n}, 1\}\big)\Big), \quad "
     r"K = \frac{1}{c^2} \Big(1 + \Big(\frac{1+M}{c}\Big)^2\Big)^{\kappa-1}",
-    expect="passed",
-    uses=["theorem-5:coupled", "corollary-C.1", "theorem-4:least-squares"],
+    expect="proved",
+    uses=["theorem-5:coupled", "corollary-C.1"],
     note="In place of Assumption 2, assume 1/c ≤ poly(n) for the least coupling c of (A, [H B]). Then this bound is "
-    "poly^κ(n, M) log(N/δ), and the rest of Appendix F goes through. The check covers this step, the only one "
-    "that used Theorem 5. Its Γ_sb is printed as Γ_κ, which has the wrong size.",
+    "poly^κ(n, M) log(N/δ). This is the only step of Appendix F that used Theorem 5, and theorem-4:repaired is the "
+    "whole. Its Γ_sb is printed as Γ_κ, which has the wrong size.",
     sharp=1,
     examples=400,
     S=systems(),
     p=lambda S: st.integers(0, S.n),
-    N=lambda S: st.integers(controllability_index(S.A, S.H), 10**4),
+    N=lambda S: integers(controllability_index(S.A, S.H), search_to=10**4),
     delta=reals(0, 1, exclude_low=True, exclude_high=True),
 )
 def samples_with_strong_couplings(S, p, N, delta):

@@ -44,9 +44,9 @@ from lticheck.proofs.textbook.entries import (
     schur_test,
     tridiagonal_phases,
 )
-from lticheck.proofs.textbook.feedback import divergence, divergence_chain_rule
+from lticheck.proofs.textbook.feedback import divergence, divergence_chain_rule, energy
 
-i, j, k, n, N = integer_variables("i j k n N")
+i, j, k, n, N, T = integer_variables("i j k n N T")
 x, y, rho, epsilon = real_variables("x y rho epsilon")
 QUARTER = Fraction(1, 4)
 
@@ -135,6 +135,15 @@ def chain_variance(d, A, H, length):
 def weak_chain_variance(d):
     with d.lemma(n >= 2, rho > 0, rho < 1):
         return chain_variance(d, chain(d, rho), both_ends(d, rho), n)
+
+
+def first_order_gain(d, state, pole, weight, drive, rest, dynamics):
+    """From rest, state[k+1] = pole state[k] + weight drive[k] has a gain of at most weight / (1 - pole) up to time T."""
+    square = d.have(pole * ((1 - pole) * state(T) - weight * drive(T)) ** 2 >= 0)
+    stored = (1 - pole) ** 2 * energy(state, T) + (1 - pole) * state(T) ** 2 <= weight**2 * energy(drive, T)
+    balance = d.induction(stored, on=T, base=rest, step=[dynamics, square])
+    held = d.have((1 - pole) * state(T) ** 2 >= 0)
+    return d.have(energy(state, T) <= (weight / (1 - pole)) ** 2 * energy(drive, T), by=[balance, held])
 
 
 def perturbed(d, A):

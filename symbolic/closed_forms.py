@@ -6,7 +6,13 @@ from lticheck.properties.families import integrator, rival, three_states, weak_c
 from lticheck.properties.lemma_b1 import integrator_distance
 from lticheck.properties.lemma_e1 import added, gramian_entry
 from lticheck.symbolic import lemma_b1, lemma_e1, theorem_2  # noqa: F401  (they attach the proofs)
-from lticheck.symbolic.chains import chain_rule, perturbed
+from lticheck.symbolic.chains import both_ends, chain, chain_rule, perturbed
+from lticheck.symbolic.legendre import ratio_of_sums
+from lticheck.symbolic.remark_1 import peak_gain
+from lticheck.properties.lemma_e1 import steady_variance as steady_formula
+from lticheck.proofs import integer_variables
+from lticheck.proofs.textbook.entries import triangular_spectrum
+from lticheck.proofs.textbook.horizons import gramian_limit
 
 from lticheck import PI, closed_form, distance_to_uncontrollability, gramian, hinf_norm, sin, unit_vector
 from lticheck.proofs import from_one, implies, tends, total
@@ -64,10 +70,20 @@ def _by_the_impulse_response(d, n, k, rho):
     return d.qed(by=gramian_entry.at(n=n, k=k, rho=rho))
 
 
-@closed_form("lemma-E.1:steady", where="Lemma E.1, derived in the limit", expect="passed", **CHAIN)
+@closed_form("lemma-E.1:steady", where="Lemma E.1, derived in the limit", expect="proved", **CHAIN)
 def steady_variance(n, rho):
     """The variance of the second state of system (9), from the Gramian of the infinite horizon."""
     return variance(n, rho, math.inf)
+
+
+@steady_variance.proof
+def _as_the_limit(d, n, rho):
+    A, H, k = chain(d, rho), both_ends(d, rho), integer_variables("k")
+    partial, stable = d.let("f", lambda k: total(added(n, rho), 0, k - 1)), d.use(triangular_spectrum(A, rho))
+    with d.suppose(k >= 0):
+        finite = d.have(partial(k) == gramian(A, H, k)[2, 2], by=gramian_entry.at(n=n, k=k, rho=rho))
+    limit = gramian_limit(A, H, 2, 2, partial, steady_formula(n, rho))
+    return d.qed(by=[d.use(limit, by=[stable, d.for_all(finite, k), gramian_entry.at(n=n, k=0, rho=rho)]), stable])
 
 
 @steady_variance.consequence("lemma-E.1:limit", where="Lemma E.1, derived in the limit", expect="proved", examples=24)
@@ -81,13 +97,20 @@ def _by_the_series(d, n, rho):
     return d.qed(by=gramian_entry.at(n=n, k=0, rho=rho))
 
 
-@steady_variance.consequence("lemma-E.1:rate", where="Lemma E.1, the rate of decay", expect="passed", examples=60)
+@steady_variance.consequence("lemma-E.1:rate", where="Lemma E.1, the rate of decay", expect="proved", examples=60)
 def variance_decays(n, rho, rate):
     """One more state multiplies the steady variance by the derived rate, to within a share of 1/(n − 1). Where the
     lemma applies, that rate is below its 4ρ².
     """
     ratio = variance(n + 1, rho, math.inf) / variance(n, rho, math.inf)
     return rate * (1 - 1 / (n - 1)) <= ratio <= rate and implies(rho < 1 / 2, rate < 4 * rho**2)
+
+
+@variance_decays.proof
+def _by_legendres_recurrence(d, n, rho):
+    stable = d.use(triangular_spectrum(chain(d, rho), rho))
+    values = [d.use(steady_variance.at(n=size, rho=rho)) for size in (n, n + 1)]
+    return d.qed(by=[*values, *ratio_of_sums(d, n - 2), stable, stable.at(n=n + 1)])
 
 
 @closed_form(
@@ -114,8 +137,13 @@ def _by_the_chain_rule(d, N, beta):
     return d.qed(by=d.induction(d.target, on=N, start=2, base=first_steps, step=[rule, variances.at(k=N)]))
 
 
-@closed_form("remark-1:derived", where="Remark 1, derived", expect="passed", **CHAIN)
+@closed_form("remark-1:derived", where="Remark 1, derived", expect="proved", **CHAIN)
 def input_gain(n, rho):
     """The gain from the input B = ρeₙ to the second state of system (9)."""
     S = integrator(n, rho)
     return hinf_norm(S.A, S.H, unit_vector(n, 2).T)
+
+
+@input_gain.proof
+def _at_frequency_zero(d):
+    return d.qed(by=peak_gain(d))

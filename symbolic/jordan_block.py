@@ -8,7 +8,7 @@ from lticheck.properties.families import jordan
 from lticheck.properties.jordan_block import jordan_block_is_hard, quiet_direction, weight
 from lticheck.properties.learning import driven_divergence, learnable_with_input
 from lticheck.properties.lemma_2 import minimax_with_input
-from lticheck.symbolic.chains import k
+from lticheck.symbolic.chains import T, first_order_gain, k
 from lticheck.symbolic.driven_divergence import divergence_from_gain
 
 from lticheck import binomial, log, norm
@@ -17,7 +17,7 @@ from lticheck.proofs.textbook.entries import rank_one_norm, triangular_spectrum
 from lticheck.proofs.textbook.feedback import at_rest, energy, moves, small_gain
 from lticheck.proofs.textbook.series import binomial_edges, binomial_theorem, pascal
 
-m, I, T = integer_variables("m I T")
+m, I = integer_variables("m I")
 x, f = function_variables("x f")
 
 
@@ -44,8 +44,8 @@ def all_pass_section(d, n, lam, dynamics, c, y):
         return d.have(onward, by=[partial.at(I=n), binomial_edges(m, -1)])
 
 
-def bounded_gain(d, n, lam, A, c):
-    """From rest, y(n - 1, .) has at most 1/(1 - λ)² times the energy of the drive f."""
+def all_pass_chain(d, n, lam, A, c):
+    """From rest, y(n - 1, .) has no more energy than state n."""
     y = d.let("y", lambda m, k: total(lambda i: c(m, n - i) * x(k, i), 1, n))
 
     def output_energy(m):
@@ -60,9 +60,7 @@ def bounded_gain(d, n, lam, A, c):
     section = all_pass_section(d, n, lam, dynamics, c, y)
 
     with d.suppose(T >= 0):
-        square = d.have(lam * ((1 - lam) * x(T, n) - f(T)) ** 2 >= 0)
-        stored = (1 - lam) ** 2 * output_energy(0) + (1 - lam) * x(T, n) ** 2 <= energy(f, T)
-        lowpass = d.induction(stored, on=T, base=rest(n), step=[first.at(k=T), dynamics(T, n), square])
+        last = d.induction(output_energy(0) == energy(lambda k: x(k, n), T), on=T, step=first.at(k=T))
         with d.suppose(m >= 0, m <= n - 2):
             held = (y(m + 1, T) + lam * y(m, T)) ** 2 / (1 - lam**2)
             balance = output_energy(m + 1) + held == output_energy(m)
@@ -70,25 +68,31 @@ def bounded_gain(d, n, lam, A, c):
             falls = d.have(output_energy(m + 1) <= output_energy(m), by=lossless)
         with d.suppose(m >= 0, m <= n - 1):
             chained = d.induction(output_energy(m) <= output_energy(0), on=m, step=falls)
-        small = d.have(
-            (1 - lam) ** 2 * output_energy(0) <= energy(f, T), by=[lowpass, d.have((1 - lam) * x(T, n) ** 2 >= 0)]
-        )
-        return d.have(output_energy(n - 1) <= (1 / (1 - lam)) ** 2 * energy(f, T), by=[chained.at(m=n - 1), small])
+        return d.have(output_energy(n - 1) <= energy(lambda k: x(k, n), T), by=[chained.at(m=n - 1), last])
 
 
-def long_vector(d, n, lam, v, growth):
-    """v'v >= growth² / n: Cauchy's inequality, since the absolute values of v add up to `growth`."""
+def bounded_gain(d, n, lam, A, c):
+    """From rest, y(n - 1, .) has at most 1/(1 - λ)² times the energy of the drive f."""
+    passed, rest, dynamics = all_pass_chain(d, n, lam, A, c), d.have(at_rest(x, n)), d.have(moves(A, unit(n, n), x, f))
+    with d.suppose(T >= 0):
+        lowpass = first_order_gain(d, lambda k: x(k, n), lam, 1, f, rest(n), dynamics(T, n))
+        return d.have(passed.statement.args[0] <= (1 / (1 - lam)) ** 2 * energy(f, T), by=[passed, lowpass])
+
+
+def long_vector(d, n, v, a, b):
+    """v'v >= (a + b)^(2n - 2) / n by Cauchy's inequality, if the sizes of v's entries are the terms of that binomial."""
+    growth = (a + b) ** (n - 1)
     mean = growth / n
 
     def size(i):
-        return binomial(n - 1, n - i) * (1 - lam**2) ** (n - i) * lam ** (i - 1)
+        return binomial(n - 1, n - i) * a ** (n - i) * b ** (i - 1)
 
     with d.suppose(I >= 0, I <= n):
         square = d.have((size(I + 1) - mean) ** 2 >= 0)
         cauchy = d.induction(
             total(lambda i: v[i, 1] * v[i, 1], 1, I) >= 2 * mean * total(size, 1, I) - I * mean**2, on=I, step=square
         )
-    return d.have((v.T @ v)[1, 1] >= growth**2 / n, by=[cauchy.at(I=n), binomial_theorem(n, 1 - lam**2, lam)])
+    return d.have((v.T @ v)[1, 1] >= growth**2 / n, by=[cauchy.at(I=n), binomial_theorem(n, a, b)])
 
 
 @jordan_block_is_hard.proof
@@ -100,7 +104,7 @@ def _by_an_all_pass_chain(d, n, N, lam, epsilon, delta, g, sigma, M, kappa):
     per_sample = 2 * epsilon**2 * n * (g**2 * M + sigma**2) / (sigma * (1 - lam) * growth) ** 2
 
     with d.lemma(n >= 1, lam > 0, lam < 1):
-        long = long_vector(d, n, lam, v, growth)
+        long = long_vector(d, n, v, 1 - lam**2, lam)
         stable = d.use(triangular_spectrum(A, lam))
         with d.suppose(at_rest(x, n), moves(A, last, x, f)):
             gain = d.for_all(bounded_gain(d, n, lam, A, c), x, f, T)

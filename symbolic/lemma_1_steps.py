@@ -8,7 +8,13 @@ from lticheck.properties.lemma_1_proof import (
 )
 from lticheck.symbolic.lemmas import i, j, p, q, powers_increase, t, x
 
-from lticheck import E, binomial, exp, norm, trace
+from collections.abc import Callable
+from functools import reduce
+from operator import matmul
+from hypothesis import strategies as st
+from lticheck.strategies import matrices
+from lticheck.proofs import every, implies, indicator
+from lticheck import derivation, E, binomial, exp, norm, trace
 from lticheck.proofs import integer_variables, matrix_variable, total, unit, from_one
 from lticheck.proofs.textbook.elementary import exp_tangent
 from lticheck.proofs.textbook.entries import rank_one_norm, schur_test
@@ -94,3 +100,45 @@ def _term_by_term(d, n):
     with d.suppose(n == 1):
         one = d.have(d.target, by=values)
     return d.qed(by=[one, two, many])
+
+
+@derivation(
+    "lemma-1:nilpotent",
+    where="Appendix C, the second display",
+    latex=r"\Lambda^{t_0} (D-\Lambda) \Lambda^{t_1} \cdots (D-\Lambda) \Lambda^{t_n} = 0",
+    expect="proved",
+    note="P(k, i, j) is an entry of the product with k factors D − Λ, and w(k, j) one of the diagonal matrix after them.",
+)
+def long_products_vanish(d, n: int, D: Callable, w: Callable, P: Callable):
+    """For a triangular D with diagonal part Λ, a product with n factors D − Λ is zero, whatever powers of Λ, or other
+    diagonal matrices, lie between them.
+    """
+
+    def everywhere(statement):
+        return every(lambda i: every(lambda j: statement(i, j), 1, n), 1, n)
+
+    def next_entry(k, i, j, terms):
+        return total(lambda l: P(k, i, l) * (D(l, j) - indicator(l == j) * D(j, j)), 1, terms)
+
+    triangular = everywhere(lambda i, j: implies(j < i, D(i, j) == 0))
+    start = everywhere(lambda i, j: P(0, i, j) == indicator(i == j) * w(0, j))
+    onward = every(lambda k: everywhere(lambda i, j: P(k + 1, i, j) == next_entry(k, i, j, n) * w(k + 1, j)), 0)
+    d.given(n >= 1, triangular, start, onward)
+    d.goal(everywhere(lambda i, j: P(n, i, j) == 0))
+
+    def step(so_far):
+        with d.suppose(t <= n):
+            terms = d.induction(next_entry(k, i, j, t) == 0, on=t, step=[so_far(i, t + 1), d.have(triangular)(t + 1, j)])
+        return [terms.at(t=n), d.have(onward)(k, i, j)]
+
+    with d.suppose(k >= 0, i >= 1, i <= n, j >= 1, j <= n, j < i + k):
+        banded = d.induction(P(k, i, j) == 0, on=k, generalizing=[i, j], base=d.have(start)(i, j), step=step)
+    return d.qed(by=d.for_all(banded.at(k=n), i, j))
+
+
+@long_products_vanish.instances(
+    examples=150, D=matrices(triangular=True), t=lambda D: st.lists(st.integers(0, 3), min_size=len(D), max_size=len(D))
+)
+def _with_powers_between(D, t):
+    Lambda = diagonal_part(D)
+    return reduce(matmul, ((D - Lambda) @ Lambda**power for power in t)) == 0 * D

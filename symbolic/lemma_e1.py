@@ -3,11 +3,11 @@
 from lticheck.properties import lemma_e1
 from lticheck.properties.lemma_e1_proof import corrected_sum, noise_arrives
 from lticheck.properties.families import weak_chain
-from lticheck.symbolic.chains import both_ends, chain, i, j, k, n, rho, weak_chain_variance
+from lticheck.symbolic.chains import both_ends, chain, i, j, k, n, rho, x, y, weak_chain_variance
 from lticheck.symbolic.consequences import first_response, for_pair, gramian_start, next_response, sum_of_responses
-from lticheck.symbolic.lemmas import powers_increase
+from lticheck.symbolic.lemmas import length_of, powers_increase
 
-from lticheck import binomial, gramian
+from lticheck import norm, binomial, gramian
 from lticheck.proofs import total, indicator, unit
 from lticheck.proofs.textbook.entries import rank_one_norm
 from lticheck.proofs.textbook.series import (
@@ -63,7 +63,7 @@ def _by_the_binomial_coefficients(d, s):
     with d.suppose(i == 1, j >= 1, j <= 2):
         reasons = [impulse.at(i=2, k=s), binomial_edges(s, n - 2), d.have(j == 1 or j == 2)]
         entries = d.have(row.entry(i, j) == weight * indicator(j == 2), by=reasons)
-    return d.qed(by=d.use(rank_one_norm(row, weight, unit(1, 1), unit(2, 2)), by=d.for_all(entries, i, j)))
+    return d.qed(by=length_of(d, row, weight, unit(1, 1), unit(2, 2), by=d.for_all(entries, i, j)))
 
 
 @lemma_e1.gramian_entry.proof

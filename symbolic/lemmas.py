@@ -4,6 +4,7 @@ from lticheck import Complex, distance_to_uncontrollability, eig_min, eye, norm,
 from lticheck.proofs import integer_variables, matrix_variable, real_variables
 from lticheck.proofs.textbook.controllability import distance_at_most
 from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue
+from lticheck.proofs.textbook.entries import rank_one_norm
 from lticheck.proofs.textbook.norms import complex_norm, definite_is_invertible
 from lticheck.quantities.complex import embedded
 
@@ -56,3 +57,10 @@ def on_both_sides(d, V, X, Y, by):
     with d.lemma(psd_leq(low, high)):
         general = d.have(psd_leq(outer @ low @ outer.T, outer @ high @ outer.T))
     return d.use(general.at(V=V, X=X, Y=Y, p=V.rows, q=V.columns), by=by)
+
+
+def length_of(d, X, size, left, right, by=()):
+    """‖X‖ = size, if X is size ≥ 0 times the outer product of two unit columns."""
+    with d.lemma(x >= 0, y >= 0, x**2 == y**2):
+        roots = d.have(x == y, by=[d.have(x <= y), d.have(y <= x)])
+    return d.use(roots.at(x=norm(X), y=size), by=d.use(rank_one_norm(X, size, left, right), by=by))

@@ -2,18 +2,27 @@
 
 from lticheck.properties.learning import driven_divergence, learnable_with_input
 from lticheck.properties.lemma_2 import minimax_with_input
-from lticheck.properties.remark_1 import driven_chain, gain, input_barely_reaches_state_2, response, samples_or_energy
-from lticheck.symbolic.chains import both_ends, chain, i, j, k, margin, n, perturbed, rho, show_apart, variance_bound
+from lticheck.properties.remark_1 import large_inputs_help, loud, quiet_rate, driven_chain, gain, input_barely_reaches_state_2, response, samples_or_energy
+from lticheck.symbolic.chains import T, first_order_gain, both_ends, chain, i, j, k, margin, n, perturbed, rho, show_apart, variance_bound
 from lticheck.symbolic.consequences import first_response, for_pair, next_response, variance_is_not_negative
 from lticheck.symbolic.driven_divergence import divergence_from_input
 from lticheck.symbolic.lemma_b3 import distance_lipschitz
 
-from lticheck import gramian, log, minimum, maximum
+from lticheck.properties.theorem_4_samples import samples_from_the_gramian
+from lticheck.symbolic import theorem_4_samples  # noqa: F401  (attaches the proof)
+from lticheck.symbolic.consequences import log_tangent
+from lticheck.symbolic.gramians import compared_gramians, shift_gramian
+from lticheck.symbolic.lemmas import length_of, powers_increase, y
+from lticheck.proofs import implies, matrix_variable, shift
+from lticheck.proofs.textbook.entries import diagonal_eigenvalue, rank_one_norm
+from lticheck.proofs import SymbolicMatrix
+from lticheck.proofs.textbook.horizons import peak_gain_of_energy
+from lticheck import hinf_norm, spectral_radius, zeros, block, eig_min, eye, norm, psd_leq, gramian, log, minimum, maximum
 from lticheck.proofs import from_one, function_variables, integer_variables, total, unit, real_variables
 from lticheck.proofs.textbook.entries import schur_test, triangular_spectrum
 from lticheck.proofs.textbook.feedback import at_rest, energy, moves, gain_at_most
 
-m, T = integer_variables("m T")
+m = integer_variables("m")
 x, f = function_variables("x f")
 
 
@@ -68,11 +77,7 @@ def energy_gain(d, A, b):
         rest, dynamics = d.have(at_rest(x, n)), d.have(moves(A, b, x, f))
 
         def link(i, source, weight):
-            """x[k+1] = ρ x[k] + weight × source[k] stores what it does not pass on."""
-            square = d.have(rho * ((1 - rho) * x(T, i) - weight * source(T)) ** 2 >= 0)
-            stored = (1 - rho) ** 2 * state_energy(i) + (1 - rho) * x(T, i) ** 2 <= weight**2 * energy(source, T)
-            balance = d.induction(stored, on=T, base=rest(i), step=[dynamics(T, i), square])
-            return d.have(state_energy(i) <= (weight / (1 - rho)) ** 2 * energy(source, T), by=[balance, d.have((1 - rho) * x(T, i) ** 2 >= 0)])
+            return first_order_gain(d, lambda k: x(k, i), rho, weight, source, rest(i), dynamics(T, i))
 
         with d.suppose(T >= 0):
             last = link(n, f, b[n, 1])
@@ -89,6 +94,20 @@ def energy_gain(d, A, b):
             output = energy(lambda k: total(lambda i: unit(n, 2)[i, 1] * x(k, i), 1, n), T)
             same = d.induction(output == state_energy(2), on=T)
             return d.for_all(d.have(output <= gamma**2 * energy(f, T), by=[same, along.at(m=n - 2)]), x, f, T)
+
+
+def peak_gain(d):
+    """The bound on the gain is reached by a constant input, under which the state settles at z."""
+    A, B, v, gamma = chain(d, rho), d.let("B", rho * unit(n, n)), unit(n, 2), gain(n, rho)
+    z = d.let("z", SymbolicMatrix(n, 1, lambda i, j: (rho / (1 - rho)) ** (n - i + 1)))
+    stable = d.use(triangular_spectrum(A, rho))
+    above = d.use(peak_gain_of_energy(A, B, v, gamma), by=[stable, energy_gain(d, A, B)])
+    X, (b, c, state) = matrix_variable("X", n, n), (matrix_variable(name, n, 1) for name in "bcz")
+    with d.lemma(n >= 1, spectral_radius(X) < 1, b == (eye(n) - X) @ state):
+        steady = d.have(norm(c.T @ state) <= hinf_norm(X, b, c.T, zeros(1, 1)))
+    below = d.use(steady.at(X=A, b=B, c=v, z=z), by=stable)
+    reached = length_of(d, v.T @ z, gamma, unit(1, 1), unit(1, 1))
+    return [above, below, reached, stable]
 
 
 @samples_or_energy.proof
@@ -109,3 +128,28 @@ def _by_the_gain(d, N, M, epsilon, delta):
         told_apart = d.use(minimax_with_input(A, A2, B, H, M, N, epsilon, delta), by=apart)
         samples = d.have(N * M >= log(1 / (3 * delta)) / (2 * epsilon**2 * gain(n, rho) ** 2), by=[slow, told_apart])
     return d.qed(by=[apart, *in_class, samples])
+
+
+@large_inputs_help.proof
+def _by_comparison_with_the_shift(d, C, N, epsilon, delta):
+    g = d.let("g", loud(n, rho))
+    A, B, H = chain(d, rho), d.let("B", g * (rho * unit(n, n))), d.let("H", unit(n, 1))
+    G, S, w = d.let("G", block([H, B])), d.let("S", shift(n)), 3 + 2 / rho**2
+    large = d.have(g >= 2, by=2 / rho * d.use(powers_increase(d).at(x=1, y=2 / rho, p=n)))
+    entries = shift_gramian(d, S, G, lambda entry, k, i: entry >= 0 and implies(i + k > n, entry >= (g * rho) ** 2))
+    full = d.use(diagonal_eigenvalue(gramian(S, G, n), (g * rho) ** 2, 1), by=d.for_all(entries.at(k=n), i, j))
+    compared = d.use(compared_gramians(d, A, S, G, 1 / rho, -1, n))
+    covers = d.have(w**n <= (g * rho) ** 2, by=d.use(powers_increase(d).at(x=w, y=4 / rho**2, p=n)))
+    X, Y = matrix_variable("X", n, n), matrix_variable("Y", n, n)
+    with d.lemma(n >= 1, y > 0, y <= eig_min(X), psd_leq(X, y * Y)):
+        general = d.have(psd_leq(eye(n), 1 * Y), by=1 / y * d.have(psd_leq(y * eye(n), y * Y)))
+    excited = d.use(general.at(X=gramian(S, G, n), Y=gramian(A, G, n), y=(1 + 2 * (1 / rho) ** 2 + 2 * (-1) ** 2) ** n), by=[full, compared, covers])
+    noise = length_of(d, H, 1, H, unit(1, 1))
+    in_class = [d.use(triangular_spectrum(A, 1)), d.use(schur_test(A, 1)), d.use(schur_test(B, g), by=large), noise, large]
+    c = quiet_rate(C, n, rho, epsilon, delta)
+    system = {"n": n, "p": 1, "r": 1, "A": A, "B": B, "H": H, "M": g, "K": 1, "kappa": n}
+    signs = [d.have(log(z) >= 0, by=log_tangent(1 / z)) for z in (n, 2 / rho, 1 / delta)]
+    factors = d.have(1 + log(n / delta) + (n + 1) * log(2 / rho) >= 1, by=signs), d.have(C * n**2 * (n + 1 / epsilon**2) >= 1, by=d.have(C * n**2 >= 1))
+    positive = d.have(c >= 1, by=factors)
+    general = d.use(samples_from_the_gramian.at(**system, c=c, C=C, N=N, epsilon=epsilon, delta=delta), by=[*in_class, excited, positive])
+    return d.qed(by=[general, noise, positive])

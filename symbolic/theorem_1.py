@@ -1,8 +1,9 @@
 """Theorem 1's core: noise in every direction keeps both the pencil and the Gramian away from singular."""
 
 from lticheck.properties.notation import pencil
-from lticheck.properties.theorem_1 import direct_excitation
+from lticheck.properties.theorem_1 import direct_excitation, direct_excitation_is_easy
 from lticheck.symbolic.lemmas import as_real
+from lticheck.symbolic.theorem_4_samples import polynomially_many
 
 from lticheck import block, eig_min, eye, gramian, psd_leq, sigma_min
 from lticheck.proofs.textbook.norms import definite_is_invertible
@@ -17,3 +18,11 @@ def _by_the_noise_alone(d, S, B, k, x, y):
     grows = d.induction(psd_leq(sigma**2 * eye(S.n), variance), on=k, start=1, base=floor)
     form = d.have(2 * sigma**2 <= eig_min(variance + variance.T), by=grows)
     return d.qed(by=[robust, form, definite_is_invertible(variance)])
+
+
+@direct_excitation_is_easy.proof
+def _by_the_first_gramian(d, n, p, r, A, B, H, M, sigma_w, C, N, epsilon, delta):
+    G, K = block([H, B]), 1 + 1 / sigma_w**2
+    floor = d.have(psd_leq(sigma_w**2 * eye(n), gramian(A, G, 1)))
+    excited = d.have(psd_leq(eye(n), K * gramian(A, G, 1)), by=K * floor)
+    return d.qed(by=polynomially_many(d, n, p, r, A, B, H, M, K, 1, C, N, epsilon, delta, by=[excited]))

@@ -47,11 +47,13 @@ def nearly_uncontrollable(d, A, H, beta):
 
 
 def orthonormal_columns(d, H):
-    X = matrix_variable("X", 3, 2)
-    with d.lemma(X.T @ X == eye(2)):
-        squares = d.have(sigma_min(X) ** 2 * 2 <= trace(X.T @ X)), d.have(1 <= sigma_min(X) ** 2)
-        general = d.have(sigma_min(X) == 1, by=squares)
-    return d.use(general.at(X=H))
+    X = matrix_variable("X", i, j)
+    with d.lemma(j >= 1, j <= i):
+        traces = d.have(sigma_min(X) ** 2 * j <= trace(X.T @ X))
+    with d.lemma(j >= 1, j <= i, X.T @ X == eye(j)):
+        squares = d.have(sigma_min(X) ** 2 * j <= j, by=traces), d.have(1 <= sigma_min(X) ** 2)
+        general = d.have(sigma_min(X) == 1, by=[d.have(sigma_min(X) ** 2 <= 1, by=squares), *squares])
+    return d.use(general.at(X=H, i=H.rows, j=H.columns))
 
 
 @barely_controllable_pair.proof
