@@ -7,10 +7,11 @@ from lticheck.proofs.textbook import (
     entries,
     feedback,
     horizons,
+    linear_algebra,
     norms,
     series,
     staircase,
 )
 
-_MODULES = elementary, series, norms, eigenvalues, entries, controllability, staircase, feedback, horizons
+_MODULES = elementary, series, norms, linear_algebra, eigenvalues, entries, controllability, staircase, feedback, horizons
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]
