@@ -1,8 +1,6 @@
 """The steps of Appendix C. D stands for a Schur form; the paper's may be complex, and these are real."""
 
-from functools import reduce
 from math import comb
-from operator import matmul
 
 from hypothesis import assume
 from hypothesis import strategies as st

@@ -27,7 +27,9 @@ def minimax(A: SymbolicMatrix, A2: SymbolicMatrix, H: SymbolicMatrix, N: int, ep
 
 
 @imported("lemma-2:inputs", reason="It is the same import, for data with inputs.", where="Lemma 2")
-def minimax_with_input(A: SymbolicMatrix, A2: SymbolicMatrix, B: SymbolicMatrix, H: SymbolicMatrix, M, N: int, epsilon, delta):
+def minimax_with_input(
+    A: SymbolicMatrix, A2: SymbolicMatrix, B: SymbolicMatrix, H: SymbolicMatrix, M, N: int, epsilon, delta
+):
     """Lemma 2 holds under any causal input."""
     accurate = learnable_with_input(A, A2, B, H, M, N, epsilon, delta)
     premises = N >= 0 and epsilon > 0 and delta > 0 and norm(A2 - A) >= 2 * epsilon and accurate

@@ -7,7 +7,12 @@ from lticheck.properties.families import integrator, jordan
 from lticheck import claim, eye
 from lticheck.strategies import integers, reals
 
-POINTS = {"n": integers(1, search_to=10), "rho": reals(0, 1, exclude_low=True, exclude_high=True), "x": reals(), "y": reals()}
+POINTS = {
+    "n": integers(1, search_to=10),
+    "rho": reals(0, 1, exclude_low=True, exclude_high=True),
+    "x": reals(),
+    "y": reals(),
+}
 
 
 def square_is_toeplitz(n, rho, x, y, below):

@@ -9,20 +9,30 @@ OUTLINE = Outline(
     numbered=[
         Heading("Lemma 1", "lemma-1", "Powers grow polynomially", amendment="k ≥ 1"),
         Heading(
-            "Theorem 1", "theorem-1", "Direct excitation is easy", main=True, side_statement="the Gramian's lower bound"
+            "Theorem 1",
+            "theorem-1",
+            "Direct excitation is easy",
+            main=True,
+            statement=["theorem-1", "theorem-1:samples"],
+            reading="for 1/σ_w ≤ poly(n) and at least one input",
         ),
         Heading("Theorem 2", "theorem-2", "Controllability is not enough", main=True, reading="for M = σ = 1"),
         Heading("Lemma 2", "lemma-2", "The two-point bound", reading="for two systems with one H"),
         Heading(
             "Theorem 3", "theorem-3", "Exponentially hard classes", main=True, amendment="μ = 1/(8(n+1)) and δ ≤ 1/9"
         ),
-        Heading("Remark 1", "remark-1", "Inputs do not help", side_statement="the gain from the input"),
+        Heading(
+            "Remark 1",
+            "remark-1",
+            "Only large inputs help",
+            statement=["remark-1", "remark-1:samples", "remark-1:large-inputs"],
+        ),
         Heading(
             "Remark 2",
             "remark-2",
             "Shorter chains are hard too",
-            statement=["remark-2", "remark-2:gramian"],
-            side_statement="the chain's distance and Gramian",
+            statement=["remark-2", "remark-2:gramian", "remark-2:samples"],
+            amendment="the constant in the denominator, μ = m/(4(n+1))",
         ),
         Heading("Theorem 4", "theorem-4", "A small index is easy", main=True, flaw="index 1 can be exponentially hard"),
         Heading(

@@ -10,7 +10,6 @@ from lticheck.proofs import implies
 from lticheck.strategies import integers, matrices, reals, systems
 
 
-
 @family(
     "theorem-4",
     where="Theorem 4 and Appendix F",

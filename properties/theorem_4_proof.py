@@ -27,8 +27,7 @@ def variance(S, v, v_u, k):
     return (v.T @ gramian(S.A, S.H, k) @ v)[0, 0] + v_u**2
 
 
-def chance_outside(S, v, v_u, k):
-    ball, now = variance(S, v, v_u, controllability_index(S.A, S.H)), variance(S, v, v_u, k)
+def chance_outside(ball, now):
     return gaussian_tail(ball / now) if now > 0 else 0
 
 
@@ -52,7 +51,8 @@ def small_ball(S, v, v_u):
     """
     kappa = controllability_index(S.A, S.H)
     # The past fixes x[j+1], so x[j+t] has covariance Γ_{t−1} for t ≥ 1.
-    return Fraction(3, 20) <= sum(chance_outside(S, v, v_u, k) for k in range(2 * kappa)) / (2 * kappa)
+    ball = variance(S, v, v_u, kappa)
+    return Fraction(3, 20) <= sum(chance_outside(ball, variance(S, v, v_u, k)) for k in range(2 * kappa)) / (2 * kappa)
 
 
 @claim(

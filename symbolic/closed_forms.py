@@ -5,18 +5,18 @@ import math
 from lticheck.properties.families import integrator, rival, three_states, weak_chain
 from lticheck.properties.lemma_b1 import integrator_distance
 from lticheck.properties.lemma_e1 import added, gramian_entry
+from lticheck.properties.lemma_e1 import steady_variance as steady_formula
 from lticheck.symbolic import lemma_b1, lemma_e1, theorem_2  # noqa: F401  (they attach the proofs)
 from lticheck.symbolic.chains import both_ends, chain, chain_rule, perturbed
-from lticheck.symbolic.legendre import ratio_of_sums
+from lticheck.symbolic.legendre import a, bracketed, ratio_of_sums
+from lticheck.symbolic.lemmas import x, y
 from lticheck.symbolic.remark_1 import peak_gain
-from lticheck.properties.lemma_e1 import steady_variance as steady_formula
-from lticheck.proofs import integer_variables
-from lticheck.proofs.textbook.entries import triangular_spectrum
-from lticheck.proofs.textbook.horizons import gramian_limit
 
 from lticheck import PI, closed_form, distance_to_uncontrollability, gramian, hinf_norm, sin, unit_vector
-from lticheck.proofs import from_one, implies, tends, total
+from lticheck.proofs import from_one, implies, integer_variables, real_variables, tends, total
+from lticheck.proofs.textbook.entries import triangular_spectrum
 from lticheck.proofs.textbook.feedback import divergence
+from lticheck.proofs.textbook.horizons import gramian_limit
 from lticheck.strategies import integers, reals
 
 POSITIVE = reals(0, exclude_low=True)
@@ -110,7 +110,17 @@ def variance_decays(n, rho, rate):
 def _by_legendres_recurrence(d, n, rho):
     stable = d.use(triangular_spectrum(chain(d, rho), rho))
     values = [d.use(steady_variance.at(n=size, rho=rho)) for size in (n, n + 1)]
-    return d.qed(by=[*values, *ratio_of_sums(d, n - 2), stable, stable.at(n=n + 1)])
+    before, after = real_variables("u v")
+    formulas = (
+        before * (1 - rho**2) ** (2 * n - 3) == rho ** (2 * n - 2) * x,
+        after * (1 - rho**2) ** (2 * n - 1) == rho ** (2 * n) * y,
+    )
+    with d.lemma(n >= 2, rho > 0, rho < 1, x > 0, bracketed(n - 2, y / x), *formulas):
+        positive, rate = d.have(before > 0), rho**2 / (1 - rho) ** 2
+        ratio = d.have(after / before == rho**2 * y / (x * (1 - rho**2) ** 2), by=positive)
+        general = d.have(before > 0 and rate * (1 - 1 / (n - 1)) <= after / before <= rate, by=[ratio, positive])
+    at = general.at(x=a(n - 2), y=a(n - 2 + 1), u=variance(n, rho, math.inf), v=variance(n + 1, rho, math.inf))
+    return d.qed(by=[d.use(at, by=[*values, ratio_of_sums(d, n - 2)]), stable, stable.at(n=n + 1)])
 
 
 @closed_form(

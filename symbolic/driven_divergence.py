@@ -60,7 +60,12 @@ def divergence_from_input(
 
 
 @divergence_from_input.instances(
-    examples=80, n=st.integers(1, 3), X=lambda n: matrices(n, n + 2), c=reals(-2, 2), u=reals(-3, 3), N=st.integers(1, 9)
+    examples=80,
+    n=st.integers(1, 3),
+    X=lambda n: matrices(n, n + 2),
+    c=reals(-2, 2),
+    u=reals(-3, 3),
+    N=st.integers(1, 9),
 )
 def _noise_on_a_state_of_its_own(n, X, c, u, N):
     """A constant input drives a positive system. The noise drives one more state, which the rival couples to v′x."""

@@ -6,7 +6,7 @@ from lticheck.properties.section_3 import log_determinant_is_polynomial
 from lticheck.symbolic import lemma_1  # noqa: F401  (attaches the proof of Corollary C.1)
 from lticheck.symbolic.lemmas import powers_increase, q, x, y
 
-from lticheck import E, eig_min, trace, det, eye, gramian, log, maximum, norm, psd_leq
+from lticheck import E, det, eig_min, eye, gramian, log, maximum, norm, psd_leq, trace
 from lticheck.proofs import library, matrix_variable
 
 
@@ -21,9 +21,14 @@ def corollary_c1(d, A, G, N, M, by):
     with d.lemma(n >= 1, N >= 1, x >= 0, x <= y, y >= 1):
         powers = [powers_increase(d).at(x=base, p=2 * n) for base in (x, 1)]
         larger = d.have(maximum(x ** (2 * n), 1) <= y ** (2 * n), by=powers)
-        general = d.have(gramian_bound(n, N, x) <= gramian_bound_at(n, N, y), by=E ** (2 * n - 2) * N ** (2 * n - 1) * larger)
+        general = d.have(
+            gramian_bound(n, N, x) <= gramian_bound_at(n, N, y), by=E ** (2 * n - 2) * N ** (2 * n - 1) * larger
+        )
     raised = d.use(general.at(x=least, y=M), by=[d.have(0 <= least <= M, by=by)])
-    return d.have(norm(gramian(A, G, N)) <= gramian_bound_at(n, N, M), by=[d.use(gramian_of_any_pair.at(A=A, r=G.columns, H=G, k=N)), raised])
+    return d.have(
+        norm(gramian(A, G, N)) <= gramian_bound_at(n, N, M),
+        by=[d.use(gramian_of_any_pair.at(A=A, r=G.columns, H=G, k=N)), raised],
+    )
 
 
 def determinant_ratio(d, first, last, K, ceiling, by):

@@ -1,15 +1,22 @@
 """How Gramians compare: over time, with the identity, and when a multiple of the identity is added to A."""
 
 from hypothesis import assume
-from lticheck.symbolic.consequences import HORIZONS, PAIR, gramian_recursion, gramian_start, for_pair, lyapunov_recursion
-from lticheck.symbolic.lemmas import i, j, q, r, t, x, y, on_both_sides, powers_increase
+from lticheck.symbolic.consequences import (
+    HORIZONS,
+    PAIR,
+    for_pair,
+    gramian_recursion,
+    gramian_start,
+    lyapunov_recursion,
+)
+from lticheck.symbolic.lemmas import i, j, on_both_sides, powers_increase, q, r, t, x, y
 from lticheck.symbolic.staircase import index_reaches_all
 
 from lticheck import claim, controllability_index, controllable_dimension, eig_min, eye, gramian, pinv, psd_leq, trace
 from lticheck.proofs import implies, integer_variables, matrix_variable
 from lticheck.proofs.textbook.norms import right_inverse, semidefinite_spectrum
 from lticheck.proofs.textbook.staircase import reached_states
-from lticheck.strategies import integers, matrices, reals
+from lticheck.strategies import integers, reals
 
 k = integer_variables("k")
 

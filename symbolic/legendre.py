@@ -38,26 +38,38 @@ def recurrence(d):
         each = d.have(combined(lambda m, j: binomial(m, j) ** 2, 1, j) == 0, by=[row, *rules])
         edges = [binomial_edges(m, -1), binomial_edges(m - 1, -1), binomial_edges(m - 1, -2)]
         first = [each.at(j=0), rho**2 * each.at(j=1), *edges]
-        summed = d.induction(combined(partial, rho**2, J) == 0, on=J, start=1, base=first, step=rho ** (2 * J + 2) * each.at(j=J + 1))
+        summed = d.induction(
+            combined(partial, rho**2, J) == 0, on=J, start=1, base=first, step=rho ** (2 * J + 2) * each.at(j=J + 1)
+        )
         beyond = [binomial_edges(m, m + 1), binomial_edges(m - 1, m), binomial_edges(m - 1, m + 1)]
         onward = (m + 1) * a(m + 1) == (2 * m + 1) * (1 + rho**2) * a(m) - m * (1 - rho**2) ** 2 * a(m - 1)
         return d.have(onward, by=[summed.at(J=m + 1), *beyond])
+
+
+def bracketed(m, ratio):
+    return 1 + rho**2 <= ratio <= (1 + rho) ** 2 and m * (1 + rho) ** 2 <= (m + 1) * ratio
 
 
 def ratio_of_sums(d, index):
     """a(m + 1)/a(m) is at most (1 + ρ)², and at least both 1 + ρ² and m/(m + 1) times (1 + ρ)²."""
     high, mean, low = (1 + rho) ** 2, 1 + rho**2, (1 - rho) ** 2
 
-    def bracketed(m, ratio):
-        return mean <= ratio <= high and m * high <= (m + 1) * ratio
-
-    with d.lemma(m >= 0, rho > 0, rho < 1, bracketed(m, x), (m + 2) * y == (2 * m + 3) * mean - (m + 1) * high * low / x):
+    with d.lemma(
+        m >= 0, rho > 0, rho < 1, bracketed(m, x), (m + 2) * y == (2 * m + 3) * mean - (m + 1) * high * low / x
+    ):
         positive = d.have(x > 0)
         at_least = d.have(low <= high * low / x, by=[low / x * d.have(x <= high), positive])
-        at_most = d.have(high * low / x <= mean, by=[mean / x * d.have(mean <= x), positive, 1 / x * d.have(high * low <= mean**2)])
-        near = d.have((m + 1) * high * low / x <= (m + 1) * low + mean, by=[low / x * d.have(m * high <= (m + 1) * x), at_most, positive])
+        at_most = d.have(
+            high * low / x <= mean, by=[mean / x * d.have(mean <= x), positive, 1 / x * d.have(high * low <= mean**2)]
+        )
+        near = d.have(
+            (m + 1) * high * low / x <= (m + 1) * low + mean,
+            by=[low / x * d.have(m * high <= (m + 1) * x), at_most, positive],
+        )
         bounds = [(m + 1) * at_least, (m + 1) * at_most, near]
-        onward = d.have(bracketed(m + 1, y), by=[d.have((m + 2) * mean <= (m + 2) * y <= (m + 2) * high, by=bounds), near])
+        onward = d.have(
+            bracketed(m + 1, y), by=[d.have((m + 2) * mean <= (m + 2) * y <= (m + 2) * high, by=bounds), near]
+        )
     rule = recurrence(d)
 
     def step(so_far):
@@ -66,4 +78,4 @@ def ratio_of_sums(d, index):
 
     with d.lemma(m >= 0, rho > 0, rho < 1):
         along = d.induction(a(m) > 0 and bracketed(m, a(m + 1) / a(m)), on=m, step=step)
-    return [d.use(along.at(m=index))]
+    return d.use(along.at(m=index))

@@ -1,24 +1,24 @@
 """The steps of Appendix C that hold, or hold once repaired."""
 
+from collections.abc import Callable
+from functools import reduce
+from operator import matmul
+
+from hypothesis import strategies as st
 from lticheck.properties.lemma_1_proof import (
     binomial_sum_for_large_k,
     clearing_the_diagonal_at_most_doubles,
     diagonal_part,
     weighted_binomial_sum,
 )
-from lticheck.symbolic.lemmas import i, j, p, q, powers_increase, t, x
+from lticheck.symbolic.lemmas import i, j, powers_increase, t, x
 
-from collections.abc import Callable
-from functools import reduce
-from operator import matmul
-from hypothesis import strategies as st
-from lticheck.strategies import matrices
-from lticheck.proofs import every, implies, indicator
-from lticheck import derivation, E, binomial, exp, norm, trace
-from lticheck.proofs import integer_variables, matrix_variable, total, unit, from_one
+from lticheck import E, binomial, derivation, exp, norm
+from lticheck.proofs import every, implies, indicator, integer_variables, total, unit
 from lticheck.proofs.textbook.elementary import exp_tangent
 from lticheck.proofs.textbook.entries import rank_one_norm, schur_test
 from lticheck.proofs.textbook.series import binomial_edges, binomial_ratios, pascal
+from lticheck.strategies import matrices
 
 k, m = integer_variables("k m")
 
@@ -84,14 +84,28 @@ def _term_by_term(d, n):
     values = d.have(binomial(k, 0) == 1 and binomial(k, 1) == k and 2 * binomial(k, 2) == k * (k - 1), by=first)
     large = d.have(E >= 2.7)
     with d.suppose(t >= 2):
-        ratio = d.have(2 * binomial(k, t + 1) <= k * binomial(k, t), by=[binomial_ratios(k, t), natural, natural.at(t=t + 1)])
-        term = d.induction(binomial(k, t) * 2**t <= 2 * k**t, on=t, start=2, base=values, step=lambda so_far: [2**t * ratio, k * so_far])
+        ratio = d.have(
+            2 * binomial(k, t + 1) <= k * binomial(k, t), by=[binomial_ratios(k, t), natural, natural.at(t=t + 1)]
+        )
+        term = d.induction(
+            binomial(k, t) * 2**t <= 2 * k**t,
+            on=t,
+            start=2,
+            base=values,
+            step=lambda so_far: [2**t * ratio, k * so_far],
+        )
         summed = d.induction(
             total(lambda i: binomial(k, i) * 2**i, 0, t) <= (E * k) ** t,
             on=t,
             start=2,
             base=[values, k**2 * large],
-            step=[term.at(t=t + 1), d.have(2 * k ** (t + 1) + (E * k) ** t <= (E * k) ** (t + 1), by=[large, (k**t * (E * k - 1)) * powers_increase(d).at(x=1, y=E, p=t - 2)])],
+            step=[
+                term.at(t=t + 1),
+                d.have(
+                    2 * k ** (t + 1) + (E * k) ** t <= (E * k) ** (t + 1),
+                    by=[large, (k**t * (E * k - 1)) * powers_increase(d).at(x=1, y=E, p=t - 2)],
+                ),
+            ],
         )
     with d.suppose(n >= 3):
         many = d.have(d.target, by=[summed.at(t=n - 1)])
@@ -128,7 +142,9 @@ def long_products_vanish(d, n: int, D: Callable, w: Callable, P: Callable):
 
     def step(so_far):
         with d.suppose(t <= n):
-            terms = d.induction(next_entry(k, i, j, t) == 0, on=t, step=[so_far(i, t + 1), d.have(triangular)(t + 1, j)])
+            terms = d.induction(
+                next_entry(k, i, j, t) == 0, on=t, step=[so_far(i, t + 1), d.have(triangular)(t + 1, j)]
+            )
         return [terms.at(t=n), d.have(onward)(k, i, j)]
 
     with d.suppose(k >= 0, i >= 1, i <= n, j >= 1, j <= n, j < i + k):

@@ -1,15 +1,14 @@
 """Lemma E.1: how little of the noise reaches the second state of system (9)."""
 
 from lticheck.properties import lemma_e1
-from lticheck.properties.lemma_e1_proof import corrected_sum, noise_arrives
 from lticheck.properties.families import weak_chain
-from lticheck.symbolic.chains import both_ends, chain, i, j, k, n, rho, x, y, weak_chain_variance
+from lticheck.properties.lemma_e1_proof import corrected_sum, noise_arrives
+from lticheck.symbolic.chains import both_ends, chain, i, j, k, n, rho, weak_chain_variance
 from lticheck.symbolic.consequences import first_response, for_pair, gramian_start, next_response, sum_of_responses
 from lticheck.symbolic.lemmas import length_of, powers_increase
 
-from lticheck import norm, binomial, gramian
-from lticheck.proofs import total, indicator, unit
-from lticheck.proofs.textbook.entries import rank_one_norm
+from lticheck import binomial, gramian
+from lticheck.proofs import indicator, total, unit
 from lticheck.proofs.textbook.series import (
     binomial_edges,
     binomial_ratios,

@@ -7,7 +7,7 @@ from lticheck.symbolic.consequences import log_tangent
 from lticheck.symbolic.lemmas import t, x
 
 from lticheck import exp, eye, norm, trace
-from lticheck.proofs import total, from_one
+from lticheck.proofs import total
 from lticheck.proofs.textbook.elementary import exp_cubic, exp_tangent, log_increases
 
 HALF = Fraction(1, 2)

@@ -1,26 +1,61 @@
 """Remark 1: each link of the chain passes on at most ρ/(1 − ρ) of a signal, and none passes anything back."""
 
-from lticheck.properties.learning import driven_divergence, learnable_with_input
+from lticheck.properties.learning import learnable_with_input
 from lticheck.properties.lemma_2 import minimax_with_input
-from lticheck.properties.remark_1 import large_inputs_help, loud, quiet_rate, driven_chain, gain, input_barely_reaches_state_2, response, samples_or_energy
-from lticheck.symbolic.chains import T, first_order_gain, both_ends, chain, i, j, k, margin, n, perturbed, rho, show_apart, variance_bound
-from lticheck.symbolic.consequences import first_response, for_pair, next_response, variance_is_not_negative
-from lticheck.symbolic.driven_divergence import divergence_from_input
-from lticheck.symbolic.lemma_b3 import distance_lipschitz
-
+from lticheck.properties.remark_1 import (
+    driven_chain,
+    gain,
+    input_barely_reaches_state_2,
+    large_inputs_help,
+    loud,
+    quiet_rate,
+    response,
+    samples_or_energy,
+)
 from lticheck.properties.theorem_4_samples import samples_from_the_gramian
 from lticheck.symbolic import theorem_4_samples  # noqa: F401  (attaches the proof)
-from lticheck.symbolic.consequences import log_tangent
+from lticheck.symbolic.chains import (
+    T,
+    both_ends,
+    chain,
+    first_order_gain,
+    i,
+    j,
+    k,
+    margin,
+    n,
+    perturbed,
+    rho,
+    show_apart,
+    variance_bound,
+)
+from lticheck.symbolic.consequences import (
+    first_response,
+    for_pair,
+    log_tangent,
+    next_response,
+    variance_is_not_negative,
+)
+from lticheck.symbolic.driven_divergence import divergence_from_input
 from lticheck.symbolic.gramians import compared_gramians, shift_gramian
+from lticheck.symbolic.lemma_b3 import distance_lipschitz
 from lticheck.symbolic.lemmas import length_of, powers_increase, y
-from lticheck.proofs import implies, matrix_variable, shift
-from lticheck.proofs.textbook.entries import diagonal_eigenvalue, rank_one_norm
-from lticheck.proofs import SymbolicMatrix
+
+from lticheck import block, eig_min, eye, gramian, hinf_norm, log, maximum, norm, psd_leq, spectral_radius, zeros
+from lticheck.proofs import (
+    SymbolicMatrix,
+    from_one,
+    function_variables,
+    implies,
+    integer_variables,
+    matrix_variable,
+    shift,
+    total,
+    unit,
+)
+from lticheck.proofs.textbook.entries import diagonal_eigenvalue, schur_test, triangular_spectrum
+from lticheck.proofs.textbook.feedback import at_rest, energy, moves
 from lticheck.proofs.textbook.horizons import peak_gain_of_energy
-from lticheck import hinf_norm, spectral_radius, zeros, block, eig_min, eye, norm, psd_leq, gramian, log, minimum, maximum
-from lticheck.proofs import from_one, function_variables, integer_variables, total, unit, real_variables
-from lticheck.proofs.textbook.entries import schur_test, triangular_spectrum
-from lticheck.proofs.textbook.feedback import at_rest, energy, moves, gain_at_most
 
 m = integer_variables("m")
 x, f = function_variables("x f")
@@ -32,7 +67,9 @@ def impulse_sums(d, A, B):
     S = d.let("S", lambda k, i: total(lambda s: h(s, i), 0, k - 1))
     start, onward = for_pair(first_response, A, B)(i, 1), for_pair(next_response, A, B, k=k)(i, 1)
     with d.suppose(k >= 0, i >= 1, i <= n):
-        sign = d.induction(h(k, i) >= 0, on=k, generalizing=[i], base=start, step=lambda so_far: [onward, so_far(i), so_far(i + 1)])
+        sign = d.induction(
+            h(k, i) >= 0, on=k, generalizing=[i], base=start, step=lambda so_far: [onward, so_far(i), so_far(i + 1)]
+        )
         with d.suppose(i == n):
             last = d.induction((1 - rho) * S(k, i) + h(k, i) == rho, on=k, base=start, step=onward)
         with d.suppose(i < n):
@@ -61,7 +98,9 @@ def _by_the_sums_of_rows_and_columns(d, N):
         columns = d.induction(column, on=m, step=sign.at(k=m + 1 - i))
     with d.suppose(i >= 1, i <= N):
         small_rows = d.have(total(lambda j: abs(R[i, j]), 1, N) <= gain(n, rho), by=[rows.at(m=N), below.at(k=i)])
-        small_columns = d.have(total(lambda j: abs(R[j, i]), 1, N) <= gain(n, rho), by=[columns.at(m=N), below.at(k=N - i + 1)])
+        small_columns = d.have(
+            total(lambda j: abs(R[j, i]), 1, N) <= gain(n, rho), by=[columns.at(m=N), below.at(k=N - i + 1)]
+        )
     bounded = d.use(schur_test(R, gain(n, rho)), by=[d.for_all(small_rows, i), d.for_all(small_columns, i)])
     return d.qed(by=[silent, variance, bounded])
 
@@ -143,13 +182,28 @@ def _by_comparison_with_the_shift(d, C, N, epsilon, delta):
     X, Y = matrix_variable("X", n, n), matrix_variable("Y", n, n)
     with d.lemma(n >= 1, y > 0, y <= eig_min(X), psd_leq(X, y * Y)):
         general = d.have(psd_leq(eye(n), 1 * Y), by=1 / y * d.have(psd_leq(y * eye(n), y * Y)))
-    excited = d.use(general.at(X=gramian(S, G, n), Y=gramian(A, G, n), y=(1 + 2 * (1 / rho) ** 2 + 2 * (-1) ** 2) ** n), by=[full, compared, covers])
+    excited = d.use(
+        general.at(X=gramian(S, G, n), Y=gramian(A, G, n), y=(1 + 2 * (1 / rho) ** 2 + 2 * (-1) ** 2) ** n),
+        by=[full, compared, covers],
+    )
     noise = length_of(d, H, 1, H, unit(1, 1))
-    in_class = [d.use(triangular_spectrum(A, 1)), d.use(schur_test(A, 1)), d.use(schur_test(B, g), by=large), noise, large]
+    in_class = [
+        d.use(triangular_spectrum(A, 1)),
+        d.use(schur_test(A, 1)),
+        d.use(schur_test(B, g), by=large),
+        noise,
+        large,
+    ]
     c = quiet_rate(C, n, rho, epsilon, delta)
     system = {"n": n, "p": 1, "r": 1, "A": A, "B": B, "H": H, "M": g, "K": 1, "kappa": n}
     signs = [d.have(log(z) >= 0, by=log_tangent(1 / z)) for z in (n, 2 / rho, 1 / delta)]
-    factors = d.have(1 + log(n / delta) + (n + 1) * log(2 / rho) >= 1, by=signs), d.have(C * n**2 * (n + 1 / epsilon**2) >= 1, by=d.have(C * n**2 >= 1))
+    factors = (
+        d.have(1 + log(n / delta) + (n + 1) * log(2 / rho) >= 1, by=signs),
+        d.have(C * n**2 * (n + 1 / epsilon**2) >= 1, by=d.have(C * n**2 >= 1)),
+    )
     positive = d.have(c >= 1, by=factors)
-    general = d.use(samples_from_the_gramian.at(**system, c=c, C=C, N=N, epsilon=epsilon, delta=delta), by=[*in_class, excited, positive])
+    general = d.use(
+        samples_from_the_gramian.at(**system, c=c, C=C, N=N, epsilon=epsilon, delta=delta),
+        by=[*in_class, excited, positive],
+    )
     return d.qed(by=[general, noise, positive])

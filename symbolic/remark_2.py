@@ -21,22 +21,18 @@ from lticheck.symbolic.chains import (
     n,
     perturbed,
     rho,
-    why_admissible,
     show_apart,
     told_apart,
+    why_admissible,
 )
-from lticheck.symbolic.lemmas import as_real, powers_increase, x, y
+from lticheck.symbolic.lemmas import as_real, on_both_sides, p, powers_increase, q, r, x, y
 
-from lticheck import claim, eig_min, eye, gramian, psd_leq, rank
-from hypothesis import assume
 from lticheck import distance_to_uncontrollability as distance
-from lticheck.proofs import SymbolicMatrix, from_one, indicator, integer_variables
+from lticheck import eig_min, eye, gramian, psd_leq
+from lticheck.proofs import SymbolicMatrix, from_one, indicator, integer_variables, matrix_variable, real_variables
 from lticheck.proofs.textbook.controllability import distance_at_least, distance_at_most, pencil_square
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, full_column_rank
-from lticheck.proofs import matrix_variable, real_variables
-from lticheck.symbolic.lemmas import on_both_sides, p, q, r
-from lticheck import Complex
 
 L, s = integer_variables("L s")
 mu = real_variables("mu")
@@ -60,7 +56,9 @@ def padding_keeps_the_distance(d):
     blocks = U.T @ U == eye(p), A == U @ F @ U.T + rest, H @ H.T == U @ G @ G.T @ U.T + rest
     with d.lemma(p >= 1, q >= 1, r >= 1, s >= 1, *blocks, mu >= 0, mu <= 1, mu <= distance(F, G)):
         square, V = as_real(pencil_square(F, G, x, y)), as_real(U)
-        below = d.have(psd_leq(mu**2 * eye(2 * p), square), by=[distance_at_most(F, G, x, y), d.have(mu**2 <= distance(F, G)**2)])
+        below = d.have(
+            psd_leq(mu**2 * eye(2 * p), square), by=[distance_at_most(F, G, x, y), d.have(mu**2 <= distance(F, G) ** 2)]
+        )
         inside = on_both_sides(d, V, mu**2 * eye(2 * p), square, by=below)
         outside = ((1 - x) ** 2 + y**2 + 1 - mu**2) * d.have(psd_leq(0, as_real(rest)))
         whole = d.have(psd_leq(mu**2 * eye(2 * q), as_real(pencil_square(A, H, x, y))), by=[inside, outside])
@@ -102,7 +100,9 @@ def _as_for_theorem_3(d, m, N, epsilon, delta):
         apart = show_apart(d, A, A2)
         independent = d.use(full_column_rank(H), by=d.use(diagonal_eigenvalue(H.T @ H, QUARTER**2, 1)))
         with d.suppose(1 / (2 * (L + 1)) <= distance(A, H), mu <= 3 / (8 * (L + 1))):
-            in_class = d.have(admissible(A, H, 1, mu) and admissible(A2, H, 1, mu), by=[apart, *why_admissible(d, A, A2, H)])
+            in_class = d.have(
+                admissible(A, H, 1, mu) and admissible(A2, H, 1, mu), by=[apart, *why_admissible(d, A, A2, H)]
+            )
         with d.suppose(k >= 0):
             variance = d.have(gramian(A, H, k)[2, 2] <= ceiling, by=short_variance(d).at(rho=QUARTER))
         bound, lemma = divergence_bound(d, A, A2, H, variance, ceiling), told_apart(d, A, A2, H, delta, apart)

@@ -3,15 +3,14 @@
 from lticheck.properties.experiments import HALF, alternate_inputs, driven_jordan
 from lticheck.properties.section_6 import indices_of_figure_3
 from lticheck.symbolic.consequences import for_pair
-from lticheck.symbolic.gramians import along_a_row, compared_gramians, definite_at_the_index, k, shift_gramian
+from lticheck.symbolic.gramians import compared_gramians, definite_at_the_index, k, shift_gramian
 from lticheck.symbolic.lemmas import i, j, q, x
 
 from lticheck import block, controllability_index, controllable_dimension, eig_min, eye, gramian, psd_leq
-from lticheck.proofs import integer_variables, total, matrix_variable, from_one, implies, indicator, shift, unit
+from lticheck.proofs import from_one, implies, integer_variables, matrix_variable, shift, total
 from lticheck.proofs.textbook.controllability import index_from_gramian
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue
-
 
 h = integer_variables("h")
 
@@ -24,7 +23,10 @@ def index_of_jordan_block(d, A, G, kappa, on_diagonal, last_reached, noise=(), d
     """The index is κ, if the shift reaches every state in κ steps and `last_reached` in no fewer."""
     n, S, index = A.rows, d.let("S", shift(A.rows)), controllability_index(A, G)
     entries = shift_gramian(d, S, G, on_diagonal, noise)
-    full = d.use(diagonal_eigenvalue(gramian(S, G, kappa), 1, 1), by=[d.for_all(entries.at(k=kappa), i, j), *(d.for_all(x, i) for x in driven)])
+    full = d.use(
+        diagonal_eigenvalue(gramian(S, G, kappa), 1, 1),
+        by=[d.for_all(entries.at(k=kappa), i, j), *(d.for_all(x, i) for x in driven)],
+    )
     compared = d.use(compared_gramians(d, A, S, G, 1, -HALF, kappa))
     definite = still_definite(d, gramian(S, G, kappa), gramian(A, G, kappa), 3.5**kappa, by=[full, compared])
     at_most = d.use(index_from_gramian(A, G, kappa), by=definite)
@@ -64,21 +66,34 @@ def with_alternate_inputs(d, n):
 
     def of_the_noise(entry, columns):
         driven = i == j and i == n - 2 * h and h + 2 <= columns
-        return entry >= 0 and implies(i != j, entry == 0) and implies(i == n - 1, entry == 0) and implies(driven, entry >= 1)
+        return (
+            entry >= 0
+            and implies(i != j, entry == 0)
+            and implies(i == n - 1, entry == 0)
+            and implies(driven, entry >= 1)
+        )
 
     def variance(entry, k, i):
         reached = implies(k >= 1, entry >= noise[i, i]) and implies(k >= 2 and i < n, entry >= noise[i + 1, i + 1])
-        return entry >= 0 and reached and implies(k <= 1 and i == n - 1, entry == 0)
+        return entry >= 0 and reached and implies(k <= 0, entry == 0) and implies(k <= 1 and i == n - 1, entry == 0)
 
     with d.suppose(i == n - 1):
         odd = d.have(i != n - 2 * (q - 1), by=d.have(q <= 1 or q >= 2))
     with d.suppose(h >= 0, q <= G.columns):
-        columns = d.induction(of_the_noise(partial, q), on=q, step=odd).at(q=G.columns)
+        columns = d.induction(
+            of_the_noise(partial, q), on=q, step=[odd, d.have(h + 2 <= q or h + 1 == q or h >= q)]
+        ).at(q=G.columns)
     half = integer_part((n + 1) / 2)
-    known = d.have(noise[i, j] >= 0 and implies(i != j, noise[i, j] == 0) and implies(i == n - 1, noise[i, j] == 0), by=[columns.at(h=0), half])
+    known = d.have(
+        noise[i, j] >= 0 and implies(i != j, noise[i, j] == 0) and implies(i == n - 1, noise[i, j] == 0),
+        by=[columns.at(h=0), half],
+    )
     with d.suppose(i >= 1, i <= n):
         with d.suppose(2 * h <= n - i, n - i <= 2 * h + 1, G.columns >= h + 2):
-            either = d.have(noise[i, i] >= 1 or (i < n and noise[i + 1, i + 1] >= 1), by=[columns.at(j=i), columns.at(i=i + 1, j=i + 1), d.have(n - i == 2 * h or n - i == 2 * h + 1)])
+            either = d.have(
+                noise[i, i] >= 1 or (i < n and noise[i + 1, i + 1] >= 1),
+                by=[columns.at(j=i), columns.at(i=i + 1, j=i + 1), d.have(n - i == 2 * h or n - i == 2 * h + 1)],
+            )
         driven = d.use(either.at(h=(n - i) // 2), by=[half, integer_part((n - i) / 2)])
     return index_of_jordan_block(d, A, G, 2, variance, n - 1, [known], [driven])
 

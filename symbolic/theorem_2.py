@@ -15,9 +15,22 @@ from lticheck.symbolic.consequences import (
     radius_below_norm,
 )
 
-from lticheck import trace, distance_to_uncontrollability, eye, minimum, sigma_min, controllable_dimension, eig_min, gramian, log, maximum, norm, spectral_radius
-from lticheck.proofs import matrix_variable, from_one, indicator, tends
-from lticheck.proofs.textbook.controllability import distance_at_most, pencil_square, index_from_gramian
+from lticheck import (
+    controllable_dimension,
+    distance_to_uncontrollability,
+    eig_min,
+    eye,
+    gramian,
+    log,
+    maximum,
+    minimum,
+    norm,
+    sigma_min,
+    spectral_radius,
+    trace,
+)
+from lticheck.proofs import from_one, indicator, matrix_variable, tends
+from lticheck.proofs.textbook.controllability import distance_at_most, index_from_gramian, pencil_square
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, schur_test, tridiagonal_phases
 from lticheck.proofs.textbook.feedback import divergence
 

@@ -16,7 +16,7 @@ from lticheck.symbolic.consequences import PAIR, for_pair, log_tangent
 from lticheck.symbolic.gramian_volumes import determinant_ratio
 from lticheck.symbolic.gramians import along_a_row, definite_at_the_index, grows, k
 from lticheck.symbolic.lemmas import inverse_bound, powers_increase, q, t, x, y
-from lticheck.symbolic.theorem_4_samples import both_channels, polynomially_many
+from lticheck.symbolic.theorem_4_samples import polynomially_many
 from lticheck.symbolic.theorem_5_repairs import staircase_bound
 
 from lticheck import (
@@ -35,10 +35,18 @@ from lticheck import (
     sigma_min,
     trace,
 )
-from lticheck.proofs import matrix_variable, real_variables, total
-from lticheck.proofs import library
+from lticheck.proofs import (
+    every,
+    function_variables,
+    integer_variables,
+    library,
+    matrix_variable,
+    real_variables,
+    total,
+)
 from lticheck.proofs.textbook.staircase import least_horizon
 from lticheck.quantities.gramian_bounds import coupled_bound
+from lticheck.terms.binding import bind
 
 
 @claim("theorem-5:any-pair", where="Theorem 5, repaired", **PAIR)
@@ -66,12 +74,25 @@ def _by_the_staircase(d, n, p, r, A, B, H, M, mu, kappa, C, N, epsilon, delta):
         product = d.use(powers_increase(d).at(x=1 + ((1 + y) / x) ** 2, y=base, p=t - 1), by=each)
         longer = base**t * d.use(powers_increase(d).at(x=1, y=base, p=kappa - t))
         first = d.have(1 / x**2 <= base, by=each)
-        cheaper = d.have((1 + ((1 + y) / x) ** 2) ** (t - 1) / x**2 <= base**kappa, by=[1 / x**2 * product, base ** (t - 1) * first, longer])
+        cheaper = d.have(
+            (1 + ((1 + y) / x) ** 2) ** (t - 1) / x**2 <= base**kappa,
+            by=[1 / x**2 * product, base ** (t - 1) * first, longer],
+        )
     signs = d.have(0 <= norm(A) <= M), d.have(index >= 1, by=steps)
     cost, cheaper = (1 + ((1 + norm(A)) / c) ** 2) ** (index - 1), d.use(cheaper.at(x=c, y=norm(A), t=index), by=signs)
-    excited = rescaled(d, gramian(A, G, index), gramian(A, G, kappa), c, cost, base**kappa, by=[steps, cheaper, grows(A, G, index, kappa)])
+    excited = rescaled(
+        d,
+        gramian(A, G, index),
+        gramian(A, G, kappa),
+        c,
+        cost,
+        base**kappa,
+        by=[steps, cheaper, grows(A, G, index, kappa)],
+    )
     at_least_one = d.use(powers_increase(d).at(x=1, y=base, p=kappa))
-    many = polynomially_many(d, n, p, r, A, B, H, M, base**kappa, kappa, C, N, epsilon, delta, by=[excited, at_least_one])
+    many = polynomially_many(
+        d, n, p, r, A, B, H, M, base**kappa, kappa, C, N, epsilon, delta, by=[excited, at_least_one]
+    )
     with d.lemma(n >= 1, p >= 1, r >= 1, controllable_dimension(A, G) == n):
         defined = d.have(index >= 1, by=least_horizon(A, G, 0))
     return d.qed(by=[*many, defined])
@@ -84,7 +105,9 @@ def rescaled(d, first, later, c, cost, bound, by):
     with d.lemma(x > 0, w > 0, w / x**2 <= K, psd_leq(x**2 * eye(q), w * F), psd_leq(F, G)):
         floor = d.have(psd_leq(x**2 / w * eye(q), G), by=1 / w * d.have(psd_leq(x**2 * eye(q), w * F)))
         weights = d.have(K >= 0 and K * x**2 / w >= 1)
-        general = d.have(psd_leq(eye(q), K * G), by=[K * floor, (K * x**2 / w - 1) * d.have(psd_leq(0, eye(q))), weights])
+        general = d.have(
+            psd_leq(eye(q), K * G), by=[K * floor, (K * x**2 / w - 1) * d.have(psd_leq(0, eye(q))), weights]
+        )
     return d.use(general.at(F=first, G=later, x=c, w=cost, K=bound, q=first.rows), by=by)
 
 
@@ -101,28 +124,66 @@ def _by_the_two_bounds_on_the_gramian(d, S, p, N, delta):
     volumes = determinant_ratio(d, first, last, K, ceiling, by=[floor, value, signs, grows(S.A, S.H, kappa, N), above])
     least = inverse_bound(d, first, K, by=[floor, value])
     markov, ratio = (n + p) * log((n + p) * N / delta), log(det(last) / det(first))
-    positive = d.have(markov >= 0, by=[d.have(log((n + p) * N / delta) >= 0, by=[log_tangent(delta / ((n + p) * N)), d.have((n + p) * N >= 1, by=signs), signs]), signs])
+    positive = d.have(
+        markov >= 0,
+        by=[
+            d.have(
+                log((n + p) * N / delta) >= 0,
+                by=[log_tangent(delta / ((n + p) * N)), d.have((n + p) * N >= 1, by=signs), signs],
+            ),
+            signs,
+        ],
+    )
     u, v, w, z = real_variables("u v w z")
     with d.lemma(u >= 0, u <= v, w > 0, 1 / w <= z):
         nonzero = d.have(z > 0)
         general = d.have(u / z <= w * v, by=[nonzero, w / z * v * d.have(1 / w <= z), 1 / z * d.have(u <= v)])
     at = {"u": markov + ratio, "v": markov + n * log(K * ceiling), "w": K, "z": sigma_min(first)}
-    return d.qed(by=[d.use(general.at(**at), by=[volumes, positive, value, least, signs]), d.use(nonzero.at(**at), by=[volumes, positive, value, least, signs]), volumes, value, weight, signs])
+    return d.qed(
+        by=[
+            d.use(general.at(**at), by=[volumes, positive, value, least, signs]),
+            d.use(nonzero.at(**at), by=[volumes, positive, value, least, signs]),
+            volumes,
+            value,
+            weight,
+            signs,
+        ]
+    )
+
+
+def last_half_is_likely(d):
+    """For any variances V that are at least V(κ) > 0 from κ on."""
+    V, kappa = function_variables("V"), integer_variables("kappa")
+    chances = total(lambda k: chance_outside(V(kappa), V(k)), 0, t - 1)
+    likely = d.subdivide(gaussian_tail(x) >= 0.3, {x: (0, 1)})
+    with d.lemma(x > 0):
+        with d.suppose(y > 0):
+            possible = d.have(chance_outside(x, y) >= 0)
+        possible = d.have(chance_outside(x, y) >= 0, by=possible)
+        with d.suppose(y >= x):
+            outside = d.have(chance_outside(x, y) >= 0.3, by=likely.at(x=x / y))
+    wider = every(lambda k: V(kappa) <= V(k), kappa)
+    with d.lemma(kappa >= 1, V(kappa) > 0, wider):
+        each = {"x": V(kappa), "y": V(t)}
+        early = d.induction(chances >= 0, on=t, step=possible.at(**each))
+        step = [outside.at(**each), d.have(wider)(t)]
+        late = d.induction(chances >= 0.3 * (t - kappa), on=t, start=kappa, base=early.at(t=kappa), step=step)
+        return d.have(
+            3 / 20 <= total(lambda k: chance_outside(V(kappa), V(k)), 0, 2 * kappa - 1) / (2 * kappa),
+            by=late.at(t=2 * kappa),
+        )
 
 
 @small_ball.proof
 def _by_the_last_half(d, S, v, v_u):
     kappa, index = d.let("kappa", controllability_index(S.A, S.H)), d.use(for_pair(definite_at_the_index, S.A, S.H))
     V, G = d.let("V", lambda k: variance(S, v, v_u, k)), gramian(S.A, S.H, kappa)
-    chances = total(lambda k: chance_outside(S, v, v_u, k), 0, t - 1)
-    likely = d.subdivide(gaussian_tail(x) >= 0.3, {x: (0, 1)})
     independent = d.use(library.independent_columns(v))
     length = d.have(trace(v.T @ v) > 0, by=[independent, library.eigenvalue_range(v.T @ v)])
     ball = d.have(V(kappa) > 0, by=[along_a_row(d, v.T, eig_min(G) * eye(S.n), G, by=index), length, index])
-    with d.suppose(t >= 0):
-        early = d.induction(chances >= 0, on=t, step=ball)
     with d.suppose(t >= kappa):
-        wider = d.have(V(kappa) <= V(t), by=along_a_row(d, v.T, G, gramian(S.A, S.H, t), by=[grows(S.A, S.H, kappa, t), index]))
-        outside = d.have(chance_outside(S, v, v_u, t) >= 0.3, by=[likely.at(x=V(kappa) / V(t)), wider, ball])
-    late = d.induction(chances >= 0.3 * (t - kappa), on=t, start=kappa, base=[early.at(t=kappa), index], step=[outside, index])
-    return d.qed(by=[late.at(t=2 * kappa), index, ball])
+        wider = d.have(
+            V(kappa) <= V(t), by=along_a_row(d, v.T, G, gramian(S.A, S.H, t), by=[grows(S.A, S.H, kappa, t), index])
+        )
+    average = last_half_is_likely(d).at(V=bind(k, V(k)), kappa=kappa)
+    return d.qed(by=[d.use(average, by=[index, ball, d.for_all(wider, t)]), index, ball])

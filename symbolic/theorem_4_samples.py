@@ -1,13 +1,11 @@
 """Appendix F: the three premises of the least-squares theorem, the size of its logarithm, and the step to N alone."""
 
-from lticheck.properties.corollary_c1 import gramian_bound, gramian_of_any_pair
 from lticheck.properties.least_squares import (
     constant,
     excitation,
     gaussian_tail,
     least_squares,
     markov_inequality,
-    miss,
     outside_ball,
     whitened_energy,
 )
@@ -21,12 +19,12 @@ from lticheck.properties.theorem_4_samples import (
 )
 from lticheck.symbolic import lemma_1, theorem_4  # noqa: F401  (they attach the proofs)
 from lticheck.symbolic.consequences import log_tangent
-from lticheck.symbolic.gramians import grows
-from lticheck.symbolic.lemmas import powers_increase, t, q, x, y
 from lticheck.symbolic.gramian_volumes import corollary_c1, determinant_ratio, gramian_bound_at
+from lticheck.symbolic.gramians import grows
+from lticheck.symbolic.lemmas import t, x, y
 
-from lticheck import E, gramian, block, det, eig_min, eye, inv, log, maximum, norm, psd_leq, trace
-from lticheck.proofs import matrix_variable, real_variables, total, integer_variables
+from lticheck import E, block, det, eig_min, eye, gramian, inv, log, norm, psd_leq, trace
+from lticheck.proofs import integer_variables, matrix_variable, real_variables, total
 from lticheck.proofs.textbook.norms import trace_of_product
 
 K, kappa = real_variables("K"), integer_variables("kappa")
@@ -39,7 +37,9 @@ def _by_the_later_half(d, A, B, H, kappa):
     with d.suppose(t >= 0):
         tail = d.use(gaussian_tail(A, B, H, F, t + 1))
     early = d.induction(chances >= 0, on=t, step=tail)
-    late = d.induction(chances >= 3 / 10 * (t - kappa), on=t, start=kappa, base=early.at(t=kappa), step=[tail, grows(A, G, kappa, t)])
+    late = d.induction(
+        chances >= 3 / 10 * (t - kappa), on=t, start=kappa, base=early.at(t=kappa), step=[tail, grows(A, G, kappa, t)]
+    )
     return d.qed(by=[late.at(t=2 * kappa), grows(A, G, kappa, 2 * kappa - 1)])
 
 
@@ -77,11 +77,22 @@ def size_of_the_logarithm(d, n, p, M, K, N, delta, s):
         inputs = d.have(log(n + p) <= log(2 * n), by=log_tangent((n + p) / (2 * n)))
         markov = d.have(log(s) <= 3 * ell * L, by=[inputs, numbers, products, *signs])
         growth = d.have(2 + L + log(M) <= 3 * ell * L, by=[products, *signs])
-        volume = d.have(log(x) <= n * ell * L + 6 * n**2 * ell * L, by=[2 * n**2 * growth, n**2 * d.have(log(2) <= 1), n * d.have(log(K) <= ell * L, by=[products, *signs]), n * late])
+        volume = d.have(
+            log(x) <= n * ell * L + 6 * n**2 * ell * L,
+            by=[
+                2 * n**2 * growth,
+                n**2 * d.have(log(2) <= 1),
+                n * d.have(log(K) <= ell * L, by=[products, *signs]),
+                n * late,
+            ],
+        )
         chance = d.have(log(3 / delta) <= 2 * ell * L, by=[numbers, products, *signs])
         whole = d.have(ell * L >= 1, by=products)
         logarithms = n + p + log(1 / (delta / 3)) + (n + p) * log(s) + log(x)
-        summed = d.have(logarithms <= (2 + 9 * n + 6 * n**2) * ell * L, by=[(n + p) * markov, volume, chance, 2 * n * whole, 3 * (n - p) * whole])
+        summed = d.have(
+            logarithms <= (2 + 9 * n + 6 * n**2) * ell * L,
+            by=[(n + p) * markov, volume, chance, 2 * n * whole, 3 * (n - p) * whole],
+        )
         return d.have(logarithms <= 17 * n**2 * ell * L, by=[summed, (11 * n**2 - 9 * n - 2) * whole]), one
 
 
@@ -96,10 +107,24 @@ def _by_the_least_squares_theorem(d, n, p, r, A, B, H, M, K, kappa, c, C, N, eps
     logarithms, at_least_one = size_of_the_logarithm(d, n, p, M, K, N, delta, s)
     with d.lemma(n >= 1, M >= 1, K >= 1, delta > 0, delta < 1):
         at_least_one = d.have(1 <= ell, by=[d.have(log(z) >= 0, by=log_tangent(1 / z)) for z in (n, M, K, 1 / delta)])
-    with d.lemma(n >= 1, C >= 1, K >= 1, kappa >= 1, epsilon > 0, y >= 1, 34 * C * n**2 * (kappa + x**2 * K / epsilon**2) * y <= c, 2 * c * log(2 * c) <= N):
+    with d.lemma(
+        n >= 1,
+        C >= 1,
+        K >= 1,
+        kappa >= 1,
+        epsilon > 0,
+        y >= 1,
+        34 * C * n**2 * (kappa + x**2 * K / epsilon**2) * y <= c,
+        2 * c * log(2 * c) <= N,
+    ):
         factor = d.have(C * n**2 * y >= 1)
-        large = d.have(c >= 34 * kappa, by=[(kappa + x**2 * K / epsilon**2) * factor, d.have(x**2 * K / epsilon**2 >= 0)])
-        beyond = d.have(N >= 34 * kappa, by=[large, 2 * c * d.have(log(2 * c) >= 1 / 2, by=[large, d.use(log_tangent(1 / (2 * c)), by=large)])])
+        large = d.have(
+            c >= 34 * kappa, by=[(kappa + x**2 * K / epsilon**2) * factor, d.have(x**2 * K / epsilon**2 >= 0)]
+        )
+        beyond = d.have(
+            N >= 34 * kappa,
+            by=[large, 2 * c * d.have(log(2 * c) >= 1 / 2, by=[large, d.use(log_tangent(1 / (2 * c)), by=large)])],
+        )
     with d.suppose(rate <= c, constant(3 / 20) <= C, 2 * c * log(2 * c) <= N):
         long = d.use(beyond.at(x=sigma, y=ell), by=at_least_one)
         later = d.use(grows(A, G, kappa, N), by=long)
@@ -109,12 +134,18 @@ def _by_the_least_squares_theorem(d, n, p, r, A, B, H, M, K, kappa, c, C, N, eps
         wider = d.have(s >= 1)
         ordered = d.have(psd_leq(first, s * last), by=[later, (s - 1) * d.have(psd_leq(0, last)), wider])
         small_ball = d.use(leaves_the_small_ball.at(**system, kappa=kappa))
-        markov = d.use(markov_step.at(**system, N=N, delta=delta / 3), by=d.have(eig_min(last) > 0, by=d.have(1 / K <= eig_min(last), by=[floor, later])))
+        markov = d.use(
+            markov_step.at(**system, N=N, delta=delta / 3),
+            by=d.have(eig_min(last) > 0, by=d.have(1 / K <= eig_min(last), by=[floor, later])),
+        )
         size = d.use(logarithms.at(x=det(last) / det(first)), by=[volumes, long])
         weight = C * (2 * kappa + sigma**2 / (1 / K * epsilon**2))
         late = d.have(log(N) >= 0, by=log_tangent(1 / N))
         spare = d.have(C * n**2 * sigma**2 * K / epsilon**2 * ell * log(N) >= 0, by=[late, at_least_one])
-        enough = d.have(weight * size.statement.args[0] <= N, by=[weight * size, log(N) * d.have(rate <= c), late, spare, d.use(logarithm_step.at(c=c, N=N)), volumes])
+        enough = d.have(
+            weight * size.statement.args[0] <= N,
+            by=[weight * size, log(N) * d.have(rate <= c), late, spare, d.use(logarithm_step.at(c=c, N=N)), volumes],
+        )
         theorem = least_squares(A, B, H, first, last, s, 1 / K, sigma, 2 * kappa, 3 / 20, C, N, epsilon, delta / 3)
         accurate = d.use(theorem, by=[floor, ordered, wider, volumes, small_ball, markov, enough])
     return d.qed(by=[polynomial_in_c, accurate])
@@ -131,16 +162,50 @@ def polynomially_many(d, n, p, r, A, B, H, M, bound, index, C, N, epsilon, delta
     """theorem-4:samples with its rate raised to a polynomial. The reasons show that Γ_index ⪰ I/bound and bound ≥ 1."""
     with d.lemma(C >= 1, n >= 1, M >= 1, K >= 1, kappa >= 1, epsilon > 0, delta > 0, delta < 1, x >= 0, x <= M):
         sizes, chance = d.have(n * M * K >= 1), d.have(log(1 / delta) >= 0, by=log_tangent(delta))
-        logarithm = d.have(1 + log(n * M * K / delta) <= n * M * K * (1 + log(1 / delta)), by=[log_tangent(n * M * K), log(1 / delta) * sizes, chance])
+        logarithm = d.have(
+            1 + log(n * M * K / delta) <= n * M * K * (1 + log(1 / delta)),
+            by=[log_tangent(n * M * K), log(1 / delta) * sizes, chance],
+        )
         scale = d.have(M**2 * K >= 1)
-        weight = d.have(kappa + x**2 * K / epsilon**2 <= M**2 * K * kappa * (1 + 1 / epsilon**2), by=[kappa * scale, K / epsilon**2 * d.have(x**2 <= M**2 * kappa)])
+        weight = d.have(
+            kappa + x**2 * K / epsilon**2 <= M**2 * K * kappa * (1 + 1 / epsilon**2),
+            by=[kappa * scale, K / epsilon**2 * d.have(x**2 <= M**2 * kappa)],
+        )
         c = polynomial(C, n, M, K, kappa, epsilon, delta)
-        larger = d.have(sharp_rate(C, n, M, x, K, kappa, epsilon, delta) <= c, by=[34 * C * n**2 * (kappa + x**2 * K / epsilon**2) * logarithm, 34 * C * n**3 * M * K * (1 + log(1 / delta)) * weight, chance])
-        positive = d.have(c >= 1, by=[d.have(C * (n * M * K) * (n * M) ** 2 * K * kappa >= 1, by=at_least_one(d, C, n, n, n, M, M, M, K, K, kappa)), d.have((1 + 1 / epsilon**2) * (1 + log(1 / delta)) >= 1, by=chance)])
+        larger = d.have(
+            sharp_rate(C, n, M, x, K, kappa, epsilon, delta) <= c,
+            by=[
+                34 * C * n**2 * (kappa + x**2 * K / epsilon**2) * logarithm,
+                34 * C * n**3 * M * K * (1 + log(1 / delta)) * weight,
+                chance,
+            ],
+        )
+        positive = d.have(
+            c >= 1,
+            by=[
+                d.have(
+                    C * (n * M * K) * (n * M) ** 2 * K * kappa >= 1,
+                    by=at_least_one(d, C, n, n, n, M, M, M, K, K, kappa),
+                ),
+                d.have((1 + 1 / epsilon**2) * (1 + log(1 / delta)) >= 1, by=chance),
+            ],
+        )
     values = {"K": bound, "kappa": index}
     signs = d.have(0 <= norm(H) <= M)
     larger, positive = (d.use(step.at(x=norm(H), **values), by=[signs, *by]) for step in (larger, positive))
-    system = {"n": n, "p": p, "r": r, "A": A, "B": B, "H": H, "M": M, "C": C, "N": N, "epsilon": epsilon, "delta": delta}
+    system = {
+        "n": n,
+        "p": p,
+        "r": r,
+        "A": A,
+        "B": B,
+        "H": H,
+        "M": M,
+        "C": C,
+        "N": N,
+        "epsilon": epsilon,
+        "delta": delta,
+    }
     c = polynomial(C, n, M, bound, index, epsilon, delta)
     general = d.use(samples_from_the_gramian.at(**system, **values, c=c), by=[positive, *by])
     return [general, larger, positive]

@@ -4,16 +4,16 @@ from lticheck.properties.experiments import HALF, system_3
 from lticheck.properties.families import jordan
 from lticheck.properties.jordan_block import weight
 from lticheck.properties.section_6 import figure_1_has_a_weak_direction
-from lticheck.symbolic.chains import T, i, k
+from lticheck.symbolic.chains import i, k
 from lticheck.symbolic.consequences import first_response, for_pair, next_response
 from lticheck.symbolic.jordan_block import I, all_pass_chain, f, long_vector, x
 from lticheck.symbolic.lemmas import q
 
-from lticheck import eig_min, eye, gramian, psd_leq, sigma_min, trace, real
-from lticheck.proofs import SymbolicMatrix, from_one, indicator, every, library, matrix_variable, total, unit
+from lticheck import det, eig_min, gramian, sigma_min, trace
+from lticheck.proofs import SymbolicMatrix, every, from_one, indicator, library, matrix_variable, total, unit
+from lticheck.proofs.textbook.feedback import at_rest, energy, moves
 from lticheck.proofs.textbook.norms import definite_is_invertible, semidefinite_spectrum
 from lticheck.terms.binding import bind
-from lticheck.proofs.textbook.feedback import at_rest, energy, moves
 
 
 def variance_along(d, A, B, v):
@@ -22,10 +22,14 @@ def variance_along(d, A, B, v):
     z = matrix_variable("z", 1, 1)
     with d.lemma(q >= 1, k >= 0):
         G, square = gramian(X, b, k), d.have(trace(z @ z.T) == z.entry(1, 1) ** 2)
-        onward = d.have(trace(u.T @ gramian(X, b, k + 1) @ u) == trace(u.T @ G @ u) + trace((u.T @ (X**k @ b)) @ (u.T @ (X**k @ b)).T))
+        onward = d.have(
+            trace(u.T @ gramian(X, b, k + 1) @ u)
+            == trace(u.T @ G @ u) + trace((u.T @ (X**k @ b)) @ (u.T @ (X**k @ b)).T)
+        )
         start = d.have(trace(u.T @ gramian(X, b, 0) @ u) == 0)
         with d.suppose(sigma_min(G) > 0):
-            definite = d.use(semidefinite_spectrum(G), by=definite_is_invertible(G))
+            invertible = d.have(det(G) != 0, by=definite_is_invertible(G))
+            definite = d.have(eig_min(G) > 0, by=[d.use(semidefinite_spectrum(G)), invertible])
             same = d.use(library.norm_of_definite_inverse(G), by=definite)
         least = d.have(sigma_min(G) <= eig_min(G), by=[same, d.have(eig_min(G) >= 0)])
         form = d.have(sigma_min(G) * trace(u.T @ u) <= trace(u.T @ G @ u), by=least)
@@ -57,14 +61,29 @@ def _by_an_all_pass_chain(d, n):
                 free = [scaled(k, i), scaled(k - 1, i), scaled(k - 1, i + 1), later.at(k=k - 1)]
                 moved = d.have(x(k + 1, i) == total(lambda j: J[i, j] * x(k, j), 1, n), by=free)
             with d.suppose(k == 0):
-                kicked = d.have(x(k + 1, i) == total(lambda j: J[i, j] * x(k, j), 1, n) + indicator(i == n), by=[scaled(k, i), first, rest(i), rest(i + 1)])
-            dynamics = d.have(x(k + 1, i) == total(lambda j: J[i, j] * x(k, j), 1, n) + unit(n, n)[i, 1] * indicator(k == 0), by=[moved, kicked])
+                kicked = d.have(
+                    x(k + 1, i) == total(lambda j: J[i, j] * x(k, j), 1, n) + indicator(i == n),
+                    by=[scaled(k, i), first, rest(i), rest(i + 1)],
+                )
+            dynamics = d.have(
+                x(k + 1, i) == total(lambda j: J[i, j] * x(k, j), 1, n) + unit(n, n)[i, 1] * indicator(k == 0),
+                by=[moved, kicked],
+            )
         with d.suppose(k >= 0):
             with d.suppose(I <= n):
-                same = d.induction(output(k + 1, I) == total(lambda i: v[i, 1] * h(k, i), 1, I), on=I, step=scaled(k, I + 1))
+                same = d.induction(
+                    output(k + 1, I) == total(lambda i: v[i, 1] * h(k, i), 1, I), on=I, step=scaled(k, I + 1)
+                )
             last = d.induction(h(k, n) == 2**-k, on=k, base=first.at(i=n), step=later.at(i=n))
-            small = d.induction(energy(lambda k: x(k, n), k + 1) == 4 * (1 - 4**-k) / 3, on=k, base=rest(n), step=[scaled(k, n), last])
-            variance = d.induction(trace(v.T @ gramian(A, B, k) @ v) <= energy(lambda k: output(k, n), k + 1), on=k, base=[start, d.have(output(0, n) ** 2 >= 0)], step=[onward, square, same.at(I=n)])
+            small = d.induction(
+                energy(lambda k: x(k, n), k + 1) == 4 * (1 - 4**-k) / 3, on=k, base=rest(n), step=[scaled(k, n), last]
+            )
+            variance = d.induction(
+                trace(v.T @ gramian(A, B, k) @ v) <= energy(lambda k: output(k, n), k + 1),
+                on=k,
+                base=[start, d.have(output(0, n) ** 2 >= 0)],
+                step=[onward, square, same.at(I=n)],
+            )
             impulse = passed.at(f=bind(k, indicator(k == 0)), T=k + 1)
             bounded = d.use(impulse, by=d.for_all(dynamics, k, i))
             quiet = d.have(trace(v.T @ gramian(A, B, k) @ v) <= 4 / 3, by=[variance, bounded, small])
