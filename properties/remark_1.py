@@ -88,9 +88,9 @@ def quiet_rate(C, n, rho, epsilon, delta):
     **CHAINS,
     **ACCURACY,
 )
-def large_inputs_help(n, rho, C, N, epsilon, delta):
+def large_inputs_help(n, rho, C, c, N, epsilon, delta):
     """With a white input of standard deviation (2/ρ)^(n+1), least squares learns that system from at most 2c log 2c
     samples, where c is a constant times n² (n + 1/ε²) (1 + log(n/δ) + (n + 1) log(2/ρ)).
     """
     A, B, H = driven_chain(n, rho)
-    return learns(A, loud(n, rho) * B, H, C, quiet_rate(C, n, rho, epsilon, delta), N, epsilon, delta)
+    return learns(A, loud(n, rho) * B, H, quiet_rate(C, n, rho, epsilon, delta), C, c, N, epsilon, delta)

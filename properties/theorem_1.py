@@ -49,9 +49,9 @@ def direct_excitation(S, B, k, x, y):
     sigma_w=POSITIVE,
     **ACCURACY,
 )
-def direct_excitation_is_easy(n, p, r, A, B, H, M, sigma_w, C, N, epsilon, delta):
+def direct_excitation_is_easy(n, p, r, A, B, H, M, sigma_w, C, c, N, epsilon, delta):
     """Under Assumption 1, let HH′ + BB′ ⪰ σ_w² I. Then least squares with white inputs needs at most 2c log 2c samples,
     where c is a constant times n³ M³ (1 + 1/σ_w²)² (1 + 1/ε²) (1 + log(1/δ)).
     """
     assume(bounded(A, B, H, M) and psd_leq(sigma_w**2 * eye(n), H @ H.T + B @ B.T))
-    return learns(A, B, H, C, polynomial(C, n, M, 1 + 1 / sigma_w**2, 1, epsilon, delta), N, epsilon, delta)
+    return learns(A, B, H, polynomial(C, n, M, 1 + 1 / sigma_w**2, 1, epsilon, delta), C, c, N, epsilon, delta)

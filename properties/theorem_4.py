@@ -64,7 +64,7 @@ def small_index_is_easy(S, A2, M, mu, kappa, N, epsilon, delta, c, p):
     kappa=integers(1, search_to=4),
     **ACCURACY,
 )
-def strong_couplings_are_easy(n, p, r, A, B, H, M, mu, kappa, C, N, epsilon, delta):
+def strong_couplings_are_easy(n, p, r, A, B, H, M, mu, kappa, C, c, N, epsilon, delta):
     """Under Assumption 1, let (A, [H B]) have an index of at most κ and couplings of at least μ. Then least squares
     with white inputs needs at most 2c log 2c samples, where c is a constant times
     n³ M³ κ (1 + 4M²/μ²)^(2κ) (1 + 1/ε²) (1 + log(1/δ)).
@@ -73,7 +73,7 @@ def strong_couplings_are_easy(n, p, r, A, B, H, M, mu, kappa, C, N, epsilon, del
     assume(bounded(A, B, H, M) and controllable_dimension(A, G) == n)
     assume(controllability_index(A, G) <= kappa and least_coupling(System(A, G)) >= mu)
     K = (1 + (2 * M / mu) ** 2) ** kappa
-    return learns(A, B, H, C, polynomial(C, n, M, K, kappa, epsilon, delta), N, epsilon, delta)
+    return learns(A, B, H, polynomial(C, n, M, K, kappa, epsilon, delta), C, c, N, epsilon, delta)
 
 
 @claim(

@@ -24,7 +24,7 @@ TRIPLES = {
     "B": lambda n, p: matrices(n, p),
     "H": lambda n, r: matrices(n, r),
 }
-ACCURACY = {"C": reals(1), "N": integers(1, search_to=1), "epsilon": POSITIVE, "delta": CHANCES}
+ACCURACY = {"C": reals(1), "c": reals(1), "N": integers(1, search_to=1), "epsilon": POSITIVE, "delta": CHANCES}
 
 
 def bounded(A, B, H, M):
@@ -32,11 +32,11 @@ def bounded(A, B, H, M):
     return spectral_radius(A) <= 1 and norm(A) <= M and norm(B) <= M and norm(H) <= M
 
 
-def learns(A, B, H, C, c, N, epsilon, delta):
-    """From N ≥ 2c log 2c samples, which is at most 4c², least squares is ε-accurate but for a chance δ. Here c holds a
-    factor C, which stands for the universal constant of [9].
+def learns(A, B, H, rate, C, c, N, epsilon, delta):
+    """For c ≥ rate, least squares is ε-accurate but for a chance δ once N ≥ 2c log 2c, which is at most 4c². The rate
+    has a factor C, which stands for the universal constant of [9].
     """
-    enough = constant(3 / 20) <= C and 2 * c * log(2 * c) <= N
+    enough = constant(3 / 20) <= C and rate <= c and 2 * c * log(2 * c) <= N
     return 2 * c * log(2 * c) <= 4 * c**2 and implies(enough, miss(A, B, H, N, epsilon) <= delta)
 
 
@@ -100,13 +100,11 @@ def markov_step(n, p, r, A, B, H, N, delta):
     M=reals(1),
     K=reals(1),
     kappa=integers(1, search_to=4),
-    c=reals(1),
     **ACCURACY,
 )
-def samples_from_the_gramian(n, p, r, A, B, H, M, K, kappa, c, C, N, epsilon, delta):
+def samples_from_the_gramian(n, p, r, A, B, H, M, K, kappa, C, c, N, epsilon, delta):
     """Under Assumption 1, let Γ_κ ⪰ I/K. Then 2c log 2c samples suffice for least squares, if c is at least a constant
     times n² (κ + ‖H‖² K/ε²) (1 + log(nMK/δ)).
     """
     assume(bounded(A, B, H, M) and psd_leq(eye(n), K * excitation(A, B, H, kappa)))
-    large = sharp_rate(C, n, M, norm(H), K, kappa, epsilon, delta) <= c
-    return 2 * c * log(2 * c) <= 4 * c**2 and implies(large, learns(A, B, H, C, c, N, epsilon, delta))
+    return learns(A, B, H, sharp_rate(C, n, M, norm(H), K, kappa, epsilon, delta), C, c, N, epsilon, delta)

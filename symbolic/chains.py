@@ -138,7 +138,7 @@ def weak_chain_variance(d):
 
 
 def first_order_gain(d, state, pole, weight, drive, rest, dynamics):
-    """From rest, state[k+1] = pole state[k] + weight drive[k] has a gain of at most weight / (1 - pole) up to time T."""
+    """From rest, state[k+1] = pole state[k] + weight drive[k] has a gain of at most weight / (1 - pole)."""
     square = d.have(pole * ((1 - pole) * state(T) - weight * drive(T)) ** 2 >= 0)
     stored = (1 - pole) ** 2 * energy(state, T) + (1 - pole) * state(T) ** 2 <= weight**2 * energy(drive, T)
     balance = d.induction(stored, on=T, base=rest, step=[dynamics, square])

@@ -80,7 +80,7 @@ def bounded_gain(d, n, lam, A, c):
 
 
 def long_vector(d, n, v, a, b):
-    """v'v >= (a + b)^(2n - 2) / n by Cauchy's inequality, if the sizes of v's entries are the terms of that binomial."""
+    """v'v >= (a + b)^(2n - 2) / n by Cauchy's inequality, if the |v_i| are the terms of (a + b)^(n - 1)."""
     growth = (a + b) ** (n - 1)
     mean = growth / n
 

@@ -94,19 +94,10 @@ def _term_by_term(d, n):
             base=values,
             step=lambda so_far: [2**t * ratio, k * so_far],
         )
-        summed = d.induction(
-            total(lambda i: binomial(k, i) * 2**i, 0, t) <= (E * k) ** t,
-            on=t,
-            start=2,
-            base=[values, k**2 * large],
-            step=[
-                term.at(t=t + 1),
-                d.have(
-                    2 * k ** (t + 1) + (E * k) ** t <= (E * k) ** (t + 1),
-                    by=[large, (k**t * (E * k - 1)) * powers_increase(d).at(x=1, y=E, p=t - 2)],
-                ),
-            ],
-        )
+        larger = k**t * (E * k - 1) * powers_increase(d).at(x=1, y=E, p=t - 2)
+        room = d.have(2 * k ** (t + 1) + (E * k) ** t <= (E * k) ** (t + 1), by=[large, larger])
+        bound = total(lambda i: binomial(k, i) * 2**i, 0, t) <= (E * k) ** t
+        summed = d.induction(bound, on=t, start=2, base=[values, k**2 * large], step=[term.at(t=t + 1), room])
     with d.suppose(n >= 3):
         many = d.have(d.target, by=[summed.at(t=n - 1)])
     with d.suppose(n == 2):
@@ -121,7 +112,7 @@ def _term_by_term(d, n):
     where="Appendix C, the second display",
     latex=r"\Lambda^{t_0} (D-\Lambda) \Lambda^{t_1} \cdots (D-\Lambda) \Lambda^{t_n} = 0",
     expect="proved",
-    note="P(k, i, j) is an entry of the product with k factors D − Λ, and w(k, j) one of the diagonal matrix after them.",
+    note="P(k, i, j) is an entry of the product with k factors D − Λ, and w(k, j) one of the last diagonal factor.",
 )
 def long_products_vanish(d, n: int, D: Callable, w: Callable, P: Callable):
     """For a triangular D with diagonal part Λ, a product with n factors D − Λ is zero, whatever powers of Λ, or other

@@ -8,12 +8,9 @@ from lticheck.properties.remark_1 import (
     input_barely_reaches_state_2,
     large_inputs_help,
     loud,
-    quiet_rate,
     response,
     samples_or_energy,
 )
-from lticheck.properties.theorem_4_samples import samples_from_the_gramian
-from lticheck.symbolic import theorem_4_samples  # noqa: F401  (attaches the proof)
 from lticheck.symbolic.chains import (
     T,
     both_ends,
@@ -32,7 +29,6 @@ from lticheck.symbolic.chains import (
 from lticheck.symbolic.consequences import (
     first_response,
     for_pair,
-    log_tangent,
     next_response,
     variance_is_not_negative,
 )
@@ -40,6 +36,7 @@ from lticheck.symbolic.driven_divergence import divergence_from_input
 from lticheck.symbolic.gramians import compared_gramians, shift_gramian
 from lticheck.symbolic.lemma_b3 import distance_lipschitz
 from lticheck.symbolic.lemmas import length_of, powers_increase, y
+from lticheck.symbolic.theorem_4_samples import from_the_gramian
 
 from lticheck import block, eig_min, eye, gramian, hinf_norm, log, maximum, norm, psd_leq, spectral_radius, zeros
 from lticheck.proofs import (
@@ -106,7 +103,7 @@ def _by_the_sums_of_rows_and_columns(d, N):
 
 
 def energy_gain(d, A, b):
-    """For an input b that drives only the ends of the chain: its gain to state 2 is at most b_n ρ^(n−2)/(1 − ρ)^(n−1)."""
+    """If b drives only the ends of the chain, its gain to state 2 is at most b_n ρ^(n−2)/(1 − ρ)^(n−1)."""
     passed = rho / (1 - rho)
 
     def state_energy(i):
@@ -170,7 +167,7 @@ def _by_the_gain(d, N, M, epsilon, delta):
 
 
 @large_inputs_help.proof
-def _by_comparison_with_the_shift(d, C, N, epsilon, delta):
+def _by_comparison_with_the_shift(d):
     g = d.let("g", loud(n, rho))
     A, B, H = chain(d, rho), d.let("B", g * (rho * unit(n, n))), d.let("H", unit(n, 1))
     G, S, w = d.let("G", block([H, B])), d.let("S", shift(n)), 3 + 2 / rho**2
@@ -187,23 +184,5 @@ def _by_comparison_with_the_shift(d, C, N, epsilon, delta):
         by=[full, compared, covers],
     )
     noise = length_of(d, H, 1, H, unit(1, 1))
-    in_class = [
-        d.use(triangular_spectrum(A, 1)),
-        d.use(schur_test(A, 1)),
-        d.use(schur_test(B, g), by=large),
-        noise,
-        large,
-    ]
-    c = quiet_rate(C, n, rho, epsilon, delta)
-    system = {"n": n, "p": 1, "r": 1, "A": A, "B": B, "H": H, "M": g, "K": 1, "kappa": n}
-    signs = [d.have(log(z) >= 0, by=log_tangent(1 / z)) for z in (n, 2 / rho, 1 / delta)]
-    factors = (
-        d.have(1 + log(n / delta) + (n + 1) * log(2 / rho) >= 1, by=signs),
-        d.have(C * n**2 * (n + 1 / epsilon**2) >= 1, by=d.have(C * n**2 >= 1)),
-    )
-    positive = d.have(c >= 1, by=factors)
-    general = d.use(
-        samples_from_the_gramian.at(**system, c=c, C=C, N=N, epsilon=epsilon, delta=delta),
-        by=[*in_class, excited, positive],
-    )
-    return d.qed(by=[general, noise, positive])
+    in_class = [d.use(triangular_spectrum(A, 1)), d.use(schur_test(A, 1)), d.use(schur_test(B, g), by=large), noise]
+    return d.qed(by=[d.use(from_the_gramian(A, B, H, g, 1, n), by=[*in_class, large, excited]), noise])

@@ -95,9 +95,11 @@ def with_alternate_inputs(d, n):
                 by=[columns.at(j=i), columns.at(i=i + 1, j=i + 1), d.have(n - i == 2 * h or n - i == 2 * h + 1)],
             )
         driven = d.use(either.at(h=(n - i) // 2), by=[half, integer_part((n - i) / 2)])
-    return index_of_jordan_block(d, A, G, 2, variance, n - 1, [known], [driven])
+    with d.suppose(G.columns >= 1):
+        index = index_of_jordan_block(d, A, G, 2, variance, n - 1, [known], [driven])
+    return d.use(index, by=half)
 
 
 @indices_of_figure_3.proof
 def _by_the_shift(d, n):
-    return d.qed(by=[with_two_inputs(d, n), with_alternate_inputs(d, n)])
+    return d.qed(by=[with_two_inputs(d, n), with_alternate_inputs(d, n), integer_part((n + 1) / 2)])

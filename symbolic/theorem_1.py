@@ -1,4 +1,4 @@
-"""Theorem 1's core: noise in every direction keeps both the pencil and the Gramian away from singular."""
+"""Theorem 1: noise in every direction keeps the pencil and the Gramian away from singular, so Appendix F applies."""
 
 from lticheck.properties.notation import pencil
 from lticheck.properties.theorem_1 import direct_excitation, direct_excitation_is_easy
@@ -21,8 +21,8 @@ def _by_the_noise_alone(d, S, B, k, x, y):
 
 
 @direct_excitation_is_easy.proof
-def _by_the_first_gramian(d, n, p, r, A, B, H, M, sigma_w, C, N, epsilon, delta):
+def _by_the_first_gramian(d, n, A, B, H, M, sigma_w):
     G, K = block([H, B]), 1 + 1 / sigma_w**2
     floor = d.have(psd_leq(sigma_w**2 * eye(n), gramian(A, G, 1)))
     excited = d.have(psd_leq(eye(n), K * gramian(A, G, 1)), by=K * floor)
-    return d.qed(by=polynomially_many(d, n, p, r, A, B, H, M, K, 1, C, N, epsilon, delta, by=[excited]))
+    return d.qed(by=polynomially_many(d, A, B, H, M, K, 1, by=[excited]))

@@ -48,15 +48,14 @@ from lticheck.proofs.textbook.staircase import least_horizon
 from lticheck.quantities.gramian_bounds import coupled_bound
 from lticheck.terms.binding import bind
 
+STAIRCASE_BOUND = staircase_steps.body
+
 
 @claim("theorem-5:any-pair", where="Theorem 5, repaired", **PAIR)
 def staircase_of_any_pair(A, r, H):
     """theorem-5:staircase holds for every controllable pair, even if H has dependent columns, as [H B] may."""
     assume(controllable_dimension(A, H) == len(A))
-    return staircase_conclusion(System(A, H))
-
-
-staircase_conclusion = staircase_steps.body
+    return STAIRCASE_BOUND(System(A, H))
 
 
 @staircase_of_any_pair.proof
@@ -65,7 +64,7 @@ def _by_the_same_steps(d, A, H):
 
 
 @strong_couplings_are_easy.proof
-def _by_the_staircase(d, n, p, r, A, B, H, M, mu, kappa, C, N, epsilon, delta):
+def _by_the_staircase(d, n, p, r, A, B, H, M, mu, kappa):
     G, base = d.let("G", block([H, B])), d.let("b", 1 + (2 * M / mu) ** 2)
     c, index = d.let("c", least_coupling(System(A, G))), d.let("kappa_0", controllability_index(A, G))
     steps = d.use(for_pair(staircase_of_any_pair, A, G))
@@ -80,19 +79,10 @@ def _by_the_staircase(d, n, p, r, A, B, H, M, mu, kappa, C, N, epsilon, delta):
         )
     signs = d.have(0 <= norm(A) <= M), d.have(index >= 1, by=steps)
     cost, cheaper = (1 + ((1 + norm(A)) / c) ** 2) ** (index - 1), d.use(cheaper.at(x=c, y=norm(A), t=index), by=signs)
-    excited = rescaled(
-        d,
-        gramian(A, G, index),
-        gramian(A, G, kappa),
-        c,
-        cost,
-        base**kappa,
-        by=[steps, cheaper, grows(A, G, index, kappa)],
-    )
+    first, later = gramian(A, G, index), gramian(A, G, kappa)
+    excited = rescaled(d, first, later, c, cost, base**kappa, by=[steps, cheaper, grows(A, G, index, kappa)])
     at_least_one = d.use(powers_increase(d).at(x=1, y=base, p=kappa))
-    many = polynomially_many(
-        d, n, p, r, A, B, H, M, base**kappa, kappa, C, N, epsilon, delta, by=[excited, at_least_one]
-    )
+    many = polynomially_many(d, A, B, H, M, base**kappa, kappa, by=[excited, at_least_one])
     with d.lemma(n >= 1, p >= 1, r >= 1, controllable_dimension(A, G) == n):
         defined = d.have(index >= 1, by=least_horizon(A, G, 0))
     return d.qed(by=[*many, defined])
@@ -124,30 +114,16 @@ def _by_the_two_bounds_on_the_gramian(d, S, p, N, delta):
     volumes = determinant_ratio(d, first, last, K, ceiling, by=[floor, value, signs, grows(S.A, S.H, kappa, N), above])
     least = inverse_bound(d, first, K, by=[floor, value])
     markov, ratio = (n + p) * log((n + p) * N / delta), log(det(last) / det(first))
-    positive = d.have(
-        markov >= 0,
-        by=[
-            d.have(
-                log((n + p) * N / delta) >= 0,
-                by=[log_tangent(delta / ((n + p) * N)), d.have((n + p) * N >= 1, by=signs), signs],
-            ),
-            signs,
-        ],
-    )
+    samples = d.have((n + p) * N >= 1, by=signs)
+    positive = d.have(log((n + p) * N / delta) >= 0, by=[log_tangent(delta / ((n + p) * N)), samples, signs])
     u, v, w, z = real_variables("u v w z")
     with d.lemma(u >= 0, u <= v, w > 0, 1 / w <= z):
         nonzero = d.have(z > 0)
-        general = d.have(u / z <= w * v, by=[nonzero, w / z * v * d.have(1 / w <= z), 1 / z * d.have(u <= v)])
+        quotient = d.have(u / z <= w * v, by=[nonzero, w / z * v * d.have(1 / w <= z), 1 / z * d.have(u <= v)])
     at = {"u": markov + ratio, "v": markov + n * log(K * ceiling), "w": K, "z": sigma_min(first)}
+    reasons = [volumes, (n + p) * positive, value, least, signs]
     return d.qed(
-        by=[
-            d.use(general.at(**at), by=[volumes, positive, value, least, signs]),
-            d.use(nonzero.at(**at), by=[volumes, positive, value, least, signs]),
-            volumes,
-            value,
-            weight,
-            signs,
-        ]
+        by=[*(d.use(step.at(**at), by=reasons) for step in (quotient, nonzero)), volumes, value, weight, signs]
     )
 
 
