@@ -8,6 +8,7 @@ from lticheck.proofs.textbook import (
     feedback,
     horizons,
     linear_algebra,
+    lyapunov,
     norms,
     series,
     staircase,
@@ -23,6 +24,7 @@ _MODULES = (
     controllability,
     staircase,
     feedback,
+    lyapunov,
     horizons,
 )
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]

@@ -17,6 +17,7 @@ from lticheck.proofs.automatic.budget import spend
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap, gaps
 from lticheck.proofs.automatic.probes import Probes
 from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in, ready
+from lticheck.proofs.automatic.spellings import as_trace
 from lticheck.proofs.automatic.words import ONE, UNIT, Poly, is_function, is_opaque, multiply
 from lticheck.proofs.definitions import define, has_definition
 from lticheck.proofs.kernel import Theorem
@@ -157,7 +158,7 @@ class Knowledge(ABC):
             return False
         for part in sorted((x for x in subtrees(item) if not x.loose and x.op != "lambda"), key=lambda x: x.depth):
             spend(12)
-            self._notice(part)
+            self._notice(as_trace(part))
             for atom in sorted(self._atoms_of(part) - self.met.keys()):
                 self.met[atom] = meaning = self.algebra.atoms[atom]
                 for letter in meaning if isinstance(meaning, tuple) else ():
@@ -226,12 +227,15 @@ class Knowledge(ABC):
 
     def related(self, poly: Poly) -> set[int]:
         """Its atoms, and those that an inverse or a root among them is made of."""
-        atoms = atoms_in(poly)
-        for item in [self.algebra.atoms[atom] for atom in atoms]:
-            if isinstance(item, tuple):
-                atoms |= self.related({((), item): fmpq(1)})
-            elif item.op in ("inv", "pinv", "/", "sqrt"):
-                atoms |= self.related(self.algebra.reduce(self.algebra.expand(item.args[-1])))
+        atoms, waiting = set[int](), [poly]
+        while waiting:
+            new = atoms_in(waiting.pop()) - atoms  # A root's operand may reduce to the square of that root.
+            atoms |= new
+            for item in [self.algebra.atoms[atom] for atom in sorted(new)]:
+                if isinstance(item, tuple):
+                    waiting.append({((), item): fmpq(1)})
+                elif item.op in ("inv", "pinv", "/", "sqrt"):
+                    waiting.append(self.algebra.reduce(self.algebra.expand(item.args[-1])))
         return atoms
 
     def has_met(self, item: Any) -> bool:

@@ -101,7 +101,11 @@ def sherman_morrison(d, A, u, v, n):
     return d.qed(by=d.use(inverse_unique(A + u @ v, guess), by=d.have((A + u @ v) @ guess == eye(n), by=number)))
 
 
-@lemma("X: n x n", "det(X) != 0 => sigma_min(X) > 0 and sigma_min(X) * norm(inv(X)) == 1", sees="norm(inv(X))")
+@lemma(
+    "X: n x n",
+    "det(X) != 0 => sigma_min(X) > 0 and sigma_min(X) * norm(inv(X)) == 1",
+    sees="norm(inv(X)); inv(X), sigma_min(X)",
+)
 def norm_of_inverse(d, X, n):
     """The norm of the inverse is the reciprocal of the least singular value."""
     positive = d.use(laws.full_row_rank(X, inv(X)))
@@ -170,6 +174,7 @@ def norm_of_definite_inverse(d, X):
 @lemma(
     "X: n x n, U: n x p, V: n x p",
     f"{definite('X')} => trace(U' @ V) ** 2 <= trace(U' @ X @ U) * trace(V' @ inv(X) @ V)",
+    unasked=False,
 )
 def weighted_cauchy_schwarz(d, X, U, V):
     """Cauchy and Schwarz's inequality, with a weight and its inverse."""
@@ -272,3 +277,46 @@ def inverse_convex(d, X, Y, t):
     Z, low = t * X + (1 - t) * Y, d.use(mean_is_definite(X, Y, t))
     tangents = [d.use(w * d.use(inverse_above_tangent(U, inv(Z)))) for w, U in ((t, X), (1 - t, Y))]
     return d.qed(by=[*tangents, d.use(inverse_is_definite(Z), by=low)])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    """2 * norm(Y - X) <= sigma_min(X) and sigma_min(X) > 0 => det(Y) != 0 and norm(inv(Y)) * sigma_min(X) <= 2
+    and norm(inv(Y) - inv(X)) * sigma_min(X) ** 2 <= 2 * norm(Y - X)""",
+    sees="inv(Y), sigma_min(X)",
+)
+def inverse_within_half(d, X, Y):
+    """Within half the least singular value, the inverse at most doubles."""
+    low, invertible = sigma_min(X), d.have(det(X) != 0, by=laws.definite_is_invertible(X))
+    near = d.have(low <= 2 * sigma_min(Y), by=[laws.singular_weyl(X, Y), laws.homogeneous(-1, Y - X)])
+    other = d.have(det(Y) != 0, by=[near, laws.definite_is_invertible(Y)])
+    size = d.have(norm(inv(Y)) * low <= 2, by=[norm(inv(Y)) * near, d.use(norm_of_inverse(Y), by=other)])
+    step = d.use(low**2 * d.use(inverse_difference(Y, X), by=[invertible, other]))
+    return d.qed(by=[other, size, step, norm(Y - X) * size, d.use(norm_of_inverse(X), by=invertible)])
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    """det(X) != 0 and norm(inv(X)) * norm(Y - X) < 1
+    => norm(inv(Y) - inv(X)) * (1 - norm(inv(X)) * norm(Y - X)) <= norm(inv(X)) ** 2 * norm(Y - X)""",
+    sees="norm(inv(Y) - inv(X))",
+)
+def inverse_perturbation(d, X, Y):
+    """The change in the inverse, in terms of the unperturbed matrix alone."""
+    near, share = d.use(inverse_nearby(X, Y)), norm(inv(X)) * norm(Y - X)
+    size = d.have(norm(inv(Y)) * (1 - share) <= norm(inv(X)), by=near)
+    return d.qed(by=[d.use((1 - share) * d.use(inverse_difference(Y, X), by=near)), d.use(share * size)])
+
+
+@lemma(
+    "X: n x n, a, b",
+    """X == X' and 0 < a < b and psd_leq(a * eye(n), X) and psd_leq(X, b * eye(n))
+    => psd_leq(X @ X + a * b * eye(n), (a + b) * X)""",
+    unasked=False,
+)
+def between_two_roots(d, X, a, b, n):
+    """A matrix between a and b makes (X − a)(b − X) semidefinite."""
+    low, high = X - a * eye(n), b * eye(n) - X
+    squares = [d.use(congruence_of_order(0 * X, U, V)) for U, V in ((low, high), (high, low))]
+    whole = d.have(semidefinite((b - a) * (low @ high)), by=squares)
+    return d.qed(by=d.use(1 / (b - a) * whole))

@@ -3,7 +3,7 @@
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.textbook import exp_tangent
 from lticheck.proofs.textbook.elementary import integer_part
-from lticheck.quantities import exp, log
+from lticheck.quantities import exp, log, sqrt
 from lticheck.terms.language import integer_variables, real_variables, total
 from lticheck.terms.syntax import node
 
@@ -150,6 +150,20 @@ def log_above_chord(d, x):
     return d.qed(by=[above, d.have(x / 2 <= x / (1 + x))])
 
 
+@lemma(
+    "x",
+    "x >= 0 => minimum(1, x) <= 2 * log(1 + x) and minimum(x, 1) <= 2 * log(1 + x)",
+    sees="minimum(1, x); minimum(x, 1)",
+)
+def log_above_minimum(d, x):
+    """So, everywhere, twice log(1 + x) is at least the smaller of x and 1."""
+    with d.suppose(x <= 1):
+        small = d.qed(by=log_above_chord(x))
+    with d.suppose(x >= 1):
+        large = d.qed(by=[d.use(log_above_chord(1)), d.use(log_monotone(2, 1 + x))])
+    return d.qed(by=[small, large])
+
+
 @lemma("a, c, s", "(for all k: k >= 1 and k >= s => a * k <= c) => a <= 0", unasked=False)
 def archimedes(d, a, c, s):
     """A number whose multiples stay bounded is not positive."""
@@ -241,3 +255,31 @@ def twice_the_product(d):
 def exp_slope(d, x, h):
     """The exponential rises at least as its tangent does."""
     return d.qed(by=[exp(x) * exp_tangent(h), h * exp_tangent(x)])
+
+
+@lemma("x, y", "0 <= x <= y => sqrt(x) <= sqrt(y)")
+def sqrt_monotone(d, x, y):
+    """The root increases."""
+    return d.qed(by=d.use(below_by_squares(sqrt(x), sqrt(y))))
+
+
+@lemma("x, y, z", "x >= 0 and z >= 0 and x ** 2 * y <= x * z => x * y <= z", unasked=False)
+def cancelled(d, x):
+    """A factor that is not negative may be cancelled, if the larger side is not negative either."""
+    with d.suppose(x > 0):
+        usual = d.qed(by=1 / x * d.have(d.assumptions[-1]))
+    with d.suppose(x == 0):
+        zero = d.qed()
+    return d.qed(by=[usual, zero])
+
+
+@lemma("x, y", "x >= 0 and y >= 0 => minimum(x, y) >= 0", unasked=False)
+def minimum_of_signs(d):
+    """The smaller of two numbers that are not negative is not negative."""
+    return d.qed()
+
+
+@lemma("k: integer", "k >= 0 => k + 1 <= 2 ** k", unasked=False)
+def doubling_outgrows(d, k):
+    """The powers of 2 outgrow their exponents."""
+    return d.qed(by=d.induction(d.target, on=k))
