@@ -42,7 +42,10 @@ def determinant_ratio(d, first, last, K, ceiling, by):
         below = d.use(library.det_by_floor(F, 1 / x))
         above = d.use(library.logdet_by_trace(G, y), by=[*definite, d.have(trace(G) <= q * y)])
         ratio = d.have(0 <= log(det(G) / det(F)) <= q * log(x * y), by=[ordered, below, above, positive, *signs])
-        general = d.have(det(F) > 0 and det(G) > 0 and y > 0 and ratio.statement, by=[*signs, positive, ratio])
+        general = d.have(
+            det(F) > 0 and det(G) > 0 and eig_min(G) > 0 and y > 0 and ratio.statement,
+            by=[*signs, *definite, positive, ratio],
+        )
     return d.use(general.at(F=first, G=last, x=K, y=ceiling, q=first.rows), by=by)
 
 

@@ -6,6 +6,7 @@ from lticheck.properties.least_squares import (
     gaussian_tail,
     least_squares,
     markov_inequality,
+    miss,
     outside_ball,
     whitened_energy,
 )
@@ -77,11 +78,12 @@ def _by_the_least_squares_theorem(d, n, p, r, A, B, H, M, K, kappa, c, C, N, eps
         noise, wider = d.have(psd_leq(H @ H.T, sigma**2 * eye(n))), d.have(s >= 1)
         ordered = d.have(psd_leq(first, s * last), by=[later, (s - 1) * d.have(psd_leq(0, last)), wider])
         small_ball = d.use(leaves_the_small_ball.at(**system, kappa=kappa))
-        definite = d.have(eig_min(last) > 0, by=d.have(1 / K <= eig_min(last), by=[floor, later]))
+        definite = d.have(eig_min(last) > 0, by=volumes)
         markov = d.use(markov_step.at(**system, N=N, delta=delta / 3), by=definite)
         enough = d.use(enough.at(sigma=sigma, ratio=det(last) / det(first)), by=[volumes, long])
         theorem = least_squares(A, B, H, first, last, s, 1 / K, sigma, 2 * kappa, 3 / 20, C, N, epsilon, delta / 3)
-        accurate = d.use(theorem, by=[noise, floor, ordered, wider, volumes, small_ball, markov, enough])
+        premises = [noise, floor, ordered, wider, volumes, small_ball, markov, enough]
+        accurate = d.have(miss(A, B, H, N, epsilon) <= delta, by=[theorem, *premises])
     return d.qed(by=[polynomial_in_c, accurate])
 
 

@@ -26,14 +26,14 @@ SLIPS = [
     ("proposition-A.1:gramian", "U.T @ S.H", "U @ S.H"),
     ("section-6:indices", "(n + 1) // 2", "n // 2"),
     ("theorem-2:gramian-corrected", "k >= 2", "k >= 3"),
-    ("theorem-2:pair", "S.H, 3)", "S.H, 1)"),
+    ("theorem-2:pair", "<= beta for", "<= beta / 2 for"),
     ("theorem-5:reciprocal", "gramian(S.A, S.H, kappa)", "gramian(S.A, S.H, kappa + 1)"),
 ]
 
 
 @pytest.mark.parametrize(("id", "right", "wrong"), SLIPS)
 def test_a_slip_is_refuted(id, right, wrong, tmp_path):
-    original = bundled().entries[id].claim
+    original = bundled().entries[id].claim.searchable
     source = inspect.getsource(original.body)
     source = source[source.index("\ndef ") :]
     assert source.count(right) == 1

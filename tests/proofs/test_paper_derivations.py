@@ -26,7 +26,8 @@ from .checking import assert_checked, certificate_of, read_back
 CLAIMS = {entry.id: entry.claim for entry in bundled().claims}
 PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
 MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_f1", "lemma_g1", "lemma_g3", "theorem_1", "repairs", "consequences")
-MATRIX_FILES += ("staircase",)
+MATRIX_FILES += ("staircase", "gramians", "volumes", "samples", "lemma_1_steps", "remark_1", "remark_2", "section_6")
+MATRIX_FILES += ("weak_direction",)
 BY_MATRIX_ALGEBRA = [claim for claim in PROVED if claim.steps.__module__.endswith(MATRIX_FILES)]
 BY_ENTRIES = [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA]
 
@@ -158,6 +159,9 @@ def test_a_result_that_rests_on_an_import_says_so():
         assert "lemma-2:minimax" in {
             fact.id for fact in CLAIMS[id].prove(CLAIMS[id].new_proof()).facts if fact.is_given
         }
+    probability = {f"theorem-4:{name}" for name in ("least-squares", "gaussian-tail", "markov-inequality")}
+    for id in ("theorem-1:samples", "theorem-4:repaired", "remark-1:large-inputs"):
+        assert {fact.id for fact in CLAIMS[id].prove(CLAIMS[id].new_proof()).facts if fact.is_given} == probability
     assert [id for id, claim in CLAIMS.items() if isinstance(claim, Family)] == [
         "section-3:determinant",
         "theorem-4",

@@ -5,7 +5,16 @@ from lticheck.claims.model import Claim, Settings
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.report.run import Run
 
-IMPORTING = ("lemma-2", "theorem-2", "theorem-3", "theorem-4", "open-problem:jordan", "remark-2:samples")
+IMPORTING = (
+    "theorem-1:samples",
+    "remark-1:samples",
+    "lemma-2",
+    "theorem-2",
+    "theorem-3",
+    "theorem-4",
+    "open-problem:jordan",
+    "remark-2:samples",
+)
 
 HOSTILE = "<img src=x onerror=alert(1)> [link](page.html) </details><script>alert(1)</script>"
 

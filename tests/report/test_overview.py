@@ -7,8 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from lticheck.claims.discovery import outline
+from lticheck.claims.graph import Graph
+from lticheck.claims.outline import Heading
 from lticheck.report.console import in_memory
 from lticheck.report.json_files import run_json
+from lticheck.report.overview import Overview
 from lticheck.report.terminal import print_run
 
 
@@ -43,11 +47,19 @@ def test_the_paper_is_listed_in_its_own_order(paper_with):
         ("lemma-B.3:any-pair", "passed", "Lemma B.3", "only tested"),
         ("corollary-C.1:any-pair", "error", "Corollary C.1", "error"),
         ("lemma-G.1:input", "passed", "Lemma G.1", "false"),
-        ("theorem-1", "refuted", "Theorem 1", "undecided"),
+        ("theorem-1:samples", "passed", "Theorem 1", "only tested"),
     ],
 )
 def test_a_status_follows_the_verdict_and_not_the_expectation(paper_with, id, verdict, name, status):
     assert rows_of(paper_with({id: verdict}))[name].status == status
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("proved", "not checked"), ("refuted", "undecided")])
+def test_a_side_statement_settles_no_theorem(paper_with, verdict, status):
+    run = paper_with({"theorem-1": verdict})
+    heading = Heading("Theorem 1", "theorem-1", "Direct excitation", side_statement="the Gramian's lower bound")
+    overview = Overview(Graph(run.items, run.results), replace(outline(), numbered=[heading]), run.items)
+    assert overview.rows(["theorem-1"])[0].status == status
 
 
 def test_a_result_is_not_proved_while_a_part_of_its_statement_has_no_verdict(paper_with):

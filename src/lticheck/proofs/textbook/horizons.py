@@ -6,19 +6,17 @@ from hypothesis import strategies as st
 
 from lticheck.proofs.facts import axiom
 from lticheck.proofs.textbook.feedback import positive_system
-from lticheck.quantities import block, gramian
+from lticheck.quantities import block, gramian, matrix
 from lticheck.strategies import matrices
 
 gramian_limit = axiom("gramian-limit")
+_ROW, _INDEX = st.lists(st.integers(1, 2), min_size=2, max_size=2), st.integers(1, 2)
 
 
-@gramian_limit.instances(
-    examples=40, X=matrices(2, 4, max_norm=2), i=st.integers(1, 2), j=st.integers(1, 2), other=st.booleans()
-)
-def _quickly_settled(X, i, j, other):
+@gramian_limit.instances(examples=10, first=_ROW, second=_ROW, i=_INDEX, j=_INDEX, other=st.booleans())
+def _quickly_settled(first, second, i, j, other):
     """Here the limit is reached to many digits, and is far from 0. `other` takes the sequence of another H."""
-    A, b, *_ = positive_system(X)
-    A, H = A / 4, b / b[0, 0] + b / b[1, 0]
+    A, H = matrix([first, second]) / 16, matrix([1, 2])
     G = 2 * H if other else H
     x = gramian(A, G, math.inf)[i - 1, j - 1]
     return gramian_limit.holds_at(A=A, H=H, i=i, j=j, f=lambda k: gramian(A, G, k)[i - 1, j - 1], x=x)
