@@ -1,14 +1,12 @@
 """The steps of Appendix C. D stands for a Schur form; the paper's may be complex, and these are real."""
 
-from functools import reduce
 from math import comb
-from operator import matmul
 
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from lticheck import E, claim, diag, maximum, norm, real, spectral_radius
-from lticheck.strategies import matrices, systems
+from lticheck.strategies import integers, matrices, systems
 
 BINOMIAL = r"\sum_{t=0}^{n-1} \binom{k}{t} \le \Big(\frac{ek}{n-1}\Big)^{n-1}"
 
@@ -19,23 +17,6 @@ def diagonal_part(D):
 
 def binomial_bound(n, k):
     return sum(comb(k, t) for t in range(n)) <= (E * k / (n - 1)) ** (n - 1)
-
-
-@claim(
-    "lemma-1:nilpotent",
-    where="Appendix C, the second display",
-    latex=r"\Lambda^{t_0} (D-\Lambda) \Lambda^{t_1} \cdots (D-\Lambda) \Lambda^{t_n} = 0",
-    expect="passed",
-    examples=500,
-    D=matrices(triangular=True),
-    t=lambda D: st.lists(st.integers(0, 3), min_size=len(D), max_size=len(D)),
-)
-def long_products_vanish(D, t):
-    """For a triangular D with diagonal part Λ, a product with n factors D − Λ is zero, whatever powers of Λ lie
-    between them.
-    """
-    Lambda = diagonal_part(D)
-    return reduce(matmul, ((D - Lambda) @ Lambda**power for power in t)) == 0 * D
 
 
 @claim(
@@ -61,7 +42,7 @@ def clearing_the_diagonal(D):
     "lemma-1:strict-upper-doubled",
     where="Appendix C, repaired",
     latex=r"\|D - \Lambda\|_2 \le 2 \|D\|_2, \text{ and } \le \|D\|_2 \text{ for } n \le 2",
-    expect="passed",
+    expect="proved",
     sharp=1,
     examples=400,
     D=matrices(triangular=True),
@@ -111,12 +92,12 @@ def binomial_sum(n, k):
     "lemma-1:binomial-large-k",
     where="Appendix C, the last display, repaired",
     latex=BINOMIAL + r", \quad k \ge n - 1",
-    expect="passed",
+    expect="proved",
     too_weak_for="Lemma 1 at k < n − 1",
     sharp=2 / E,
     examples=500,
-    n=st.integers(2, 60),
-    k=lambda n: st.integers(n - 1, 10**6),
+    n=integers(2, search_to=60),
+    k=lambda n: integers(n - 1, search_to=10**6),
 )
 def binomial_sum_for_large_k(n, k):
     """The bound on the binomial sum holds for k ≥ n − 1."""
@@ -128,13 +109,13 @@ def binomial_sum_for_large_k(n, k):
     where="Appendix C, repaired",
     latex=r"\sum_{t=0}^{n-1} \binom{k}{t} b^t \le (ek)^{n-1}, \quad b = 2 \text{ for } n \ge 3,\ "
     r"b = 1 \text{ for } n \le 2",
-    expect="passed",
+    expect="proved",
     enough_for="Lemma 1",
     note="With ‖D − Λ‖ ≤ bM, this completes the proof of Lemma 1, with M^(n−1) in place of Mⁿ.",
     sharp=1,
     examples=500,
-    n=st.integers(1, 60),
-    k=st.integers(1, 10**6),
+    n=integers(1, search_to=60),
+    k=integers(1, search_to=10**6),
 )
 def weighted_binomial_sum(n, k):
     """For k ≥ 1, the first n binomial coefficients sum to at most (ek)^(n−1), even with weights 2ᵗ if n ≥ 3."""

@@ -6,6 +6,7 @@ from lticheck.proofs.textbook import (
     elementary,
     entries,
     feedback,
+    horizons,
     linear_algebra,
     lyapunov,
     norms,
@@ -13,5 +14,17 @@ from lticheck.proofs.textbook import (
     staircase,
 )
 
-_MODULES = elementary, series, norms, linear_algebra, eigenvalues, entries, controllability, staircase, feedback, lyapunov
+_MODULES = (
+    elementary,
+    series,
+    norms,
+    linear_algebra,
+    eigenvalues,
+    entries,
+    controllability,
+    staircase,
+    feedback,
+    lyapunov,
+    horizons,
+)
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]

@@ -4,6 +4,7 @@ from lticheck import Complex, distance_to_uncontrollability, eig_min, eye, norm,
 from lticheck.proofs import integer_variables, matrix_variable, real_variables
 from lticheck.proofs.textbook.controllability import distance_at_most
 from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue
+from lticheck.proofs.textbook.entries import rank_one_norm
 from lticheck.proofs.textbook.norms import complex_norm, definite_is_invertible
 from lticheck.quantities.complex import embedded
 
@@ -48,3 +49,18 @@ def inverse_bound(d, G, K, by):
     """From I ⪯ K G and K > 0, that σ_min(G) ≥ 1/K."""
     form = d.have(2 / K <= eig_min(G + G.T), by=by)
     return d.have(1 / K <= sigma_min(G), by=[form, definite_is_invertible(G)])
+
+
+def on_both_sides(d, V, X, Y, by):
+    """From X ⪯ Y, that V X V′ ⪯ V Y V′."""
+    outer, low, high = matrix_variable("V", p, q), matrix_variable("X", q, q), matrix_variable("Y", q, q)
+    with d.lemma(psd_leq(low, high)):
+        general = d.have(psd_leq(outer @ low @ outer.T, outer @ high @ outer.T))
+    return d.use(general.at(V=V, X=X, Y=Y, p=V.rows, q=V.columns), by=by)
+
+
+def length_of(d, X, size, left, right, by=()):
+    """‖X‖ = size, if X is size ≥ 0 times the outer product of two unit columns."""
+    with d.lemma(x >= 0, y >= 0, x**2 == y**2):
+        roots = d.have(x == y, by=[d.have(x <= y), d.have(y <= x)])
+    return d.use(roots.at(x=norm(X), y=size), by=d.use(rank_one_norm(X, size, left, right), by=by))
