@@ -6,10 +6,11 @@ from lticheck.proofs.textbook import (
     elementary,
     entries,
     feedback,
+    lyapunov,
     norms,
     series,
     staircase,
 )
 
-_MODULES = elementary, series, norms, eigenvalues, entries, controllability, staircase, feedback
+_MODULES = elementary, series, norms, eigenvalues, entries, controllability, staircase, feedback, lyapunov
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]
