@@ -88,7 +88,7 @@ def _evidence(result: Result) -> str:
     given = f" Given: {', '.join(result.given)}." * bool(result.given)
     if result.verdict in ("proved", "conditional"):
         facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
-        opening = "Proved" if result.verdict == "proved" else "Follows from facts that are only tested,"
+        opening = "Proved" if result.verdict == "proved" else "Follows from premises that are not proved here,"
         return f"{opening} for all parameters by {steps}{facts}.{given}" + f" It also held on {examples}." * bool(
             result.examples
         )

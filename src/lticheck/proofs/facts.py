@@ -207,8 +207,6 @@ class Fact(Citable, Claim):
 class Imported(Citable, Unchecked):
     """A result that a paper takes from elsewhere. It gets no verdict, and whatever rests on it says "given"."""
 
-    is_shipped = True
-
 
 def fact(name: str, **keywords: Any) -> Callable[[Body], Fact]:
     """Declare the claim `fact:name`. A proof that cites it is `conditional`. The keywords are those of `claim`."""
@@ -266,17 +264,23 @@ def assumed(name: str, source: str) -> Callable[[Body], Fact]:
 
 
 def imported(id: str, *, reason: str, **details: Any) -> Callable[[Body], Imported]:
+    """Declare a result that a paper cites from elsewhere. It is not tested, and a proof from it is `conditional`."""
+
     def declare(body: Body) -> Imported:
         remember(body)
-        made = Imported(id, " ".join(str(body.__doc__).split()), reason, Details(**details))
-        made.body = _shipped(body)
+        made = Imported(id, " ".join((body.__doc__ or "").split()), reason, Details(**details))
+        made.body, made.is_shipped = body, _is_ours(body)
         return made
 
     return declare
 
 
+def _is_ours(body: Body) -> bool:
+    return body.__module__.startswith("lticheck.")
+
+
 def _shipped(body: Body) -> Body:
-    if not body.__module__.startswith("lticheck."):
+    if not _is_ours(body):
         raise InputError("only lticheck's own files declare axioms; use @fact, and a proof will be `conditional` on it")
     return body
 

@@ -159,7 +159,7 @@ class Family(Claim):
         if attempt.obstacle:
             return replace(attempt.recorded(result), message=attempt.obstacle)
         if not attempt.is_unconditional:
-            message = "a family breaks it, given facts that are only tested"
+            message = "a family breaks it, given premises that are not proved here"
             return replace(attempt.recorded(result), verdict=Verdict.SUSPECT, message=message)
         result = self._with_instance(replace(attempt.recorded(result), verdict=Verdict.REFUTED), attempt, settings)
         return attempt.certified(result, self.statement, settings) if result.verdict is Verdict.REFUTED else result
