@@ -25,6 +25,7 @@ from lticheck.quantities.matrix_functions import kron
 from lticheck.quantities.operators import agree, is_square, same_shape, shape_of
 from lticheck.quantities.records import quantity
 from lticheck.quantities.stability import detectable, is_stable, stabilizable
+from lticheck.quantities.state_space import accepts_system
 from lticheck.quantities.system import is_pair
 
 __all__ = ["care", "dare", "dlyap", "lyap"]
@@ -187,11 +188,13 @@ def _riccati(name: str, discrete: bool) -> Callable[..., Matrix]:
 _dare, _care = _riccati("dare", True), _riccati("care", False)
 
 
+@accepts_system("AB", only_discrete=True, names_its_time=True)
 def dare(A: Any, B: Any, Q: Any, R: Any, S: Any = None) -> Matrix:
     """The stabilising X with A'XA - X - (A'XB + S)(R + B'XB)⁻¹(B'XA + S') + Q = 0. R is semidefinite."""
     return _dare(A, B, Q, R, zeros(*matrix(B).shape) if S is None else S)
 
 
+@accepts_system("AB", only_discrete=False, names_its_time=True)
 def care(A: Any, B: Any, Q: Any, R: Any, S: Any = None) -> Matrix:
     """The stabilising X with A'X + XA - (XB + S) R⁻¹ (B'X + S') + Q = 0. R is definite."""
     return _care(A, B, Q, R, zeros(*matrix(B).shape) if S is None else S)

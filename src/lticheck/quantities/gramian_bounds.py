@@ -1,4 +1,4 @@
-"""Two bounds on the least eigenvalue of a Gramian. `analyze` applies them, and the paper's claims test them."""
+"""Two bounds on the least eigenvalue of a Gramian. Each takes numbers and symbols alike."""
 
 from typing import Any
 

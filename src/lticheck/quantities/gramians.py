@@ -24,6 +24,7 @@ from lticheck.quantities.linalg import spectral_radius
 from lticheck.quantities.matrices import matrix
 from lticheck.quantities.operators import shape_of
 from lticheck.quantities.records import quantity
+from lticheck.quantities.state_space import accepts_system
 from lticheck.quantities.system import is_pair, pair
 
 __all__ = ["controllability_matrix", "gramian"]
@@ -213,6 +214,7 @@ def _has_horizon(A: Any, H: Any, k: Any) -> Any:
     return is_pair(A, H) & (k >= 0)
 
 
+@accepts_system("AB")
 def controllability_matrix(A: Any, H: Any, k: int | None = None) -> Matrix:
     """[H, A H, ..., A^(k-1) H]. The horizon k defaults to the number of states."""
     return _controllability_matrix(A, H, matrix(A).shape[0] if k is None else k)
@@ -234,6 +236,7 @@ def _controllability_matrix(A: Any, H: Any, k: int) -> Matrix:
     return Matrix((n, r * k), KRYLOV, A, H, k)
 
 
+@accepts_system("AB", only_discrete=True)
 def gramian(A: Any, H: Any, k: float) -> Matrix:
     """The sum of A^i H H' A'^i over 0 <= i < k. For a stable A, k may be `math.inf`."""
     return infinite_gramian(A, H) if isinstance(k, float) and k == math.inf else _gramian_at(A, H, k)

@@ -24,6 +24,7 @@ from lticheck.quantities.linalg import spectral_radius
 from lticheck.quantities.matrices import eye, matrix
 from lticheck.quantities.operators import is_square, shape_of
 from lticheck.quantities.records import quantity
+from lticheck.quantities.state_space import accepts_system
 from lticheck.quantities.system import is_pair, outputs
 
 __all__ = ["detectable", "observability_matrix", "spectral_abscissa", "stabilizable", "unreachable"]
@@ -96,6 +97,7 @@ def _exact_unreachable(A: fmpq_mat, B: fmpq_mat) -> fmpq_mat:
 _UNREACHABLE = Operation("unreachable", _ball_unreachable, _exact_unreachable)
 
 
+@accepts_system("AB")
 @quantity("M", r"\Pi_\perp({0}, {1})", domain=is_pair, gives=shape_of,
           on_floats=steering(estimates.unreachable))  # fmt: skip
 def unreachable(A: Any, B: Any) -> Matrix:
@@ -121,16 +123,19 @@ def _predicate(name: str, discrete: bool) -> Callable[[Any, Any], Comparison]:
 _PREDICATES = {key: _predicate(*key) for key in product(("stabilizable", "detectable"), (True, False))}
 
 
+@accepts_system("AB")
 def stabilizable(A: Any, B: Any, *, discrete: bool = True) -> Comparison:
     """Whether some A - B K is stable."""
     return _PREDICATES["stabilizable", bool(discrete)](A, B)
 
 
+@accepts_system("AC")
 def detectable(A: Any, C: Any, *, discrete: bool = True) -> Comparison:
     """Whether some A - L C is stable."""
     return _PREDICATES["detectable", bool(discrete)](A, outputs(A, C))
 
 
+@accepts_system("AC")
 def observability_matrix(A: Any, C: Any, k: int | None = None) -> Matrix:
     """C, C A, ..., C A^(k-1), one above the other. The horizon k defaults to the number of states."""
     return controllability_matrix(matrix(A).T, outputs(A, C).T, k).T

@@ -22,6 +22,7 @@ from lticheck.quantities.gramians import controllability_matrix
 from lticheck.quantities.linalg import sigma_min, unscaled
 from lticheck.quantities.operators import shape_of
 from lticheck.quantities.records import counted, quantity, record
+from lticheck.quantities.state_space import accepts_system
 from lticheck.quantities.system import is_pair, pair
 from lticheck.terms.language import cases
 from lticheck.terms.sequences import Sequence
@@ -243,6 +244,7 @@ class _Coupling(Root):
         return None if squares is None else squares(SQUARE)
 
 
+@accepts_system("AB")
 def staircase(A: Any, H: Any) -> Staircase:
     """On symbols, it has the block sizes, the couplings and their blocks alone."""
     if not is_symbolic([A, H]):
@@ -257,6 +259,7 @@ def _block_sizes(A: Matrix, H: Matrix) -> list[int]:
     return [len(columns) for columns in _pivots(A, H)]
 
 
+@accepts_system("AB")
 @quantity("M", r"\operatorname{{rank}} C({0}, {1})", domain=is_pair, gives="integer")
 def controllable_dimension(A: Any, H: Any) -> int:
     """The rank of the controllability matrix."""
@@ -268,6 +271,7 @@ def is_controllable(A: Any, H: Any, *_: Any) -> Any:
     return is_pair(A, H) & (controllable_dimension(A, H) == A.shape[0])
 
 
+@accepts_system("AB")
 @quantity("M", r"\kappa({0}, {1})", domain=is_controllable, gives="integer")
 def controllability_index(A: Any, H: Any) -> int:
     """The least k for which [H, A H, ..., A^(k-1) H] has full row rank."""

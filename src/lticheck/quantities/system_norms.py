@@ -29,6 +29,7 @@ from lticheck.quantities.operators import agree
 from lticheck.quantities.records import quantity
 from lticheck.quantities.spectra import OrderedRoot, ball_eigenvalues, column_of, listed, position
 from lticheck.quantities.stability import is_stable, require_stable
+from lticheck.quantities.state_space import accepts_system
 from lticheck.quantities.system import is_pair, outputs
 from lticheck.terms.syntax import is_symbolic
 from lticheck.terms.tree import ATOM
@@ -185,16 +186,19 @@ def _declare(discrete: bool) -> dict[str, Callable[..., Real]]:
 _FUNCTIONS = {discrete: _declare(discrete) for discrete in (True, False)}
 
 
+@accepts_system("ABCD")
 def hinf_norm(A: Any, B: Any, C: Any, D: Any = None, *, discrete: bool = True) -> Real:
     """The largest gain of C (zI - A)⁻¹ B + D over all frequencies, for a stable A."""
     return _FUNCTIONS[bool(discrete)]["hinf"](*_with_feedthrough(A, B, C, D))
 
 
+@accepts_system("ABCD")
 def h2_norm(A: Any, B: Any, C: Any, D: Any = None, *, discrete: bool = True) -> Real:
     """The root of the energy of the impulse response, for a stable A."""
     return _FUNCTIONS[bool(discrete)]["h2"](*_with_feedthrough(A, B, C, D))
 
 
+@accepts_system("ABC")
 def hankel_singular_values(A: Any, B: Any, C: Any, *, discrete: bool = True) -> list[Real]:
     """The roots of the eigenvalues of the two Gramians' product, from the largest on, for a stable A."""
     A, B, C, D = _with_feedthrough(matrix(A), B, C)

@@ -14,6 +14,7 @@ from lticheck.exact.rationals import dyadic
 from lticheck.exact.real import Real
 from lticheck.quantities.linalg import norm
 from lticheck.quantities.records import quantity
+from lticheck.quantities.state_space import accepts_system
 from lticheck.quantities.system import is_pair, pair
 
 if TYPE_CHECKING:
@@ -110,6 +111,7 @@ class Distance(Real):
         return 1 if value < 0 else int(is_controllable(*(X.exact() for X in self.args)))
 
 
+@accepts_system("AB")
 @quantity("M", "d({0}, {1})", name=DISTANCE.name, text="distance_to_uncontrollability({0}, {1})", domain=is_pair)
 def distance_to_uncontrollability(A: Any, H: Any) -> Real:
     """The least norm of a complex perturbation of [A H] that makes the pair uncontrollable."""
