@@ -16,7 +16,7 @@ CATALOGUE = bundled()
 ITEMS = {id: entry.item for id, entry in CATALOGUE.entries.items() if not id.startswith("fact:")}
 FINDINGS = [id for id, item in ITEMS.items() if item.details.expect == "refuted"]
 PUBLIC_MODULES = ("lticheck.proofs", "lticheck.properties", "lticheck.statistics", "lticheck.strategies")
-PUBLIC_MODULES += ("lticheck.quantities.gramian_bounds",)  # Shared with `analyze`.
+PUBLIC_MODULES += ("lticheck.analysis.theory", "lticheck.quantities.gramian_bounds")
 
 
 def test_every_file_loads_and_no_id_repeats():

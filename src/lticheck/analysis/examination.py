@@ -2,12 +2,14 @@
 
 import math
 import numbers
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from lticheck.analysis import parts, stability, theory
@@ -15,6 +17,7 @@ from lticheck.analysis.facts import Facts, Samples
 from lticheck.analysis.model import Model
 from lticheck.analysis.plant import ROLES, Choices, Plant, paths_of, read_plant
 from lticheck.analysis.worker import Stopped, Task, Worker
+from lticheck.claims.papers import path_of
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.node import TooWide
 from lticheck.exact.rationals import fraction, rational
@@ -33,6 +36,8 @@ class Options(Choices):
     epsilon: float = 0.1
     delta: float = 0.05
     simulate: bool = False
+    paper: Path | None = None
+    """The folder whose `plants.py` gives the conditions and the estimates, in place of the bundled paper's."""
 
     def __post_init__(self) -> None:
         ranges = {"rtol": (1e-10, 1), "seconds": (0, None), "epsilon": (0, math.inf), "delta": (0, 0.5)}
@@ -43,6 +48,10 @@ class Options(Choices):
                 raise InputError(f"{name} must be a number above {low}{below}, not {value!r}")
         if any(role not in ROLES or not isinstance(name, str) for role, name in (self.names or {}).items()):
             raise InputError(f"names must map some of {ROLES} to variables' names, not {self.names!r}")
+        if self.paper is not None:
+            if not isinstance(self.paper, str | os.PathLike):
+                raise InputError(f"paper must be the path of a folder, not {self.paper!r}")
+            object.__setattr__(self, "paper", path_of(Path(self.paper), "plants").parent)
         if (step := self.sample_time) is not None:
             step = fraction(rational(str(step) if isinstance(step, float) else step))  # 0.1 means a tenth.
             if not Fraction(1, 10**100) <= step <= 10**100:
@@ -126,9 +135,10 @@ def _parts(facts: Facts, options: Options) -> Iterator[tuple[str, Task, float]]:
         return
     if facts.controllable or facts.couplings is not None:
         yield "Gramian", partial(parts.gramians, horizons=sorted({facts.index or facts.n, facts.n})), seconds
-    yield "assumptions", partial(theory.conditions, facts=facts), seconds
+    of_the_paper = partial(theory.apply, facts=facts, paper=options.paper)
+    yield "assumptions", partial(of_the_paper, function="conditions"), seconds
     if facts.controllable:
-        yield "repaired bounds", partial(theory.estimates, facts=facts), seconds
+        yield "repaired bounds", partial(of_the_paper, function="estimates"), seconds
     endless = facts.controllable is False  # No data show how A acts on a direction that is never excited.
     facts.samples = Samples(float(options.epsilon), float(options.delta), math.inf if endless else None)
     if not endless:

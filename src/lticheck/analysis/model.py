@@ -13,6 +13,9 @@ from lticheck.control.modular import primes
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix, from_exact
 from lticheck.exact.matrix_operations import identity, side_by_side
+from lticheck.exact.real import Real, real
+from lticheck.quantities.linalg import inv, rank, spectral_radius
+from lticheck.quantities.matrices import eye
 from lticheck.quantities.staircase_form import Staircase
 from lticheck.quantities.system import System
 
@@ -60,6 +63,15 @@ class Model:
     @cached_property
     def staircase(self) -> Staircase:
         return Staircase(*self.pair, self.pivots)
+
+    @cached_property
+    def growth(self) -> Real:
+        """Below 1 if A is stable, and 1 if its worst mode is marginal. In discrete time, the spectral radius."""
+        A = self.given[0]
+        if self.plant.discrete:
+            return spectral_radius(A)
+        I = eye(len(A))  # The bilinear map takes the imaginary axis to the unit circle.
+        return real(2) if rank(I - A) < len(A) else spectral_radius(inv(I - A) @ (I + A))
 
     def inputs(self, G: Matrix) -> dict[str, Matrix]:
         """The H and B that make up G, whichever are there."""

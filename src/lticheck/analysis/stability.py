@@ -7,19 +7,8 @@ from lticheck.analysis.entries import exact_matrix
 from lticheck.analysis.facts import Findings
 from lticheck.analysis.model import Model
 from lticheck.control.krylov import krylov_pivots
-from lticheck.exact.matrix import Matrix, from_exact
-from lticheck.exact.real import Real, real
-from lticheck.quantities.linalg import inv, rank, spectral_radius
-from lticheck.quantities.matrices import eye
+from lticheck.exact.matrix import from_exact
 from lticheck.quantities.stability import detectable, stabilizable
-
-
-def growth(A: Matrix, discrete: bool) -> Real:
-    """Below 1 if A is stable, and 1 if its worst mode is marginal. The bilinear map takes the axis to the circle."""
-    if discrete:
-        return spectral_radius(A)
-    I = eye(len(A))
-    return real(2) if rank(I - A) < len(A) else spectral_radius(inv(I - A) @ (I + A))
 
 
 def stabilizability(model: Model) -> Findings:

@@ -23,6 +23,12 @@ _OUTPUT = click.Path(dir_okay=False, path_type=Path)
 @click.option("--epsilon", default=0.1, show_default=True, help="The error in A that the sample counts are for.")
 @click.option("--delta", default=0.05, show_default=True, help="The chance of a larger error that they allow.")
 @click.option("--simulate", is_flag=True, help="Also simulate how many samples least squares needs.")
+@click.option(
+    "--paper",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Apply the plants.py of this paper.  [default: the bundled paper]",
+)
 @click.option("--json", "json_file", type=_OUTPUT, help="Write the result to this file.")
 @click.option("--plot", type=_OUTPUT, help="Draw σ_min over the complex plane in this .png, .svg or .pdf file.")
 def command(files: tuple[Path, ...], json_file: Path | None, plot: Path | None, **options: Any) -> None:

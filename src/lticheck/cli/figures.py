@@ -7,7 +7,13 @@ import click
 
 
 @click.command(epilog="Example: lticheck figures --out figures --trials 200")
-@click.argument("numbers", nargs=-1, type=click.Choice(["1", "2", "3"]), metavar="[1|2|3]...")
+@click.argument("numbers", nargs=-1, type=click.IntRange(1), metavar="[NUMBER]...")
+@click.option(
+    "--paper",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Simulate the experiments.py of this paper.  [default: the bundled paper]",
+)
 @click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -20,19 +26,29 @@ import click
 @click.option("--jobs", type=click.IntRange(1), help="Points computed at once.  [default: all cores]")
 @click.option("--scheduler", metavar="ADDRESS", help="Compute on the Dask cluster at this address.")
 def command(
-    numbers: tuple[str, ...], out: Path, trials: int, seed: int, jobs: int | None, scheduler: str | None
+    numbers: tuple[int, ...],
+    paper: Path | None,
+    out: Path,
+    trials: int,
+    seed: int,
+    jobs: int | None,
+    scheduler: str | None,
 ) -> None:
-    """Simulate the paper's Figures 1 to 3.
+    """Simulate a paper's figures: all, or those with these numbers.
 
     Each point is saved as it finishes, and the same command resumes an interrupted run.
     """
+    from lticheck.claims.papers import paper_file
     from lticheck.files import write_whole
-    from lticheck.properties.experiments import FIGURES, READINGS
     from lticheck.report import figures as render
     from lticheck.report.console import console, plain, progress
-    from lticheck.statistics.sweeps import Sweep
+    from lticheck.statistics.sweeps import Sweep, chosen_figures
 
-    figures = [figure for number, figure in enumerate(FIGURES, 1) if not numbers or str(number) in numbers]
+    with paper_file(paper, "experiments") as names:
+        figures, readings = chosen_figures(names.get("FIGURES"), numbers), list(map(str, names.get("READINGS", ())))
+        for series in (series for figure in figures for series in figure.series):
+            for n in series.dimensions:  # A mistake in the paper's code shows here, with its line.
+                series.point(n, seed)
     sweep, terminal = Sweep(figures, out / "points.json", trials=trials, seed=seed), console()
     total, saved = len(sweep.points), len(sweep.points) - len(sweep.missing)
     terminal.print(f"{total} points of {trials:,} trials" + (f"; {saved} already saved" if saved else ""))
@@ -47,7 +63,8 @@ def command(
         write_whole(out / f"{figure.name}.csv", render.points_csv(curves[figure.name]))
     write_whole(out / "growth.csv", render.growth_csv(curves))
     terminal.print(render.growth_table(curves))
-    terminal.print("\nReadings, where the paper is silent:", *(f"- {reading}" for reading in READINGS), sep="\n")
+    if readings:
+        terminal.print("\nReadings, where the paper is silent:", *(plain(f"- {text}") for text in readings), sep="\n")
     terminal.print(plain(f"\nThis is statistical evidence, not proof. Images and CSV files are in {out}"))
     if sweep.missing:
         raise click.ClickException(f"workers died on {len(sweep.missing)} of the points; run again to add them")

@@ -68,7 +68,7 @@ def analyze(
 ) -> Analysis:
     """Certified facts about a plant: files, a state-space object, a System, a dict of matrices, or the pair A, H.
 
-    The options are `names`, `discrete`, `sample_time`, `rtol`, `seconds`, `epsilon`, `delta` and `simulate`.
+    The options are `names`, `discrete`, `sample_time`, `rtol`, `seconds`, `epsilon`, `delta`, `simulate` and `paper`.
     """
     return Analysis(**vars(examine(source if H is None else {"A": source, "H": H}, Options(**options), announce)))
 

@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from rich import box
 from rich.table import Table
 
+from lticheck.report.console import plain
 from lticheck.statistics.growth import Growth
 from lticheck.statistics.sweeps import Curve, Figure
 
@@ -81,7 +82,7 @@ def growth_table(curves: dict[str, list[Curve]]) -> Table:
         last = curve.results[max(curve.results)]
         table.add_row(
             name,
-            curve.series.label,
+            plain(curve.series.label),
             f"{min(curve.results)}-{max(curve.results)}",
             f"{last.samples:,}" if last.reached else "not reached",
             f"{growth.base:.2f}^n ({growth.exponential_residual:.2f})",

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -44,6 +45,21 @@ class Figure:
     name: str
     title: str
     series: Sequence[Series]
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"\w[\w.-]*", self.name) or self.name == "growth":
+            raise InputError(f"a figure's name is that of its files, such as figure-1; it cannot be {self.name!r}")
+
+
+def chosen_figures(figures: object, numbers: Sequence[int]) -> list[Figure]:
+    """Those with these numbers, counted from 1, or all."""
+    if not isinstance(figures, list | tuple) or not figures or not all(isinstance(x, Figure) for x in figures):
+        raise InputError("experiments.py must define FIGURES, a list of Figure")
+    if len({figure.name for figure in figures}) < len(figures):
+        raise InputError("two figures have the same name")
+    if max(numbers, default=0) > len(figures):
+        raise InputError(f"there is no figure {max(numbers)}; the last is figure {len(figures)}")
+    return [figure for number, figure in enumerate(figures, 1) if not numbers or number in numbers]
 
 
 @dataclass(frozen=True)
