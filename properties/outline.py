@@ -1,6 +1,6 @@
 """The paper's results in its own order, and the claims that state each."""
 
-from lticheck.claims.outline import Heading, Outline
+from lticheck import Heading, Outline
 
 OUTLINE = Outline(
     title="Linear Systems can be Hard to Learn",

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lticheck.claims.model import Settings as Settings
     from lticheck.claims.model import unchecked as unchecked
+    from lticheck.claims.outline import Heading as Heading
+    from lticheck.claims.outline import Outline as Outline
     from lticheck.closed_forms.claims import closed_form as closed_form
     from lticheck.proofs.claims import claim as claim
     from lticheck.proofs.derivations import derivation as derivation
     from lticheck.proofs.facts import fact as fact
+    from lticheck.proofs.facts import imported as imported
     from lticheck.proofs.families import family as family
     from lticheck.quantities import *
     from lticheck.report.analysis import analyze as analyze
@@ -27,8 +30,9 @@ else:
     _MODULES = {
         "report.analysis": "analyze",
         "claims.model": "Settings unchecked",
+        "claims.outline": "Heading Outline",
         "closed_forms.claims": "closed_form",
-        "proofs": "claim derivation fact family",
+        "proofs": "claim derivation fact family imported",
         "search.audit": "power_audit",
         "search.constants": "best_constant",
         "simulation.complexity": "sample_complexity",

@@ -4,7 +4,7 @@ import difflib
 import os
 import pkgutil
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,7 +14,7 @@ from pathlib import Path
 
 from lticheck.claims.loading import Declarations, Item, items_among, load_file, loaded, siblings_of
 from lticheck.claims.model import Claim, Described, Unchecked, describe_error, described
-from lticheck.claims.outline import Outline
+from lticheck.claims.outline import Audit, Outline
 from lticheck.errors import InputError
 from lticheck.text import one_line
 
@@ -72,6 +72,8 @@ class Catalogue:
     """Why a file, or a declaration in it, is missing."""
     passed_over: dict[str, Entry] = field(default_factory=dict)
     """What the files declare besides. A chosen claim may use it."""
+    audit: Audit | None = None
+    """The outline that the files define, if it fits their claims."""
 
     @property
     def claims(self) -> list[Entry]:
@@ -116,8 +118,10 @@ def select(targets: Sequence[str], load: Load = load_file) -> Catalogue:
     ids = [target for target in targets if not _is_path(target)]
     files = from_paths(paths, load)
     narrowed = any(map(files.matching, ids))
-    chosen = Catalogue({} if narrowed else dict(files.entries), list(files.problems), files.entries)
+    chosen = Catalogue({} if narrowed else dict(files.entries), list(files.problems), files.entries, files.audit)
     for id in ids:
+        if files.audit and not files.matching(id):  # Two papers may each have a Lemma 1.
+            raise _unknown(id, files.problems, files.entries)
         chosen.entries |= lookup(id, files)
     return chosen
 
@@ -126,7 +130,7 @@ def lookup(id: str, files: Catalogue) -> dict[str, Entry]:
     """The claim with this id and its parts: those in the files, or else the bundled ones."""
     found = files.matching(id) or bundled().matching(id)
     if not found:
-        raise _unknown(id, files)
+        raise _unknown(id, [*files.problems, *bundled().problems], [*files.entries, *bundled().entries])
     return found
 
 
@@ -145,7 +149,7 @@ def with_related(entries: Sequence[Entry], files: Catalogue) -> Catalogue:
             uses += [(used, further) for further in used.item.details.uses]
     for user, id in repairs:
         add(user, id)
-    return Catalogue(related, files.problems)
+    return Catalogue(related, files.problems, audit=files.audit)
 
 
 def referred_to(id: str, user: Entry, files: Mapping[str, Entry]) -> Entry | None:
@@ -162,14 +166,11 @@ def _is_id(target: str) -> bool:
     return not any(Path(target).rglob("*.py")) and bool(bundled().matching(target))
 
 
-def _unknown(id: str, files: Catalogue) -> InputError:
-    ids = [*files.entries, *bundled().entries]
+def _unknown(id: str, problems: list[str], ids: Collection[str]) -> InputError:
     known = {name.lower(): name for name in [*(key.partition(":")[0] for key in ids), *ids]}
     near = [known[name] for name in difflib.get_close_matches(id.lower(), known, n=4)]
     hint = f"Did you mean {', '.join(near)}?" if near else "`lticheck check --list` lists the ids."
-    return InputError(
-        "\n".join([*files.problems, *bundled().problems, f"no claim, file or folder is named {id!r}. {hint}"])
-    )
+    return InputError("\n".join([*problems, f"no claim, file or folder is named {id!r}. {hint}"]))
 
 
 def from_paths(paths: Iterable[Path], load: Load = load_file) -> Catalogue:
@@ -182,13 +183,34 @@ def from_paths(paths: Iterable[Path], load: Load = load_file) -> Catalogue:
         sources = [source_of(file) for file in (_claim_files(path) if path.is_dir() else [path])]
         loaded.update({source: load(source) for source in sources if isinstance(source, Path) and source not in loaded})
         declared = {source: declarations(source) for source in sources}
-        if not any(found.items or found.problems for found in declared.values()):
+        if not any(found.items or found.problems or found.outlines for found in declared.values()):
             catalogue.problems.append(f"{shown(path)}: no claim is declared here; decorate a function with @claim(...)")
         for source in declared:
             if source not in seen:
                 catalogue.add(source, declared[source])
         seen.update(sources)
+    _apply_outline(catalogue, sorted(source for source in seen if isinstance(source, Path)))
     return catalogue
+
+
+def _apply_outline(catalogue: Catalogue, files: list[Path]) -> None:
+    """An outline with a mistake is left aside, so that no result gets a status from the wrong claims."""
+    outlines = [(file, found) for file in files for found in declarations(file).outlines]
+    if not outlines:
+        return
+    file, found = outlines[0]
+    inside = {other for other in files if other.is_relative_to(file.parent)}
+    ids = tuple(id for id, entry in catalogue.entries.items() if entry.source in inside)
+    if len(outlines) > 1:
+        mistakes = [f"there is a second outline, in {shown(outlines[1][0])}. Check one paper's folder at a time."]
+    elif any(entry.bundled for entry in catalogue.entries.values()):
+        mistakes = ["the bundled paper has an outline too. Check one paper's folder at a time."]
+    else:
+        mistakes = found.mistakes(ids)
+    if not mistakes and catalogue.problems:
+        mistakes = ["a claim that did not load, or whose id is taken, may belong to one of its results."]
+    catalogue.problems += [f"{shown(file)}: the outline is not used: {mistake}" for mistake in mistakes]
+    catalogue.audit = None if mistakes else Audit(found, ids)
 
 
 def _claim_files(folder: Path) -> list[Path]:

@@ -14,13 +14,15 @@ from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TypeVar
 
 from lticheck import watchdog
 from lticheck.claims.model import Claim, Described, Unchecked, describe_error, described
+from lticheck.claims.outline import Outline
 from lticheck.supervisor import loading_statement
 
 Item = Claim | Unchecked
+Declared = TypeVar("Declared", bound=Item | Outline)
 
 
 @dataclass
@@ -31,6 +33,7 @@ class Declarations:
     """Whether the file exits or hangs, where a faulty one would raise an error."""
     import_path: Sequence[str] = ()
     """`sys.path` as the file left it, if it ran in another process."""
+    outlines: list[Outline] = field(default_factory=list)
 
 
 loaded: dict[Path, Declarations] = {}
@@ -101,7 +104,8 @@ def run_module(module: ModuleType) -> Declarations:
             if not (isinstance(statement, ast.FunctionDef) and statement.decorator_list):
                 return Declarations(problems=problems)
     items = items_among([*namespace.bound, *vars(module).values()], module.__name__)
-    return Declarations([*_not_imported(items, module)], problems)
+    outlines = _not_imported(list(dict.fromkeys(namespace.outlines)), module)
+    return Declarations([*_not_imported(items, module)], problems, outlines=outlines)
 
 
 def _unreadable(error: Exception) -> str:
@@ -118,13 +122,16 @@ class _Namespace(UserDict):
     def __init__(self, names: dict[str, Any]) -> None:
         self.data = names
         self.bound: list[Item] = []
+        self.outlines: list[Outline] = []
 
     def __setitem__(self, name: str, value: Any) -> None:
         self.data[name] = value
         self.bound += items_among([value], self.data["__name__"])
+        if issubclass(type(value), Outline):
+            self.outlines.append(value)
 
 
-def _not_imported(items: list[Item], module: ModuleType) -> list[Item]:
+def _not_imported(items: list[Declared], module: ModuleType) -> list[Declared]:
     others = (other for other in list(sys.modules.values()) if type(other) is ModuleType and other is not module)
     ours = {id(item) for item in items}
     imported = {id(value) for other in others for value in vars(other).values() if id(value) in ours}
@@ -132,7 +139,7 @@ def _not_imported(items: list[Item], module: ModuleType) -> list[Item]:
     return [item for item in items if id(item) not in imported - proved_here]
 
 
-def _proof_of(item: Item) -> Any:
+def _proof_of(item: Item | Outline) -> Any:
     return item.steps if isinstance(item, Claim) else None
 
 
