@@ -19,12 +19,13 @@ import pytest
 import lticheck
 
 if TYPE_CHECKING:
-    from lticheck.claims.discovery import Entry
+    from lticheck.claims.discovery import Catalogue, Entry
     from lticheck.runner import Crew
 
 _DECLARERS = {"claim", "closed_form", "derivation", "fact", "family", "statistical"}
 _UNCOLLECTED: pytest.StashKey[dict[str, Entry]] = pytest.StashKey()
 _CREW: pytest.StashKey[Crew] = pytest.StashKey()
+_AUDITS: pytest.StashKey[dict[Path, Catalogue | None]] = pytest.StashKey()
 _BRIEF: pytest.StashKey[str] = pytest.StashKey()
 
 
@@ -43,21 +44,61 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError("--lticheck-time must be a positive number of seconds")
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> BundledFile | None:
-    """A bundled file in a folder. One that is named on the command line arrives at the next hook."""
-    return None if parent.session.isinitpath(file_path) else pytest_pycollect_makemodule(file_path, parent)
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.File | None:
+    """A paper's file in a folder. One that is named on the command line arrives at the next hook."""
+    is_collected = parent.session.isinitpath(file_path) or _is_test_file(file_path, parent.config)
+    return None if is_collected else pytest_pycollect_makemodule(file_path, parent)
 
 
-def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> BundledFile | None:
+def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> pytest.File | None:
     folder = module_path.resolve().parent
     spec = folder.name in ("properties", "symbolic") and find_spec(f"lticheck.{folder.name}")
     ours = spec and module_path.suffix == ".py" and Path(str(spec.origin)).resolve().parent == folder
-    return BundledFile.from_parent(parent, path=module_path) if ours else None
+    if ours:
+        return BundledFile.from_parent(parent, path=module_path)
+    is_plain = module_path.suffix == ".py" and not _is_test_file(module_path, parent.config)
+    return AuditFile.from_parent(parent, path=module_path) if is_plain and _audit(parent.session, module_path) else None
+
+
+def _is_test_file(path: Path, config: pytest.Config) -> bool:
+    return any(map(path.match, config.getini("python_files")))
+
+
+def _audit(session: pytest.Session, path: Path) -> Catalogue | None:
+    """What is declared in the nearest folder around the file that defines an outline, as far as pytest was given it."""
+    audits = session.stash.setdefault(_AUDITS, {})
+    for folder in path.parents:
+        is_whole = any(map(session.isinitpath, (folder, *folder.parents)))
+        if not is_whole and folder != path.parent:
+            break
+        if folder not in audits:
+            files = [file for file in sorted(folder.glob("*.py")) if is_whole or session.isinitpath(file)]
+            audits[folder] = None
+            if any(map(_defines_outline, files)):
+                from lticheck.claims.discovery import from_paths
+
+                audits[folder] = from_paths([folder] if is_whole else files, _crew(session).describe)
+        if audits[folder]:
+            return audits[folder]
+    return None
+
+
+def _defines_outline(path: Path) -> bool:
+    """Whether its source assigns one at the top level. The bundled paper's files have a collector of their own."""
+    with suppress(OSError, SyntaxError, ValueError, RecursionError):
+        if b"lticheck" in (source := path.read_bytes()) and b"Outline" in source:
+            values = (line.value for line in ast.parse(source).body if isinstance(line, ast.Assign | ast.AnnAssign))
+            return any(isinstance(x, ast.Call) and ast.unparse(x.func).endswith("Outline") for x in values)
+    return False
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> pytest.CollectReport | None:
     """A file of claims is tried in a worker first. If it exited or hung in pytest's process, that would be the end."""
+    if isinstance(collector, pytest.Module | AuditFile) and _defines_outline(collector.path):
+        folder = _audit(collector.session, collector.path)
+        if folder and folder.problems:
+            return pytest.CollectReport(collector.nodeid, "failed", "\n".join(folder.problems), [])
     if not isinstance(collector, pytest.Module) or not _declares_claims(collector.path):
         return None
     declared = _crew(collector.session).describe(collector.path)
@@ -153,6 +194,17 @@ class BundledFile(pytest.File):
             yield ClaimItem.from_parent(self, name=id, entry=entry)
 
 
+class AuditFile(pytest.File):
+    """A file in a folder that defines an outline. As under `lticheck check`, only workers run it."""
+
+    def collect(self) -> Iterator[ClaimItem]:
+        folder = _audit(self.session, self.path)
+        assert folder is not None
+        for entry in folder.claims:
+            if entry.source == self.path.resolve():
+                yield ClaimItem.from_parent(self, name=entry.id, entry=entry)
+
+
 def _entries(collector: pytest.Collector, source: str | Path) -> dict[str, Entry]:
     from lticheck.claims.discovery import Catalogue, declarations
 
@@ -166,13 +218,13 @@ def _entries(collector: pytest.Collector, source: str | Path) -> dict[str, Entry
 class ClaimItem(pytest.Item):
     def __init__(self, *, entry: Entry, **keywords: Any) -> None:
         super().__init__(**keywords)
-        self.entry, self.claim = entry, entry.claim
+        self.entry, self.claim = entry, entry.described
         self.add_marker("lticheck")
 
     def runtest(self) -> None:
         from lticheck import runner
         from lticheck.claims.model import Settings
-        from lticheck.report.briefs import brief
+        from lticheck.report.briefs import BUNDLED_PAPER, NO_PAPER, brief, paper_brief
         from lticheck.report.explanation import claim_text
         from lticheck.report.run import Run
 
@@ -185,11 +237,14 @@ class ClaimItem(pytest.Item):
             raise
         result = runner.result_of(self.entry, done.value)
         self.add_report_section("call", "stdout", done.printed)
-        self.stash[_BRIEF] = brief(claim, result, bundled=self.entry.bundled)
+        folder = None if self.entry.bundled else _audit(self.session, self.path)
+        paper = BUNDLED_PAPER if self.entry.bundled else paper_brief(folder) if folder else NO_PAPER
+        self.stash[_BRIEF] = brief(claim, result, paper)
         self.user_properties.append(("verdict", str(result.verdict)))
         if not claim.details.expects(result.verdict):
             run = Run({claim.id: claim}, {claim.id: self.path}, {claim.id: result}, settings)
             pytest.fail(claim_text(run, claim.id), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, self.claim.body.__code__.co_firstlineno - 1, self.name
+        assert self.claim.place is not None
+        return self.path, self.claim.place[1] - 1, self.name

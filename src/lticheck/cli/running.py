@@ -75,6 +75,8 @@ def check_all(crew: Crew, catalogue: Catalogue, settings: Settings, targets: Seq
         for id in (*entry.item.details.uses, *entry.item.details.repair):
             if id not in catalogue.entries and not discovery.referred_to(id, entry, catalogue.passed_over):
                 warn(f"Warning: {entry.id} names {id}, which is not in your files or the paper")
+    for id in catalogue.audit.strays if catalogue.audit else ():
+        warn(f"Warning: {id} belongs to no heading of the outline, so it counts towards no result")
     latest = results = check(check_claim, catalogue.claims, "Checking")
     # The root cause of a refutation may lie outside the selection.
     known, below = Catalogue(dict(catalogue.entries)), dict[str, Result]()
@@ -87,7 +89,8 @@ def check_all(crew: Crew, catalogue: Catalogue, settings: Settings, targets: Seq
     sources = {id: entry.source for id, entry in known.entries.items()}
     background = Graph({id: entry.item for id, entry in known.entries.items() if id not in items}, below)
     seconds = time.perf_counter() - started
-    return Run(items, sources, results, settings, tuple(targets), seconds, tuple(catalogue.problems), background)
+    problems = tuple(catalogue.problems)
+    return Run(items, sources, results, settings, tuple(targets), seconds, problems, background, catalogue.audit)
 
 
 def _add_steps(users: list[Entry], known: Catalogue, selection: Catalogue) -> Catalogue:

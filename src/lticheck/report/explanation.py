@@ -58,7 +58,7 @@ def claim_text(run: Run, id: str) -> str:
 def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
     item, result = run.items[id], run.results.get(id)
     details = item.details
-    if run.is_bundled(id):
+    if run.is_outlined(id):
         yield from (
             (row.name, f"{row.status}. {row.why}") for row in run.rows if id in row.stated_by and row.name != id
         )

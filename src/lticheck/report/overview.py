@@ -52,6 +52,8 @@ class Overview:
     outline: Outline
     bundled: Collection[str]
     """The ids that the outline speaks of. A user's claim may have the same id as one of the paper's."""
+    is_users: bool = False
+    """No test has gone over a user's outline, so its table leaves no claim and no refutation unmentioned."""
 
     def rows(self, asked: Collection[str]) -> list[Row]:
         """The paper's results whose whole statement was asked for, then each other claim. Axioms alone are left out."""
@@ -61,10 +63,13 @@ class Overview:
             if set(heading.stated_by) <= set(own):
                 rows.append(self._row(heading, own, is_aside=heading in self.outline.unnumbered))
         covered = {id for row in rows for id in row.claims}
-        if rows:
+        if rows and not self.is_users:
             covered |= {id for id in asked if id in self.bundled and not self._heading(id) and self.graph.holds(id)}
         others = (Heading(id, id, self.graph.items[id].statement) for id in asked if id not in covered)
-        return rows + [self._row(heading, (heading.id,)) for heading in others]
+        return rows + [self._row(heading, (heading.id,), self._is_stray(heading.id)) for heading in others]
+
+    def _is_stray(self, id: str) -> bool:
+        return self.is_users and id in self.bundled and not self._heading(id)
 
     def name(self, id: str) -> str:
         """What the paper calls the result that the claim states, or else the id."""
@@ -76,11 +81,25 @@ class Overview:
 
     def _row(self, heading: Heading, claims: tuple[str, ...], is_aside: bool = False) -> Row:
         status, clauses = self._judged(heading)
-        if heading.id not in self.bundled and heading.id in self.graph.results:
+        if self.is_users:
+            clauses += self._unmentioned(heading, claims)
+        if (self.is_users or heading.id not in self.bundled) and heading.id in self.graph.results:
             result = self.graph.results[heading.id]
             clauses = [*(f"{line.label}: {line.maths}" for line in result.derived), *clauses, ran_as_python(result)]
         why = " ".join(sentence(clause) for clause in clauses if clause)
         return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside, heading.main)
+
+    def _unmentioned(self, heading: Heading, claims: tuple[str, ...]) -> list[str]:
+        """What belongs to a result, and its status does not show."""
+        graph, stated = self.graph, heading.stated_by
+        shown = {*stated, *(step for id in stated for step in graph.failed_steps(id))}
+        refuted = [id for id in claims if graph.is_refuted(id) and id not in shown]
+        unchecked = [id for id in stated if isinstance(graph.items[id], Unchecked)]
+        return [
+            f"not checked: {listed(unchecked)}" if 0 < len(unchecked) < len(stated) else "",
+            f"refuted beside it: {listed(refuted)}" if refuted else "",
+            "it belongs to no heading" if self._is_stray(heading.id) else "",
+        ]
 
     def _judged(self, heading: Heading) -> tuple[Status, list[str]]:
         ids = heading.stated_by
@@ -100,16 +119,16 @@ class Overview:
             return Status.UNCHECKED, [item.reason for item in unchecked]
 
         tested, faults = [result for result in results if result.verdict is Verdict.PASSED], self._faults(heading)
+        given = self._given(results)
+        how = "tested" if tested else f"proved {given}".strip()
         if heading.side_statement:
-            how = "tested" if tested else "proved"
-            return Status.UNCHECKED, [
-                f"only a side statement is {how}: {heading.side_statement}",
-                faults,
-            ]
+            return Status.UNCHECKED, [f"only a side statement is {how}: {heading.side_statement}", faults]
+        if unchecked and self.is_users:
+            return Status.UNCHECKED, [f"only a part of it is {how}", faults]
         amended, reading = heading.amendment and f"with {heading.amendment}", heading.reading and f", {heading.reading}"
         if tested or unchecked:
-            return Status.TESTED, [amended, _testing(tested or results) + reading, faults]
-        given = self._given(results)
+            part = given and f"a part is proved {given}"
+            return Status.TESTED, [amended, _testing(tested or results) + reading, part, faults]
         if amended:
             return Status.AMENDED, [f"holds {amended}{given and ', '}{given}", faults]
         if given:
@@ -119,7 +138,7 @@ class Overview:
     def _given(self, results: list[Result]) -> str:
         def named(id: str) -> str:
             heading = self.outline.heading_of(id) if results[0].id in self.bundled else None
-            return f"the step that {heading.name} imports" if heading else id
+            return f"the step that {heading.name} imports" if heading and not self.is_users else id
 
         names = dict.fromkeys(named(id) for result in results for id in result.given)
         return f"given {listed(names)}" if names else ""

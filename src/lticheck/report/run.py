@@ -14,6 +14,7 @@ from lticheck.claims.discovery import outline, shown
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
 from lticheck.claims.model import Described, Details, Settings, Unchecked, described
+from lticheck.claims.outline import Audit
 from lticheck.claims.results import Result, Verdict
 from lticheck.report.overview import Overview, Row
 
@@ -31,18 +32,25 @@ class Run:
     problems: tuple[str, ...] = ()
     background: Graph = field(default_factory=lambda: Graph({}, {}))
     """What was not asked for, but checked to find the root cause of a refutation. `sources` covers it too."""
+    audit: Audit | None = None
+    """The outline that the user's files define."""
 
     def is_bundled(self, id: str) -> bool:
         return isinstance(self.sources[id], str)
 
+    def is_outlined(self, id: str) -> bool:
+        """Whether it belongs to the audit of a paper: the bundled one, or a user's."""
+        return self.is_bundled(id) or bool(self.audit and id in self.audit.ids and self.audit.outline.heading_of(id))
+
     def is_printed(self, id: str) -> bool:
         """Whether the claim is the paper's own, so that its `uses=` describes the paper's proof."""
         stated = any(id in heading.stated_by for heading in self.overview.outline.numbered)
-        return self.is_bundled(id) and (stated or bool(self.graph.items[id].details.finding))
+        return self.is_outlined(id) and (stated or bool(self.graph.items[id].details.finding))
 
     def caveat(self, id: str) -> str:
         """Where a claim bears a result's id, but says something else than the paper."""
-        heading = self.overview.outline.heading_of(id) if self.is_bundled(id) else None
+        paper = outline() if self.is_bundled(id) else self.overview.outline
+        heading = paper.heading_of(id) if self.is_outlined(id) else None
         if heading is None or id not in heading.stated_by:
             return ""
         return "only a side statement" if heading.side_statement else "as amended" if heading.amendment else ""
@@ -52,6 +60,8 @@ class Run:
 
     def proof_titles(self, id: str) -> tuple[str, str]:
         """For what the written proof uses, and for the machine-checked one."""
+        if self.is_printed(id) and not self.is_bundled(id):
+            return "The paper's proof uses", "The proof as checked, which need not be the paper's"
         if self.is_printed(id):
             whose = "lticheck's refutation" if self.graph.is_refuted(id) else "lticheck's own proof, not the paper's"
             return "The paper's proof uses", whose
@@ -79,6 +89,8 @@ class Run:
 
     @cached_property
     def overview(self) -> Overview:
+        if self.audit and not self.items.keys().isdisjoint(self.audit.ids):
+            return Overview(self.graph, self.audit.outline, set(self.audit.ids), is_users=True)
         return Overview(self.graph, outline(), set(filter(self.is_bundled, self.sources)))
 
     @cached_property
@@ -91,7 +103,7 @@ class Run:
 
     @property
     def is_of_the_paper(self) -> bool:
-        return bool(self.items) and all(map(self.is_bundled, self.items))
+        return bool(self.items) and all(id in self.overview.bundled for id in self.items)
 
     @property
     def title(self) -> str:

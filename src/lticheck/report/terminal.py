@@ -1,5 +1,7 @@
 """A run, or one claim of it, for the terminal."""
 
+import os
+import shlex
 import textwrap
 from collections.abc import Collection, Sequence
 
@@ -31,7 +33,7 @@ def print_run(terminal: Console, run: Run, *, every_claim: bool = False) -> None
     unexpected = run.unexpected
     for id in run.results:
         own = not run.is_bundled(id)
-        if id in unexpected or (own and run.results[id].counterexample):
+        if id in unexpected or (not run.is_outlined(id) and run.results[id].counterexample):
             terminal.print()
             print_claim(terminal, run, id, every_language=own)
             if not all(step.checked for step in run.results[id].steps):
@@ -97,8 +99,9 @@ def _totals(run: Run, every_claim: bool) -> str:
         lines.append(
             f"Interrupted: {counted(len(run.unfinished), 'claim')} did not finish: {', '.join(run.unfinished)}"
         )
-    elif explained := [id for id in run.findings if run.is_bundled(id) and id not in run.unexpected]:
-        lines.append(f"For a counterexample and its repair: lticheck show {explained[0]}")
+    elif explained := [id for id in run.findings if run.is_outlined(id) and id not in run.unexpected]:
+        paths = [] if run.is_bundled(explained[0]) else filter(os.path.exists, run.targets)
+        lines.append(f"For a counterexample and its repair: lticheck show {shlex.join([explained[0], *paths])}")
     if not every_claim and len(run.rows) < len(run.items):
         lines.append("For every step, repair and axiom: --all")
     return "\n".join([*lines, *filter(None, [closing_line(run.rows)])])
