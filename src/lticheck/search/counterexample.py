@@ -21,6 +21,7 @@ from lticheck.strategies.real_space import number_premises
 from lticheck.strategies.space import Space
 from lticheck.terms.printing import Printer
 from lticheck.terms.syntax import lift, variable
+from lticheck.terms.tree import subtrees
 
 _LONGEST_DESCRIPTION = 200
 _DEEPEST_SHOWN = 60
@@ -119,11 +120,17 @@ def path_formula(trial: Trial) -> tuple[Line, ...]:
             [lift(premise.comparison, known) for premise in _premises(trial)],
             lift(trial.conclusion, known),
         )
+        ranges = [premise for premise in ranges if not any(map(_is_empty, subtrees(premise)))]
         premises, path = ([lift(c, known) for assumed, c in decided if assumed == wanted] for wanted in (True, False))
         path += [symbols[name] == int(value) for name, value in _inputs(trial) if isinstance(value, TracedInt)]
         return typeset(Statement(symbols, ranges, premises, conclusion, local_names(trial, known)), tuple(path))
     except (InputError, RecursionError):
         return ()
+
+
+def _is_empty(item: Any) -> bool:
+    """A block of no rows, of which a strategy's premise says nothing."""
+    return item.op == "slice" and item.args[1] is item.args[2]
 
 
 def doubt(trial: Trial) -> str:

@@ -4,9 +4,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from decimal import Context
 from typing import Any, NamedTuple
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from lticheck import quantities
 from lticheck.claims.results import Line, Witness
@@ -14,23 +15,25 @@ from lticheck.exact import latex
 from lticheck.exact.comparison import Relation
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node
-from lticheck.exact.precision import REFINED
 from lticheck.exact.real import Real, TracedInt
 from lticheck.quantities.system import System
 from lticheck.reading.typesetting import abbreviations
 from lticheck.search.arguments import named_leaves
 from lticheck.search.judging import Status
-from lticheck.search.sides import Terms, comparison, enclosures, is_alternative, short_decimal, terms_of
+from lticheck.search.rounding import entries, is_long, is_short, rounded, safe_rounding
+from lticheck.search.sides import Terms, comparison, enclosures, is_alternative, terms_of
 from lticheck.search.trials import Subject, Trial
 from lticheck.terms.matlab import RESERVED, Matlab, with_helpers
+from lticheck.terms.neutral import without_neutral_parts
 from lticheck.terms.notation import Maths
 from lticheck.terms.printing import ascii_letter, latex_name
 from lticheck.terms.programs import NoCode, Python, identifier
-from lticheck.terms.syntax import lift
+from lticheck.terms.syntax import lift, sort_of
 from lticheck.terms.tree import subtrees
 
 _LONGEST_DECIMAL_BITS = 13_000
-_SHORT_BITS = 17
+_READABLE_BITS = 64
+_IN_THE_CODE = "as in the exact code"
 _MOST_NODES = 600
 _RULE, _ALTERNATIVE = "The claim needs {} {} {}.", "One alternative of the claim is {} {} {}."
 _OTHERS = ", and the alternatives fail too"
@@ -46,19 +49,21 @@ class _Part(NamedTuple):
 
 
 def describe(trial: Trial, relation: Relation | None, subject: Subject) -> Witness:
-    parts = _parts(trial.arguments)
+    parts, unused = _parts(trial.arguments), _unused_matrices(trial, subject)
+    shown = [(name, value) for name, value in _leaves(trial.arguments) if name not in unused]
     witness = Witness(
         python=python_source(trial.arguments),
         latex=r",\quad ".join(f"{latex_name(part.name)} = {_latex(part.value)}" for part in parts),
         matlab="\n".join(f"{part.name} = {_matlab(part.value)};" for part in parts),
         n=trial.n,
-        values=_rounded(_leaves(trial.arguments)),
+        values=_values(shown, safe_rounding(trial, subject)),
     )
     if relation is None:
         return witness
     (left, right), terms = enclosures(relation), terms_of(relation, trial, subject)
     if terms:  # A body may reuse an argument's name for something else.
-        terms = replace(terms, names={x: name for x, name in terms.names.items() if name not in trial.arguments})
+        names = {without_neutral_parts(x): name for x, name in terms.names.items() if name not in trial.arguments}
+        terms = Terms(without_neutral_parts(terms.left), without_neutral_parts(terms.right), names, terms.sizes)
     said, among_others = comparison(relation, terms), is_alternative(relation, trial.conclusion)
     if among_others and trial.status is Status.VIOLATED:
         text = said.text + _OTHERS
@@ -178,38 +183,44 @@ def _leaves(arguments: dict[str, Any]) -> list[tuple[str, Any]]:
     return [leaf for name, value in arguments.items() for leaf in named_leaves(name, value)]
 
 
-def _rounded(leaves: list[tuple[str, Any]]) -> Line:
+def _unused_matrices(trial: Trial, subject: Subject) -> set[str]:
+    """Those that only a strategy speaks of, such as the H of a system in a claim about A."""
+    if (statement := subject.statement) is None:
+        return set()
+    used = {item for part in (*statement.premises, statement.conclusion) for item in subtrees(part)}
+    matrices = {X: {X.rows, X.columns} for X in statement.values(trial.arguments) if sort_of(X) == "matrix"}
+    sizes = used.difference(*(matrices[X] for X in used & matrices.keys()))  # These show in no used matrix.
+    unused = {X.args[0] for X in matrices if X not in used and not matrices[X] & sizes}
+    return unused if len(unused) < len(_leaves(trial.arguments)) else set()
+
+
+def _values(leaves: list[tuple[str, Any]], rounding: Context | None) -> Line:
     texts, typeset = [], []
     for name, value in leaves:
-        if not isinstance(value, Node):
-            text, shown, exact = _python(value), _latex(value), True
-        else:
-            cells = [[_cell(x) for x in row] for row in _entries(value)]
-            exact = all(cell[2] for row in cells for cell in row)
-            text, shown = cells[0][0][:2] if isinstance(value, Real) else ("", "")
-            if isinstance(value, Matrix):
-                text = f"[{'; '.join(' '.join(cell[0] for cell in row) for row in cells)}]"
-                shown = latex.bmatrix([[cell[1] for cell in row] for row in cells])
-        sign, symbol = ("=", "=") if exact else ("≈", r"\approx")
-        texts.append(f"{Maths().spelled(name)} {sign} {text}")
-        typeset.append(f"{latex_name(name)} {symbol} {shown}")
+        text, shown = _value(value, rounding) if isinstance(value, Node) else (_python(value), _latex(value))
+        sign, symbol = ("≈", r"\approx") if rounding and is_long(value) else ("=", "=")
+        texts.append(f"{Maths().spelled(name)} {f'{sign} {text}' if text else _IN_THE_CODE}")
+        typeset.append(latex_name(name) + (f" {symbol} {shown}" if text else rf"\text{{ {_IN_THE_CODE}}}"))
     return Line("at", ", ".join(texts), r",\quad ".join(typeset), ", ".join(texts))
 
 
-def _cell(x: fmpq | float) -> tuple[str, str, bool]:
-    """As text and as LaTeX, and whether that is exact."""
-    if isinstance(x, fmpq) and x.height_bits() <= (_SHORT_BITS if x.q > 1 else 3 * _SHORT_BITS):
-        return str(x), latex.number(x), True
-    decimal = short_decimal(arb(x))
-    return decimal, latex.decimal(decimal), False
+def _value(value: Node, rounding: Context | None) -> tuple[str, str]:
+    """As text and as LaTeX. Nothing, if it can be neither rounded nor read in full."""
+    cells = [[_cell(x, rounding) for x in row] for row in entries(value)]
+    if not all(text for row in cells for text, _ in row):
+        return "", ""
+    if isinstance(value, Real):
+        return cells[0][0]
+    text = "; ".join(" ".join(cell[0] for cell in row) for row in cells)
+    return f"[{text}]", latex.bmatrix([[cell[1] for cell in row] for row in cells])
 
 
-def _entries(value: Node) -> list[list[fmpq | float]]:
-    """Exact where they are rational, and otherwise rounded."""
-    exact = value.rational()
-    if isinstance(value, Matrix):
-        return (value.floats() if exact is None else exact).tolist()  # type: ignore[no-any-return]
-    return [[float(value.ball(REFINED)) if exact is None else exact]]
+def _cell(x: fmpq | float, rounding: Context | None) -> tuple[str, str]:
+    if rounding and not is_short(x):
+        short = rounded(x, rounding)
+        decimal = f"{short:f}" if -5 < short.adjusted() < 7 else f"{short:e}".replace("e+", "e")
+        return decimal, latex.decimal(decimal)
+    return (str(x), latex.number(x)) if isinstance(x, fmpq) and x.height_bits() <= _READABLE_BITS else ("", "")
 
 
 def _latex(value: Any) -> str:
@@ -219,12 +230,12 @@ def _latex(value: Any) -> str:
             if type(value) in (int, TracedInt)
             else rf"\text{{{re.sub(r'[^A-Za-z0-9 .,:+=()-]', ' ', repr(value))}}}"
         )
-    rows = [[latex.number(x) for x in row] for row in _entries(value)]
+    rows = [[latex.number(x) for x in row] for row in entries(value)]
     return latex.bmatrix(rows) if isinstance(value, Matrix) else rows[0][0]
 
 
 def _matlab(value: Any) -> str:
     if not isinstance(value, Node):
         return str(value).lower() if isinstance(value, int) else "'" + repr(value).replace("'", "''") + "'"
-    body = "; ".join(", ".join(map(str, row)) for row in _entries(value))
+    body = "; ".join(", ".join(map(str, row)) for row in entries(value))
     return f"[{body}]" if isinstance(value, Matrix) else body

@@ -67,7 +67,6 @@ _MEANINGS = {
     "indicator": "P: 1 if P holds, and otherwise 0",
     "shift_matrix": "n: the n × n matrix with ones just above the diagonal",
     "unit_vector": "n i: the i-th unit column",
-    "slice": "X a b c d: rows a + 1 to b and columns c + 1 to d of X",
     "pinv": "X: the pseudo-inverse",
     "embedded": "X Y: a complex matrix; on it, ᵀ is the conjugate transpose",
     "norm": "X: the spectral norm",
@@ -109,6 +108,7 @@ class Maths(Printer):
     """Unicode, for a terminal."""
 
     at_least = "≥"
+    counts_from_one = True
 
     def __init__(self, names: Any = None) -> None:
         super().__init__(latex=False, names=names)

@@ -80,6 +80,14 @@ class Printer:
     def spelled(self, name: str) -> str:
         return latex_name(name) if self.latex else name.encode("ascii", "backslashreplace").decode()
 
+    @property
+    def counts_from_one(self) -> bool:
+        """Whether it writes a submatrix as mathematicians do, and not as Python's slice."""
+        return self.latex
+
+    def subscripted(self, matrix: str, indices: list[str]) -> str:
+        return rf"{{{matrix}}}_{{{indices[0]},\,{indices[1]}}}" if self.latex else f"{matrix}_{{{','.join(indices)}}}"
+
     def styled(self, record: Record) -> Record:
         """Another notation puts its own templates here."""
         return record
@@ -131,6 +139,10 @@ class Printer:
             case "entry" if latex:
                 row, column = (counted_from_one(self, index, bound) for index in args[1:])
                 return ATOM, f"{{{show(args[0], ATOM)}}}_{{{row},{column}}}"
+            case "slice" | "select" if self.counts_from_one:
+                ranges = _ranges(self, item, bound)
+                whole = ranges == [":", ":"]
+                return ATOM, show(args[0], ATOM) if whole else self.subscripted(show(args[0], ATOM), ranges)
             case "apply":
                 return ATOM, f"{show(args[0])}({', '.join(map(show, args[1:]))})"
             case "lambda":
@@ -201,6 +213,26 @@ def counted_from_one(printer: Printer, index: Node, bound: Bound) -> str:
     if index.op == "-" and index.args[1].op == "number" and index.args[1].args[0] == 1:
         return printer.show(index.args[0], 0, bound)
     return f"{printer.show(index, 4, bound)} + 1"
+
+
+def _ranges(printer: Printer, item: Any, bound: Bound) -> list[str]:
+    """A submatrix's rows and columns, each from the first to the last. A lone colon stands for all."""
+    X, *ends = item.args
+    if item.op == "select":
+        return [_run(indices, size) for indices, size in zip(ends, (X.rows, X.columns), strict=True)]
+    ranges = []
+    for start, stop, size in ((*ends[:2], X.rows), (*ends[2:], X.columns)):
+        first, last = counted_from_one(printer, start, bound), printer.show(stop, 0, bound)
+        ranges.append(":" if first == "1" and stop is size else last if first == last else f"{first}:{last}")
+    return ranges
+
+
+def _run(indices: tuple[int, ...], size: Node) -> str:
+    if not indices or indices != tuple(range(indices[0], indices[-1] + 1)):
+        return str([index + 1 for index in indices])
+    if size.op == "number" and size.args[0] == len(indices):
+        return ":"
+    return str(indices[0] + 1) if len(indices) == 1 else f"{indices[0] + 1}:{indices[-1] + 1}"
 
 
 def text(item: Node) -> str:
