@@ -47,11 +47,13 @@ class Details:
     expect: str = "holds"
     where: str = ""
     latex: str = ""
-    """The paper's own notation. Reports show it as quoted, beside the formula that was checked."""
+    """The claim in short, in the paper's notation. Reports show it beside the formula that was checked."""
+    quote: str = ""
+    """What the paper prints, word for word, with mathematics between dollar signs. Only this is shown as printed."""
     finding: str = ""
     """The class of the fault, should the claim be refuted."""
     repair: Sequence[str] = ()
-    """Ids of the claims that mend this one."""
+    """Ids of the claims that mend this one, the most direct first."""
     enough_for: str = ""
     too_weak_for: str = ""
     """For a repair: what it is strong enough to save, and what it is not."""
@@ -67,7 +69,7 @@ class Details:
         for name in ("repair", "uses"):
             ids = getattr(self, name)
             object.__setattr__(self, name, tuple(map(checked_id, [ids] if isinstance(ids, str) else ids)))
-        for name in ("expect", "where", "finding", "enough_for", "too_weak_for", "note"):
+        for name in ("expect", "where", "quote", "finding", "enough_for", "too_weak_for", "note"):
             object.__setattr__(self, name, one_line(str(getattr(self, name) or "")))
         object.__setattr__(self, "latex", str(self.latex or ""))
 

@@ -42,6 +42,10 @@ class Outline:
     numbered: Sequence[Heading]
     """In the paper's order."""
     unnumbered: Sequence[Heading] = ()
+    order: Sequence[str] = ()
+    """For the erratum: ids in the order in which the paper prints them. Others follow, in the order of the headings."""
+    notation: str = ""
+    """For the erratum: the terms that its entries use and the paper does not define."""
 
     def heading_of(self, id: str) -> Heading | None:
         headings = [*self.numbered, *self.unnumbered]

@@ -11,10 +11,9 @@ from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
 from lticheck.claims.model import Claim, Described, Details, Unchecked
 from lticheck.claims.results import Evidence, Line, Result, Verdict
-from lticheck.claims.wording import counted
 from lticheck.report.console import in_memory, plain
 from lticheck.report.overview import Overview
-from lticheck.report.run import verdict_tally
+from lticheck.report.run import totals
 from lticheck.report.terminal import closing_line, print_rows
 
 _BRIEF_FIELDS = ("id", "verdict", "evidence", "message", "unread", "examples", "given")
@@ -48,6 +47,6 @@ def _table(briefs: Mapping[str, Any], of_paper: bool, width: int) -> str:
     rows = [row for row in overview.rows(items) if results.keys() & set(row.claims)]
     terminal = in_memory(printed := io.StringIO(), width)
     print_rows(terminal, rows, [id for id in results if not items[id].details.expects(results[id].verdict)])
-    totals = f"\n{counted(len(results), 'claim')}: {verdict_tally(results.values())}.\n{closing_line(rows)}"
-    terminal.print(plain(totals.rstrip()), soft_wrap=True)
+    ending = f"\n{totals(results.values())}\n{closing_line(rows)}"
+    terminal.print(plain(ending.rstrip()), soft_wrap=True)
     return printed.getvalue()

@@ -65,7 +65,8 @@ def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
     yield "Statement", item.statement
     for line in (*result.derived, *result.formula) if result else ():
         yield wording.capitalised(line.label), line.maths
-    yield "As quoted", details.latex
+    yield "In short", details.latex
+    yield "As printed", details.quote
     yield "Place", run.place(id)
     if isinstance(item, Unchecked):
         yield "Not checked", item.reason

@@ -8,7 +8,7 @@ from lticheck.report.templating import render
 
 
 def findings_markdown(run: Run) -> str:
-    return render("findings.md", run, {"text": _text, "code": _code, "fenced": _fenced})
+    return render("findings.md", run, {"text": _text, "code": _code, "maths": _maths})
 
 
 def _text(text: str) -> str:
@@ -18,14 +18,19 @@ def _text(text: str) -> str:
 
 
 def _code(text: str) -> str:
-    line = plain(" ".join(text.split())).replace("|", "\\|")
-    fence, padding = _fence(line, 1), " " * ("`" in line)
+    return _ticked(text.replace("|", "\\|"))
+
+
+def _maths(latex: str) -> str:
+    """Inline, in the form that GitHub typesets and that other readers show as code."""
+    return f"${_ticked(latex)}$"
+
+
+def _ticked(text: str) -> str:
+    line = plain(" ".join(text.split()))
+    fence, padding = _fence(line), " " * ("`" in line)
     return f"{fence}{padding}{line}{padding}{fence}"
 
 
-def _fenced(text: str, language: str) -> str:
-    return f"{_fence(text, 3)}{language}\n{plain(text)}\n{_fence(text, 3)}"
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+def _fence(text: str) -> str:
+    return "`" * max([1, *(len(run) + 1 for run in re.findall("`+", text))])

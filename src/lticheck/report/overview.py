@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from lticheck.claims.graph import Graph
@@ -38,6 +38,13 @@ class Row:
     is_aside: bool = False
     """A statement that the paper does not number."""
     is_main: bool = False
+    links: dict[str, str] = field(default_factory=dict)
+    """Words in `why`, each with the id of the claim that they stand for."""
+
+
+def is_general_fact(id: str) -> bool:
+    """It serves proofs, and says nothing about a paper."""
+    return id.startswith("fact:")
 
 
 def tally(rows: Iterable[Row]) -> str:
@@ -62,34 +69,55 @@ class Overview:
                 rows.append(self._row(heading, own, is_aside=heading in self.outline.unnumbered))
         covered = {id for row in rows for id in row.claims}
         if rows:
-            covered |= {id for id in asked if id in self.bundled and not self._heading(id) and self.graph.holds(id)}
+            covered |= {id for id in asked if id in self.bundled and not self.heading(id) and self.graph.holds(id)}
         others = (Heading(id, id, self.graph.items[id].statement) for id in asked if id not in covered)
         return rows + [self._row(heading, (heading.id,)) for heading in others]
 
     def name(self, id: str) -> str:
         """What the paper calls the result that the claim states, or else the id."""
-        heading = self._heading(id)
+        heading = self.heading(id)
         return heading.name if heading and id in heading.stated_by and heading in self.outline.numbered else id
 
-    def _heading(self, id: str) -> Heading | None:
+    def heading(self, id: str) -> Heading | None:
         return self.outline.heading_of(id) if id in self.bundled else None
 
+    def status(self, id: str) -> Status:
+        """Of one claim, in the table's words. It never says more than the row of the result that the claim states."""
+        result, heading = self.graph.results.get(id), self.heading(id)
+        if result is None:
+            return Status.UNCHECKED
+        if not result.verdict.holds:
+            return Status.FALSE if result.verdict is Verdict.REFUTED else Status(result.verdict)
+        stated = heading if heading and id in heading.stated_by else None
+        if stated and stated.side_statement:
+            return Status.UNCHECKED
+        if result.verdict is Verdict.PASSED:
+            return Status.TESTED
+        return Status.AMENDED if stated and stated.amendment else Status.GIVEN if result.given else Status.PROVED
+
+    def best_repair(self, id: str) -> str:
+        """The first that holds. One that is too weak for something counts only if there is no other."""
+        repairs = [repair for repair in self.graph.items[id].details.repair if self.graph.holds(repair)]
+        return min(repairs, key=lambda repair: bool(self.graph.items[repair].details.too_weak_for), default="")
+
     def _row(self, heading: Heading, claims: tuple[str, ...], is_aside: bool = False) -> Row:
-        status, clauses = self._judged(heading)
+        links: dict[str, str] = {}
+        status, clauses = self._judged(heading, links)
         if heading.id not in self.bundled and heading.id in self.graph.results:
             result = self.graph.results[heading.id]
             clauses = [*(f"{line.label}: {line.maths}" for line in result.derived), *clauses, ran_as_python(result)]
         why = " ".join(sentence(clause) for clause in clauses if clause)
-        return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside, heading.main)
+        return Row(heading.name, status, why, heading.topic, heading.stated_by, claims, is_aside, heading.main, links)
 
-    def _judged(self, heading: Heading) -> tuple[Status, list[str]]:
+    def _judged(self, heading: Heading, links: dict[str, str]) -> tuple[Status, list[str]]:
+        """The status, and the clauses that say why. Here and below, `links` gains each claim that they mention."""
         ids = heading.stated_by
         results = [self.graph.results[id] for id in ids if id in self.graph.results]
         unchecked = [item for id in ids if isinstance(item := self.graph.items[id], Unchecked)]
         if refuted := [result for result in results if result.verdict is Verdict.REFUTED]:
             if heading.side_statement:
                 return Status.UNDECIDED, [f"the claim about {heading.side_statement} is refuted"]
-            return Status.FALSE, self._why_false(heading, refuted)
+            return Status.FALSE, self._why_false(heading, refuted, links)
         for verdict in (Verdict.ERROR, Verdict.SUSPECT, Verdict.UNDECIDED):
             if cause := next((r.message or verdict for r in results if r.verdict is verdict), ""):
                 cut = cause if len(cause) <= _LONGEST_CAUSE else f"{cause[:_LONGEST_CAUSE]} …"
@@ -99,7 +127,8 @@ class Overview:
         if not results:
             return Status.UNCHECKED, [item.reason for item in unchecked]
 
-        tested, faults = [result for result in results if result.verdict is Verdict.PASSED], self._faults(heading)
+        tested = [result for result in results if result.verdict is Verdict.PASSED]
+        faults = self._faults(heading, links)
         if heading.side_statement:
             how = "tested" if tested else "proved"
             return Status.UNCHECKED, [
@@ -109,43 +138,52 @@ class Overview:
         amended, reading = heading.amendment and f"with {heading.amendment}", heading.reading and f", {heading.reading}"
         if tested or unchecked:
             return Status.TESTED, [amended, _testing(tested or results) + reading, faults]
-        given = self._given(results)
+        given = self._given(results, links)
         if amended:
             return Status.AMENDED, [f"holds {amended}{given and ', '}{given}", faults]
         if given:
             return Status.GIVEN, [given + reading, faults]
         return Status.PROVED, [(results[0].message or "machine-checked for all parameters") + reading, faults]
 
-    def _given(self, results: list[Result]) -> str:
+    def _given(self, results: list[Result], links: dict[str, str]) -> str:
         def named(id: str) -> str:
             heading = self.outline.heading_of(id) if results[0].id in self.bundled else None
             return f"the step that {heading.name} imports" if heading else id
 
-        names = dict.fromkeys(named(id) for result in results for id in result.given)
+        names = _mentioned({id: named(id) for result in results for id in result.given}, links)
         return f"given {listed(names)}" if names else ""
 
-    def _why_false(self, heading: Heading, refuted: list[Result]) -> list[str]:
-        graph, given = self.graph, self._given(refuted)
-        causes = dict.fromkeys(self.name(cause) for result in refuted for cause in graph.root_causes(result.id))
-        causes.pop(heading.name, None)
-        repairs = [id for result in refuted for id in graph.items[result.id].details.repair if graph.holds(id)]
-        enough = [id for id in repairs if not graph.items[id].details.too_weak_for]
+    def _why_false(self, heading: Heading, refuted: list[Result], links: dict[str, str]) -> list[str]:
+        graph, given = self.graph, self._given(refuted, links)
+        roots = {cause: self.name(cause) for result in refuted for cause in graph.root_causes(result.id)}
+        causes = _mentioned({id: name for id, name in roots.items() if name != heading.name}, links)
+        repairs = filter(None, (self.best_repair(result.id) for result in refuted))
+        enough = _mentioned({id: id for id in repairs if not graph.items[id].details.too_weak_for}, links)
         return [
             (heading.flaw or _refutation(refuted[0])) + (given and f", {given}"),
             f"root cause: {listed(causes)}" if causes else "",
-            f"repair: {enough[0]} ({graph.results[enough[0]].verdict})" if enough else "",
+            f"repair: {enough[0]} ({self.status(enough[0])})" if enough else "",
         ]
 
-    def _faults(self, heading: Heading) -> str:
+    def _faults(self, heading: Heading, links: dict[str, str]) -> str:
         """What is wrong with the written proof of a statement that stands."""
         graph = self.graph
         failed = dict.fromkeys(step for id in heading.stated_by for step in graph.failed_steps(id))
         whose = "the paper's proof" if heading.stated_by[0] in self.bundled else "its proof"
-        if cited := [self.name(step) for step in failed if self.name(step) != step]:
+        if cited := _mentioned({step: self.name(step) for step in failed if self.name(step) != step}, links):
             return f"{whose} cites {cited[0]}, which is false"
         whose = "the paper's text" if heading.amendment else whose  # An amendment mends the statement too.
-        kinds = Counter(graph.items[step].details.finding or "false step" for step in failed)
-        return f"{whose} has {listed(counted(count, kind) for kind, count in kinds.items())}" if kinds else ""
+        kinds = {step: graph.items[step].details.finding or "false step" for step in failed}
+        counts = Counter(kinds.values())
+        faults = _mentioned({step: counted(counts[kind], kind) for step, kind in kinds.items()}, links)
+        return f"{whose} has {listed(faults)}" if faults else ""
+
+
+def _mentioned(names: dict[str, str], links: dict[str, str]) -> list[str]:
+    """The names of some claims, each once. A name that several share leads to the first."""
+    for id, name in names.items():
+        links.setdefault(name, id)
+    return list(dict.fromkeys(names.values()))
 
 
 def _refutation(result: Result) -> str:

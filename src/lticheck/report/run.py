@@ -3,7 +3,7 @@
 import platform
 import shlex
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -15,7 +15,8 @@ from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
 from lticheck.claims.model import Described, Details, Settings, Unchecked, described
 from lticheck.claims.results import Result, Verdict
-from lticheck.report.overview import Overview, Row
+from lticheck.claims.wording import counted
+from lticheck.report.overview import Overview, Row, is_general_fact
 
 _LIBRARIES = ("lticheck", "python-flint", "hypothesis", "sympy", "numpy", "scipy", "numba")
 
@@ -42,10 +43,13 @@ class Run:
 
     def caveat(self, id: str) -> str:
         """Where a claim bears a result's id, but says something else than the paper."""
-        heading = self.overview.outline.heading_of(id) if self.is_bundled(id) else None
-        if heading is None or id not in heading.stated_by:
+        heading = self.overview.heading(id)
+        if heading is None or id not in heading.stated_by or not self.graph.holds(id):
             return ""
-        return "only a side statement" if heading.side_statement else "as amended" if heading.amendment else ""
+        if heading.side_statement:
+            how = "tested" if self.status(id) == Verdict.PASSED else "proved"
+            return f"only a side statement is {how}"
+        return heading.amendment and f"with {heading.amendment}"
 
     def survivors(self, id: str) -> list[str]:
         return [other for other in self.graph.survivors(id) if not self.caveat(other)]
@@ -124,10 +128,6 @@ class Run:
         classes = groupby(self.findings, key=lambda id: self.items[id].details.finding)
         return {name: list(ids) for name, ids in classes}
 
-    @property
-    def tally(self) -> str:
-        return verdict_tally(self.results.values())
-
     def status(self, id: str) -> str:
         """The verdict, or why there is none."""
         if id in self.graph.results:
@@ -142,7 +142,15 @@ class Run:
         return shlex.join(words + ["--fresh"] * self.settings.fresh)
 
 
-def verdict_tally(results: Iterable[Result]) -> str:
+def totals(results: Collection[Result], circumstances: str = "") -> str:
+    """How many claims got each verdict. General facts are counted apart."""
+    claims = [result for result in results if not is_general_fact(result.id)]
+    facts = [result for result in results if is_general_fact(result.id)]
+    of_claims = f"{counted(len(claims), 'claim')}{circumstances}: {_verdict_tally(claims) or 'no verdict'}."
+    return f"{of_claims} Also {counted(len(facts), 'general fact')}: {_verdict_tally(facts)}." if facts else of_claims
+
+
+def _verdict_tally(results: Iterable[Result]) -> str:
     counts = Counter(result.verdict for result in results)
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
 

@@ -1,16 +1,19 @@
 """What the templates can see."""
 
+import re
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from lticheck.claims import wording
-from lticheck.report.overview import tally
+from lticheck.report import erratum
+from lticheck.report.overview import Status, is_general_fact, tally
 from lticheck.report.run import Run, versions
 
 CLASSES = {
-    "": ("Refuted claims", "Each has a counterexample."),
+    "": ("False claims", "A counterexample or a simulation contradicts each."),
     "false statement": ("False statements", "The statement does not hold as printed."),
     "false step": ("False steps", "A step in a proof is wrong. The result that it serves may well be right."),
     "unstated condition": ("Unstated conditions", "The statement needs a condition that is not written down."),
@@ -27,9 +30,12 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= filters
+    environment.filters |= {"text_and_maths": _text_and_maths, **filters}
     environment.globals |= {
         "run": run,
+        "erratum": erratum.entries(run),
+        "has_outline": any(map(run.overview.heading, run.items)),
+        "totals": _totals(run),
         "title": run.title,
         "tally": tally,
         "wording": wording,
@@ -38,3 +44,17 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         **values,
     }
     return environment.get_template(template).render().encode(errors="backslashreplace").decode()
+
+
+def _totals(run: Run) -> str:
+    """The claims by status, in the table's words."""
+    counts = Counter(run.overview.status(id) for id in run.items if not is_general_fact(id))
+    statuses = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+    facts = sum(map(is_general_fact, run.items))
+    besides = f" Also {wording.counted(facts, 'general fact')}." if facts else ""
+    return f"{wording.counted(counts.total(), 'claim')}{statuses and ': '}{statuses}.{besides}"
+
+
+def _text_and_maths(quote: str) -> list[tuple[str, bool]]:
+    """The pieces of a quote, each with whether it stood between dollar signs."""
+    return [(piece, k % 2 == 1) for k, piece in enumerate(re.split(r"\$+([^$]+)\$+", quote)) if piece]

@@ -11,7 +11,7 @@ from lticheck.claims.wording import counted, tightest
 from lticheck.report.console import STYLES, plain
 from lticheck.report.explanation import flagged, print_claim, print_steps
 from lticheck.report.overview import Row, Status, tally
-from lticheck.report.run import Run
+from lticheck.report.run import Run, totals
 
 _WIDEST_NAME = 40
 _NARROWEST_WHY = 36
@@ -87,8 +87,7 @@ def _table(run: Run, width: int) -> Table:
 
 
 def _totals(run: Run, every_claim: bool) -> str:
-    counts = run.tally or "no verdict"
-    lines = [f"{counted(len(run.results), 'claim')} in {run.seconds:.1f} s with seed {run.settings.seed}: {counts}."]
+    lines = [totals(run.results.values(), f" in {run.seconds:.1f} s with seed {run.settings.seed}")]
     if run.unchecked:
         lines[0] += f" Not checked: {counted(len(run.unchecked), 'statement')}."
     if run.unexpected:

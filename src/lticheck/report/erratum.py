@@ -1,0 +1,81 @@
+"""What an author has to change: an entry for each refuted claim, in the paper's order."""
+
+from dataclasses import dataclass
+from decimal import Context, Decimal
+
+from lticheck.claims.results import Evidence, Line, Result, Witness
+from lticheck.claims.wording import sentence
+from lticheck.report.run import Run
+
+_LONGEST_EXAMPLE, _LONGEST_COMPARISON = 160, 50
+"""In characters. What is longer stands with the finding alone."""
+_LEAST_DIGITS = 4
+_SIGNS = {"<=": "≤", "<": "<", "!=": "≠"}
+
+
+@dataclass(frozen=True)
+class Entry:
+    number: int
+    id: str
+    place: str
+    example: Line | None
+    """The counterexample, if it is small."""
+    failure: str
+    """What goes wrong, in a sentence."""
+    repair: str
+    """The id of the claim to write instead, if one holds."""
+
+
+def entries(run: Run) -> list[Entry]:
+    refuted = sorted(filter(run.graph.is_refuted, run.results), key=lambda id: _position(run, id))
+    return [_entry(run, number, id) for number, id in enumerate(refuted, 1)]
+
+
+def _position(run: Run, id: str) -> tuple[int, int]:
+    """First as the outline's `order` lists them, then by the result that they belong to."""
+    outline, heading = run.overview.outline, run.overview.heading(id)
+    if heading is None:
+        return 2, 0
+    if id in outline.order:
+        return 0, outline.order.index(id)
+    return 1, [*outline.numbered, *outline.unnumbered].index(heading)
+
+
+def _entry(run: Run, number: int, id: str) -> Entry:
+    details, result = run.items[id].details, run.results[id]
+    # One member refutes no asymptotic statement, so the note that describes the family says more.
+    witness = None if result.evidence is Evidence.SYMBOLIC and details.note else result.counterexample
+    values = witness and witness.values
+    example = values if values and 0 < len(values.maths) <= _LONGEST_EXAMPLE else None
+    repair = run.overview.best_repair(id)
+    return Entry(number, id, details.where or id, example, _failure(result, witness, example), repair)
+
+
+def _failure(result: Result, witness: Witness | None, example: Line | None) -> str:
+    if result.evidence is Evidence.STATISTICAL:
+        return f"A simulation contradicts it, which is not a proof. {sentence(result.message)}"
+    if witness is None:
+        return "A proved family of counterexamples breaks it."
+    if result.evidence is Evidence.SYMBOLIC:
+        opening = "A proved family breaks it. " + ("Here" if example else "For one member,")
+    else:
+        opening = "Here" if example else "For a counterexample that is too long to print,"
+    return f"{opening} {_comparison(witness)}."
+
+
+def _comparison(witness: Witness) -> str:
+    if witness.comparison and len(witness.comparison.maths) <= _LONGEST_COMPARISON:
+        return witness.comparison.maths
+    if not (witness.left and witness.right):
+        return "the claim is false"
+    left, right = Decimal(witness.left[0]), Decimal(witness.right[0])
+    if witness.relation == "==":
+        return f"the sides differ by {_short(abs(left - right), _LEAST_DIGITS)}"
+    most = max(len(witness.left[0]), len(witness.right[0]))
+    digits = next((k for k in range(_LEAST_DIGITS, most) if _short(left, k) != _short(right, k)), max(most, 1))
+    return f"it would need {_short(left, digits)} {_SIGNS[witness.relation]} {_short(right, digits)}"
+
+
+def _short(number: Decimal, digits: int) -> str:
+    short = Context(digits).normalize(number)
+    return f"{short:f}" if -5 < short.adjusted() < 7 else f"{short:e}"
