@@ -56,6 +56,7 @@ def gramian_of_any_pair(A, r, H, k):
 @claim(
     "corollary-C.1:summation",
     where="Appendix C, before Corollary C.1",
+    quote="we can immediately obtain an upper bound on the Gramian as a corollary",
     latex=r"M^2 \Big(1 + \sum_{i=1}^{k-1} (ei)^{2n-2} \max\{M^{2n}, 1\}\Big) \le e^{2n-2} k^{2n-1} \max\{M^{2n}, 1\}",
     expect="refuted",
     finding="false step",

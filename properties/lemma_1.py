@@ -40,6 +40,7 @@ def powers_grow_polynomially(S, k):
 @claim(
     "lemma-1:k-zero",
     where="Lemma 1, (5)",
+    quote=r"the powers of matrix $A$ are bounded by: $\|A^k\|_2 \leq (ek)^{n-1}\max\{M^n,1\}$",
     latex=r"\|A^k\|_2 \le (ek)^{n-1} \max\{M^n, 1\}, \quad k = 0",
     expect="refuted",
     finding="unstated condition",

@@ -41,6 +41,7 @@ def long_products_vanish(D, t):
 @claim(
     "lemma-1:strict-upper",
     where="Appendix C, before the counting argument",
+    quote=r"Notice that $\|D-\Lambda\|_2 \leq \|D\|_2$",
     latex=r"\|D - \Lambda\|_2 \le \|D\|_2",
     expect="refuted",
     finding="false step",
@@ -92,6 +93,7 @@ def counting_bound(S, k):
 @claim(
     "lemma-1:binomial",
     where="Appendix C, the last display",
+    quote=r"$\sum_{t=0}^{n-1}{\binom{k}{t}} \leq \left(\frac{ek}{n-1}\right)^{n-1}$",
     latex=BINOMIAL,
     expect="refuted",
     finding="false step",

@@ -25,6 +25,7 @@ def square_is_toeplitz(n, rho, x, y, below):
 @claim(
     "lemma-B.1:toeplitz",
     where="Lemma B.1, (B.4)",
+    quote=r"subdiagonal elements equal to $\rho(\rho+s^{*})$",
     latex=r"([A - sI\ \ H][A - sI\ \ H]^*)_{i+1,i} = \rho(\rho + s^*)",
     expect="refuted",
     finding="misprint",

@@ -43,6 +43,7 @@ def triangle_inequality_for_any_pair(A, A_hat, r, H):
 @claim(
     "lemma-B.3:perturbation",
     where="Lemma B.3, the proof",
+    quote=r"$\Delta A=A-\hat{A}+\Delta\hat{A}$",
     latex=r"\Delta A = A - \hat A + \Delta\hat A \implies A + \Delta A = \hat A + \Delta\hat A",
     expect="refuted",
     finding="misprint",

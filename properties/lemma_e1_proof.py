@@ -19,6 +19,7 @@ def reach(S, s):
 @claim(
     "lemma-E.1:vanishing",
     where="Lemma E.1, the first line of the proof",
+    quote=r"$e_2^{\prime}A^sH=0$ for all $s \leq n-2$",
     latex=r"e_2' A^s H = 0 \text{ for } s \le n - 2",
     expect="refuted",
     finding="false step",
@@ -51,6 +52,7 @@ def noise_arrives(n, rho, s):
 @claim(
     "lemma-E.1:sum",
     where="Lemma E.1, the first display of the proof",
+    quote=r"$e^{\prime}_2\Gamma_k(A,H)e_2 \leq \sum_{s=n-1}^ke_2A^sQA^{\prime s}e_2^{\prime}$",
     latex=r"\Gamma_{k,22} \le \sum_{s=n-1}^{k} e_2' A^s H H' A'^s e_2",
     expect="refuted",
     finding="false step",

@@ -15,6 +15,7 @@ REPAIRS = ["lemma-G.1:single-input", "lemma-G.1:norm"]
 @claim(
     "lemma-G.1:input",
     where="Lemma G.1, the last sentence",
+    quote=r"Moreover, $H_1H_1^{\prime} \succeq \mu^2I_r$",
     latex=r"d(A,H) \ge \mu \implies H_1 H_1' \succeq \mu^2 I_r",
     expect="refuted",
     finding="false statement",
@@ -34,6 +35,7 @@ def input_is_strong(S):
 @claim(
     "lemma-G.1:coupling",
     where="Lemma G.1",
+    quote=r"$A_{i+1,i}A^{\prime}_{i+1,i} \succeq \mu^2I_{r_{i+1}}$ for all $i=1,\dots,\kappa-1$",
     latex=r"d(A,H) \ge \mu \implies A_{i+1,i} A_{i+1,i}' \succeq \mu^2 I_{r_{i+1}}",
     expect="refuted",
     finding="false statement",

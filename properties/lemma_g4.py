@@ -37,6 +37,8 @@ def recursion(b, k, previous, following, M, mu):
 @claim(
     "lemma-G.4",
     where="Lemma G.4, (G.9)",
+    quote=r"$\|\Lambda_{k-1}\|_2 \leq \frac{2+M}{\mu}\|\Lambda_{k-2}\|_2 + "
+    r"\frac{M}{\mu}\|\tilde{\mathcal{C}}^{\dagger}_{k-2}\|_2 + \mu^{-k}M$",
     latex=RECURSION + AS_PRINTED,
     expect="refuted",
     finding="false statement",
@@ -101,6 +103,7 @@ def construction(S, k, Z):
 @claim(
     "lemma-G.4:product",
     where="Appendix G, before (G.8)",
+    quote=r"$\|\Pi_k\| \leq \mu^{-k}$",
     latex=PRODUCT + AS_PRINTED,
     expect="refuted",
     finding="false statement",
@@ -133,6 +136,8 @@ def product_is_bounded_by_couplings(S, k):
 @claim(
     "lemma-G.4:growth",
     where="Appendix G, (G.8)",
+    quote=r"$\|\tilde{\mathcal{C}}^{\dagger}_k\| \leq \|\tilde{\mathcal{C}}^{\dagger}_{k-1}\| + \mu^{-k} + "
+    r"\|\Lambda_{k-1}\|$",
     latex=GROWTH + AS_PRINTED,
     expect="refuted",
     finding="false statement",

@@ -12,6 +12,8 @@ from lticheck.strategies import integers, matrices, systems
 @family(
     "section-3:determinant",
     where="Section 3, before Lemma 1",
+    quote=r"the determinant of the Gramian $\det(\Gamma_N)$ can only increase at most polynomially with the number "
+    r"of samples $N$ and exponentially with state dimension $n$",
     finding="false statement",
     repair=["section-3:log-determinant"],
     uses=["lemma-1", "corollary-C.1"],

@@ -44,6 +44,7 @@ def barely_controllable_pair(beta, epsilon, second):
 @claim(
     "theorem-2:gramian",
     where="Appendix D, after the KL divergence",
+    quote=r"$\Gamma_{k,22}=b^2$, for all $k \geq 1$",
     latex=r"\Gamma_{k,22} = \beta^2 \text{ for all } k \ge 1",
     expect="refuted",
     finding="false step",

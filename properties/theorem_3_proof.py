@@ -22,6 +22,7 @@ def margin(n, epsilon):
 @claim(
     "theorem-3:margin",
     where="Theorem 3 and Remark 2",
+    quote=r"$d(A,H) \geq \mu=8(n+1)^{-1}$",
     latex=r"d(A,H) \ge \mu = 8(n+1)^{-1}",
     expect="refuted",
     finding="misprint",
@@ -71,6 +72,8 @@ def variance_decays(n, N):
 @claim(
     "theorem-3:constant",
     where="Theorem 3, against the last display of Appendix E",
+    quote=r"$N \geq \frac{4^{n-3}}{3\epsilon^2}\log\frac{1}{\delta}$ … $\geq "
+    r"\frac{4^{n-2}}{6\epsilon^2}\log\frac{1}{3\delta}$",
     latex=r"\frac{4^{n-3}}{3\epsilon^2} \log\frac{1}{\delta} \le \frac{4^{n-2}}{6\epsilon^2} \log\frac{1}{3\delta}",
     expect="refuted",
     finding="unstated condition",

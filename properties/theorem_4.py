@@ -14,6 +14,8 @@ POSITIVE = reals(0, exclude_low=True)
 @family(
     "theorem-4",
     where="Theorem 4 and Appendix F",
+    quote=r"Let Assumption 2 be satisfied … $N \geq \mathrm{poly}^{\kappa}(n,M)\mathrm{poly}(\epsilon^{-1},\log "
+    r"1/\delta)$",
     latex=r"N \ge \mathrm{poly}^\kappa(n, M)\, \mathrm{poly}(\epsilon^{-1}, \log 1/\delta)",
     finding="false statement",
     repair=["theorem-4:coupled"],

@@ -24,9 +24,11 @@ from lticheck.strategies import integers, reals, systems
 @family(
     "theorem-5",
     where="Theorem 5 and Appendix G",
+    quote=r"Consider a system $(A,H)$ that satisfies Assumptions 1, 2. … $\sigma_{\min}^{-1}(\Gamma_{\kappa}) \leq "
+    r"\mathrm{poly}^{\kappa}(M/\mu)$",
     latex=r"\sigma_{\min}^{-1}(\Gamma_\kappa) \le \mathrm{poly}^\kappa(M/\mu)",
     finding="false statement",
-    repair=["theorem-5:coupled", "theorem-5:horizon-n"],
+    repair=["theorem-5:polynomial", "theorem-5:coupled", "theorem-5:horizon-n"],
     uses=[
         "lemma-G.1:input",
         "lemma-G.1:coupling",
@@ -88,7 +90,9 @@ def bounded_by_couplings(S):
     S=systems(),
 )
 def polynomial_to_the_index(S):
-    """If ‖A‖, ‖H‖ and 1 are at most M, and c is the least coupling, then 1/σ_min(Γ_κ) ≤ 5^(κ−1) (M/c)^(2κ)."""
+    """Let (A, H) be controllable with index κ, and let M be at least ‖A‖, ‖H‖ and 1. Let c, the least coupling, be the
+    least singular value of the blocks H₁, A₂₁, A₃₂, … of its staircase form. Then 1/σ_min(Γ_κ) ≤ 5^(κ−1) (M/c)^(2κ).
+    """
     kappa, M = controllability_index(S.A, S.H), maximum(norm_bound(S), 1)
     return 1 / sigma_min(gramian(S.A, S.H, kappa)) <= 5 ** (kappa - 1) * (M / least_coupling(S)) ** (2 * kappa)
 

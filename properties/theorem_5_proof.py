@@ -55,6 +55,7 @@ def explicit_bound(S, mu):
 @claim(
     "theorem-5:pseudo-inverse",
     where="Appendix G, the first sentence",
+    quote=r"$\|\mathcal{C}^{\dagger}_{\kappa}\| = \sqrt{\sigma_{\min}(\Gamma_{\kappa})}$",
     latex=r"\|C_\kappa^\dagger\|_2 = \sqrt{\sigma_{\min}(\Gamma_\kappa)}",
     expect="refuted",
     finding="misprint",
@@ -86,6 +87,8 @@ def corrected_norm(S):
 @claim(
     "theorem-5:recursion",
     where="Appendix G, after Lemma G.4",
+    quote=r"$\alpha_k \leq \begin{bmatrix}1&1&\mu^{-1}\\ \frac{M}{\mu}&\frac{2+M}{\mu}&\frac{M}{\mu}\\ "
+    r"0&0&\mu^{-1}\end{bmatrix}\alpha_{k-1}$",
     latex=r"\alpha_k \le \Xi\, \alpha_{k-1}, \quad \Xi_{23} = M/\mu, \quad \mu = c",
     expect="refuted",
     finding="false step",
@@ -121,6 +124,8 @@ def corrected_recursion(S, k):
 @claim(
     "theorem-5:explicit",
     where="Appendix G, the last display",
+    quote=r"$\|\mathcal{C}^{\dagger}_{\kappa}\|_2 = \|\tilde{\mathcal{C}}^{\dagger}_{\kappa}\|_2 \leq "
+    r"\|\Xi^{\kappa-1}\|_2\|\alpha_1\|_2$",
     latex=EXPLICIT + r", \quad \mu = d(A,H)",
     expect="refuted",
     finding="false statement",
