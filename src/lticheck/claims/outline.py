@@ -57,6 +57,10 @@ class Outline:
     numbered: Sequence[Heading]
     """In the paper's order."""
     unnumbered: Sequence[Heading] = ()
+    order: Sequence[str] = ()
+    """For the erratum: ids in the order in which the paper prints them. Others follow, in the order of the headings."""
+    notation: str = ""
+    """For the erratum: the terms that its entries use and the paper does not define."""
 
     def __post_init__(self) -> None:
         _keep_as_lines(self, "title authors credit")
