@@ -35,7 +35,7 @@ def test_the_api_page_names_every_export():
     assert [name for name in lticheck.__all__ if not re.search(rf"\b{name}\b", text)] == []
 
 
-@pytest.mark.parametrize("name", ["true_conjecture", "false_conjecture", "best_constant"])
+@pytest.mark.parametrize("name", ["true_conjecture", "false_conjecture", "best_constant", "proved_claim"])
 def test_an_example_gives_its_verdict(name):
     (claim,) = [v for v in runpy.run_path(str(ROOT / "examples" / f"{name}.py")).values() if isinstance(v, Claim)]
-    assert claim.check().verdict == ("refuted" if name == "false_conjecture" else "passed")
+    assert claim.check().verdict == {"false_conjecture": "refuted", "proved_claim": "proved"}.get(name, "passed")

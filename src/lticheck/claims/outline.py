@@ -35,9 +35,8 @@ class Heading:
         _keep_as_lines(self, "name topic amendment side_statement reading flaw")
         if not self.name or not isinstance(self.id, str) or not self.id:
             raise InputError('a heading needs a name and an id, as in Heading("Lemma 1", "lemma-1")')
-        ids = [self.statement] if isinstance(self.statement, str) else self.statement
         object.__setattr__(self, "id", checked_id(self.id))
-        object.__setattr__(self, "statement", tuple(dict.fromkeys(map(checked_id, ids))))
+        object.__setattr__(self, "statement", _ids(self.statement))
         object.__setattr__(self, "main", bool(self.main))
 
     @property
@@ -63,7 +62,8 @@ class Outline:
     """For the erratum: the terms that its entries use and the paper does not define."""
 
     def __post_init__(self) -> None:
-        _keep_as_lines(self, "title authors credit")
+        _keep_as_lines(self, "title authors credit notation")
+        object.__setattr__(self, "order", _ids(self.order))
         for name in ("numbered", "unnumbered"):
             headings = getattr(self, name)
             if not isinstance(headings, list | tuple) or not all(isinstance(x, Heading) for x in headings):
@@ -83,8 +83,9 @@ class Outline:
         return next(iter(stating or [heading for heading in self.headings if heading.owns(id)]), None)
 
     def mistakes(self, ids: Collection[str]) -> list[str]:
-        """Where a heading is stated by a claim that is not among these."""
-        return [_missing(heading, id, ids) for heading in self.headings for id in heading.stated_by if id not in ids]
+        """Where it names a claim that is not among these."""
+        missing = [_missing(heading, id, ids) for heading in self.headings for id in heading.stated_by if id not in ids]
+        return missing + [f"order= lists {id!r}, which is no claim's id." for id in self.order if id not in ids]
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,10 @@ def _missing(heading: Heading, id: str, ids: Collection[str]) -> str:
         near = "".join(f"Did you mean {other}? " for other in difflib.get_close_matches(id, ids, n=1, cutoff=0.8))
         advice = f"{near}A result that gets no claim is listed with unchecked({id!r}, ...)."
     return f"{heading.name} is stated by {id!r}, but no claim that was loaded from this folder has that id. {advice}"
+
+
+def _ids(ids: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(checked_id, [ids] if isinstance(ids, str) else ids)))
 
 
 def _keep_as_lines(owner: object, fields: str) -> None:

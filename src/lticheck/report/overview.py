@@ -110,7 +110,8 @@ class Overview:
         status, clauses = self._judged(heading, links)
         if self.is_users:
             clauses += self._unmentioned(heading, claims, links)
-        if (self.is_users or heading.id not in self.bundled) and heading.id in self.graph.results:
+        is_users_claim = heading.stated_by == (heading.id,) and (self.is_users or heading.id not in self.bundled)
+        if is_users_claim and heading.id in self.graph.results:
             result = self.graph.results[heading.id]
             clauses = [*(f"{line.label}: {line.maths}" for line in result.derived), *clauses, ran_as_python(result)]
         why = " ".join(sentence(clause) for clause in clauses if clause)
@@ -156,7 +157,12 @@ class Overview:
             return Status.UNCHECKED, [f"only a part of it is {how}", faults]
         amended, reading = heading.amendment and f"with {heading.amendment}", heading.reading and f", {heading.reading}"
         if tested or unchecked:
-            part = given and f"a part is proved {given}"
+            proved = (
+                [result.id for result in results if result.verdict is not Verdict.PASSED]
+                if self.is_users or given
+                else []
+            )
+            part = f"{listed(proved)} {'are' if proved[1:] else 'is'} proved {given}".strip() if proved else ""
             return Status.TESTED, [amended, _testing(tested or results) + reading, part, faults]
         if amended:
             return Status.AMENDED, [f"holds {amended}{given and ', '}{given}", faults]
