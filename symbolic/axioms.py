@@ -6,11 +6,10 @@ from lticheck.proofs.textbook import (
     elementary,
     entries,
     feedback,
-    lyapunov,
     norms,
     series,
     staircase,
 )
 
-_MODULES = elementary, series, norms, eigenvalues, entries, controllability, staircase, feedback, lyapunov
+_MODULES = elementary, series, norms, eigenvalues, entries, controllability, staircase, feedback
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]
