@@ -13,5 +13,16 @@ from lticheck.proofs.textbook import (
     staircase,
 )
 
-_MODULES = elementary, series, norms, linear_algebra, eigenvalues, entries, controllability, staircase, feedback, lyapunov
+_MODULES = (
+    elementary,
+    series,
+    norms,
+    linear_algebra,
+    eigenvalues,
+    entries,
+    controllability,
+    staircase,
+    feedback,
+    lyapunov,
+)
 AXIOMS = [declared for module in _MODULES for declared in vars(module).values()]

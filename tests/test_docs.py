@@ -37,5 +37,5 @@ def test_the_api_page_names_every_export():
 
 @pytest.mark.parametrize("name", ["true_conjecture", "false_conjecture", "best_constant", "proved_claim"])
 def test_an_example_gives_its_verdict(name):
-    (claim,) = [v for v in runpy.run_path(str(ROOT / "examples" / f"{name}.py")).values() if isinstance(v, Claim)]
+    (claim,) = {v for v in runpy.run_path(str(ROOT / "examples" / f"{name}.py")).values() if isinstance(v, Claim)}
     assert claim.check().verdict == {"false_conjecture": "refuted", "proved_claim": "proved"}.get(name, "passed")

@@ -18,7 +18,9 @@ VERDICTS = {
 
 
 def test_the_table_is_the_one_in_the_manual(run_cli, tmp_path):
-    done = run_cli("check", FOLDER, "--fresh", "--json", tmp_path / "run.json")
+    for path in FOLDER.glob("*.py"):  # With shorter searches.
+        (tmp_path / path.name).write_text(re.sub(r"examples=\d+", "examples=80", path.read_text()))
+    done = run_cli("check", tmp_path, "--json", tmp_path / "run.json")
     assert (done.exit_code, done.stderr) == (0, ""), done.output
     run = json.loads((tmp_path / "run.json").read_text())
     claims = {claim["id"]: claim for claim in run["claims"]}

@@ -19,7 +19,7 @@ def is_sensitive(m):
     expect="refuted",
     finding="unstated condition",
     repair=["lemma-10:from-three"],
-    note="The lemma is about growth in n, to which its first case makes no difference.",
+    note="It fails for a single integrator, n = 2. That makes no difference to the growth in n.",
     m=integers(1, search_to=7),
 )
 def sensitivity(m):

@@ -2,7 +2,7 @@
 
 from notation import norm_bound
 
-from lticheck import claim, controllability_index, dare, gramian, norm, sigma_min
+from lticheck import System, claim, controllability_index, dare, eye, gramian, norm, sigma_min
 from lticheck.strategies import definite_matrices, systems
 
 PROBLEMS = {"S": systems(), "Q": lambda S: definite_matrices(S.n), "R": lambda S: definite_matrices(S.r)}
@@ -21,7 +21,8 @@ def costs(S, Q):
     expect="refuted",
     finding="false step",
     repair=["lemma-B.2:explicit-corrected"],
-    note="A small R makes the inputs cheap, but not the states. The lemma itself claims only some polynomial.",
+    note="The cost of the states is multiplied by ‖R‖, which may be small. The lemma itself claims only a polynomial.",
+    known=[{"S": System([[0, 0], [0, 1]], [1, "1/8"]), "Q": eye(2), "R": eye(1) / 10_000}],
     **PROBLEMS,
 )
 def explicit_bound(S, Q, R):
@@ -35,6 +36,7 @@ def explicit_bound(S, Q, R):
     where="Lemma B.2, (B.3), repaired",
     uses=["lemma-B.2:explicit"],
     enough_for="Lemma B.2",
+    examples=1500,
     **PROBLEMS,
 )
 def corrected_bound(S, Q, R):

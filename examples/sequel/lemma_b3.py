@@ -4,7 +4,7 @@ from notation import best_gain, regulator
 
 from lticheck import claim, eye, hinf_norm, norm, psd_leq, spectral_radius, sqrt
 from lticheck.proofs import integer_variables, matrix_variable
-from lticheck.proofs.textbook import lyapunov_radius
+from lticheck.proofs.library import radius_by_lyapunov
 from lticheck.proofs.textbook.norms import greatest_eigenvalue_bound, trace_of_product
 from lticheck.strategies import plants
 
@@ -41,7 +41,7 @@ def congruence(d, W, X, by):
 
 
 def cost_of_one_step(d, S):
-    """P and F by name, that F'PF ⪯ P − I, and what follows for P: its eigenvalues and its norm are at least 1."""
+    """Returns P, F, the step F'PF ⪯ P − I, and the steps that P's eigenvalues and its norm are at least 1."""
     P, F = regulator(S.A, S.B)
     P, F, K, I = d.let("P", P), d.let("F", F), d.let("K", best_gain(S.A, S.B, eye(S.m), P)), eye(S.n)
     weights = [d.use(greatest_eigenvalue_bound(X, 1)) for X in (I, eye(S.m))]  # So P exists.
@@ -72,7 +72,7 @@ def radius(S):
 @radius.proof
 def by_lyapunov(d, S):
     P, F, _, about_P = cost_of_one_step(d, S)
-    square = d.use(lyapunov_radius(F, P, 1 - 1 / norm(P)), by=[d.use(contraction.at(S=S)), *about_P])
+    square = d.use(radius_by_lyapunov(F, P, 1 - 1 / norm(P)), by=[d.use(contraction.at(S=S)), *about_P])
     return d.qed(by=[square, *about_P])
 
 

@@ -61,7 +61,7 @@ def recursion_matrix(M, mu):
     expect="refuted",
     finding="false step",
     repair=["theorem-B.1:xi-corrected"],
-    note="The theorem does not need this step.",
+    note="The constant 3 is too small for Ξ. The theorem keeps its own constant, by another proof.",
     **BOUNDS,
 )
 def recursion_norm(M, mu):

@@ -157,12 +157,9 @@ class Overview:
             return Status.UNCHECKED, [f"only a part of it is {how}", faults]
         amended, reading = heading.amendment and f"with {heading.amendment}", heading.reading and f", {heading.reading}"
         if tested or unchecked:
-            proved = (
-                [result.id for result in results if result.verdict is not Verdict.PASSED]
-                if self.is_users or given
-                else []
-            )
-            part = f"{listed(proved)} {'are' if proved[1:] else 'is'} proved {given}".strip() if proved else ""
+            proved = {result.id: result.id for result in results if result.verdict is not Verdict.PASSED}
+            is_told = proved and (self.is_users or given)
+            part = f"a part, {listed(_mentioned(proved, links))}, is proved {given}".strip() if is_told else ""
             return Status.TESTED, [amended, _testing(tested or results) + reading, part, faults]
         if amended:
             return Status.AMENDED, [f"holds {amended}{given and ', '}{given}", faults]

@@ -88,7 +88,11 @@ class Rule:
         if self.conclusion.op not in ("<=", "<", "==", "psd_leq"):
             return []
         left, right = self.conclusion.args
-        found = [(*pair, is_upper) for x, y, is_upper in ((left, right, True), (right, left, False)) for pair in _solved_for(x, y, is_upper)]
+        found = [
+            (*pair, is_upper)
+            for x, y, is_upper in ((left, right, True), (right, left, False))
+            for pair in _solved_for(x, y, is_upper)
+        ]
         return [x for x in found if functions_in(x[0]) and x[1].op not in ("variable", "number", "zeros")]
 
     @cached_property

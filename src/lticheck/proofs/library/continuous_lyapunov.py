@@ -3,8 +3,13 @@
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import covariance, semidefinite
 from lticheck.proofs.library.eigenvalues import least_eigenvalue_of_flow
-from lticheck.proofs.library.order import eig_min_monotone, eigenvalue_range, norm_of_semidefinite
-from lticheck.proofs.library.stability import above_a_multiple, abscissa_by_covariance, abscissa_range, spectrum_of_transpose
+from lticheck.proofs.library.order import eigenvalue_range
+from lticheck.proofs.library.stability import (
+    above_a_multiple,
+    abscissa_by_covariance,
+    abscissa_range,
+    spectrum_of_transpose,
+)
 from lticheck.proofs.textbook import lyapunov as laws
 from lticheck.proofs.textbook import norms
 from lticheck.quantities import eig_min, eye, lyap, norm, psd_leq, spectral_abscissa, trace
@@ -25,14 +30,18 @@ def equal_by_dual_flow(d, A, X, Y):
     return d.qed(by=d.use(equal_by_flow(A.T, X, Y), by=spectrum_of_transpose(A)))
 
 
-@lemma("A: n x n, G: n x n", f"{STABLE} and G == G' and psd_leq(A @ G + G @ A', zeros(n, n)) => psd_leq(zeros(n, n), G)")
+@lemma(
+    "A: n x n, G: n x n", f"{STABLE} and G == G' and psd_leq(A @ G + G @ A', zeros(n, n)) => psd_leq(zeros(n, n), G)"
+)
 def semidefinite_by_flow(d, A, G):
     """The comparison principle: a matrix that a stable flow lowers is semidefinite."""
     X = lyap(A, -(A @ G + G @ A.T))
     return d.qed(by=[d.use(equal_by_flow(A, X, G)), d.have(semidefinite(X))])
 
 
-@lemma("A: n x n, G: n x n", f"{STABLE} and G == G' and psd_leq(A' @ G + G @ A, zeros(n, n)) => psd_leq(zeros(n, n), G)")
+@lemma(
+    "A: n x n, G: n x n", f"{STABLE} and G == G' and psd_leq(A' @ G + G @ A, zeros(n, n)) => psd_leq(zeros(n, n), G)"
+)
 def semidefinite_by_dual_flow(d, A, G):
     """The same, with the transpose on the left."""
     return d.qed(by=d.use(semidefinite_by_flow(A.T, G), by=spectrum_of_transpose(A)))

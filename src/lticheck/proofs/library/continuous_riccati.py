@@ -1,12 +1,12 @@
 """Riccati's equation in continuous time."""
 
 from lticheck.proofs.lemma import lemma
-from lticheck.proofs.library._notation import covariance, definite, semidefinite
+from lticheck.proofs.library._notation import covariance, definite
 from lticheck.proofs.library.continuous_lyapunov import semidefinite_by_dual_flow
 from lticheck.proofs.library.inverses import inverse_is_definite
 from lticheck.proofs.library.order import congruence_of_order
 from lticheck.proofs.library.stability import definite_is_semidefinite, spectrum_of_transpose
-from lticheck.quantities import care, inv, lyap, psd_leq, spectral_abscissa
+from lticheck.quantities import care, inv, lyap, spectral_abscissa
 
 PROBLEM, OPTIMUM = "A: n x n, B: n x m, Q: n x n, R: m x m", "care(A, B, Q, R, zeros(n, m))"
 _KNOWN = f"defined({OPTIMUM}) and {covariance('Q')} and {definite('R')}"

@@ -6,7 +6,6 @@ from lticheck.proofs.definitions import unfolded
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import semidefinite
 from lticheck.proofs.library.lyapunov import equal_by_lyapunov
-from lticheck.proofs.library.order import congruence_of_order
 from lticheck.proofs.library.powers import matrix_exponents_add, power_commutes
 from lticheck.quantities import dlyap, gramian, h2_norm, lyap, trace
 
@@ -16,7 +15,9 @@ PAIR, SYSTEM = "A: n x n, H: n x r", "A: n x n, B: n x m, C: p x n, D: p x m"
 @lemma(PAIR, "spectral_radius(A) < 1 => infinite_gramian(A, H) == dlyap(A, H @ H')")
 def infinite_gramian_solves(d, A, H):
     """The infinite Gramian is the solution of Lyapunov's equation."""
-    return d.qed(by=d.use(equal_by_lyapunov(A, gramian(A, H, math.inf), dlyap(A, H @ H.T)), by=d.have(semidefinite(H @ H.T))))
+    return d.qed(
+        by=d.use(equal_by_lyapunov(A, gramian(A, H, math.inf), dlyap(A, H @ H.T)), by=d.have(semidefinite(H @ H.T)))
+    )
 
 
 @lemma(

@@ -1,6 +1,5 @@
 """Lyapunov's equation in discrete time."""
 
-from lticheck.proofs.definitions import define
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import covariance, semidefinite
 from lticheck.proofs.library.order import congruence_of_order, eig_min_monotone, eigenvalue_range, norm_by_grams
@@ -8,7 +7,7 @@ from lticheck.proofs.library.roots import norm_of_root
 from lticheck.proofs.library.stability import above_a_multiple, radius_by_covariance, spectrum_of_transpose
 from lticheck.proofs.textbook import lyapunov as laws
 from lticheck.proofs.textbook import norms
-from lticheck.quantities import dlyap, eig_min, eye, norm, psd_leq, sigma_min, spectral_radius, sqrtm, trace
+from lticheck.quantities import dlyap, eig_min, eye, norm, psd_leq, sigma_min, spectral_radius, sqrtm
 
 STABLE = "spectral_radius(A) < 1"
 PAIR, SOLVABLE = "A: n x n, Q: n x n", f"{STABLE} and Q == Q'"
@@ -52,14 +51,20 @@ def dlyap_above_weight(d, A, Q):
     return d.qed(by=d.use(congruence_of_order(0 * Q, dlyap(A, Q), A.T)))
 
 
-@lemma(PAIR, f"{STABLE} and {covariance('Q')} => eig_min(Q) <= eig_min(dlyap(A, Q)) <= norm(dlyap(A, Q))", sees="dlyap(A, Q), eig_min(Q)")
+@lemma(
+    PAIR,
+    f"{STABLE} and {covariance('Q')} => eig_min(Q) <= eig_min(dlyap(A, Q)) <= norm(dlyap(A, Q))",
+    sees="dlyap(A, Q), eig_min(Q)",
+)
 def dlyap_floor(d, A, Q):
     """So its eigenvalues lie above the least of that term."""
     above = d.use(eig_min_monotone(Q, dlyap(A, Q)), by=d.use(dlyap_above_weight(A, Q)))
     return d.qed(by=[above, eigenvalue_range(dlyap(A, Q))])
 
 
-@lemma("A: n x n", f"{STABLE} => 1 <= norm(dlyap(A, eye(n))) and 1 <= eig_min(dlyap(A, eye(n)))", sees="dlyap(A, eye(n))")
+@lemma(
+    "A: n x n", f"{STABLE} => 1 <= norm(dlyap(A, eye(n))) and 1 <= eig_min(dlyap(A, eye(n)))", sees="dlyap(A, eye(n))"
+)
 def dlyap_of_identity_floor(d, A, n):
     """For the identity, they are at least 1."""
     return d.qed(by=[d.use(dlyap_floor(A, eye(n))), d.use(norms.greatest_eigenvalue_bound(eye(n), 1))])
@@ -100,7 +105,9 @@ def dlyap_by_least_gain(d, A, Q, n):
     X = dlyap(A, Q)
     sign = d.use(norms.greatest_eigenvalue_bound(X, 0))
     step = d.use(congruence_of_order(eig_min(X) * eye(n), X, A.T))
-    return d.qed(by=d.use(norms.greatest_eigenvalue_bound(X, eig_min(Q) + sigma_min(A) ** 2 * eig_min(X)), by=[sign, step]))
+    return d.qed(
+        by=d.use(norms.greatest_eigenvalue_bound(X, eig_min(Q) + sigma_min(A) ** 2 * eig_min(X)), by=[sign, step])
+    )
 
 
 @lemma(
@@ -143,7 +150,11 @@ def trace_by_residual_and_identity(d):
     return d.qed()
 
 
-@lemma(f"{PAIR}, W: n x n", f"{SOLVABLE} and W == W' => trace(dlyap(A, Q) @ W) == trace(Q @ dlyap(A', W))", sees="dlyap(A, Q), dlyap(A', W)")
+@lemma(
+    f"{PAIR}, W: n x n",
+    f"{SOLVABLE} and W == W' => trace(dlyap(A, Q) @ W) == trace(Q @ dlyap(A', W))",
+    sees="dlyap(A, Q), dlyap(A', W)",
+)
 def lyapunov_duality(d, A, Q, W):
     """The two Lyapunov operators are adjoint."""
     stable = d.have(spectral_radius(A.T) < 1, by=spectrum_of_transpose(A))

@@ -1,10 +1,8 @@
 """Powers of numbers and of matrices, with a symbolic exponent."""
 
 from lticheck.proofs.lemma import lemma
-from lticheck.proofs.library._notation import by_factors
 from lticheck.proofs.library.numbers import archimedes, exp_basics, exp_monotone, exp_of_sum
-from lticheck.proofs.textbook import norms as laws
-from lticheck.quantities import exp, inv, maximum, norm, psd_leq
+from lticheck.quantities import exp, norm
 from lticheck.terms.language import integer_variables
 
 
@@ -127,7 +125,11 @@ def power_commutes(d, A, k):
     return d.qed(by=d.use(powers_intertwined(A, A, A, k)))
 
 
-@lemma("A: n x n, j: integer, k: integer", "j >= 0 and k >= 0 => A ** (j + k) == A ** j @ A ** k", sees="A ** (j + k), A ** j, A ** k")
+@lemma(
+    "A: n x n, j: integer, k: integer",
+    "j >= 0 and k >= 0 => A ** (j + k) == A ** j @ A ** k",
+    sees="A ** (j + k), A ** j, A ** k",
+)
 def matrix_exponents_add(d, j):
     """The exponents of a matrix add."""
     return d.qed(by=d.induction(d.target, on=j))
@@ -179,7 +181,11 @@ def covariance_decays(d, A, P, r, k):
     return d.qed(by=[d.use(lyapunov_function_decays(A.T, P, r, k)), d.use(power_of_transpose(A, k))])
 
 
-@lemma("x, y, k: integer", "k >= 1 and 0 <= x <= y => y ** k - x ** k <= k * y ** (k - 1) * (y - x)", sees="y ** k, x ** k, y ** (k - 1)")
+@lemma(
+    "x, y, k: integer",
+    "k >= 1 and 0 <= x <= y => y ** k - x ** k <= k * y ** (k - 1) * (y - x)",
+    sees="y ** k, x ** k, y ** (k - 1)",
+)
 def mean_value_of_power(d, x, y, k):
     """The mean value theorem, for a power."""
 

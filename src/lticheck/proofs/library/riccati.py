@@ -1,14 +1,12 @@
 """The Riccati map, which is also the Kalman filter's update, and Riccati's equation in discrete time."""
 
-from lticheck.proofs import kernel
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import covariance, definite, semidefinite
-from lticheck.proofs.library.inverses import inverse_is_definite, inverse_reverses_order, norm_of_definite_inverse
+from lticheck.proofs.library.inverses import inverse_is_definite, norm_of_definite_inverse
 from lticheck.proofs.library.lyapunov import dlyap_above_weight, semidefinite_by_dual_lyapunov
 from lticheck.proofs.library.order import congruence_of_order, eig_min_monotone, eigenvalue_range
 from lticheck.proofs.library.stability import above_a_multiple, definite_is_semidefinite, spectrum_of_transpose
-from lticheck.proofs.textbook import norms
-from lticheck.quantities import dare, det, dlyap, eig_min, eye, inv, norm, psd_leq, spectral_radius
+from lticheck.quantities import dare, dlyap, eig_min, eye, inv, norm, psd_leq, spectral_radius
 
 STEP, WEIGHTS = "B: n x m, R: m x m, P: n x n", f"{definite('R')} and {covariance('P')}"
 PROBLEM, OPTIMUM = "A: n x n, B: n x m, Q: n x n, R: m x m", "dare(A, B, Q, R, zeros(n, m))"
@@ -39,7 +37,13 @@ def curvature_is_definite(d, B, R, P):
     H = R + B.T @ P @ B
     positive = d.have(eig_min(H) > 0, by=d.use(eig_min_monotone(R, H)))
     inverse = d.use(inverse_is_definite(H), by=positive)
-    return d.qed(by=[inverse, d.use(definite_is_semidefinite(H), by=positive), d.use(definite_is_semidefinite(inv(H)), by=inverse)])
+    return d.qed(
+        by=[
+            inverse,
+            d.use(definite_is_semidefinite(H), by=positive),
+            d.use(definite_is_semidefinite(inv(H)), by=inverse),
+        ]
+    )
 
 
 @lemma(
@@ -187,5 +191,3 @@ def value_above_weight(d, A, B, Q, R, K):
     stable = d.have(spectral_radius((A - B @ K).T) < 1, by=spectrum_of_transpose(A - B @ K))
     effort = _square(d, K, R, d.use(definite_is_semidefinite(R)))
     return d.qed(by=[effort, d.use(dlyap_above_weight((A - B @ K).T, Q + K.T @ R @ K), by=[stable, effort])])
-
-

@@ -2,11 +2,9 @@
 
 from lticheck.proofs.definitions import define
 from lticheck.proofs.lemma import lemma
-from lticheck.proofs.library._notation import covariance, definite, semidefinite
-from lticheck.proofs.library.inverses import inverse_of_transpose
-from lticheck.proofs.library.order import congruence_of_order, eig_min_monotone, eigenvalue_range, order_by_eig_min
+from lticheck.proofs.library._notation import covariance, definite
 from lticheck.proofs.library.eigenvalues import least_eigenvalue_of_flow
-from lticheck.proofs.library.powers import power_monotone
+from lticheck.proofs.library.order import congruence_of_order, eig_min_monotone, eigenvalue_range, order_by_eig_min
 from lticheck.proofs.library.roots import root_of_definite
 from lticheck.proofs.textbook import lyapunov as laws
 from lticheck.proofs.textbook import norms
@@ -17,7 +15,6 @@ from lticheck.quantities import (
     inv,
     norm,
     psd_leq,
-    spectral_abscissa,
     spectral_radius,
     sqrtm,
 )
@@ -69,7 +66,11 @@ def spectrum_of_similar(d, T, X):
     return d.qed(by=[laws.spectrum_of_product(T @ X, inv(T)), laws.spectrum_of_product(inv(T) @ X, T)])
 
 
-@lemma("X: n x n, c", "spectral_radius(c * X) == abs(c) * spectral_radius(X)", sees="spectral_radius(c * X), spectral_radius(X)")
+@lemma(
+    "X: n x n, c",
+    "spectral_radius(c * X) == abs(c) * spectral_radius(X)",
+    sees="spectral_radius(c * X), spectral_radius(X)",
+)
 def radius_of_multiple(d, X, c):
     """The spectral radius is homogeneous."""
     return d.qed(by=laws.spectral_mapping(X, c, 1))
@@ -138,7 +139,9 @@ def radius_by_lyapunov(d, F, P, s, n):
     symmetric = d.have(inv(S) == inv(S).T, by=root)
     contracts = d.have(psd_leq(G.T @ G, s * eye(n)), by=[inside, root, symmetric])
     small = d.use(norms.least_bound(G, 1, s), by=contracts)
-    below = d.have((0 <= spectral_radius(F)) & (spectral_radius(F) <= norm(G)), by=[similar, define(spectral_radius(G))])
+    below = d.have(
+        (0 <= spectral_radius(F)) & (spectral_radius(F) <= norm(G)), by=[similar, define(spectral_radius(G))]
+    )
     return d.qed(by=[small, below])
 
 
@@ -164,7 +167,11 @@ def abscissa_by_covariance(d, F, P, s):
     return d.qed(by=[d.use(abscissa_by_lyapunov(F.T, P, s)), spectrum_of_transpose(F)])
 
 
-@lemma("P: n x n, D: n x n", "eig_min(D) > 0 and eig_min(P) > 0 => norm(P) > 0 and psd_leq(eig_min(D) / norm(P) * P, D)", unasked=False)
+@lemma(
+    "P: n x n, D: n x n",
+    "eig_min(D) > 0 and eig_min(P) > 0 => norm(P) > 0 and psd_leq(eig_min(D) / norm(P) * P, D)",
+    unasked=False,
+)
 def above_a_multiple(d, P, D, n):
     """A definite matrix lies above a positive multiple of another."""
     positive = d.have(norm(P) > 0, by=eigenvalue_range(P))
@@ -207,5 +214,3 @@ def hurwitz_by_lyapunov(d, F, P):
 def hurwitz_by_covariance(d, F, P):
     """Lyapunov's theorem in continuous time, for a covariance."""
     return d.qed(by=[d.use(hurwitz_by_lyapunov(F.T, P)), spectrum_of_transpose(F)])
-
-

@@ -4,7 +4,7 @@ from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library.inverses import inverse_unique
 from lticheck.proofs.textbook import lyapunov as laws
 from lticheck.proofs.textbook import norms
-from lticheck.quantities import care, dare, eig_min, eye, inv, spectral_abscissa, spectral_radius, stabilizable
+from lticheck.quantities import care, dare, eig_min, eye, inv, spectral_abscissa, spectral_radius
 
 
 @lemma(

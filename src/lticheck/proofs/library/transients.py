@@ -1,23 +1,21 @@
 """How fast the powers of a stable matrix decay, and what a perturbation does to that."""
 
-from lticheck.proofs import kernel
 from lticheck.proofs.automatic.knowledge import split
 from lticheck.proofs.definitions import define
 from lticheck.proofs.lemma import lemma
-from lticheck.proofs.library._notation import by_factors, covariance, definite
+from lticheck.proofs.library._notation import by_factors, definite
 from lticheck.proofs.library.numbers import below_by_squares, squares_in_order
 from lticheck.proofs.library.powers import (
     below_all_powers,
     lyapunov_function_decays,
     power_commutes,
-    power_monotone,
     power_of_square,
     power_of_transpose,
 )
 from lticheck.proofs.library.stability import spectrum_of_transpose
 from lticheck.proofs.textbook import lyapunov as laws
 from lticheck.proofs.textbook import norms
-from lticheck.quantities import dlyap, eig_max, eig_min, eye, norm, psd_leq, spectral_radius, sqrt, transient
+from lticheck.quantities import dlyap, eig_min, norm, spectral_radius, sqrt, transient
 from lticheck.terms.language import integer_variables
 
 DEFINED = "defined(transient(A, rho))"
@@ -33,7 +31,10 @@ def power_by_transient(d, A, rho, k):
     return d.qed(by=list(split(define(transient(A, rho))))[-1](k))
 
 
-@lemma("A: n x n, P: n x n, r, k: integer", f"k >= 0 and r >= 0 and {definite('P')} and psd_leq(A' @ P @ A, r * P) => eig_min(P) * norm(A ** k) ** 2 <= norm(P) * r ** k")
+@lemma(
+    "A: n x n, P: n x n, r, k: integer",
+    f"k >= 0 and r >= 0 and {definite('P')} and psd_leq(A' @ P @ A, r * P) => eig_min(P) * norm(A ** k) ** 2 <= norm(P) * r ** k",
+)
 def power_by_lyapunov(d, A, P, r, k, n):
     """A Lyapunov function bounds every power, up to its condition number."""
     decays = d.use(lyapunov_function_decays(A, P, r, k))
@@ -59,7 +60,7 @@ def transient_by_lyapunov(d, A, P, rho):
 
 @lemma(
     "A: n x n, Q: n x n, rho",
-    f"""rho > 0 and spectral_radius(A) < rho < 1 and Q == Q'
+    """rho > 0 and spectral_radius(A) < rho < 1 and Q == Q'
     => (1 - rho ** 2) * norm(dlyap(A, Q)) <= transient(A, rho) ** 2 * norm(Q)""",
     sees="transient(A, rho), dlyap(A, Q)",
 )
@@ -79,7 +80,9 @@ def dlyap_by_transient(d, A, Q, rho):
     def step(so_far):
         later = X - A ** (k + 1) @ X @ (A ** (k + 1)).T
         same = d.have(later == X - moved(X) + moved(Q), by=[equation, d.use(power_commutes(A, k))])
-        grown = d.have(norm(later) <= norm(X - moved(X)) + norm(moved(Q)), by=[same, norms.triangle(X - moved(X), moved(Q))])
+        grown = d.have(
+            norm(later) <= norm(X - moved(X)) + norm(moved(Q)), by=[same, norms.triangle(X - moved(X), moved(Q))]
+        )
         return [so_far, (1 - rho**2) * grown, (1 - rho**2) * decays(Q), rate]
 
     head = d.induction((1 - rho**2) * norm(X - moved(X)) <= tau**2 * norm(Q) * (1 - (rho**k) ** 2), on=k, step=step)
@@ -89,7 +92,9 @@ def dlyap_by_transient(d, A, Q, rho):
         tail = d.have(norm(X) <= norm(X - moved(X)) + tau**2 * norm(X) * (rho**k) ** 2, by=[whole, decays(X)])
         reasons = [head, (1 - rho**2) * tail, rate, d.use(power_of_square(rho, k))]
         each = d.have(excess <= (1 - rho**2) * tau**2 * norm(X) * (rho**2) ** k, by=reasons)
-    return d.qed(by=d.use(below_all_powers(excess, (1 - rho**2) * tau**2 * norm(X), rho**2), by=[d.for_all(each, k), rate]))
+    return d.qed(
+        by=d.use(below_all_powers(excess, (1 - rho**2) * tau**2 * norm(X), rho**2), by=[d.for_all(each, k), rate])
+    )
 
 
 @lemma(
@@ -109,14 +114,16 @@ def transient_of_transpose(d, A, rho):
 
 @lemma(
     "A: n x n, Q: n x n, rho",
-    f"""rho > 0 and spectral_radius(A) < rho < 1 and Q == Q'
+    """rho > 0 and spectral_radius(A) < rho < 1 and Q == Q'
     => (1 - rho ** 2) * norm(dlyap(A', Q)) <= transient(A, rho) ** 2 * norm(Q)""",
     sees="transient(A, rho), dlyap(A', Q)",
 )
 def dual_dlyap_by_transient(d, A, Q, rho):
     """So it bounds the solution of the dual equation too."""
     stable = d.have(spectral_radius(A.T) < rho, by=spectrum_of_transpose(A))
-    square = d.use(squares_in_order(transient(A.T, rho), transient(A, rho)), by=[stable, d.use(transient_of_transpose(A, rho))])
+    square = d.use(
+        squares_in_order(transient(A.T, rho), transient(A, rho)), by=[stable, d.use(transient_of_transpose(A, rho))]
+    )
     return d.qed(by=[d.use(dlyap_by_transient(A.T, Q, rho), by=stable), norm(Q) * square])
 
 
@@ -137,12 +144,20 @@ def perturbed_power_after_a_delay(d, A, F, rho, j, k):
     def step(so_far):
         delayed, gap = A**j @ D @ F**k, F**k - A**k
         first = d.have(norm(gap) <= tau * (rate**k - rho**k), by=so_far(0))
-        whole = d.have(norm(F**k) <= tau * rate**k, by=[first, d.use(power_by_transient(A, rho, k)), norms.triangle(gap, A**k)])
+        whole = d.have(
+            norm(F**k) <= tau * rate**k, by=[first, d.use(power_by_transient(A, rho, k)), norms.triangle(gap, A**k)]
+        )
         parts = d.have(norm(delayed) <= norm(A**j) * norm(D) * norm(F**k), by=by_factors(A**j, D, F**k))
-        small = d.have(norm(delayed) <= tau * rho**j * norm(D) * (tau * rate**k), by=[parts, whole, d.use(power_by_transient(A, rho, j))])
+        small = d.have(
+            norm(delayed) <= tau * rho**j * norm(D) * (tau * rate**k),
+            by=[parts, whole, d.use(power_by_transient(A, rho, j))],
+        )
         later = A**j @ (F ** (k + 1) - A ** (k + 1))
         same = d.have(later == A ** (j + 1) @ gap + delayed)
-        both = d.have(norm(later) <= norm(A ** (j + 1) @ gap) + norm(delayed), by=[same, norms.triangle(A ** (j + 1) @ gap, delayed)])
+        both = d.have(
+            norm(later) <= norm(A ** (j + 1) @ gap) + norm(delayed),
+            by=[same, norms.triangle(A ** (j + 1) @ gap, delayed)],
+        )
         return [both, small, d.use(so_far(j + 1))]
 
     return d.qed(by=d.induction(d.target, on=k, step=step, generalizing=[j]))

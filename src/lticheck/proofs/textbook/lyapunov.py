@@ -56,7 +56,9 @@ def _often_a_solution(a: list[Fraction], x: list[Fraction], b: list[Fraction], m
 
 @sylvester_unique.instances(**_EQUATIONS)
 def _often_solved(a: list[Fraction], x: list[Fraction], b: list[Fraction], m: int, n: int, scale: int) -> Any:
-    return sylvester_unique.holds_at(A=_small(a, m, m), X=scale * _small(x, m, n), B=-_small(a if b[0] > 0 else b, n, n))
+    return sylvester_unique.holds_at(
+        A=_small(a, m, m), X=scale * _small(x, m, n), B=-_small(a if b[0] > 0 else b, n, n)
+    )
 
 
 stabilizing_feedback = axiom("stabilizing-feedback")
