@@ -1,11 +1,37 @@
 """The paper's results in its own order, and the claims that state each."""
 
-from lticheck.claims.outline import Heading, Outline
+from lticheck import Heading, Outline
 
 OUTLINE = Outline(
     title="Linear Systems can be Hard to Learn",
     authors="Tsiamis and Pappas",
     credit="The restatements, the repairs and the checked proofs are lticheck's and model-written, not the authors'.",
+    notation="Below, d is the distance to uncontrollability, and c is the least coupling: the least singular value of "
+    "the blocks H₁, A₂₁, A₃₂, … of the staircase form. E21 is the matrix with a single 1, in row 2 and column 1.",
+    order=[
+        "section-3:determinant",
+        "lemma-1:k-zero",
+        "theorem-3:margin",
+        "theorem-3:constant",
+        "theorem-4",
+        "theorem-5",
+        "lemma-B.1:toeplitz",
+        "lemma-B.3:perturbation",
+        "lemma-1:strict-upper",
+        "lemma-1:binomial",
+        "corollary-C.1:summation",
+        "theorem-2:gramian",
+        "lemma-E.1:vanishing",
+        "lemma-E.1:sum",
+        "theorem-5:pseudo-inverse",
+        "lemma-G.1:coupling",
+        "lemma-G.1:input",
+        "lemma-G.4:product",
+        "lemma-G.4:growth",
+        "lemma-G.4",
+        "theorem-5:recursion",
+        "theorem-5:explicit",
+    ],
     numbered=[
         Heading("Lemma 1", "lemma-1", "Powers grow polynomially", amendment="k ≥ 1"),
         Heading(

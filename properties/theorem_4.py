@@ -13,6 +13,8 @@ from lticheck.strategies import integers, matrices, reals, systems
 @family(
     "theorem-4",
     where="Theorem 4 and Appendix F",
+    quote=r"Let Assumption 2 be satisfied … $N \geq \mathrm{poly}^{\kappa}(n,M)\mathrm{poly}(\epsilon^{-1},\log "
+    r"1/\delta)$",
     latex=r"N \ge \mathrm{poly}^\kappa(n, M)\, \mathrm{poly}(\epsilon^{-1}, \log 1/\delta)",
     finding="false statement",
     repair=["theorem-4:repaired", "theorem-4:coupled"],

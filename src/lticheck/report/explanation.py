@@ -58,14 +58,15 @@ def claim_text(run: Run, id: str) -> str:
 def _prose(run: Run, id: str) -> Iterator[tuple[str, str]]:
     item, result = run.items[id], run.results.get(id)
     details = item.details
-    if run.is_bundled(id):
+    if run.is_outlined(id):
         yield from (
             (row.name, f"{row.status}. {row.why}") for row in run.rows if id in row.stated_by and row.name != id
         )
     yield "Statement", item.statement
     for line in (*result.derived, *result.formula) if result else ():
         yield wording.capitalised(line.label), line.maths
-    yield "As quoted", details.latex
+    yield "In short", details.latex
+    yield "As printed", details.quote
     yield "Place", run.place(id)
     if isinstance(item, Unchecked):
         yield "Not checked", item.reason

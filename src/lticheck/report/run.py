@@ -3,7 +3,7 @@
 import platform
 import shlex
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
@@ -14,8 +14,10 @@ from lticheck.claims.discovery import outline, shown
 from lticheck.claims.graph import Graph
 from lticheck.claims.loading import Item
 from lticheck.claims.model import Described, Details, Settings, Unchecked, described
+from lticheck.claims.outline import Audit
 from lticheck.claims.results import Result, Verdict
-from lticheck.report.overview import Overview, Row
+from lticheck.claims.wording import counted
+from lticheck.report.overview import Overview, Row, is_general_fact
 
 _LIBRARIES = ("lticheck", "python-flint", "hypothesis", "sympy", "numpy", "scipy", "numba")
 
@@ -31,27 +33,38 @@ class Run:
     problems: tuple[str, ...] = ()
     background: Graph = field(default_factory=lambda: Graph({}, {}))
     """What was not asked for, but checked to find the root cause of a refutation. `sources` covers it too."""
+    audit: Audit | None = None
+    """The outline that the user's files define."""
 
     def is_bundled(self, id: str) -> bool:
         return isinstance(self.sources[id], str)
 
+    def is_outlined(self, id: str) -> bool:
+        """Whether it belongs to the audit of a paper: the bundled one, or a user's."""
+        return self.is_bundled(id) or bool(self.audit and id in self.audit.ids and self.audit.outline.heading_of(id))
+
     def is_printed(self, id: str) -> bool:
         """Whether the claim is the paper's own, so that its `uses=` describes the paper's proof."""
         stated = any(id in heading.stated_by for heading in self.overview.outline.numbered)
-        return self.is_bundled(id) and (stated or bool(self.graph.items[id].details.finding))
+        return self.is_outlined(id) and (stated or bool(self.graph.items[id].details.finding))
 
     def caveat(self, id: str) -> str:
         """Where a claim bears a result's id, but says something else than the paper."""
-        heading = self.overview.outline.heading_of(id) if self.is_bundled(id) else None
-        if heading is None or id not in heading.stated_by:
+        heading = outline().heading_of(id) if self.is_bundled(id) else self.overview.heading(id)
+        if heading is None or id not in heading.stated_by or not self.graph.holds(id):
             return ""
-        return "only a side statement" if heading.side_statement else "as amended" if heading.amendment else ""
+        if heading.side_statement:
+            how = "tested" if self.status(id) == Verdict.PASSED else "proved"
+            return f"only a side statement is {how}"
+        return heading.amendment and f"with {heading.amendment}"
 
     def survivors(self, id: str) -> list[str]:
         return [other for other in self.graph.survivors(id) if not self.caveat(other)]
 
     def proof_titles(self, id: str) -> tuple[str, str]:
         """For what the written proof uses, and for the machine-checked one."""
+        if self.is_printed(id) and not self.is_bundled(id):
+            return "The paper's proof uses", "The proof as checked, which need not be the paper's"
         if self.is_printed(id):
             whose = "lticheck's refutation" if self.graph.is_refuted(id) else "lticheck's own proof, not the paper's"
             return "The paper's proof uses", whose
@@ -79,6 +92,8 @@ class Run:
 
     @cached_property
     def overview(self) -> Overview:
+        if self.audit and not self.items.keys().isdisjoint(self.audit.ids):
+            return Overview(self.graph, self.audit.outline, set(self.audit.ids), is_users=True)
         return Overview(self.graph, outline(), set(filter(self.is_bundled, self.sources)))
 
     @cached_property
@@ -91,7 +106,7 @@ class Run:
 
     @property
     def is_of_the_paper(self) -> bool:
-        return bool(self.items) and all(map(self.is_bundled, self.items))
+        return bool(self.items) and all(id in self.overview.bundled for id in self.items)
 
     @property
     def title(self) -> str:
@@ -124,10 +139,6 @@ class Run:
         classes = groupby(self.findings, key=lambda id: self.items[id].details.finding)
         return {name: list(ids) for name, ids in classes}
 
-    @property
-    def tally(self) -> str:
-        return verdict_tally(self.results.values())
-
     def status(self, id: str) -> str:
         """The verdict, or why there is none."""
         if id in self.graph.results:
@@ -142,7 +153,15 @@ class Run:
         return shlex.join(words + ["--fresh"] * self.settings.fresh)
 
 
-def verdict_tally(results: Iterable[Result]) -> str:
+def totals(results: Collection[Result], circumstances: str = "") -> str:
+    """How many claims got each verdict. General facts are counted apart."""
+    claims = [result for result in results if not is_general_fact(result.id)]
+    facts = [result for result in results if is_general_fact(result.id)]
+    of_claims = f"{counted(len(claims), 'claim')}{circumstances}: {_verdict_tally(claims) or 'no verdict'}."
+    return f"{of_claims} Also {counted(len(facts), 'general fact')}: {_verdict_tally(facts)}." if facts else of_claims
+
+
+def _verdict_tally(results: Iterable[Result]) -> str:
     counts = Counter(result.verdict for result in results)
     return ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
 
