@@ -30,8 +30,8 @@ def square_is_toeplitz(n, rho, x, y, below):
     expect="refuted",
     finding="misprint",
     repair=["lemma-B.1:toeplitz-corrected"],
-    note="The matrix is Hermitian, so its subdiagonal is ρ(ρ − s). The eigenvalue on the next line is that of the "
-    "right matrix.",
+    note="The matrix is Hermitian, so its subdiagonal is ρ(ρ − s), for s = x + iy. The eigenvalue on the next "
+    "line is that of the right matrix.",
     known=[{"n": 2, "rho": Fraction(1, 2), "x": 1, "y": 0}],
     **POINTS,
 )

@@ -72,13 +72,13 @@ def variance_decays(n, N):
 @claim(
     "theorem-3:constant",
     where="Theorem 3, against the last display of Appendix E",
-    quote=r"$N \geq \frac{4^{n-3}}{3\epsilon^2}\log\frac{1}{\delta}$ … $\geq "
-    r"\frac{4^{n-2}}{6\epsilon^2}\log\frac{1}{3\delta}$",
+    quote=r"is satisfied only if $N \geq \frac{4^{n-3}}{3\epsilon^2}\log\frac{1}{\delta}$",
     latex=r"\frac{4^{n-3}}{3\epsilon^2} \log\frac{1}{\delta} \le \frac{4^{n-2}}{6\epsilon^2} \log\frac{1}{3\delta}",
     expect="refuted",
     finding="unstated condition",
     repair=["theorem-3:small-delta", "theorem-3:sharper"],
-    note="The implication holds exactly when δ ≤ 1/9. The theorem asks only for some δ, so it stands; name the range.",
+    note="Appendix E ends with 4^(n−2) log(1/(3δ))/(6ε²), which implies the stated bound exactly when δ ≤ 1/9. "
+    "The theorem asks only for some δ, so it stands; name the range.",
     known=[{"n": 3, "epsilon": Fraction(1, 64), "delta": Fraction(1, 4)}],
     n=st.integers(2, 30),
     epsilon=lambda n: reals(0, Fraction(1, 16 * (n + 1)), exclude_low=True),

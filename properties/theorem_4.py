@@ -28,7 +28,7 @@ POSITIVE = reals(0, exclude_low=True)
         "theorem-4:markov",
         "theorem-4:logarithm",
     ],
-    note="The formula asks less than the theorem: two systems at a time, and a polynomial that may depend on 1/μ too. "
+    note="Even less is false: learning two systems at a time, with a polynomial that may depend on 1/μ too. "
     "The family is W(n): A = J_n(1)/4 and H = diag(1, t, ..., t, 1/4) with t = 4^-n. A trace of noise on every "
     "state makes the index 1 and leaves the chain of Theorem 3 as hard as it was, so by Lemma 2 any algorithm "
     "needs 9^(n-1) log(3)/(2ε²) samples at δ = 1/9. The theorem is right if the least coupling, not the "
