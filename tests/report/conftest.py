@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from lticheck.claims.discovery import bundled
@@ -36,7 +38,8 @@ def squares(d, x, y):
 def coin(seed):
     yield chance(np.random.default_rng(seed).random(1000) < 0.4) <= 0.5
 
-@claim({HOSTILE!r}, k=small, where={HOSTILE!r}, note={HOSTILE!r}, uses="slip", repair={HOSTILE + "!"!r},
+@claim({HOSTILE!r}, k=small, where={HOSTILE!r}, note={HOSTILE!r}, quote={HOSTILE + f" ${HOSTILE}$"!r},
+       uses="slip", repair={HOSTILE + "!"!r},
        latex=r"\\href{{page.html}}{{x}} \\style{{position:fixed}}{{y}} \\text{{<img src=x>}} ```")
 def hostile(k):
     {HOSTILE!r}
@@ -67,7 +70,7 @@ def reports(write_claims, run_cli, reports_folder):
     return reports_folder
 
 
-@pytest.fixture
+@pytest.fixture(scope="session")
 def paper_with():
     entries = bundled().entries
 
@@ -82,3 +85,12 @@ def paper_with():
         return Run(items, {id: entry.source for id, entry in entries.items()}, results, Settings())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def audit(paper_with):
+    """The paper with its real counterexamples, which are listed and so need no search. The rest is made up."""
+    run = paper_with()
+    listed = [id for id in run.findings if getattr(run.items[id], "known", None)]
+    families = {id: replace(run.results[id], evidence=Evidence.SYMBOLIC) for id in run.findings}
+    return replace(run, results=run.results | families | {id: run.items[id].check() for id in listed})

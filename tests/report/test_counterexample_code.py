@@ -3,9 +3,11 @@
 import math
 import shutil
 import subprocess
+from fractions import Fraction
 from functools import cache
 
 import pytest
+from hypothesis import assume
 from hypothesis import strategies as st
 
 import lticheck as lc
@@ -93,9 +95,72 @@ def test_lemma_g1_is_refuted_in_its_own_terms():
     assert witness("lemma-G.1:coupling").comparison.maths == "d(A, H) ≈ 0.7265 exceeds σ_min(A₂₁) = 0.5"
 
 
+def shown_at(x, strategy, body):
+    return claim("long", known=[{"x": real(x)}], x=strategy)(body).check().counterexample
+
+
 def test_long_numbers_are_rounded_on_screen_and_exact_in_the_code():
-    found = claim("long", x=st.just(real("123456789/987654321")))(lambda x: x <= 0).check().counterexample
+    found = shown_at("123456789/987654321", reals(0, 1), lambda x: x <= 0)
     assert found.values.maths == "x ≈ 0.125" and "13717421/109739369" in found.python and "13717421/" in found.matlab
+
+
+def above_a_half(x):
+    assume(x > 0.5)
+    return x <= 0
+
+
+def above_a_half_unread(x):
+    print(end="")
+    return above_a_half(x)
+
+
+@pytest.mark.parametrize(
+    ("x", "strategy", "body", "shown"),
+    [
+        ("0.99999871", reals(0, 1, exclude_high=True), lambda x: x <= 0, "x ≈ 0.9999"),
+        ("0.500001234567", reals(0, 1), above_a_half, "x ≈ 0.50000123"),
+        ("0.500001234567", reals(0, 1), above_a_half_unread, "x ≈ 0.50000123"),
+        ("0.500001234567", reals(0, 1), lambda x: x <= 0.5, "x ≈ 0.50000123"),
+        ("0.500000000001", reals(0, 1), above_a_half, "x = 500000000001/1000000000000"),
+        (f"0.5{'0' * 30}1", reals(0, 1), above_a_half, "x as in the exact code"),
+        ("0.1234567", st.just(real("0.1234567")), lambda x: x <= 0, "x = 1234567/10000000"),
+    ],
+)
+def test_a_rounded_counterexample_is_still_one(x, strategy, body, shown):
+    assert shown_at(x, strategy, body).values.maths == shown
+
+
+def test_rounding_keeps_a_bound_that_depends_on_another_argument():
+    known = [{"x": real("0.33334999"), "y": real("0.33334999") * 3}]
+    found = claim("tied", known=known, x=reals(0, 1), y=lambda x: reals(3 * x, 9))(lambda x, y: y <= x).check()
+    x, y = (Fraction(part.partition(" ≈ ")[2]) for part in found.counterexample.values.maths.split(", "))
+    assert y >= 3 * x
+
+
+def test_an_orthogonal_matrix_is_not_rounded():
+    Q = matrix([[999_999, 2000], [-2000, 999_999]]) / 1_000_001
+    found = claim("turn", known=[{"Q": Q}], Q=matrices(2, orthogonal=True))(lambda Q: Q[0, 1] <= 0).check()
+    assert found.counterexample.values.maths.startswith("Q = [999999/1000001 ")
+
+
+@pytest.mark.parametrize(
+    ("body", "start"),
+    [
+        (lambda A: norm(A[1:, :2]) <= -1, "‖A_{2:3,1:2}‖"),
+        (lambda A: norm(A[:1, :]) <= -1, "‖A_{1,:}‖"),
+        (lambda A: norm(A[0:3, 0:3]) <= -1, "‖A‖"),
+        (lambda A: norm(A[::2, 1:]) <= -1, "‖A_{[1,3],2:3}‖"),
+        (lambda A: norm(sum([A, A.T])) <= -1, "‖A + Aᵀ‖"),
+        (lambda A: norm(A + 1j * A.T) <= -1, "‖A + √(−1)·Aᵀ‖"),
+    ],
+)
+def test_a_side_counts_from_one_and_adds_no_zero(body, start):
+    assert claim("side", A=matrices(3))(body).check().counterexample.comparison.maths.startswith(f"{start} = ")
+
+
+def test_only_the_matrices_that_the_claim_uses_are_shown():
+    assert witness("lemma-1:k-zero").values.maths == "A = [0 1; 0 0]"
+    assert "H = " in claim("inputs", S=systems())(lambda S: S.r * norm(S.A) <= 1).check().counterexample.values.maths
 
 
 def test_names_that_the_code_needs_are_not_taken_twice():

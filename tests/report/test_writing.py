@@ -3,6 +3,7 @@
 from fractions import Fraction
 from html.parser import HTMLParser
 from itertools import combinations
+from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pytest
@@ -29,11 +30,12 @@ def tags(markup):
 
 def test_the_findings_give_the_repair_and_keep_users_text_as_text(reports):
     markdown = (reports / "findings.md").read_text("utf-8")
-    assert markdown.index("## False statements") < markdown.index("### `radius`") < markdown.index("## Misprints")
-    assert "**Repair** `radius:fixed` (passed; too weak for the theorem)" in markdown and "It is imported." in markdown
+    assert markdown.index("## Refuted claims") < markdown.index("### 2. radius: false statement")
+    assert "(`radius:fixed`: only tested; too weak for the theorem)" in markdown and "It is imported." in markdown
+    assert "Counterexample: k = 8. Here k = 8 exceeds 7." in markdown
     rendered = MarkdownIt("commonmark").enable("table").render(markdown)
     assert not {tag for tag, _ in tags(rendered)} & {"a", "img", "script", "details"}
-    assert rendered.count("<td>") == 8 * 3 + 3 * 4
+    assert rendered.count("<td>") == 8 * 3
     assert markdown.splitlines()[4].startswith("| slip | **false** | A certified counterexample.")
 
 
@@ -48,9 +50,13 @@ def test_no_latex_yields_anything_but_mathematics(latex):
 
 
 def test_every_formula_of_the_paper_is_typeset():
-    formulas = [piece for entry in bundled().entries.values() for piece in pieces(entry.item.details.latex)]
+    details = [entry.item.details for entry in bundled().entries.values()]
+    formulas = [piece for x in details for latex in (x.latex, *x.quote.split("$")[1::2]) for piece in pieces(latex)]
     assert len(formulas) > 100
     assert [piece for piece in formulas if "\\" in mathml(piece)] == []
+    children = {"msub": 2, "msup": 2, "msubsup": 3, "mfrac": 2, "mover": 2, "munder": 2, "munderover": 3}
+    elements = [element for piece in formulas for element in fromstring(mathml(piece)).iter()]
+    assert all(len(element) == children[element.tag] for element in elements if element.tag in children)
 
 
 def test_a_formula_breaks_only_outside_short_brackets():

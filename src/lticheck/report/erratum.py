@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 
 from lticheck.claims.results import Evidence, Line, Result, Witness
-from lticheck.claims.wording import sentence
+from lticheck.claims.wording import listed, sentence
+from lticheck.report.overview import Status
 from lticheck.report.run import Run
 
 _LONGEST_EXAMPLE, _LONGEST_COMPARISON = 160, 50
@@ -24,6 +25,8 @@ class Entry:
     """What goes wrong, in a sentence."""
     repair: str
     """The id of the claim to write instead, if one holds."""
+    standing: str
+    """That claim's status, and what it is enough for."""
 
 
 def entries(run: Run) -> list[Entry]:
@@ -47,8 +50,15 @@ def _entry(run: Run, number: int, id: str) -> Entry:
     witness = None if result.evidence is Evidence.SYMBOLIC and details.note else result.counterexample
     values = witness and witness.values
     example = values if values and 0 < len(values.maths) <= _LONGEST_EXAMPLE else None
+    failure = _failure(result, witness, example) + (f" This rests on {listed(result.given)}." if result.given else "")
     repair = run.overview.best_repair(id)
-    return Entry(number, id, details.where or id, example, _failure(result, witness, example), repair)
+    return Entry(number, id, details.where or id, example, failure, repair, repair and _standing(run, repair))
+
+
+def _standing(run: Run, repair: str) -> str:
+    status, given = run.overview.status(repair), run.graph.results[repair].given
+    premises = f"{' ' if status is Status.GIVEN else ', given '}{listed(given)}" if given else ""
+    return "; ".join(filter(None, [status + premises, run.strength(repair)]))
 
 
 def _failure(result: Result, witness: Witness | None, example: Line | None) -> str:

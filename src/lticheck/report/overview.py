@@ -130,7 +130,7 @@ class Overview:
         tested = [result for result in results if result.verdict is Verdict.PASSED]
         faults = self._faults(heading, links)
         if heading.side_statement:
-            how = "tested" if tested else "proved"
+            how, links["side statement"] = "tested" if tested else "proved", ids[0]
             return Status.UNCHECKED, [
                 f"only a side statement is {how}: {heading.side_statement}",
                 faults,

@@ -38,7 +38,9 @@ class Places:
 
     def reasons(self, row: Row) -> Iterator[tuple[str, str]]:
         """The row's `why` in pieces, each with the anchor that it leads to, or with none."""
-        targets = {words: self.anchors[id] for words, id in row.links.items() if id in self.anchors}
+        # A general fact that has no card of its own is stated below the proof that cites it.
+        targets = {words: self.target(row) for words, id in row.links.items() if is_general_fact(id)}
+        targets |= {words: self.anchors[id] for words, id in row.links.items() if id in self.anchors}
         any_of = "|".join(map(re.escape, sorted(targets, key=len, reverse=True)))
         pieces = re.split(rf"(?<![\w:-])({any_of})(?![\w:-])", row.why) if targets else [row.why]
         return ((piece, targets.get(piece, "")) for piece in pieces if piece)
