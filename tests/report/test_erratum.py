@@ -11,7 +11,7 @@ from lticheck import claim, real
 from lticheck.claims.model import Settings
 from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.report import erratum
-from lticheck.report.briefs import brief, summary
+from lticheck.report.briefs import BUNDLED_PAPER, brief, summary
 from lticheck.report.explanation import claim_text
 from lticheck.report.findings import findings_markdown
 from lticheck.report.page import page_html
@@ -79,7 +79,7 @@ def test_only_a_quote_is_labelled_as_printed():
 def test_general_facts_are_not_counted_as_claims(paper_with):
     run = paper_with()
     facts = sum(id.startswith("fact:") for id in run.results)
-    briefs = {id: brief(run.items[id], result, bundled=True) for id, result in run.results.items()}
+    briefs = {id: brief(run.items[id], result, BUNDLED_PAPER) for id, result in run.results.items()}
     assert facts and f"\n{len(run.results) - facts} claims: " in summary(briefs, 200)
     assert f"Also {facts} general facts" in summary(briefs, 200)
     assert f"It has {len(run.items) - facts} claims: " in page_html(run)

@@ -27,6 +27,7 @@ from lticheck.terms.language import Uninterpreted, all_of, implies, parameter_so
 from lticheck.terms.syntax import Formula, fresh, of_sort, scalar, sort_of, variable
 from lticheck.terms.tree import conjuncts
 from lticheck.verifier.proofs.axioms import AXIOMS
+from lticheck.verifier.proofs.axioms import Axiom as Law
 from lticheck.verifier.proofs.terms import make, sizes_to_agree, subterms
 
 Body = Callable[..., Any]
@@ -207,8 +208,6 @@ class Fact(Citable, Claim):
 class Imported(Citable, Unchecked):
     """A result that a paper takes from elsewhere. It gets no verdict, and whatever rests on it says "given"."""
 
-    is_shipped = True
-
 
 def fact(name: str, **keywords: Any) -> Callable[[Body], Fact]:
     """Declare the claim `fact:name`. A proof that cites it is `conditional`. The keywords are those of `claim`."""
@@ -216,11 +215,28 @@ def fact(name: str, **keywords: Any) -> Callable[[Body], Fact]:
     return lambda body: Fact(name, body, details, keywords)
 
 
-class Axiom(Fact):
+class Stated(Citable):
+    """An axiom or a lemma, whose statement is text in the checker's notation."""
+
+    is_shipped, is_given = True, False
+    law: Law
+
+    @cached_property
+    def sorts(self) -> dict[str, str]:
+        return {x.args[0]: x.sort for x in self.law.parameters}
+
+    @cached_property
+    def general(self) -> Statement:
+        symbols, body = {x.args[0]: from_checker(x) for x in self.law.parameters}, self.theorem.statement
+        if "matrix" in self.sorts.values() and not self.law.entry.get("even_if_empty"):
+            return _in_parts(symbols, list(conjuncts(body.args[0])), body.args[1])
+        return _in_parts(symbols, [], body)
+
+
+class Axiom(Stated, Fact):
     """One of the checker's axioms, for proofs to cite and for the tests to search."""
 
-    is_shipped = is_axiom = True
-    is_given = False
+    is_axiom = True
 
     def __init__(self, name: str, options: dict[str, Any]) -> None:
         def body(**values: Any) -> Any:
@@ -231,19 +247,8 @@ class Axiom(Fact):
         super().__init__(name, body, Details(where=self.law.entry.get("source", "")), options)
 
     @cached_property
-    def sorts(self) -> dict[str, str]:
-        return {x.args[0]: x.sort for x in self.law.parameters}
-
-    @cached_property
     def theorem(self) -> kernel.Theorem:
         return kernel.axiom(self.law)
-
-    @cached_property
-    def general(self) -> Statement:
-        symbols, body = {x.args[0]: from_checker(x) for x in self.law.parameters}, self.theorem.statement
-        if "matrix" in self.sorts.values() and not self.law.entry.get("even_if_empty"):
-            return _in_parts(symbols, list(conjuncts(body.args[0])), body.args[1])
-        return _in_parts(symbols, [], body)
 
 
 def axiom(name: str, **options: Any) -> Axiom:
@@ -266,17 +271,23 @@ def assumed(name: str, source: str) -> Callable[[Body], Fact]:
 
 
 def imported(id: str, *, reason: str, **details: Any) -> Callable[[Body], Imported]:
+    """Declare a result that a paper cites from elsewhere. It is not tested, and a proof from it is `conditional`."""
+
     def declare(body: Body) -> Imported:
         remember(body)
-        made = Imported(id, " ".join(str(body.__doc__).split()), reason, Details(**details))
-        made.body = _shipped(body)
+        made = Imported(id, " ".join((body.__doc__ or "").split()), reason, Details(**details))
+        made.body, made.is_shipped = body, _is_ours(body)
         return made
 
     return declare
 
 
+def _is_ours(body: Body) -> bool:
+    return body.__module__.startswith("lticheck.")
+
+
 def _shipped(body: Body) -> Body:
-    if not body.__module__.startswith("lticheck."):
+    if not _is_ours(body):
         raise InputError("only lticheck's own files declare axioms; use @fact, and a proof will be `conditional` on it")
     return body
 

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 
 from lticheck.claims.model import Settings
 from lticheck.files import write_whole
-from lticheck.proofs import kernel
+from lticheck.proofs import kernel, library
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.translation import to_checker
 from lticheck.search.store import home
@@ -52,6 +53,30 @@ def shown(search: Search, method: str, scope: Sequence[Formula], goal: Formula, 
     return line.save(search(scope, goal, line.stand_ins))
 
 
+def has_failed(claim: Formula) -> bool:
+    """Whether this very prover has tried the claim in vain. Its work is counted, so it would do so again."""
+    settings = _settings.get()
+    return settings is not None and not settings.fresh and _failure_path(claim).exists()
+
+
+def note_failure(claim: Formula) -> None:
+    if _settings.get() is not None:
+        with suppress(OSError):
+            write_whole(_failure_path(claim), "")
+
+
+def _failure_path(claim: Formula) -> Path:
+    key = f"{_prover_digest()} {_digest(to_checker(claim))}"
+    return home() / "proofs" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.failed"
+
+
+@cache
+def _prover_digest() -> str:
+    folders = Path(__file__).parent, Path(writing.__file__).parent
+    files = sorted(file for folder in folders for file in folder.rglob("*") if file.suffix in (".py", ".toml"))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
 @lru_cache(maxsize=65536)
 def _digest(term: Term) -> str:
     operands = [text(term)] if term.op == "number" else term.args
@@ -87,11 +112,13 @@ class _Line:
     def load(self) -> Theorem:
         stored = json.loads(self._path.read_bytes())
         with proof_budget.limited():
-            replay = Replay(stored | {"given": {}})
+            replay = Replay(stored)
+        if not all(library.has(name, statement) for name, statement in replay.checked().given.items()):
+            raise ValueError("the steps cite a lemma that has changed")
         steps: list[Step] = []
         for (rule, *operands), sequent in zip(stored["proof"], replay.steps, strict=True):
             parents, terms = (
-                ([], operands) if rule == "axiom" else (operands[0], [replay.terms[i] for i in operands[1]])
+                ([], operands) if rule in ("axiom", "given") else (operands[0], [replay.terms[i] for i in operands[1]])
             )
             steps.append(Step(rule, [steps[i] for i in parents], terms, sequent))
         step, assumed, cited = steps[stored["reached"]], stored["assumed"], stored["cited"]

@@ -41,7 +41,7 @@ def _position(run: Run, id: str) -> tuple[int, int]:
         return 2, 0
     if id in outline.order:
         return 0, outline.order.index(id)
-    return 1, [*outline.numbered, *outline.unnumbered].index(heading)
+    return 1, outline.headings.index(heading)
 
 
 def _entry(run: Run, number: int, id: str) -> Entry:
