@@ -152,6 +152,7 @@ class Overview:
         given = self._given(results, links)
         how = "tested" if tested else f"proved {given}".strip()
         if heading.side_statement:
+            links["side statement"] = ids[0]
             return Status.UNCHECKED, [f"only a side statement is {how}: {heading.side_statement}", faults]
         if unchecked and self.is_users:
             return Status.UNCHECKED, [f"only a part of it is {how}", faults]
