@@ -18,10 +18,13 @@ from lticheck.quantities import batches
 from lticheck.search.judging import Status
 from lticheck.search.places import grid_at, places
 from lticheck.search.sampled import SampledClaim
-from lticheck.search.screen.case import Case, Coordinates
+from lticheck.search.screen.case import Case
+from lticheck.search.screen.coordinates import Coordinates
 from lticheck.search.screen.margins import Gauge, failure
 from lticheck.search.screen.population import Population
-from lticheck.search.screen.rounds import Round, Tactic
+from lticheck.search.screen.quasi_newton import QuasiNewton
+from lticheck.search.screen.ratios import largest_ratios
+from lticheck.search.screen.sweep import sweep
 from lticheck.strategies import matrices, reals, systems
 from lticheck.strategies.grids import floats
 from lticheck.strategies.smooth import Style
@@ -125,7 +128,7 @@ def test_one_undefined_member_does_not_spoil_its_batch(name):
     assert (values[0].max(), np.isnan(values[1]).all()) == (pytest.approx(1), True)
 
 
-@pytest.mark.parametrize("gauge", [Gauge(), Gauge(by_ratio=True), Gauge(term=1)])
+@pytest.mark.parametrize("gauge", [Gauge(), Gauge(by_ratio=True), Gauge(term=0.5)])
 @pytest.mark.parametrize(
     "body",
     [
@@ -144,10 +147,29 @@ def test_a_margin_has_the_sign_of_the_verdict_and_is_free_of_scale(body, gauge):
 
 
 def test_the_population_learns_a_narrow_valley():
-    population, widths = Population(6, 3, 16, np.random.default_rng(0)), np.logspace(0, 3, 6)
+    generator, widths = np.random.default_rng(0), np.logspace(0, 3, 6)
+    population = Population(generator.normal(size=(3, 6)), 16, generator)
     for _ in range(250):
-        population.tell(scores := -(((population.ask() - 1) * widths) ** 2).sum(axis=2))
-    assert scores.max(axis=1).min() > -1e-12
+        population.step(lambda z: -(((z - 1) * widths) ** 2).sum(axis=1))
+    assert population.scores.min() > -1e-12
+
+
+def test_bfgs_follows_a_curved_ridge_that_has_no_gradient():
+    runs = QuasiNewton(np.random.default_rng(0).normal(size=(8, 2)))
+    for _ in range(100):
+        runs.step(lambda z: -8 * abs(z[:, 0] ** 2 - z[:, 1]) - (1 - z[:, 0]) ** 2)
+    assert np.median(runs.scores) > -1e-4
+
+
+def test_the_largest_ratio_is_found_on_the_boundary_of_a_premise():
+    @claim("kantorovich", P=matrices(3, semidefinite=True), x=matrices(3, 1))
+    def kantorovich(P, x):
+        assume(lt.eig_max(P) <= 4 * lt.eig_min(P))
+        return trace(x.T @ P @ x) * trace(x.T @ lt.inv(P) @ x) <= norm(x) ** 4
+
+    case = Case(kantorovich.subject, drawn(kantorovich.subject, random := Random(0)), random)
+    relation = kantorovich.subject.run(largest_ratios(case, case.conclusion, random, 0.2)[0][1], random).conclusion
+    assert float(relation.left / relation.right) == pytest.approx(25 / 16, rel=1e-5)
 
 
 def test_screened_examples_are_counted_apart_and_a_seed_reproduces_them():
@@ -198,5 +220,5 @@ def test_a_sweep_tries_entries_on_two_scales():
     random, proposed = Random(0), []
     case = Case(well_conditioned.subject, well_conditioned.subject.run((), random).genome, random)
     for _ in range(20):
-        list(Round(case, Tactic(Style(), Gauge(), None, True, 16), random, proposed.append).sweep())
+        list(sweep(case, random, proposed.append))
     assert any(well_conditioned.subject.run(genome, random).status is Status.VIOLATED for genome in proposed)

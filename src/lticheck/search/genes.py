@@ -55,12 +55,13 @@ def fingerprint(genome: Genome) -> int:
 class Replay(Provider):
     """Answers each draw with the next gene of its kind, moved into range, or with a fresh choice if none is left."""
 
-    def __init__(self, data: Any, /, genes: Iterable[Gene], random: Random) -> None:
+    def __init__(self, data: Any, /, genes: Iterable[Gene], random: Random, size: int | None) -> None:
         super().__init__(data)
         self.drawn: list[Gene] = []
         self.owner = ""
         self._dice = Dice(random)
-        self._eagerness = self._dice.pick([1, 1, 8])
+        self._dice.wanted_size = size
+        self._eagerness = self._dice.pick([1, 1, 8]) if size is None else size / 4
         """Collections grow by a likely boolean. Left alone, it gives short lists and arrays that are mostly fill."""
         self._spans: list[tuple[int, int]] = []
         self._queues: dict[tuple[str, str], deque[Gene]] = defaultdict(deque)
@@ -154,8 +155,8 @@ class OutsideSpace(UnsatisfiedAssumption):
 class Drawing:
     """The context in which one example is drawn and its claim runs, as inside `@given`."""
 
-    def __init__(self, genes: Iterable[Gene], random: Random, body: Any) -> None:
-        self.context, self._draw, self._replay = drawing_context(Replay, random, body, genes=genes)
+    def __init__(self, genes: Iterable[Gene], random: Random, body: Any, size: int | None = None) -> None:
+        self.context, self._draw, self._replay = drawing_context(Replay, random, body, genes=genes, size=size)
 
     def draw(self, owner: str, strategy: SearchStrategy[Any]) -> Any:
         self._replay.owner = owner

@@ -21,6 +21,8 @@ def simplest_integer(low: int | None, high: int | None) -> int:
 def fresh_integer(dice: Dice, low: int | None, high: int | None) -> int:
     origin = simplest_integer(low, high)
     bottom, top = origin - _REACH if low is None else low, origin + _REACH if high is None else high
+    if dice.wanted_size is not None and low is not None and high is not None and low > 0 and high - low < _FEW:
+        return min(max(dice.wanted_size, low), high)
     kind = dice.below(10)
     if top - bottom < _FEW or (kind < 2 and low is not None and high is not None):
         return bottom + dice.below(top - bottom + 1)

@@ -159,8 +159,9 @@ class Subject:
         admit: Callable[[Genome], bool] | None = None,
         watched: bool = False,
         named: bool = False,
+        size: int | None = None,
     ) -> Trial:
-        trial, drawing = Trial(), Drawing((*self.pinned, *genes), random, self.body or body)
+        trial, drawing = Trial(), Drawing((*self.pinned, *genes), random, self.body or body, size)
         trace, token = trial.trace, current_trace.set(trial.trace)
         work.begin_example()
         try:

@@ -9,6 +9,9 @@ T = TypeVar("T")
 
 
 class Dice:
+    wanted_size: int | None = None
+    """If set, each size is the one nearest to this that its strategy allows."""
+
     def __init__(self, random: Random) -> None:
         self.uniform = random.random
 

@@ -145,7 +145,7 @@ class MatrixSpace(Space[Matrix]):
         (rows, columns), free = grids[0].shape, self.free_entries(grids)[0]
         dense = free.all() and not self._orthogonal
         if self._semidefinite and not self._triangle:
-            free = np.ones((rows, math.ceil(style.rank * rows)), bool)
+            free = np.tri(rows, math.ceil(style.rank * rows), dtype=bool)
         if style.triangular and (dense or self._symmetric) and rows == columns:
             free, dense = np.eye(rows, dtype=bool) if self._symmetric else np.triu(free), False
         folded = self._symmetric or (dense and not style.stretched)

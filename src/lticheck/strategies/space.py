@@ -100,6 +100,8 @@ def sizes(name: str, size: Size) -> range:
 
 def pick_size(dice: Dice, allowed: range | list[int]) -> int:
     """Leans to small sizes, where examples are cheap and most false claims already fail."""
+    if (wanted := dice.wanted_size) is not None:
+        return min(allowed, key=lambda size: abs(size - wanted))
     i = dice.below(len(allowed))
     return allowed[min(i, dice.below(len(allowed))) if allowed[i] > 4 else i]
 

@@ -1,78 +1,51 @@
 """A claim for one choice of its sizes and other discrete draws, compiled from the path of one example."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any
 
 import numpy as np
 
+from lticheck import strategies
 from lticheck.exact.node import Node
 from lticheck.exact.rationals import fraction
-from lticheck.quantities.batches import Batch, laid_out
+from lticheck.quantities.batches import Batch
+from lticheck.quantities.linalg import eig_min, norm
 from lticheck.quantities.system import System, parts_of
 from lticheck.search.genes import Gene, Genome
-from lticheck.search.places import grid_at, map_grids, places
-from lticheck.search.screen.margins import REACH, Values, parts, sides, twins
+from lticheck.search.places import grid_at, places
+from lticheck.search.screen.coordinates import Coordinates
+from lticheck.search.screen.margins import Values, parts, sides, twins
 from lticheck.search.screen.program import NotCompiled, Program
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Subject, Trial
-from lticheck.strategies.grids import from_floats
-from lticheck.strategies.smooth import SmoothMap, Style, interval
+from lticheck.strategies.smooth import Style
 from lticheck.terms.syntax import lift, node, variable
 from lticheck.terms.tree import subtrees
 
-_UNBOUNDED = 1e100
+_BOUNDS: dict[str, Callable[[Any, Any], Any]] = {
+    "low": lambda x, bound: bound <= x,
+    "high": lambda x, bound: x <= bound,
+    "max_norm": lambda X, bound: norm(X) <= bound,
+    "min_eigenvalue": lambda X, bound: bound <= eig_min(X),
+}
+"""The options of a strategy that may be computed from earlier arguments."""
 
 
 def discrete_choices(genome: Genome) -> tuple[Any, ...]:
     return tuple(tuple(X.shape for X in gene.value) if gene.has_grids else gene.value for gene in genome)
 
 
-class Coordinates:
-    """Free numbers for all the entries of a genome, through its strategies' smooth maps."""
-
-    def __init__(self, genome: Genome, style: Style) -> None:
-        self._genome, self._maps, self.size = genome, [], 0
-        for gene in genome:
-            if gene.has_grids:
-                smooth = _smooth_map(gene, style)
-                self._maps.append((smooth, slice(self.size, self.size + smooth.size)))
-                self.size += smooth.size
-                if gene.value[0].size > 1:  # One change of basis makes only one matrix triangular.
-                    style = style._replace(triangular=False)
-        if not self.size:
-            raise NotCompiled("nothing continuous is drawn")
-
-    def grids(self, z: Batch) -> list[Batch]:
-        return [laid_out(X) for smooth, span in self._maps for X in smooth.grids(z[:, span])]
-
-    def genome_at(self, z: np.ndarray) -> Genome:
-        found = dict(zip(places(self._genome), self.grids(z[None]), strict=True))
-        return map_grids(self._genome, lambda _, place: from_floats(found[place][0]))
-
-
-def _smooth_map(gene: Gene, style: Style) -> SmoothMap:
-    if gene.kind == "float":
-        low, high = (end if abs(end) < _UNBOUNDED else math.copysign(math.inf, end) for end in gene.domain)
-        return interval(low, high, style)
-    if (smooth := gene.domain.smooth(gene.value, style)) is None:
-        raise NotCompiled(f"{gene.domain!r} has no smooth map")
-    return smooth  # type: ignore[no-any-return]
-
-
 class Case:
     """A branch that the example took is a premise here, so the case is the set of examples on that path."""
 
     def __init__(self, subject: Subject, genome: Genome, random: Random) -> None:
-        coordinates = Coordinates(genome, Style(stretched=True))
-        generic = coordinates.genome_at(np.array([random.gauss(0, 0.3) for _ in range(coordinates.size)]))
-        trial = subject.run(generic, random, unjudged=True)
+        trial = _generic_trial(subject, genome, random)
         if trial.conclusion is None or trial.trace.numerical or not steering_comparison(trial).relations():
             raise NotCompiled("the example gave no formula with two sides")
-        self.genome, self._places = trial.genome, places(trial.genome)
+        self._places = places(trial.genome)
         decisions = [d for d in trial.trace.decisions if d.role != "count"]
-        self.branches = any(d.role == "branch" for d in decisions)
+        self.branches = any(d.role != "premise" for d in trial.trace.decisions)
         if not trial.conclusion.relations():  # Its branches are its conclusion.
             decisions = [d for d in decisions if d.role == "premise"]
         known, inputs = self._variables(trial)
@@ -80,9 +53,10 @@ class Case:
         conditions = [lift(d.comparison if d.truth else ~d.comparison, known) for d in decisions]
         members = (gene for gene in trial.genome if gene.kind == "member")
         conditions += [lift(c, known) for gene in members for c in gene.domain.unmapped_premises(gene.member)]
+        self.genome = tuple(_with_fixed_bounds(gene, known, inputs, conditions) for gene in trial.genome)
         self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
         roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
-        self.program = Program(inputs | _long_floats(roots, inputs), roots, REACH)
+        self.program = Program(inputs | _long_floats(roots, inputs), roots)
         if not any(self.program.varies(side) for side in sides(self.conclusion)):
             raise NotCompiled("the conclusion compares only counts")
         self.twins = twins(self.conclusion, self.premises)
@@ -108,6 +82,33 @@ class Case:
 
     def values(self, grids: Sequence[Batch]) -> Values:
         return self.program([X[:, 0, 0] if scalar else X for X, scalar in zip(grids, self._scalars, strict=True)])
+
+
+def _generic_trial(subject: Subject, genome: Genome, random: Random) -> Trial:
+    """No two of its numbers are equal. A bound that moves with earlier arguments settles in a further pass."""
+    seed = random.getrandbits(64)
+    for _ in range(4):
+        coordinates = Coordinates(genome, Style(stretched=True))
+        generic = coordinates.genome_at(np.random.default_rng(seed).normal(0, 0.3, coordinates.size))
+        genome = (trial := subject.run(generic, random, unjudged=True)).genome
+        if not any(map(_computed_bounds, genome)):
+            break
+    return trial
+
+
+def _computed_bounds(gene: Gene) -> dict[str, Node]:
+    options = gene.domain.options if gene.kind == "member" and isinstance(gene.member, Node) else {}
+    return {name: bound for name, bound in options.items() if name in _BOUNDS and isinstance(bound, Node)}
+
+
+def _with_fixed_bounds(gene: Gene, known: dict[int, Any], inputs: dict[Any, int], conditions: list[Any]) -> Gene:
+    """A smooth map cannot follow a bound that depends on the inputs. That joins the conditions instead."""
+    bounds = _computed_bounds(gene)
+    moving = [name for name, bound in bounds.items() if any(term in inputs for term in subtrees(lift(bound, known)))]
+    if not moving:
+        return gene
+    conditions += [lift(_BOUNDS[name](gene.member, bounds[name]), known) for name in moving]
+    return gene._replace(domain=getattr(strategies, gene.domain.name)(**gene.domain.options | dict.fromkeys(moving)))
 
 
 def _long_floats(roots: list[Any], inputs: dict[Any, int]) -> dict[Any, int]:

@@ -1,7 +1,10 @@
-"""By how much a formula fails on a batch: positive where it does, negative where it holds, and free of scale."""
+"""By how much a formula fails: positive where it does, negative where it holds, and free of scale.
 
-from collections.abc import Callable, Iterator
-from functools import reduce
+These numbers steer and never decide. Each is an array, with an entry for each example of a batch.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,13 +13,12 @@ from lticheck.quantities import batches
 from lticheck.quantities.batches import Batch
 
 Values = Callable[[Any], Any]
+"""Gives the value of any term of the formula."""
 ROUNDING = 1e-13
 """Equal sides fail a strict relation by this much, and meet any other by it."""
 _TINY = 1e-300
-_OPPOSITE_SIGNS = 50.0
+_OPPOSITE_SIGNS = 6.0
 _DEEPEST = 5
-REACH = 2 * _DEEPEST + 1
-"""How far below a side of a comparison values are looked up."""
 _MOST_TWINS = 64
 
 
@@ -25,10 +27,13 @@ class Gauge(NamedTuple):
 
     by_ratio: bool = False
     """The sides themselves, and not the sum of their terms."""
-    term: int | None = None
-    """One term. In f(x + d) <= f(x) + c |d|, any other gauge leads to d = 0."""
+    term: float | None = None
+    """One term, this far along the list of them. In f(x + d) <= f(x) + c |d|, any other gauge leads to d = 0."""
     apart: bool = False
     """Also the distance between the operands of f(X) and f(Y). Otherwise a climb ends where they are one matrix."""
+
+
+RATIO = Gauge(by_ratio=True)
 
 
 def sides(formula: Any) -> Iterator[Any]:
@@ -46,47 +51,78 @@ def parts(formula: Any, *connectives: str) -> list[Any]:
     return found
 
 
-def twins(conclusion: Any, premises: list[Any]) -> list[tuple[Any, Any]]:
-    """Pairs of matrices that one function is applied to, the first of them in the conclusion."""
-
-    def calls(formula: Any) -> list[Any]:
-        found = (term for side in sides(formula) for term in _terms(side, _DEEPEST))
-        return [term for term in found if len(term.args) == 1 and hasattr(term.args[0], "shape")]
-
-    others = dict.fromkeys(call for formula in (conclusion, *premises) for call in calls(formula))
-    pairs = ((f, g) for f in calls(conclusion) for g in others if f.op == g.op and f is not g)
-    return [(f.args[0], g.args[0]) for f, g in pairs if f.args[0].shape == g.args[0].shape][:_MOST_TWINS]
-
-
-def separation(pairs: list[tuple[Any, Any]], value: Values) -> Batch:
-    """The least relative distance within a pair."""
-    distances = ((batches.frobenius(value(X) - value(Y)), batches.frobenius(value(X))) for X, Y in pairs)
-    return reduce(np.minimum, (apart / (apart + size + _TINY) for apart, size in distances))
+def jointly(margins: Sequence[Batch] | Batch) -> Batch:
+    """Positive where all of them are. Unlike their least, it gains whenever one of those below zero does."""
+    if len(margins) == 1:
+        return margins[0]  # type: ignore[no-any-return]
+    lacking = np.minimum(margins := np.asarray(margins), 0)
+    return np.maximum(margins.min(axis=0), 0) - np.sqrt((lacking * lacking).sum(axis=0))  # type: ignore[no-any-return]
 
 
 def failure(formula: Any, value: Values, gauge: Gauge) -> Batch:
-    if formula.op in ("and", "or"):
-        worst = np.maximum if formula.op == "and" else np.fmin
-        return reduce(worst, (failure(part, value, gauge) for part in parts(formula, formula.op)))
-    excess = _excess(formula.args[0], formula.args[1], value, gauge)
-    excess = abs(excess) if formula.op == "==" else -abs(excess) if formula.op == "!=" else excess
-    return excess + (ROUNDING if formula.op in ("<", "!=") else -ROUNDING)
+    """For a conclusion."""
+    if formula.op == "and":
+        return reduce(np.maximum, (failure(part, value, gauge) for part in parts(formula, "and")))
+    if formula.op == "or":
+        return jointly([failure(part, value, gauge) for part in parts(formula, "or")])
+    return _margin(formula, value, gauge, 1)
 
 
-def _excess(left: Any, right: Any, value: Values, gauge: Gauge) -> Batch:
+def room(formula: Any, value: Values, gauge: Gauge) -> Batch:
+    """For a premise: by how much it holds."""
+    if formula.op == "and":
+        return jointly([room(part, value, gauge) for part in parts(formula, "and")])
+    if formula.op == "or":
+        return reduce(np.fmax, (room(part, value, gauge) for part in parts(formula, "or")))
+    return _margin(formula, value, Gauge(gauge.by_ratio), -1)
+
+
+def _margin(relation: Any, value: Values, gauge: Gauge, sign: int) -> Batch:
+    """The failure, times the sign. A bound on the largest of some values is a bound on each, and has no ridges so."""
+    left, right = relation.args
     low, high = value(left), value(right)
-    terms = [term for side in (left, right) for term in _terms(side, _DEEPEST) if not _is_zero(term)]
+    if relation.op in ("<=", "<"):
+        if each := _candidates(left, "minimum" if sign > 0 else "maximum"):
+            low = np.array([value(term) for term in each[1]]) * each[0]
+        elif each := _candidates(right, "maximum" if sign > 0 else "minimum"):
+            high = np.array([value(term) for term in each[1]]) * each[0]
+    excess = _excess(left, right, low, high, value, gauge)
+    excess = abs(excess) if relation.op == "==" else -abs(excess) if relation.op == "!=" else excess
+    margins = sign * (excess + (ROUNDING if relation.op in ("<", "!=") else -ROUNDING))
+    return jointly(margins) if margins.ndim > 1 else margins  # type: ignore[no-any-return]
+
+
+@lru_cache(maxsize=1024)
+def _candidates(side: Any, extreme: str) -> tuple[float, list[Any]] | None:
+    """If the side is a positive number times the extreme of some terms: the number, and the terms."""
+    if side.op == extreme:
+        return 1.0, parts(side, extreme)
+    for place in {"*": (0, 1), "/": (1,)}.get(side.op, ()):
+        number, rest = side.args[place], side.args[1 - place]
+        if number.op == "number" and number.args[0] > 0 and (each := _candidates(rest, extreme)):
+            return each[0] * float(number.args[0]) ** (1 if side.op == "*" else -1), each[1]
+    return None
+
+
+def _excess(left: Any, right: Any, low: Batch, high: Batch, value: Values, gauge: Gauge) -> Batch:
     if gauge.by_ratio and _is_zero(left) and (order := _semidefinite_excess(right, value)) is not None:
         return order
+    if gauge.by_ratio and left.op == "spectral_abscissa" and _is_zero(right):
+        return _least_damping(value(left.args[0]))
+    if gauge.by_ratio and right.op == "spectral_abscissa" and _is_zero(left):
+        return -_least_damping(value(right.args[0]))
+    if gauge.by_ratio and not (_is_zero(left) or _is_zero(right)):
+        ratio = np.log((abs(low) + _TINY) / (abs(high) + _TINY)) * np.sign(high)
+        if (alike := np.sign(low) * np.sign(high) > 0).all():
+            return ratio  # type: ignore[no-any-return]
+        return np.where(
+            alike, ratio, np.sign(low - high) * (_OPPOSITE_SIGNS + np.log1p(abs(low) / (abs(high) + _TINY)))
+        )
+    terms = [term for side in (left, right) for term in _terms(side, _DEEPEST) if not _is_zero(term)]
     if len(terms) < 2:
         size = _magnitude(terms[0], value, _DEEPEST) if terms else None
         return (low - high) / (1 + abs(low - high) if size is None else size + _TINY)  # type: ignore[no-any-return]
-    if gauge.by_ratio and not (_is_zero(left) or _is_zero(right)):
-        ratio = np.log((abs(low) + _TINY) / (abs(high) + _TINY)) * np.sign(low + high)
-        if (alike := np.sign(low) * np.sign(high) > 0).all():
-            return ratio  # type: ignore[no-any-return]
-        return np.where(alike, ratio, _OPPOSITE_SIGNS * np.sign(low - high) + _excess(left, right, value, Gauge()))
-    terms = terms if gauge.term is None else [terms[gauge.term % len(terms)]]
+    terms = terms if gauge.term is None else [terms[int(gauge.term * len(terms))]]
     return (low - high) / (sum(_size(term, value, _DEEPEST) for term in terms) + _TINY)  # type: ignore[no-any-return]
 
 
@@ -126,13 +162,28 @@ def _magnitude(term: Any, value: Values, reach: int) -> Any:
     return None
 
 
+@batches.where_finite
+def _least_damping(X: Batch) -> Batch:
+    """It has the sign of the spectral abscissa. But a mode does not come near the axis just by being slow."""
+    sizes = abs(modes := np.linalg.eigvals(X))
+    typical = np.exp(np.log(sizes + _TINY).mean(axis=1, keepdims=True))
+    return (modes.real / (sizes + typical / 20 + _TINY)).max(axis=1)  # type: ignore[no-any-return]
+
+
 def _semidefinite_excess(least: Any, value: Values) -> Batch | None:
-    """For X ⪯ Y, the largest eigenvalue of X - Y in the basis where X + Y is the identity."""
+    """For X ⪯ Y, the largest eigenvalue of X - Y in the basis where X + Y is the identity.
+
+    For 0 ⪯ Y, that of -Y where its diagonal is the identity.
+    """
     if least.op != "eig_min":
         return None
     difference = least.args[0].args[0] if least.args[0].op == "symmetric_part" else least.args[0]
     if difference.op != "matrix_subtract":
-        return None
+        Y = value(difference)
+        if Y.shape[1] == 1:
+            return None
+        scales = np.sqrt(abs(np.einsum("bii->bi", Y)) + 1e-12 * batches.frobenius(Y)[:, None] + _TINY)
+        return -batches.symmetric_eigenvalues(Y / scales[:, None] / scales[:, :, None])[:, 0]
     W = _whitening(sum(map(value, difference.args)))
     return -batches.symmetric_eigenvalues(batches.transposed(W) @ value(difference) @ W)[:, 0]
 
@@ -141,3 +192,21 @@ def _semidefinite_excess(least: Any, value: Values) -> Batch | None:
 def _whitening(X: Batch) -> Batch:
     spectrum, V = np.linalg.eigh(X)
     return V / np.sqrt(abs(spectrum) + 1e-6 * batches.frobenius(X)[:, None] + _TINY)[:, None, :]  # type: ignore
+
+
+def twins(conclusion: Any, premises: list[Any]) -> list[tuple[Any, Any]]:
+    """Pairs of matrices that one function is applied to, the first of them in the conclusion."""
+
+    def calls(formula: Any) -> list[Any]:
+        found = (term for side in sides(formula) for term in _terms(side, _DEEPEST))
+        return [term for term in found if len(term.args) == 1 and hasattr(term.args[0], "shape")]
+
+    others = dict.fromkeys(call for formula in (conclusion, *premises) for call in calls(formula))
+    pairs = ((f, g) for f in calls(conclusion) for g in others if f.op == g.op and f is not g)
+    return [(f.args[0], g.args[0]) for f, g in pairs if f.args[0].shape == g.args[0].shape][:_MOST_TWINS]
+
+
+def separation(pairs: list[tuple[Any, Any]], value: Values) -> Batch:
+    """The least relative distance within a pair."""
+    distances = ((batches.frobenius(value(X) - value(Y)), batches.frobenius(value(X))) for X, Y in pairs)
+    return reduce(np.minimum, (apart / (apart + size + _TINY) for apart, size in distances))

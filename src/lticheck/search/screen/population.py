@@ -4,6 +4,7 @@ The method is Beyer and Sendhoff's MA-ES: it learns what CMA-ES does, and needs 
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,40 +13,44 @@ _LARGEST_ADAPTED = 150
 
 
 class Population:
-    """Maximises. Call `ask` for points of shape (runs, offspring, dimension), then `tell` their scores."""
+    """Maximises, with the interface of `QuasiNewton`. It sees past small hills, and needs no slope."""
 
-    def __init__(self, dimension: int, runs: int, offspring: int, generator: np.random.Generator) -> None:
-        self._generator, self._batch = generator, (runs, offspring, dimension)
+    def __init__(self, starts: np.ndarray, offspring: int, generator: np.random.Generator) -> None:
+        runs, size = starts.shape
+        self._generator, self._batch = generator, (runs, offspring, size)
         weights = math.log((offspring + 1) / 2) - np.log(np.arange(1, offspring // 2 + 1))
         self._weights = weights / weights.sum()
         self._parents = parents = 1 / (self._weights**2).sum()
-        self._path_rate = (parents + 2) / (parents + dimension + 5)
-        self._rank_one = 2 / ((dimension + 1.3) ** 2 + parents)
-        self._rank_many = min(1 - self._rank_one, 3 * (parents - 2 + 1 / parents) / ((dimension + 2) ** 2 + parents))
-        self._shapes = np.zeros((runs, dimension, dimension)) if dimension <= _LARGEST_ADAPTED else None
-        self._means, self._paths = np.zeros((2, runs, dimension))
-        self._steps = np.zeros(runs)
-        self.microseconds = 0.03 * dimension + (self._shapes is not None) * 3e-4 * dimension**2
-        """An estimate of the work for each point."""
-        for run in range(runs):
-            self.restart(run)
+        self._path_rate = (parents + 2) / (parents + size + 5)
+        self._rank_one = 2 / ((size + 1.3) ** 2 + parents)
+        self._rank_many = min(1 - self._rank_one, 3 * (parents - 2 + 1 / parents) / ((size + 2) ** 2 + parents))
+        self._shapes = np.zeros((runs, size, size)) if size <= _LARGEST_ADAPTED else None
+        self.points, self._means, self._paths = np.zeros((3, runs, size))
+        self.scores, self._steps = np.zeros((2, runs))
+        self.stuck = np.zeros(runs, bool)
+        self.window = min(10 + 8 * size // offspring, 60)
+        self.microseconds = runs * offspring * (0.03 * size + (self._shapes is not None) * 3e-4 * size**2) + 80
+        self.restart(np.arange(runs), starts)
 
-    def restart(self, run: int) -> None:
-        dimension, spread = self._batch[2], 2 ** self._generator.uniform(-2, 0.5)
-        self._means[run] = spread * self._generator.standard_normal(dimension)
-        self._paths[run], self._steps[run] = 0, spread * 2 ** self._generator.uniform(-2, 0)
+    def restart(self, runs: np.ndarray, starts: np.ndarray) -> None:
+        self._means[runs], self._paths[runs], self.scores[runs] = starts, 0, -np.inf
+        self._steps[runs] = np.sqrt((starts**2).mean(axis=1)) * 2 ** self._generator.uniform(-2, 0, len(runs))
         if self._shapes is not None:
-            self._shapes[run] = np.eye(dimension)
+            self._shapes[runs] = np.eye(self._batch[2])
 
-    def ask(self) -> np.ndarray:
-        self._normals = self._generator.standard_normal(self._batch)
-        self._moves = self._normals if self._shapes is None else self._normals @ self._shapes
-        return self._means[:, None] + self._steps[:, None, None] * self._moves
+    def step(self, score: Callable[[np.ndarray], np.ndarray]) -> None:
+        normals = self._generator.standard_normal(self._batch)
+        moves = normals if self._shapes is None else normals @ self._shapes
+        tried = self._means[:, None] + self._steps[:, None, None] * moves
+        scores = score(tried.reshape(-1, self._batch[2])).reshape(self._batch[:2])
+        runs, order = np.arange(len(scores)), np.argsort(-scores, axis=1)[:, : len(self._weights)]
+        better = scores[top := (runs, order[:, 0])] > self.scores
+        self.scores[better], self.points[better] = scores[top][better], tried[top][better]
+        self._learn(normals[runs[:, None], order], moves[runs[:, None], order])
 
-    def tell(self, scores: np.ndarray) -> None:
-        (runs, _, dimension), weights, rate = self._batch, self._weights, self._path_rate
-        best = np.arange(runs)[:, None], np.argsort(-scores, axis=1)[:, : len(weights)]
-        normals, moves = self._normals[best], self._moves[best]
+    def _learn(self, normals: np.ndarray, moves: np.ndarray) -> None:
+        """From the better half of the offspring, best first."""
+        weights, rate = self._weights, self._path_rate
         self._means += self._steps[:, None] * (weights @ moves)
         self._paths = (1 - rate) * self._paths + math.sqrt(self._parents * rate * (2 - rate)) * (weights @ normals)
         if self._shapes is not None:
@@ -54,4 +59,4 @@ class Population:
             after = np.concatenate([path @ self._shapes, moves], 1)
             self._shapes *= 1 - (self._rank_one + self._rank_many) / 2
             self._shapes += before.swapaxes(1, 2) @ after
-        self._steps *= np.exp(np.minimum(rate / 2 * ((self._paths**2).sum(axis=1) / dimension - 1), 0.5))
+        self._steps *= np.exp(np.minimum(rate / 2 * ((self._paths**2).mean(axis=1) - 1), 0.5))

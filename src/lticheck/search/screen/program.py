@@ -11,8 +11,26 @@ from lticheck.terms.syntax import MatrixTerm
 from lticheck.terms.tree import Node, record_of
 
 _LARGEST_INTEGER = 2**53
-_PER_ENTRY = {("spectral_radius", True): 0.3, ("spectral_radius", False): 0.04}
-"""Microseconds, for a matrix of over 16 entries or not."""
+_WORK = {
+    name: work
+    for work, names in {
+        (5, 0.005): "matmul",
+        (12, 0.03): "det inv logdet matrix_power controllability_matrix",
+        (30, 0.08): "norm eig_min eigenvalue",
+        (45, 0.18): "sigma_min singular_value nuclear_norm spectral_radius spectral_abscissa gramian sqrtm expm",
+        (120, 0.35): "pinv infinite_gramian dlyap lyap unreachable transient coupling staircase_basis",
+        (280, 0.7): "h2_norm continuous_h2_norm",
+        (560, 1.6): "dare care continuous_hinf_norm hankel_singular_value continuous_hankel_singular_value",
+        (1200, 3.5): "hinf_norm",
+        (150, 15.0): "distance",
+    }.items()
+    for name in names.split()
+}
+"""Microseconds for each call, and for each entry of each example. A clock would make a seed's run vary."""
+_BY_FORMULA = {"norm": 4, "eig_min": 4, "spectral_radius": 16}
+"""Up to so many entries, these take a quarter of the work."""
+_MATRICES_KEPT = 3
+"""How far below a number the margins may look up a matrix."""
 _NEUTRAL = {("+", 0): (0, 1), ("-", 0): (1,), ("*", 1): (0, 1)}
 """For an operator and a number, the sides on which that number changes nothing."""
 
@@ -24,38 +42,36 @@ class NotCompiled(Exception):
 class Program:
     """Each distinct term has one slot. What depends on no input is computed once, here."""
 
-    def __init__(self, inputs: Mapping[Any, int], roots: Sequence[Any], reach: int) -> None:
-        """`inputs` gives the position of each variable among the arguments of a call.
-
-        Values are kept for the roots and for the terms up to `reach` below them.
-        """
+    def __init__(self, inputs: Mapping[Any, int], roots: Sequence[Any]) -> None:
+        """`inputs` gives the position of each variable among the arguments of a call."""
         self._slots: dict[Any, int] = dict(inputs)
         self._inputs = max(inputs.values()) + 1
         self._constants: list[Any] = [None] * self._inputs
         self._steps: list[tuple[int, Callable[..., Any], list[int]]] = []
-        self._filled: dict[int, list[Any]] = {}
+        self._filled: list[Any] = []
+        self._filled_size = 0
         self.microseconds = self.overhead = 0.0
-        """Estimates of the work for each example and for each call. A clock would make a seed's run vary."""
+        """Estimates of the work for each example and for each call."""
         for term in _operands_first(roots, inputs):
             self._slots[term] = self._compile(term)
-        self._finished = self._last_uses(roots, reach)
+        self._finished = self._last_uses()
 
     def __call__(self, inputs: Sequence[Batch]) -> Callable[[Any], Any]:
         """Returns the look-up of any of the terms' values."""
         size, slots = len(inputs[0]), self._slots
-        if size not in self._filled:
-            self._filled[size] = [_repeated(value, size) for value in self._constants]
-        values = [*inputs, *self._filled[size][self._inputs :]]
+        if size > self._filled_size:
+            self._filled, self._filled_size = [_repeated(x, size) for x in self._constants[self._inputs :]], size
+        values = [*inputs, *[x[:size] if type(x) is np.ndarray else x for x in self._filled]]
         for (slot, function, operands), finished in zip(self._steps, self._finished, strict=True):
             values[slot] = function(*[values[i] for i in operands])
             for i in finished:  # The next step reuses the memory, while it is still in the cache.
                 values[i] = None
         return lambda term: values[slots[term]]
 
-    def _last_uses(self, roots: Sequence[Any], reach: int) -> list[set[int]]:
+    def _last_uses(self) -> list[set[int]]:
         """For each step, the slots that nothing reads after it."""
-        kept = set(roots)
-        for _ in range(reach):
+        kept = {term for term in self._slots if not isinstance(term, MatrixTerm)}
+        for _ in range(_MATRICES_KEPT):
             kept |= {x for term in kept for x in term.args if isinstance(x, Node)}
         wanted, found = {self._slots[term] for term in kept if term in self._slots}, []
         for *_, operands in reversed(self._steps):
@@ -87,7 +103,7 @@ class Program:
             known = record.on_floats(*(self._constants[slot] for slot in operands))
             return self._new(known if record.gives == "integer" else np.atleast_1d(np.asarray(known, float)))
         self._steps.append((slot := self._new(), record.on_floats, operands))
-        self._add_work(term, arguments, factorises="M" in record.takes)
+        self._add_work(term, arguments)
         return slot
 
     def _shortcut(self, op: str, operands: list[int]) -> int | None:
@@ -100,13 +116,11 @@ class Program:
                     return operands[1 - side]
         return None
 
-    def _add_work(self, term: Any, arguments: tuple[Any, ...], *, factorises: bool) -> None:
+    def _add_work(self, term: Any, arguments: tuple[Any, ...]) -> None:
         entries = max(map(_entry_count, (term, *arguments)))
-        if factorises and entries > 4:
-            self.microseconds += entries * _PER_ENTRY.get((term.op, entries > 16), 0.08)
-        else:
-            self.microseconds += 0.002 * entries + 0.05 * (entries > 16)
-        self.overhead += (100 if term.op == "spectral_radius" else 15) if factorises else 1 + len(arguments) / 2
+        for_a_call, for_an_entry = _WORK.get(term.op, (1 + len(arguments) / 3, 0.0015))
+        self.microseconds += entries * for_an_entry / (4 if entries <= _BY_FORMULA.get(term.op, 1) else 1)
+        self.overhead += for_a_call
 
 
 def _entry_count(term: Any) -> int:
