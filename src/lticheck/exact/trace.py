@@ -23,7 +23,7 @@ class Trace:
     lenient: bool = False
     """Let the claim run on past a false premise, so that an optimiser sees both sides of the boundary."""
     unjudged: bool = False
-    """Only the formula of the path is wanted, so premises are recorded and not evaluated."""
+    """Only the formula of the path is wanted, so premises are recorded and not evaluated, and domains not tested."""
     broke_premise: bool = False
     in_body: bool = False
     """False while the strategies draw."""
@@ -64,3 +64,7 @@ def note_float(source: str) -> None:
 
 def is_numerical() -> bool:
     return bool((trace := current_trace.get()) and trace.numerical)
+
+
+def is_unjudged() -> bool:
+    return bool((trace := current_trace.get()) and trace.unjudged)

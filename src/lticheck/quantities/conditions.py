@@ -11,6 +11,7 @@ from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Node, TooWide, Undefined
 from lticheck.exact.precision import LAST
+from lticheck.exact.trace import is_unjudged
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.linalg import _symmetric
 from lticheck.quantities.matrices import matrix
@@ -23,7 +24,7 @@ class OutsideDomain(Undefined, InputError):
 
 
 def require(condition: Any, reason: str) -> None:
-    if not condition:
+    if not is_unjudged() and not condition:
         raise OutsideDomain(reason, condition)
 
 
@@ -31,7 +32,7 @@ def existing(value: Value, remedy: Callable[[], Any] = lambda: None) -> Value:
     """Raises now if the value is seen not to exist, and not when it is first compared."""
     try:
         with suppress(TooWide):
-            value.ball()
+            is_unjudged() or value.ball()
     except Undefined as error:
         raise OutsideDomain(str(error), remedy() if error.needs is None else error.needs) from None
     return value

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from lticheck.control.exponential import taylor
-from lticheck.quantities.batches import Batch, inverse, norm, transposed, where_finite
+from lticheck.quantities.batches import Batch, inverse, norm, sigma_min, spectral_radius, transposed, where_finite
 from lticheck.quantities.batches import frobenius as size
 
-_LARGEST_KRONECKER = 12
+_LARGEST_DIRECT, _LARGEST_KRONECKER = 4, 12
 _MOST_STEPS = 60
 _MOST_POWERS, _POWERS_ON_TRUST = 512, 32
 
@@ -34,7 +34,7 @@ def abscissa(A: Batch) -> Batch:
 
 
 def is_stable(A: Batch, discrete: bool) -> Batch:
-    return abs(where_finite(np.linalg.eigvals)(A)).max(axis=1) < 1 if discrete else abscissa(A) < 0  # type: ignore[no-any-return]
+    return spectral_radius(A) < 1 if discrete else abscissa(A) < 0
 
 
 def kron(X: Batch, Y: Batch) -> Batch:
@@ -60,8 +60,22 @@ def sqrtm(X: Batch) -> Batch:
 
 
 def lyapunov(A: Batch, Q: Batch, discrete: bool) -> Batch:
-    """By doubling, and where A is not stable as a linear system."""
+    """As a linear system where A is small or not stable, and otherwise by doubling."""
     A, Q = np.broadcast_arrays(A, symmetric(Q))
+    X = _lyapunov_directly(A, Q, discrete) if A.shape[1] <= _LARGEST_DIRECT else _lyapunov_by_doubling(A, Q, discrete)
+    return (X + X.mT) / 2  # type: ignore[no-any-return]
+
+
+def _lyapunov_directly(A: Batch, Q: Batch, discrete: bool) -> Batch:
+    n, I = A.shape[1], np.eye(A.shape[1])[None]
+    L, right = np.eye(n * n) - kron(A, A) if discrete else -kron(A, I) - kron(I, A), Q.reshape(-1, n * n, 1)
+    try:
+        return np.linalg.solve(L, right).reshape(A.shape)
+    except np.linalg.LinAlgError:
+        return (inverse(L) @ right).reshape(A.shape)  # type: ignore[no-any-return]
+
+
+def _lyapunov_by_doubling(A: Batch, Q: Batch, discrete: bool) -> Batch:
     n, I = A.shape[1], np.eye(A.shape[1])
     P, X = A, Q
     if not discrete:
@@ -73,12 +87,8 @@ def lyapunov(A: Batch, Q: Batch, discrete: bool) -> Batch:
         if not (((left := size(P)) > 1e-8) & (left < 1e50)).any():
             break
     if (rest := ~(left <= 1e-8)).any():
-        U, J = A[rest], I[None]
-        X[rest] = np.nan
-        if n <= _LARGEST_KRONECKER:
-            L = np.eye(n * n) - kron(U, U) if discrete else -kron(U, J) - kron(J, U)
-            X[rest] = (inverse(L) @ Q[rest].reshape(-1, n * n, 1)).reshape(-1, n, n)
-    return (X + X.mT) / 2  # type: ignore[no-any-return]
+        X[rest] = _lyapunov_directly(A[rest], Q[rest], discrete) if n <= _LARGEST_KRONECKER else np.nan
+    return X
 
 
 def _blocks(*rows: list[Batch]) -> Batch:
@@ -155,8 +165,11 @@ def h2_norm(A: Batch, B: Batch, C: Batch, D: Batch, discrete: bool) -> Batch:
 
 
 def hankel_values(A: Batch, B: Batch, C: Batch, discrete: bool) -> Batch:
-    reach, sight = sqrtm(lyapunov(A, B @ B.mT, discrete)), sqrtm(lyapunov(A.mT, C.mT @ C, discrete))
-    return only(is_stable(A, discrete), singular_values(sight @ reach))
+    P, Q = lyapunov(A, B @ B.mT, discrete), lyapunov(A.mT, C.mT @ C, discrete)
+    # States on the scale at which both diagonals agree, or the roots would lose the digits of the small ones.
+    scales = ((abs(np.einsum("bii->bi", Q)) + 1e-100) / (abs(np.einsum("bii->bi", P)) + 1e-100)) ** 0.25
+    scales = scales[:, None] * scales[:, :, None]
+    return only(is_stable(A, discrete), singular_values(sqrtm(Q / scales) @ sqrtm(P * scales)))
 
 
 def transient(A: Batch, rho: Any) -> Batch:
@@ -188,3 +201,38 @@ def unreachable(A: Batch, B: Batch) -> Batch:
     A, B = _same_length(A / (size(A) + 1e-300)[:, None, None], B)
     K = np.concatenate([np.linalg.matrix_power(A, k) @ B for k in range(A.shape[1])], axis=2)
     return np.eye(A.shape[1]) - K @ where_finite(lambda K: np.linalg.pinv(K, 1e-13))(K)  # type: ignore[no-any-return]
+
+
+def staircase_blocks(A: Batch, H: Batch) -> list[Batch]:
+    """The blocks of columns of the staircase basis, not of unit length. All members get the sizes that most have."""
+    A, H = _same_length(A, H)
+    n, blocks, candidates = A.shape[1], [], H
+    projector = np.eye(n)[None]
+    while sum(block.shape[2] for block in blocks) < n:
+        columns = []
+        for j in range(candidates.shape[2]):
+            q = projector @ (projector @ candidates[:, :, j : j + 1])
+            if (size(q) > 1e-13 * size(candidates[:, :, j : j + 1])).mean() >= 0.5:
+                projector = projector - q @ q.mT / (size(q) ** 2)[:, None, None]
+                columns.append(q)
+        if not columns:
+            break
+        blocks.append(np.concatenate(columns, axis=2))
+        candidates = A @ blocks[-1]
+    return blocks
+
+
+def staircase_basis(A: Batch, H: Batch, pivots: Any = None) -> Batch:
+    Q = np.concatenate([H[:, :, :0], *staircase_blocks(A, H)], axis=2)
+    return Q if Q.shape == A.shape else A * np.nan
+
+
+def unit_columns(X: Batch) -> Batch:
+    return X / np.linalg.norm(X, axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def coupling(A: Batch, H: Batch, i: int) -> Batch:
+    if i >= len(blocks := staircase_blocks(A, H)):
+        return np.zeros(len(A))
+    driven = A @ unit_columns(blocks[i - 1]) if i else H
+    return sigma_min(unit_columns(blocks[i]).mT @ driven)

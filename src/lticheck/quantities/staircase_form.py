@@ -18,6 +18,8 @@ from lticheck.exact.precision import MOST_BITS
 from lticheck.exact.real import Real, real
 from lticheck.exact.spectral_values import SQUARE, Root, cheap_exact
 from lticheck.exact.trace import current_trace
+from lticheck.quantities import estimates
+from lticheck.quantities.conditions import steering
 from lticheck.quantities.gramians import controllability_matrix
 from lticheck.quantities.linalg import sigma_min, unscaled
 from lticheck.quantities.operators import shape_of
@@ -297,7 +299,8 @@ def coupling_block(A: Matrix, H: Matrix, i: int) -> Matrix:
     return _form_of(A, H).coupling_block(i)
 
 
-@quantity("MMZ", "c_{{{2}}}({0}, {1})", text="staircase({0}, {1}).couplings[{2}]", domain=_is_block)
+@quantity("MMZ", "c_{{{2}}}({0}, {1})", text="staircase({0}, {1}).couplings[{2}]", domain=_is_block,
+          on_floats=steering(estimates.coupling))  # fmt: skip
 def coupling(A: Matrix, H: Matrix, i: int) -> Real:
     return _form_of(A, H).couplings[i]
 
@@ -310,6 +313,6 @@ def _form_of(A: Matrix, H: Matrix) -> Staircase:
 
 
 record(
-    BASIS.name, "Q({0}, {1})", lambda A, H, _: Staircase(A, H).basis, text="staircase({0}, {1}).basis", gives=shape_of
+    BASIS.name, "Q({0}, {1})", lambda A, H, _: Staircase(A, H).basis, text="staircase({0}, {1}).basis", gives=shape_of, on_floats=steering(estimates.staircase_basis)
 )
-record(UNIT_COLUMNS.name, r"\overline{{{0}}}", lambda X: Matrix(X.shape, UNIT_COLUMNS, X), gives=shape_of)
+record(UNIT_COLUMNS.name, r"\overline{{{0}}}", lambda X: Matrix(X.shape, UNIT_COLUMNS, X), gives=shape_of, on_floats=steering(estimates.unit_columns))

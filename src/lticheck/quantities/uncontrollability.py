@@ -4,6 +4,7 @@ import time
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from lticheck.control.krylov import is_controllable
@@ -12,6 +13,7 @@ from lticheck.exact.node import Operation, TooWide
 from lticheck.exact.precision import FIRST, REFINED, SECOND, STEERING, working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.real import Real
+from lticheck.quantities.batches import Batch
 from lticheck.quantities.linalg import norm
 from lticheck.quantities.records import quantity
 from lticheck.quantities.system import is_pair, pair
@@ -110,7 +112,12 @@ class Distance(Real):
         return 1 if value < 0 else int(is_controllable(*(X.exact() for X in self.args)))
 
 
-@quantity("M", "d({0}, {1})", name=DISTANCE.name, text="distance_to_uncontrollability({0}, {1})", domain=is_pair)
+def _float_distance(A: Batch, H: Batch) -> Batch:
+    return np.array([solver_class().estimate_in_floats(M) for M in np.concatenate([A, H], axis=2)])
+
+
+@quantity("M", "d({0}, {1})", name=DISTANCE.name, text="distance_to_uncontrollability({0}, {1})", domain=is_pair,
+          on_floats=_float_distance)  # fmt: skip
 def distance_to_uncontrollability(A: Any, H: Any) -> Real:
     """The least norm of a complex perturbation of [A H] that makes the pair uncontrollable."""
     return Distance(*pair(A, H))

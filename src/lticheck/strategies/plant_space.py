@@ -120,7 +120,7 @@ class PlantSpace(Space[System]):
 
         def member(z: Batch) -> tuple[Batch, ...]:
             A, B, C = (part.grids(y)[0] for part, y in zip(maps, np.split(z, ends[:-1], axis=1), strict=True))
-            return folded_stable(A, self._discrete) if self.options["stable"] else A, B, C
+            return folded_stable(A, style, self._discrete) if self.options["stable"] else A, B, C
 
         return smooth.SmoothMap(int(ends[-1]), member)
 

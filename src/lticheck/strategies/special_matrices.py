@@ -112,13 +112,20 @@ def made_stable(A: Grid, discrete: bool, margin: fmpq, max_norm: fmpq | None) ->
     return None
 
 
-def folded_stable(A: Batch, discrete: bool, margin: float = 0) -> Batch:
-    """The worst mode is reflected at the boundary, so that a population meets no wall there."""
+def folded_stable(A: Batch, style: smooth.Style, discrete: bool, margin: float = 0) -> Batch:
+    """The worst mode is reflected at the boundary, so that a climb meets no wall there."""
+    limit, diagonal = (1 - margin) * (1 - 1e-11), np.eye(A.shape[1], dtype=bool)
+
+    def shrinking(radius: Batch) -> Batch:
+        """If stretched, large entries give modes ever nearer the unit circle."""
+        return limit / np.hypot(radius, 1) if style.stretched else np.minimum((limit / radius) ** 2, 1)  # type: ignore
+
+    if style.triangular:  # Each mode can then be reflected by itself.
+        return np.where(diagonal, A * shrinking(A) if discrete else np.minimum(A, -2 * margin - A) - 1e-12, A)
     if discrete:
-        radius, limit = batches.spectral_radius(A), (1 - margin) * float(1 - _INSIDE[0])
-        return batches.scaled(A, np.where(radius > limit, (limit / radius) ** 2, 1))
-    excess = np.maximum(estimates.abscissa(A) + margin + float(_INSIDE[0]), 0)
-    return A - 2 * excess[:, None, None] * np.eye(A.shape[1])
+        return batches.scaled(A, shrinking(batches.spectral_radius(A)))
+    excess = np.maximum(estimates.abscissa(A) + margin + 1e-11, 0)
+    return A - 2 * excess[:, None, None] * diagonal
 
 
 def stability(A: Any, discrete: bool, margin: Any) -> Any:
@@ -163,7 +170,7 @@ class StableSpace(MatrixSpace):
 
     def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
         size, free = super().smooth(grids, style)
-        return smooth.SmoothMap(size, lambda z: (folded_stable(free(z)[0], self._discrete, float(self._margin)),))
+        return smooth.SmoothMap(size, lambda z: (folded_stable(free(z)[0], style, self._discrete, float(self._margin)),))
 
     def premises(self, member: Matrix) -> Premises:
         return stable_premises(member, **self.options | {"max_norm": self._max_norm, "margin": self._margin or None})

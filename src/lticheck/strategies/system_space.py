@@ -151,25 +151,31 @@ class SystemSpace(Space[System]):
         member = System(A, to_matrix(within_norm(resized(grids[1], n, r), self._max_norm)))
         return member if all_true(_other_premises(member, self._bounds)) else None
 
-    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap | None:
-        if self._distance or self._coupling or self._staircase or self.options["index"]:
-            return None
+    def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
+        """Where the staircase form matters, the members are in that form, with the block sizes of these grids."""
         (n, r), radius = grids[1].shape, float(self._radius * _JUST_INSIDE if self._stable else self._radius)
-        triangular = style.triangular or not radius
-        free, gain = np.triu(np.ones((n, n), bool), 0 if triangular else -n), approximately(self._gain)
+        triangular, gain = style.triangular or not radius, approximately(self._gain)
+        free, driven = np.triu(np.ones((n, n), bool), 0 if triangular else -n), np.ones((n, r), bool)
+        if self._distance or self._coupling or self._staircase or self.options["index"]:
+            free, driven = recipes.staircase_masks(_pattern_blocks(*grids))
+            free = np.tril(free) if triangular else free
+        inputs = int(driven.sum())
 
         def member(z: batches.Batch) -> tuple[batches.Batch, batches.Batch]:
-            A, H = smooth.filled(free, z[:, n * r :]), smooth.unbounded(z[:, : n * r], style).reshape(-1, n, r)
+            A, H = smooth.filled(free, z[:, inputs:]), smooth.filled(driven, smooth.unbounded(z[:, :inputs], style))
             if triangular:
                 eigenvalues = radius * np.sin(math.pi / 2 * np.einsum("bii->bi", A))
-                A = np.triu(smooth.unbounded(A, style), 1) + eigenvalues[:, :, None] * np.eye(n)
+                A = np.where(np.eye(n, dtype=bool), eigenvalues[:, :, None], smooth.unbounded(A, style))
             else:
                 A = smooth.within(A := smooth.unbounded(A, style), batches.spectral_radius(A), radius)
             if self._max_norm is None:
                 return A, H
             return smooth.scaled_to_norm(A / gain, gain), smooth.scaled_to_norm(H, gain)
 
-        return smooth.SmoothMap(int(free.sum()) + n * r, member)
+        return smooth.SmoothMap(int(free.sum()) + inputs, member)
+
+    def unmapped_premises(self, member: System) -> list[Any]:
+        return [premise for _, premise in _robustness(member, self._bounds)]
 
     def _non_explosive(self, A: Grid) -> Matrix | None:
         if self._radius_holds(candidate := to_matrix(A)).outcome() is Outcome.TRUE:
@@ -228,6 +234,10 @@ def _other_premises(S: Any, options: dict[str, Any]) -> Premises:
         starts = [0, *accumulate(staircase(S.A, S.H).blocks)]
         yield "staircase form", norm(S.H[S.r :, :]) == 0
         yield from (("staircase form", norm(S.A[below:, :start]) == 0) for start, below in pairwise(starts[1:-1]))
+    yield from _robustness(S, options)
+
+
+def _robustness(S: Any, options: dict[str, Any]) -> Premises:
     if is_bound(bound := options.get("min_coupling")):
         yield "its least coupling", minimum(staircase(S.A, S.H).couplings) >= meant(bound)
     if is_bound(bound := options.get("min_distance")):

@@ -88,6 +88,16 @@ class DistanceSolver:
             self._in_balls().polish(_ESTIMATE_RTOL, Budget(math.inf, None))
         return self._bounds()[1] * self._pair.scale
 
+    @staticmethod
+    def estimate_in_floats(M: np.ndarray) -> float:
+        """For M = [A, H]: the least local minimum that a coarse search finds. It is no bound."""
+        if not 0 < (scale := abs(M).max()) < math.inf:
+            return math.nan
+        state = np.zeros(8)
+        state[UPPER] = state[ESTIMATE] = 2.0 * M.size
+        kernel.search(np.ascontiguousarray(M) / scale, np.empty((512, 4)), state, 0.05, 40.0)
+        return float(state[ESTIMATE] * scale)
+
     @property
     def minimiser(self) -> tuple[fmpq, fmpq]:
         """The point that gives the upper bound; for an uncontrollable pair, a point near an uncontrollable mode."""

@@ -1,6 +1,7 @@
 """A claim for one choice of its sizes and other discrete draws, compiled from the path of one example."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -13,12 +14,13 @@ from lticheck.quantities.batches import Batch
 from lticheck.quantities.linalg import eig_min, norm
 from lticheck.quantities.system import System, parts_of
 from lticheck.search.genes import Gene, Genome
-from lticheck.search.places import grid_at, places
+from lticheck.search.places import Place, entry_count, grid_at, map_grids, places
 from lticheck.search.screen.coordinates import Coordinates
 from lticheck.search.screen.margins import Values, parts, sides, twins
 from lticheck.search.screen.program import NotCompiled, Program
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Subject, Trial
+from lticheck.strategies.grids import Grid, exactly
 from lticheck.strategies.smooth import Style
 from lticheck.terms.syntax import lift, node, variable
 from lticheck.terms.tree import subtrees
@@ -32,8 +34,10 @@ _BOUNDS: dict[str, Callable[[Any, Any], Any]] = {
 """The options of a strategy that may be computed from earlier arguments."""
 
 
-def discrete_choices(genome: Genome) -> tuple[Any, ...]:
-    return tuple(tuple(X.shape for X in gene.value) if gene.has_grids else gene.value for gene in genome)
+def case_key(genome: Genome) -> tuple[Any, ...]:
+    """Equal for the examples of one case. The count of coordinates tells the block sizes of a staircase apart."""
+    choices = (tuple(X.shape for X in gene.value) if gene.has_grids else gene.value for gene in genome)
+    return *choices, Coordinates(genome, Style()).size
 
 
 class Case:
@@ -45,7 +49,7 @@ class Case:
             raise NotCompiled("the example gave no formula with two sides")
         self._places = places(trial.genome)
         decisions = [d for d in trial.trace.decisions if d.role != "count"]
-        self.branches = any(d.role != "premise" for d in trial.trace.decisions)
+        self.branches = any(d.role == "branch" for d in decisions)
         if not trial.conclusion.relations():  # Its branches are its conclusion.
             decisions = [d for d in decisions if d.role == "premise"]
         known, inputs = self._variables(trial)
@@ -59,6 +63,7 @@ class Case:
         self.program = Program(inputs | _long_floats(roots, inputs), roots)
         if not any(self.program.varies(side) for side in sides(self.conclusion)):
             raise NotCompiled("the conclusion compares only counts")
+        self.premises = [premise for premise in self.premises if any(map(self.program.varies, sides(premise)))]
         self.twins = twins(self.conclusion, self.premises)
         self.has_equation = any(premise.op == "==" for premise in self.premises)
         self._scalars = [not getattr(self.genome[g].member, "shape", isinstance(self.genome[g].member, System))
@@ -85,13 +90,22 @@ class Case:
 
 
 def _generic_trial(subject: Subject, genome: Genome, random: Random) -> Trial:
-    """No two of its numbers are equal. A bound that moves with earlier arguments settles in a further pass."""
-    seed = random.getrandbits(64)
-    for _ in range(4):
-        coordinates = Coordinates(genome, Style(stretched=True))
-        generic = coordinates.genome_at(np.random.default_rng(seed).normal(0, 0.3, coordinates.size))
-        genome = (trial := subject.run(generic, random, unjudged=True)).genome
-        if not any(map(_computed_bounds, genome)):
+    """No two of its numbers are equal. Some bodies cannot run outside their premises, so it has several tries."""
+    generator = np.random.default_rng(random.getrandbits(64))
+    z = generator.normal(0, 0.3, 4 * entry_count(genome))
+
+    def at(z: np.ndarray, like: Genome) -> Genome:
+        coordinates = Coordinates(like, Style(stretched=True))
+        return coordinates.genome_at(z[: coordinates.size])
+
+    def nudged(X: Grid, _: Place) -> Grid:
+        return X + exactly(1e-7 * generator.random()) * (-1 if X[0, 0] > 0 else 1) if X.size == 1 else X
+
+    for example in (partial(at, z), partial(at, abs(z)), lambda _: map_grids(genome, nudged)):
+        trial = subject.run(example(genome), random, unjudged=True)
+        for _ in range(sum(bool(_computed_bounds(gene)) for gene in trial.genome)):  # Each settles in a further run.
+            trial = subject.run(example(trial.genome), random, unjudged=True)
+        if trial.conclusion is not None:
             break
     return trial
 

@@ -18,11 +18,15 @@ from lticheck.strategies.smooth import Style
 LEAD = 1e-9
 """An example is worth exact arithmetic if it fails by more than this."""
 LEVEL = 1e-5
-"""A run that stays this near zero has found an equality."""
+PATIENT = 0.01
+"""The least gain that is asked of any run."""
 _OUTSIDE = -1e3
 """Scores below this only say how far an example is from the premises."""
 _INSIDE = 1e-9
 _MOST_ENDS = 20
+_GLANCE = 4
+"""Steps between looks at whether a run has arrived."""
+_BOUNDLESS = 100.0
 _LARGEST_BATCH = 2048
 LARGEST_DIFFERENCED = 150
 """In more dimensions, one gradient costs as much as a population's whole window."""
@@ -41,6 +45,8 @@ class Tactic(NamedTuple):
     """A batch's arithmetic, as a multiple of Python's work on it. More is faster, but each step takes longer."""
     least_gain: float = 0.05
     """A run goes on while a window of steps gains this share of what is left to zero."""
+    level: float = LEVEL
+    """A run that stays this near zero has found an equality."""
     spread: float = 1.0
     """Of the starts."""
 
@@ -105,19 +111,22 @@ class Climb:
         """Yields after each step. A run that ends starts again, until as many have ended as began and none is ahead."""
         runs = self._optimiser()
         count = len(runs.scores)
-        marks, ages = np.full(count, -np.inf), np.zeros(count, int)
+        marks, ages, recent = np.full(count, -np.inf), np.zeros(count, int), runs.scores.copy()
         while self.ended < count or (self.ended < 4 * count and self._is_ahead(runs.scores)):
             runs.step(self.scores)
             yield self.work(runs.microseconds)
             ages += 1
             due = ages % runs.window == 0
-            ended = runs.stuck | self._have_ended(runs.scores, marks, due, ages)
+            ended = runs.stuck | (due & self._have_stalled(runs.scores, marks))
             marks = np.where(due | (ages == 1), runs.scores, marks)
+            if (due := ages % _GLANCE == 0).any():
+                ended |= due & self._have_arrived(runs.scores, recent)
+                recent = np.where(due, runs.scores, recent)
             if len(ended := np.flatnonzero(ended)):
                 for run in ended:
                     self._end(Peak(float(runs.scores[run]), runs.points[run].copy()), propose)
                 runs.restart(ended, self._starts(len(ended)))
-                marks[ended], ages[ended] = -np.inf, 0
+                marks[ended], recent[ended], ages[ended] = -np.inf, -np.inf, 0
 
     def inside(self) -> list[Genome]:
         """Where premises are seldom met by chance, a claim needs these examples to be decided at all."""
@@ -131,7 +140,7 @@ class Climb:
         size, offspring = self.coordinates.size, self.tactic.offspring
         batch = min(_LARGEST_BATCH, self.tactic.breadth * (self._overhead + 80) / self._each)
         if not offspring and size <= LARGEST_DIFFERENCED:
-            return QuasiNewton(self._starts(max(1, round(2 * batch / (size + 7)))))
+            return QuasiNewton(self._starts(max(1, round(2 * batch / (size + 7)))), self._generator)
         offspring = min(offspring or 64, max(16, 3 * size))
         return Population(self._starts(max(1, round(batch / offspring))), offspring, self._generator)
 
@@ -149,12 +158,15 @@ class Climb:
         # Once runs have ended at an equality, the leader is most likely on its way there too.
         return scores.max() > (LEAD if self.levelled or self.peak is None else self.peak.score)  # type: ignore[no-any-return]
 
-    def _have_ended(self, scores: Batch, marks: Batch, due: Batch, ages: Batch) -> Batch:
+    def _have_stalled(self, scores: Batch, marks: Batch) -> Batch:
         """From each run's score, now and a window ago."""
         left = np.where(scores < _OUTSIDE, _OUTSIDE - scores, -scores)
-        stalled = ~(scores - marks > self.tactic.least_gain * left) | (marks > -LEVEL * self.tactic.least_gain * 20)
-        # A lead climbs on for a few steps: with room to spare, it survives rounding to simple fractions.
-        return (due & stalled) | ((scores > LEAD) & (ages % 4 == 0)) | (abs(scores) < 10 * ROUNDING)  # type: ignore
+        is_ahead = scores > (np.inf if self.peak is None or self.levelled else self.peak.score)
+        return ~(scores - marks > np.where(is_ahead, PATIENT, self.tactic.least_gain) * left)  # type: ignore[no-any-return]
+
+    def _have_arrived(self, scores: Batch, recent: Batch) -> Batch:
+        """At an equality, or at a failure. That has climbed on for a few steps, to survive rounding to fractions."""
+        return (scores > LEAD) | (recent > -self.tactic.level)  # type: ignore[no-any-return]
 
     def _end(self, end: Peak, propose: Callable[[Genome], None]) -> None:
         self.ended, self.levelled = self.ended + 1, self.levelled + (end.score > -10 * LEVEL)
@@ -183,10 +195,13 @@ class RatioClimb(Climb):
     def _is_ahead(self, scores: Batch) -> bool:
         return self.peak is None or bool(scores.max() > self.peak.score)
 
-    def _have_ended(self, scores: Batch, marks: Batch, due: Batch, ages: Batch) -> Batch:
+    def _have_stalled(self, scores: Batch, marks: Batch) -> Batch:
         """A run near the top needs its digits. One far below has to be catching up."""
         behind = 0.0 if self.peak is None else np.maximum(self.peak.score - scores, 0)
-        return due & ~((scores - marks > 1e-7 + self.tactic.least_gain * behind) & (ages < 1500))  # type: ignore
+        return ~(scores - marks > 1e-7 + self.tactic.least_gain * behind)  # type: ignore[no-any-return]
+
+    def _have_arrived(self, scores: Batch, recent: Batch) -> Batch:
+        return scores > _BOUNDLESS  # type: ignore[no-any-return]
 
     def _end(self, end: Peak, propose: Callable[[Genome], None]) -> None:
         self.ended += 1

@@ -18,10 +18,10 @@ _WORK = {
         (12, 0.03): "det inv logdet matrix_power controllability_matrix",
         (30, 0.08): "norm eig_min eigenvalue",
         (45, 0.18): "sigma_min singular_value nuclear_norm spectral_radius spectral_abscissa gramian sqrtm expm",
-        (120, 0.35): "pinv infinite_gramian dlyap lyap unreachable transient coupling staircase_basis",
+        (120, 0.35): "pinv infinite_gramian dlyap lyap unreachable coupling staircase_basis",
         (280, 0.7): "h2_norm continuous_h2_norm",
         (560, 1.6): "dare care continuous_hinf_norm hankel_singular_value continuous_hankel_singular_value",
-        (1200, 3.5): "hinf_norm",
+        (1200, 3.5): "hinf_norm transient",
         (150, 15.0): "distance",
     }.items()
     for name in names.split()
@@ -66,7 +66,7 @@ class Program:
             values[slot] = function(*[values[i] for i in operands])
             for i in finished:  # The next step reuses the memory, while it is still in the cache.
                 values[i] = None
-        return lambda term: values[slots[term]]
+        return lambda term: x if type(x := values[slots[term]]) is np.ndarray else np.full(size, float(x))
 
     def _last_uses(self) -> list[set[int]]:
         """For each step, the slots that nothing reads after it."""

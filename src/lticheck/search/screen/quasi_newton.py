@@ -8,7 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-_DIFFERENCE = 2.0**-24
+_COARSE, _FINE = (-22, -14), 2.0**-28
+"""A run's first difference is 2 to a power in this range, past rounding. Its last one fits between close ridges."""
 _TRIED_STEPS = 6
 _USUAL_STEPS = np.log(1 / 40), np.log(2.5)
 """The logarithms of the shortest and the longest step that a line search begins with."""
@@ -16,18 +17,19 @@ _STEEP = 0.9
 """A step that gains more than this share of what the slope promised has stopped short of the crest."""
 _FIRST_MOVE, _LONGEST_MOVE = 0.5, 3.0
 _MOST_RETRIES = 3
+_MOST_GROWTH = 4
 
 
 class QuasiNewton:
     """Maximises. `points` and `scores` hold each run's best, and `stuck` marks the runs that can go no further."""
 
-    def __init__(self, starts: np.ndarray) -> None:
-        runs, size = starts.shape
+    def __init__(self, starts: np.ndarray, generator: np.random.Generator) -> None:
+        (runs, size), self._generator = starts.shape, generator
         self.points, self._gradients, self._moves = np.zeros((3, runs, size))
         self.scores, self.stuck = np.zeros(runs), np.zeros(runs, bool)
         self._inverses = np.zeros((runs, size, size))
         self._brackets, self._retries = np.zeros((runs, 2)), np.zeros(runs, int)
-        self._offsets = _DIFFERENCE * np.eye(size + 1, size, -1)
+        self._differences, self._offsets = np.zeros((runs, 1)), np.eye(size + 1, size, -1)
         self.window = 8 + size // 2
         """The steps within which a run that is going anywhere shows it."""
         self.microseconds = runs * (1 + 0.003 * size**2) + 150
@@ -37,15 +39,17 @@ class QuasiNewton:
     def restart(self, runs: np.ndarray, starts: np.ndarray) -> None:
         self.points[runs], self.scores[runs], self.stuck[runs] = starts, -np.inf, False
         self._moves[runs], self._retries[runs], self._brackets[runs] = 0, 0, _USUAL_STEPS
+        self._differences[runs] = 2.0 ** self._generator.integers(*_COARSE, (len(runs), 1))
 
     def step(self, score: Callable[[np.ndarray], np.ndarray]) -> None:
         if len(moved := np.flatnonzero(self._retries == 0)):
-            near = self.points[moved, None] + self._offsets
+            near = self.points[moved, None] + self._differences[moved, None] * self._offsets
             scores = score(near.reshape(-1, near.shape[2])).reshape(len(moved), -1)
-            slopes = (scores[:, 1:] - scores[:, :1]) / _DIFFERENCE
+            slopes = (scores[:, 1:] - scores[:, :1]) / self._differences[moved]
             self._learn(moved, np.where(np.isfinite(slopes), slopes, 0.0))
             self.scores[moved] = scores[:, 0]
         self._search_lines(score)
+        self._refine_differences()
 
     def _learn(self, moved: np.ndarray, gradients: np.ndarray) -> None:
         """The BFGS update of each inverse Hessian. A run that has not moved gets an update of zero."""
@@ -54,6 +58,10 @@ class QuasiNewton:
         curvature = (self._moves * fall).sum(axis=1, keepdims=True)
         unit = np.where(curvature > 0, self._moves / curvature, 0.0)
         image = (self._inverses @ fall[:, :, None])[:, :, 0]
+        # BFGS soon shortens steps that are too long, but is slow to lengthen the others.
+        growth = np.clip(np.where(curvature > 0, curvature / (image * fall).sum(axis=1, keepdims=True), 1), 1, _MOST_GROWTH)
+        self._inverses *= growth[:, :, None]
+        image *= growth
         pull = (self._moves + unit * (image * fall).sum(axis=1, keepdims=True)) / 2 - image
         self._inverses += np.stack([pull, unit], axis=2) @ np.stack([unit, pull], axis=1)
         if len(new := moved[self.scores[moved] == -np.inf]):
@@ -89,3 +97,10 @@ class QuasiNewton:
         self._brackets = np.where(rising.any(axis=1, keepdims=True), beyond, shorter)
         self._brackets[moves] = _USUAL_STEPS
         self._brackets[longer, 1] = np.minimum(ladder[longer, -1] + 2, 14)
+
+    def _refine_differences(self) -> None:
+        """For the runs that have failed twice, or whose moves are no longer far longer than their differences."""
+        differences, lengths = self._differences[:, 0], abs(self._moves).max(axis=1)
+        runs = (differences > _FINE) & np.where(self._retries, self._retries > 1, lengths < 100 * differences)
+        differences[runs] = np.maximum(differences[runs] / 256, _FINE)
+        self._retries[runs], self.stuck[runs], self._brackets[runs] = 0, False, _USUAL_STEPS

@@ -21,7 +21,7 @@ _STYLES = (
     Style(stretched=True, triangular=True),
     Style(rank=0.3),
 )
-_STRICTNESS = 10.0, 100.0, math.inf
+_STRICTNESS = 3.0, 30.0, math.inf
 
 
 def ratio_climbs(case: Case, comparison: Any, random: Random, turn: int = 0) -> Iterator[RatioClimb]:

@@ -12,9 +12,10 @@ import numpy as np
 from lticheck import watchdog
 from lticheck.errors import InputError, Undecided
 from lticheck.search.genes import Genome
+from lticheck.search.judging import Status
 from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
 from lticheck.search.places import entry_count
-from lticheck.search.screen.case import Case, discrete_choices
+from lticheck.search.screen.case import Case, case_key
 from lticheck.search.screen.climb import LEVEL, Climb, Peak, Tactic, Work
 from lticheck.search.screen.margins import RATIO, Gauge, parts
 from lticheck.search.screen.program import NotCompiled
@@ -32,11 +33,12 @@ _MOST_CASES = 400
 _LARGEST = 1000
 _OPENING = 1, 2, _LARGEST
 """The sizes of the first rounds."""
+_NEAR = -0.2
 _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
 _CASES = Table(
-    "screen: case", ("largest", 2, _LARGEST), ("large", 3, "large"), ("small", 1, 2), ("nearest", 2, "nearest")
+    "screen: case", ("largest", 1, _LARGEST), ("large", 5, "large"), ("small", 1, 2), ("nearest", 2, "nearest")
 )
 _STYLES = Table(
     "screen: map",
@@ -56,7 +58,8 @@ _GAUGES = Table(
 _STRICTNESS = Table("screen: premises", ("lax", 1, 1.0), ("strict", 1, 10.0), ("first", 1, math.inf))
 _PATIENCE = Table("screen: runs", ("hasty", 1, 0.08), ("patient", 1, 0.01))
 _OPTIMISERS = Table("screen: optimiser", ("BFGS", 4, 0), ("small population", 1, 24), ("large population", 1, 64))
-_SPREADS = Table("screen: starts", ("near", 1, 0.5), ("far", 1, 1.2))
+_LEVELS = Table("screen: equalities", ("coarse", 2, LEVEL), ("fine", 1, 1e-10))
+_SPREADS = Table("screen: starts", ("close", 1, 0.2), ("near", 3, 0.6), ("far", 3, 1.2))
 
 
 @dataclass
@@ -66,6 +69,8 @@ class _Standing:
     microseconds: float = 0.0
     merit: float = -math.inf
     """The best ratio's logarithm at which a run ended, equalities aside."""
+    tactic: Tactic | None = None
+    """The one that reached the merit."""
     peaks: dict[Any, Peak] = field(default_factory=dict)
     """For each way of seeing the case."""
 
@@ -97,7 +102,7 @@ class Screen:
         if entry_count(genome) > self._most_entries:
             yield Work(0, _DRAWING)
             return
-        standing = self._standings.get(key := discrete_choices(genome))
+        standing = self._standings.get(key := case_key(genome))
         if standing is None or standing.case.branches:
             case = Case(self._ledger.subject, genome, self._random)
             yield Work(0, 2 * _DRAWING + 10 * case.program.overhead)
@@ -121,6 +126,8 @@ class Screen:
         # A part that is always tight would hide the others.
         goal = random.choice([case.conclusion, random.choice(parts(case.conclusion, "and"))])
         tactic = self._tactic(case)
+        if standing.tactic and standing.merit > _NEAR and random.random() < 0.4:
+            tactic = tactic._replace(style=standing.tactic.style, gauge=standing.tactic.gauge, strictness=standing.tactic.strictness)
         view = goal, tactic.style, tactic.gauge, tactic.strictness
         climb = Climb(case, goal, tactic, random, standing.peaks.get(view))
         yield from climb.run(self._propose)
@@ -130,7 +137,8 @@ class Screen:
             standing.peaks[view] = climb.peak
             if not climb.levelled:
                 score, inside = climb.margins(climb.peak.point[None], RATIO)
-                standing.merit = max(standing.merit, -float(np.hypot(score, np.minimum(inside, 0))[0]))
+                if (merit := -float(np.hypot(score, np.minimum(inside, 0))[0])) > standing.merit:
+                    standing.merit, standing.tactic = merit, tactic
             self._propose(climb.coordinates.genome_at(climb.peak.point))
         if self._ledger.decided < ENOUGH_EXAMPLES:
             for genome in climb.inside():
@@ -148,18 +156,17 @@ class Screen:
             return self._drawn(self._opening.pop(0))
         random, ranked = self._random, [s for s in self._standings.values() if -math.inf < s.merit < -10 * LEVEL]
         origin = _CASES.pick(random, lambda origin: origin != "nearest" or bool(ranked))
+        if self._refusals > 0 and Status.HELD in self._ledger.first and random.random() < 0.5:
+            return self._ledger.first[Status.HELD].genome
         if self._refusals > 0 or not self._ledger.stop_on_violation or self._most_entries < math.inf:
             return self._drawn()
         if origin == "nearest":
             return max(random.choices(ranked, k=6), key=lambda s: s.merit * (1 + s.rounds) ** 0.5).case.genome
         if origin == "large":
-            return max((self._drawn() for _ in range(random.choice([1, 4, 8]))), key=self._due)
+            fresh = [self._drawn(random.choice([None, random.randint(3, 8)])) for _ in range(3)]
+            known = [(s.case.genome, s) for s in self._standings.values() if not s.case.branches]
+            return max([(genome, self._standings.get(case_key(genome))) for genome in fresh] + known, key=_due)[0]
         return self._drawn(origin)
-
-    def _due(self, genome: Genome) -> float:
-        """Work goes to a case by the square of its size."""
-        standing = self._standings.get(discrete_choices(genome))
-        return (entry_count(genome) + len(genome)) ** 2 / (_SECOND + (standing.microseconds if standing else 0))
 
     def _drawn(self, size: int | None = None) -> Genome:
         return self._ledger.subject.run((), self._random, admit=lambda _: False, size=size).genome
@@ -176,6 +183,7 @@ class Screen:
             _OPTIMISERS.pick(random),
             breadth=min(0.7 + self._microseconds / _SECOND, 3),
             least_gain=_PATIENCE.pick(random, lambda gain: gain > 0.05 or self._microseconds > _SECOND / 2),
+            level=_LEVELS.pick(random),
             spread=_SPREADS.pick(random),
         )
 
@@ -188,6 +196,12 @@ class Screen:
 
     def _propose(self, genome: Genome) -> None:
         self._keep(self._ledger.attempt(genome))
+
+
+def _due(case: tuple[Genome, _Standing | None]) -> float:
+    """Work goes to a case by the square of its size."""
+    genome, standing = case
+    return (entry_count(genome) + len(genome)) ** 2 / (_SECOND / 20 + (standing.microseconds if standing else 0))
 
 
 def _kind(gauge: Gauge) -> Gauge:
