@@ -16,11 +16,11 @@ from lticheck import claim, matrix, norm, spectral_radius, trace
 from lticheck.claims.model import Settings
 from lticheck.quantities import batches
 from lticheck.search.judging import Status
+from lticheck.search.margins import Gauge, failure
 from lticheck.search.places import grid_at, places
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.screen.case import Case
 from lticheck.search.screen.coordinates import Coordinates
-from lticheck.search.screen.margins import Gauge, failure
 from lticheck.search.screen.population import Population
 from lticheck.search.screen.quasi_newton import QuasiNewton
 from lticheck.search.screen.ratios import largest_ratios

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from sympy.polys.matrices import DomainMatrix
 
 from lticheck import PI, InputError, System, controllability_index, matrix, norm, real, staircase
+from lticheck.search.edits import Editor
 from lticheck.search.genes import Gene
-from lticheck.search.moves import Mover
 from lticheck.strategies import matrices, perturbations, reals, systems
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.regions import regions
@@ -30,7 +30,7 @@ def members(space, count):
     random = Random(0)
     for _ in range(count):
         yield (member := space.sample(Dice(random)))
-        moved = Mover(random)((Gene("x", "member", space.grids(member), space, member),))
+        moved = Editor(random)((Gene("x", "member", space.grids(member), space, member),))
         if moved and (neighbour := space.nearest(moved[0].value)) is not None:
             yield neighbour
 

@@ -313,6 +313,17 @@ def _form_of(A: Matrix, H: Matrix) -> Staircase:
 
 
 record(
-    BASIS.name, "Q({0}, {1})", lambda A, H, _: Staircase(A, H).basis, text="staircase({0}, {1}).basis", gives=shape_of, on_floats=steering(estimates.staircase_basis)
+    BASIS.name,
+    "Q({0}, {1})",
+    lambda A, H, _: Staircase(A, H).basis,
+    text="staircase({0}, {1}).basis",
+    gives=shape_of,
+    on_floats=steering(estimates.staircase_basis),
 )
-record(UNIT_COLUMNS.name, r"\overline{{{0}}}", lambda X: Matrix(X.shape, UNIT_COLUMNS, X), gives=shape_of, on_floats=steering(estimates.unit_columns))
+record(
+    UNIT_COLUMNS.name,
+    r"\overline{{{0}}}",
+    lambda X: Matrix(X.shape, UNIT_COLUMNS, X),
+    gives=shape_of,
+    on_floats=steering(estimates.unit_columns),
+)

@@ -1,4 +1,4 @@
-"""Improving one example: by random edits, by continuous optimisers, and by snapping to simple fractions."""
+"""Improving one exact example: by random edits, by SLSQP, and by snapping to simple fractions."""
 
 import math
 from contextlib import suppress
@@ -8,26 +8,21 @@ import numpy as np
 
 from lticheck.exact.precision import THIRD
 from lticheck.search.chart import MOST_AXES, Chart
-from lticheck.search.evolution import Evolution
+from lticheck.search.edits import Editor
 from lticheck.search.genes import Genome
 from lticheck.search.judging import Status
 from lticheck.search.ledger import Ledger
-from lticheck.search.matrix_moves import snapped_grid
-from lticheck.search.moves import Mover
-from lticheck.search.places import grid_at, map_grids, places, shape_of, with_entry
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Objective, has_slope, premise_slacks, structure
-from lticheck.search.table import Table
-from lticheck.search.transforms import in_schur_basis
+from lticheck.search.places import grid_at, map_grids, shape_of
+from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Objective, has_slope, premise_rooms, structure
+from lticheck.search.transforms import snapped
 from lticheck.search.trials import Trial
-from lticheck.strategies.grids import ZERO, floats, from_floats
+from lticheck.strategies.grids import floats, from_floats
 
 _INSIDE = 2e-6
 """SLSQP nears a boundary from outside, so it is given one a little inside."""
 _MOST_DEAR = 5
 _DISTANCE_LEVEL = 1e-5
 """A distance nearer than this to equality is dear to decide."""
-_BASES = Table("basis", ("as it is", 3, False), ("Schur", 1, True))
-_OPTIMISERS = Table("optimiser", ("evolution", 4, True), ("SLSQP", 5, False))
 
 
 class _Converged(Exception):
@@ -56,13 +51,12 @@ class Climber:
         objective: Objective,
         start: Trial,
         *,
-        shun_equality: bool = False,
         keep_structure: bool = False,
         resolution: float = math.inf,
     ) -> None:
         self.ledger, self.objective, self.random = ledger, objective, ledger.random
         self.best, self.score = start, objective(start)
-        self._shun_equality = shun_equality
+        self._shun_equality = self.random.random() < 0.7
         self._resolution, self._dear = resolution, 0
         self._structure = structure(start) if keep_structure and start.decided else None
 
@@ -72,10 +66,6 @@ class Climber:
         relations = [] if self.best.conclusion is None else self.best.conclusion.relations()
         has_distance = any(relation.left.has_distance or relation.right.has_distance for relation in relations)
         return abs(self.score) < (_DISTANCE_LEVEL if has_distance else 10 * LEVEL)
-
-    @property
-    def size(self) -> int:
-        return sum(math.prod(shape) for shape in shape_of(self.best.genome)) + len(self.best.genome)
 
     def offer(self, genome: Genome) -> float:
         return self._consider(self.ledger.attempt(genome))
@@ -97,12 +87,12 @@ class Climber:
         slack = min(abs(mark), self._resolution) if mark > INFEASIBLE else abs(mark) % 10
         return self.score - mark > share * slack + LEVEL / 10
 
-    def wander(self, mover: Mover, patience: int) -> None:
+    def wander(self, editor: Editor, patience: int) -> None:
         """Random edits, until `patience` in a row gain little. A gain is followed further in its direction."""
         idle, mark = 0, self.score
         while idle < patience:
             before, score = self.best.genome, self.score
-            self.offer(mover(before))
+            self.offer(editor(before))
             while self.score > score + 0.01 * abs(score) and (further := _beyond(before, self.best.genome)):
                 score = self.score
                 self.offer(further)
@@ -110,83 +100,39 @@ class Climber:
             if self.gained(mark):
                 idle, mark = 0, self.score
 
-    def strip(self) -> None:
-        """Zero entries while the premises last, whatever the score: the sparsest examples are often extreme."""
-        spots = [
-            (place, i) for place in places(self.best.genome) for i in np.flatnonzero(grid_at(self.best.genome, place))
-        ]
-        shape = shape_of(self.best.genome)
-        for place, i in self.random.sample(spots, min(len(spots), 60)):
-            trial = self.ledger.attempt(with_entry(self.best.genome, place, int(i), ZERO), again=True)
-            if trial.decided and shape_of(trial.genome) == shape and places(trial.genome) == places(self.best.genome):
-                self.best, self.score = trial, self.objective(trial)
-
     def snap(self) -> None:
         """Failures on sets of measure zero sit at simple fractions, which an optimiser only nears."""
         genome = self.best.genome
         for tolerance in (1e-9, 1e-6, 1e-4, 1e-2, 1e-1):
-            self.offer(map_grids(genome, lambda X, _, t=tolerance: snapped_grid(X, t, relative=False)))  # type: ignore
+            self.offer(snapped(genome, tolerance))
 
-    def optimise(self, effort: int) -> None:
-        """Continuous steps over the entries, by their logarithms or as they are."""
-        if _BASES.pick(self.random):
-            self._turn()
-        chart = Chart(self.best.genome, self.random)
-        if chart.axes and self.score > WORST and has_slope(self.best):
-            method = self._evolve if _OPTIMISERS.pick(self.random) else self._quasi_newton
-            with suppress(_Converged, np.linalg.LinAlgError), np.errstate(all="ignore"):
-                method(chart, effort)
-
-    def _turn(self) -> None:
-        """In a Schur basis the eigenvalues are entries, so that a bound on them is no longer a cusp."""
-        trial = self.ledger.attempt(in_schur_basis(self.best.genome))
-        if (score := self.objective(trial)) > self.score - 1e-3 * abs(self.score):
-            self.best, self.score = trial, score
-
-    def _try(self, genome: Genome, *, lenient: bool = False) -> tuple[Trial, float]:
-        infeasible = self.score <= INFEASIBLE
-        score = self._consider(trial := self.ledger.attempt(genome, again=True, lenient=lenient))
-        if self.level or (infeasible and self.score > INFEASIBLE):
-            raise _Converged
-        return trial, score
-
-    def _quasi_newton(self, chart: Chart, effort: int) -> None:
-        """SLSQP, with each assumed inequality as a constraint."""
+    def optimise(self, steps: int) -> None:
+        """By SLSQP, with each assumed inequality as a constraint."""
         from scipy.optimize import minimize
 
-        start, feasible = self.score, self.score > INFEASIBLE
-        unit, count = max(min(abs(start), 1.0), 1e-7) if feasible else 1.0, len(premise_slacks(self.best)) * feasible
+        chart, start, feasible = Chart(self.best.genome, self.random), self.score, self.score > INFEASIBLE
+        if not (chart.size and start > WORST and has_slope(self.best)):
+            return
+        unit, count = max(min(abs(start), 1.0), 1e-7) if feasible else 1.0, len(premise_rooms(self.best)) * feasible
 
         @lru_cache(maxsize=2 * MOST_AXES)
         def measure(z: tuple[float, ...]) -> tuple[float, list[float]]:
-            trial, score = self._try(chart.genome_at(np.array(z)), lenient=count > 0)
+            trial = self.ledger.attempt(chart.genome_at(np.array(z)), again=True, lenient=count > 0)
+            score = self._consider(trial)
+            if self.level or (not feasible and self.score > INFEASIBLE):
+                raise _Converged
             score = self.objective.ignoring_premises(trial) if trial.trace.broke_premise else score
-            slacks = (premise_slacks(trial) + [-1.0] * count)[:count]
-            return (start - max(score, start - 20 * unit - 1)) / unit, [slack - _INSIDE for slack in slacks]
+            rooms = (premise_rooms(trial) + [-1.0] * count)[:count]
+            return (start - max(score, start - 20 * unit - 1)) / unit, [room - _INSIDE for room in rooms]
 
-        minimize(
-            lambda z: measure(tuple(z))[0],
-            np.zeros(len(chart.axes)),
-            method="SLSQP",
-            constraints=[{"type": "ineq", "fun": lambda z: measure(tuple(z))[1]}] if count else [],
-            options={"maxiter": effort, "eps": self.random.choice([1e-7, -1e-7]), "ftol": 1e-9},
-        )
-
-    def _evolve(self, chart: Chart, effort: int) -> None:
-        size, start = len(chart.axes), self.score
-        step = min(0.3, math.sqrt(abs(start))) * self.random.choice([1, 0.3])
-        evolution = Evolution(size, step, self.random.getrandbits(32))
-        idle, mark = 0.0, start
-        while idle < effort + (4 + effort // 4) * size:
-            score = self._try(chart.genome_at(evolution.propose()))[1]
-            if score <= INFEASIBLE < start:
-                evolution.reject()
-                idle += 0.4
-            else:
-                evolution.tell(start - score)
-                idle += 1
-            if self.gained(mark):
-                idle, mark = 0, self.score
+        with suppress(_Converged, np.linalg.LinAlgError):
+            minimize(
+                lambda z: measure(tuple(z))[0],
+                np.zeros(chart.size),
+                method="SLSQP",
+                constraints=[{"type": "ineq", "fun": lambda z: measure(tuple(z))[1]}] if count else [],
+                options={"maxiter": steps, "eps": self.random.choice([1e-7, -1e-7]), "ftol": 1e-9},
+            )
 
 
 def _beyond(before: Genome, after: Genome) -> Genome | None:

@@ -1,55 +1,33 @@
-"""The search: many short climbs from fresh examples, and longer ones from the best of each kind."""
+"""The exact search: many short climbs from fresh examples, and longer ones from the best of each kind."""
 
 import math
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import islice
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from lticheck.search.climbing import Climber, TooDear
+from lticheck.search.edits import Editor
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Ledger
-from lticheck.search.moves import Mover
-from lticheck.search.places import is_horizon, shape_of
+from lticheck.search.margins import RATIO, Gauge
+from lticheck.search.places import entry_count, is_horizon, shape_of
 from lticheck.search.small_cases import try_small_cases
 from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Objective, structure
 from lticheck.search.table import Table
 from lticheck.search.transforms import generic, smaller_shapes, with_extra_state
 from lticheck.search.trials import Trial
 
-_OPENING_SHARE = 0.15
-_MOST_OPENING = 600
+_OPENING_SHARE = 0.1
+_MOST_OPENING = 400
 _MOST_NICHES = 300
-
-
-class _Start(NamedTuple):
-    source: str
-    far: bool = False
-    triangular: bool = False
-    near: bool = False
-    stripped: bool = False
-
-
 _STARTS = Table(
     "start",
-    ("one of the best so far", 30, _Start("elite")),
-    ("fresh", 20, _Start("fresh")),
-    ("fresh, at far horizons", 15, _Start("fresh", far=True)),
-    ("Gaussian", 10, _Start("generic")),
-    ("Gaussian and triangular", 10, _Start("generic", triangular=True)),
-    ("Gaussian, near each other", 5, _Start("generic", near=True)),
-    ("Gaussian, then stripped", 10, _Start("generic", stripped=True)),
+    ("one of the best so far", 6, "elite"),
+    ("fresh", 4, "fresh"),
+    ("fresh, at far horizons", 3, "far"),
+    ("Gaussian", 3, "generic"),
 )
-_OBJECTIVES = Table(
-    "objective",
-    ("ratio", 4, Objective(by_ratio=True)),
-    ("balance", 6, Objective()),
-    ("last term", 5, Objective(term=0)),
-    ("any term", 5, Objective(term=1)),
-)
-_HOLDS = Table("hold", ("nothing", 9, "nothing"), ("ranks", 3, "ranks"), ("ranks and sizes", 8, "shape"))
-_EQUALITIES = Table("equalities", ("shunned", 7, True), ("allowed", 3, False))
 
 
 class Explorer:
@@ -58,11 +36,8 @@ class Explorer:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger, self.random = ledger, ledger.random
         self._for_constant = not ledger.stop_on_violation
-        self._judge = Objective(by_ratio=self._for_constant)
+        self._judge = Objective(RATIO)
         self._elites: dict[Any, tuple[float, Trial]] = {}
-        self._endings: Counter[tuple[int | None, str]] = Counter()
-        """Where climbs ended. One that reaches a well-known dead end is seldom worth optimising."""
-        self._wandering, self._optimising = _Payoff(), _Payoff()
         self._shared: dict[int, float] = {}
         self._leads: list[int | None] = []
         self._small_cases = try_small_cases(ledger)
@@ -129,89 +104,46 @@ class Explorer:
         horizons = [gene for gene in genome if is_horizon(gene) and owners[gene.owner] == 1]
         return tuple(gene.edited(gene.domain[1] or 10 ** self.random.randint(2, 6)) for gene in horizons)
 
-    def _from_generic(self, objective: Objective, start: _Start) -> Trial:
+    def _from_generic(self, objective: Objective) -> Trial:
         """Thin sets are often saddles or flats, where an optimiser sees no slope. Gaussian entries are not."""
         shape = self.ledger.attempt().genome
-        genomes = (generic(self.random, shape, triangular=start.triangular, near=start.near) for _ in range(10))
-        return _best_on_a_slope(list(map(self.ledger.attempt, genomes)), objective)
+        return _best_on_a_slope([self.ledger.attempt(generic(self.random, shape)) for _ in range(10)], objective)
 
     def _climb(self) -> None:
         random = self.random
-        start = _STARTS.pick(random, lambda start: start.source == "elite" or not self._leads)
-        objective, hold = _OBJECTIVES.pick(random), _HOLDS.pick(random)
-        term = objective.term and random.randrange(840)
-        objective = Objective(
-            objective.by_ratio or self._for_constant, random.choice([None, random.randrange(840)]), term
-        )
-        pinned = self._far_horizons() if start.far else ()
-        if start.source == "generic":
-            trial = self._from_generic(objective, start)
+        start = _STARTS.pick(random, lambda start: start == "elite" or not self._leads)
+        gauge = RATIO if self._for_constant else random.choice([RATIO, Gauge(), Gauge(term=random.random())])
+        objective = Objective(gauge, random.choice([None, random.random()]))
+        horizons = self._far_horizons() if start == "far" else ()
+        if start == "elite" and self._elites:
+            trial = self._from_elites()
         else:
-            trial = (
-                self._from_elites() if start.source == "elite" and self._elites else self._from_fresh(objective, pinned)
-            )
+            trial = self._from_generic(objective) if start == "generic" else self._from_fresh(objective, horizons)
         if not trial.genome:
             return
-        hold = random.choice([hold, "shape"]) if start.source == "generic" or self._for_constant else hold
+        keep_shape = random.random() < (0.7 if self._for_constant or start == "generic" else 0.5)
         # A best constant needs its digits, however far it is from 1.
-        resolution = (
-            random.choice([1e-5 if start.source == "elite" else 0.05, 0.05]) if self._for_constant else math.inf
-        )
-        keep_structure, shun = hold != "nothing" or start.source == "generic", _EQUALITIES.pick(random)
-        climber = Climber(
-            self.ledger, objective, trial, shun_equality=shun, keep_structure=keep_structure, resolution=resolution
-        )
-        mover = Mover(random, keep_shape=hold == "shape", keep_horizons=bool(pinned))
+        resolution = random.choice([1e-5 if start == "elite" else 0.05, 0.05]) if self._for_constant else math.inf
+        climber = Climber(self.ledger, objective, trial, keep_structure=keep_shape, resolution=resolution)
         with suppress(TooDear):
-            if start.stripped:
-                climber.strip()
-            self._ascend(climber, mover, wander_first=start.source != "generic" or start.stripped)
+            self._ascend(climber, Editor(random, keep_shape=keep_shape, keep_horizons=bool(horizons)))
             climber.snap()
-        self._endings[_ending(climber)] += 1
         self.keep(climber.best)
+        if not self.ledger.screened:
+            self.ledger.meter.note_peak(self._judge(climber.best))
 
-    def _ascend(self, climber: Climber, mover: Mover, *, wander_first: bool) -> None:
+    def _ascend(self, climber: Climber, editor: Editor) -> None:
+        """An optimiser costs ten times as much as edits. It pays near the top, and on the way into the premises."""
         random = self.random
-        for stage in range(6):
-            mark, wanders = climber.score, stage > 0 or wander_first
-            if wanders:
-                with self._wandering.measuring(climber):
-                    climber.wander(mover, patience=random.choice([15, 40]) + 2 * min(climber.size, 30))
-            if not climber.level and random.random() * max(1, self._endings[_ending(climber)]) < self._promise(climber):
-                with self._optimising.measuring(climber):
-                    climber.optimise(effort=random.choice([10, 20, 40]))
-            if climber.level or (wanders and not climber.gained(mark, 0.3)):
+        for _ in range(6):
+            mark = climber.score
+            climber.wander(editor, patience=random.choice([15, 40]) + 2 * min(entry_count(climber.best.genome), 30))
+            if not climber.level and (not INFEASIBLE < climber.score < -0.1 or random.random() < 0.4):
+                climber.optimise(steps=random.choice([10, 20, 40]))
+            if climber.level or not climber.gained(mark, 0.3):
                 return
-
-    def _promise(self, climber: Climber) -> float:
-        """The chance of optimising: it costs ten times a wander, and pays near the top or on smooth claims."""
-        if climber.score > -0.1 or climber.score <= INFEASIBLE:
-            return 1.0
-        return max(0.2, 4 * self._optimising.rate / self._wandering.rate)
-
-
-class _Payoff:
-    """How fast one method has closed the distance to equality on this claim."""
-
-    def __init__(self) -> None:
-        self._gain, self._attempts = 0.5, 200
-
-    @property
-    def rate(self) -> float:
-        return self._gain / self._attempts
-
-    @contextmanager
-    def measuring(self, climber: Climber) -> Iterator[None]:
-        before, attempts = climber.score, climber.ledger.attempts
-        yield
-        self._attempts += climber.ledger.attempts - attempts
-        self._gain += min(1.0, max(0.0, climber.score - before) / max(abs(before), LEVEL))
 
 
 def _best_on_a_slope(trials: list[Trial], objective: Objective) -> Trial:
     sloped = [(score, i) for i, trial in enumerate(trials) if abs(score := objective(trial)) > LEVEL]
     return trials[max(sloped)[1] if sloped else 0]
-
-
-def _ending(climber: Climber) -> tuple[int | None, str]:
-    return climber.best.n, f"{climber.score:.2e}"

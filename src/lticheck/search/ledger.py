@@ -5,14 +5,15 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from random import Random
 
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import SECOND
-from lticheck.quantities.uncontrollability import time_spent_compiling
 from lticheck.search.arguments import leaves
+from lticheck.search.budget import Budget as Budget
+from lticheck.search.budget import Meter
+from lticheck.search.budget import Spent as Spent
 from lticheck.search.genes import Gene, Genome, fingerprint
 from lticheck.search.judging import Status
 from lticheck.search.places import entry_count
@@ -28,29 +29,10 @@ MOST_EXCUSED = 4
 _AUDIT_SPACING = 1.5
 _MOST_INSPECTED = 400
 _MOST_REMEMBERED = 2_000_000
-_BEFORE_SCREENING = 12
-"""Attempts, or in a timed search twentieths of a second. A plainly false claim fails early, with a simple example."""
-_SCREENED_TIME = 0.55, 0.92
-"""The screen's share of a timed search: where exact examples are cheap, and where few are decided."""
-_CHEAP = 400
-"""Decided examples a second."""
-_SCREENED_ATTEMPTS = 0.5
-"""Its share of a counted search."""
-_SCREENED_FOR_A_CONSTANT = 0.2
-"""Best constants sit at exact structures, which edits reach and floats only near."""
-_MICROSECONDS_AN_ATTEMPT = 200.0
-"""The screen's work that is charged as one attempt."""
-
-
-@dataclass(frozen=True)
-class Budget:
-    attempts: float = math.inf
-    seconds: float = math.inf
-    clock: Callable[[], float] = time.perf_counter
-
-
-class Spent(Exception):
-    """The budget has ended."""
+_SCREENED = 0.8
+"""The screen's share of a search."""
+_SCREENED_FOR_A_CONSTANT = 0.4
+"""Best constants often sit at exact structures, which edits reach and floats only near."""
 
 
 class Found(Exception):
@@ -68,12 +50,11 @@ class Ledger:
         stop_on_violation: bool = True,
         admit: Callable[[Genome], bool] | None = None,
     ) -> None:
-        self.subject, self.random, self.budget = subject, random, budget
+        self.subject, self.random = subject, random
         self.stop_on_violation = stop_on_violation
         self.attempts = self.numerical = self.screened = self.too_slow = 0
         self.screen: Iterator[tuple[int, float]] | None = None
         """Takes its turns between attempts. Each step gives the examples screened, and the microseconds of work."""
-        self._charged = 0.0
         self.floats = ""
         """What made the first numerical example so."""
         self.counts: Counter[Status] = Counter()
@@ -88,71 +69,34 @@ class Ledger:
         self._close_calls = 0
         self._next_audit: Counter[Status] = Counter()
         self._seen: set[int] = set()
-        self._next_look = 0.0
         self.renew(budget)
-
-    def _clock(self) -> float:
-        """A first run's compilation is not search time, and a busy machine must not cut a counted search short."""
-        return self.budget.clock() - time_spent_compiling()
-
-    def _is_late(self) -> bool:
-        """Reading the CPU's clock is dear, and a search's CPU time passes no faster than the wall's."""
-        if time.perf_counter() < self._next_look:
-            return False
-        left = self._deadline - self._clock()
-        self._next_look = time.perf_counter() + left
-        return left < 0
 
     @property
     def decided(self) -> int:
         return sum(self.counts[status] for status in (Status.HELD, Status.TIED, Status.VIOLATED, Status.SUSPECT))
 
-    @property
-    def spent(self) -> float:
-        """Attempts, with the screen's work."""
-        return self.attempts + self._charged
-
     def renew(self, budget: Budget) -> None:
         """A new budget, from now on."""
         self.budget, self.screen = budget, None
-        self._began, self._screen_seconds = time.perf_counter(), 0.0
-        self._deadline, self._next_look = self._clock() + budget.seconds, 0.0
-
-    def extend(self, attempts: int, seconds: float) -> None:
-        """Allow so many attempts in all, and at least so much time from now."""
-        self.screen, self._charged = None, 0.0
-        self.budget = replace(self.budget, attempts=max(self.budget.attempts, attempts))
-        self._deadline = max(self._deadline, self._clock() + seconds)
-
-    def _stop_if_spent(self) -> None:
-        if self.spent >= self.budget.attempts or (self.attempts and self._is_late()):
-            raise Spent
-
-    def _screen_is_behind(self) -> bool:
-        """A counted search reads no clock here, so that a seed reproduces it."""
-        if self.budget.attempts < math.inf:
-            return self.attempts >= _BEFORE_SCREENING and self._charged < _SCREENED_ATTEMPTS * self.spent
-        elapsed, (least, most) = time.perf_counter() - self._began, _SCREENED_TIME
-        worth = min(1.0, self.decided / _CHEAP / max(1e-3, elapsed - self._screen_seconds))
-        share = most - (most - least) * worth if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT
-        return max(self.attempts, 20 * elapsed) >= _BEFORE_SCREENING and self._screen_seconds < share * elapsed
+        self.meter = Meter(budget, _SCREENED if self.stop_on_violation else _SCREENED_FOR_A_CONSTANT)
 
     def _let_screen_catch_up(self, screen: Iterator[tuple[int, float]]) -> None:
         self.screen = None  # Its own proposals come through `attempt`.
-        while self._screen_is_behind():
-            self._stop_if_spent()
+        while self.meter.screen_is_behind():
+            self.meter.stop_if_spent()
             started = time.perf_counter()
             if (work := next(screen, None)) is None:
                 return
-            self._screen_seconds += time.perf_counter() - started
-            self.screened, self._charged = self.screened + work[0], self._charged + work[1] / _MICROSECONDS_AN_ATTEMPT
+            self.screened += work[0]
+            self.meter.charge_screen(work[1], time.perf_counter() - started)
         self.screen = screen
 
     def attempt(self, genes: Iterable[Gene] = (), *, again: bool = False, lenient: bool = False) -> Trial:
         """Run one example. One seen before is skipped, unless wanted `again`, and is never counted twice."""
         if self.screen:
             self._let_screen_catch_up(self.screen)
-        self._stop_if_spent()
+        self.meter.stop_if_spent()
+        self.meter.charge_attempt()
         self.attempts += 1
         new = True
 
@@ -171,7 +115,7 @@ class Ledger:
         if trial.too_slow and new:
             self.too_slow += 1
             if self.too_slow <= MOST_EXCUSED and not self._admit:  # Shrinking keeps to its own time.
-                self._deadline += time.perf_counter() - began
+                self.meter.excuse(time.perf_counter() - began)
         stops = trial.status is Status.VIOLATED and self.stop_on_violation
         if stops or (new and self._is_due_for_audit(trial)):
             trial = self.subject.audited(trial)

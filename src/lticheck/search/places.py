@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq
 
 from lticheck.search.genes import Gene, Genome
-from lticheck.strategies.grids import Grid, exactly
+from lticheck.strategies.grids import Grid, exactly, floats
 from lticheck.strategies.real_space import RealSpace
 
 Place = tuple[int, int]
@@ -42,6 +42,10 @@ def map_grids(genome: Genome, change: Callable[[Grid, Place], Grid]) -> Genome:
         gene.edited(tuple(change(X, (g, k)) for k, X in enumerate(gene.value))) if gene.has_grids else gene
         for g, gene in enumerate(genome)
     )
+
+
+def typical_size(X: Grid) -> float:
+    return float(abs(floats(X)).max(initial=0)) or 1.0
 
 
 def free_indices(genome: Genome, place: Place) -> list[int]:

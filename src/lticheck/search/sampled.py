@@ -42,6 +42,8 @@ from lticheck.terms.evaluation import is_evaluable
 DEFAULT_EXAMPLES = 4000
 DEFAULT_SECONDS = 10.0
 """A default search also ends after this long for every DEFAULT_EXAMPLES examples, should they be slow."""
+_WITHOUT_GAINS, _WITH_GAINS = 0.75, 4
+"""The least and the most work of a search of at least the default size, in multiples of its `examples`."""
 _DECIDED_FOR_EACH_OPEN = 19
 _OVERTIME_WHEN_SLOW = 4
 """In multiples of the search's time."""
@@ -127,6 +129,10 @@ class SampledClaim(Claim):
     def ledger(self, settings: Settings, *, stop_on_violation: bool = True) -> Ledger:
         seconds = max(self.least_seconds, DEFAULT_SECONDS * self.examples / DEFAULT_EXAMPLES)
         default = Budget(self.examples, seconds, time.process_time)
+        if self.examples >= DEFAULT_EXAMPLES:
+            default = replace(
+                default, attempts=_WITHOUT_GAINS * self.examples, while_gaining=_WITH_GAINS * self.examples
+            )
         budget = default if settings.seconds is None else Budget(seconds=settings.seconds, clock=time.perf_counter)
         return Ledger(self.subject, Random(f"{settings.seed} {self.id}"), budget, stop_on_violation=stop_on_violation)
 
@@ -243,7 +249,7 @@ def _sample_until_enough(ledger: Ledger) -> None:
     """A search may spend itself on one climb outside the premises, or among ties. That is no reason for `undecided`."""
 
     def sample(seconds: float, worthwhile: Callable[[], bool]) -> None:
-        ledger.extend(DEFAULT_EXAMPLES, seconds)
+        ledger.meter.extend(DEFAULT_EXAMPLES, seconds)
         with suppress(Found, Spent):
             while _obstacle(ledger) and not ledger.first.keys() & _ADVERSE and worthwhile():
                 ledger.attempt()
@@ -252,6 +258,7 @@ def _sample_until_enough(ledger: Ledger) -> None:
         few = ledger.counts.total() < ENOUGH_EXAMPLES * (MOST_EXCUSED + 1)
         return few and ledger.counts[Status.UNDECIDED] <= MOST_EXCUSED
 
+    ledger.screen = None
     sample(min(ledger.budget.seconds / 4, 2), lambda: True)
     sample(_OVERTIME_WHEN_SLOW * min(ledger.budget.seconds, DEFAULT_SECONDS), lacks_only_time)
 

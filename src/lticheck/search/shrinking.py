@@ -9,10 +9,11 @@ from random import Random
 import numpy as np
 
 from lticheck.search.climbing import Climber, TooDear
+from lticheck.search.edits import Editor
 from lticheck.search.explore import Explorer
 from lticheck.search.genes import Genome
 from lticheck.search.ledger import Budget, Found, Ledger, Spent
-from lticheck.search.moves import Mover
+from lticheck.search.margins import Gauge
 from lticheck.search.places import entry_count, grid_at, places, with_entry
 from lticheck.search.screen.schedule import Screen
 from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, is_plain
@@ -92,10 +93,10 @@ class Shrinker(Simplifier):
         """A first counterexample barely fails. One that fails by more survives coarser rounding."""
         if is_plain(self.best.genome):
             return
-        climber = Climber(self._ledger(self._cost[0], 200, stop_on_violation=False), Objective(), self.best)
+        climber = Climber(self._ledger(self._cost[0], 200, stop_on_violation=False), Objective(Gauge()), self.best)
         with suppress(Spent, Crash, TooDear):
-            climber.wander(Mover(self.random, keep_shape=True), patience=60)
-            climber.optimise(effort=15)
+            climber.wander(Editor(self.random, keep_shape=True), patience=60)
+            climber.optimise(steps=15)
         if climber.best.status is self.best.status:
             with self._detour():
                 self._adopt(climber.best)

@@ -13,12 +13,11 @@ from flint import fmpq
 from lticheck.errors import Undecided
 from lticheck.quantities.staircase_form import staircase
 from lticheck.quantities.system import System
+from lticheck.search.budget import Spent
 from lticheck.search.genes import Genome
-from lticheck.search.ledger import Spent
-from lticheck.search.matrix_moves import snapped_grid
 from lticheck.search.places import entry_count, grid_at, map_grids, places, shape_of, with_entry, with_gene, with_grid
 from lticheck.search.primitives import simplest_integer
-from lticheck.search.transforms import in_basis, in_schur_basis, rescaled_state, smaller_shapes
+from lticheck.search.transforms import in_basis, in_schur_basis, rescaled_state, smaller_shapes, snapped
 from lticheck.search.trials import Crash, Subject, Trial
 from lticheck.strategies.entries import FRACTIONS
 from lticheck.strategies.grids import ONE, ZERO, floats, simplest_between
@@ -169,7 +168,7 @@ def _blanked(genome: Genome) -> Iterator[Genome]:
 def _rounded(genome: Genome) -> Iterator[Genome]:
     for tolerance in (0.3, 0.1, 1e-2, 1e-3, 1e-5, 1e-8, 1e-12):
         for relative in (False, True):
-            yield map_grids(genome, lambda X, _, t=tolerance, r=relative: snapped_grid(X, t, relative=r))  # type: ignore
+            yield snapped(genome, tolerance, relative=relative)
 
 
 def _rescaled(genome: Genome) -> Iterator[Genome]:

@@ -7,9 +7,7 @@ from random import Random
 
 import numpy as np
 
-from lticheck.search.entry_moves import any_factor
 from lticheck.search.genes import Genome
-from lticheck.search.matrix_moves import noise
 from lticheck.search.places import (
     Place,
     finite_bounds,
@@ -18,10 +16,21 @@ from lticheck.search.places import (
     map_grids,
     places,
     shape_of,
+    typical_size,
     with_gene,
     with_grid,
 )
-from lticheck.strategies.grids import ONE, Grid, approximately, exactly, floats, from_floats, resized, tidy_grid
+from lticheck.strategies.grids import (
+    ONE,
+    Grid,
+    approximately,
+    exactly,
+    floats,
+    from_floats,
+    resized,
+    simplest_between,
+    tidy_grid,
+)
 from lticheck.strategies.real_space import RealSpace
 
 
@@ -59,7 +68,7 @@ def smaller_shapes(genome: Genome) -> Iterator[Genome]:
 
 def with_extra_state(random: Random, genome: Genome, size: int) -> Genome:
     """The new state continues the pattern of the last ones, or is weakly attached."""
-    weight = random.choice([ONE, ONE, any_factor(random) / 10])
+    weight = random.choice([ONE, ONE, ONE / 10])
 
     def extend(X: Grid, place: Place) -> Grid:
         rows, columns = X.shape[0] == size, X.shape[1] == size and not is_input(place)
@@ -121,20 +130,23 @@ def rescaled_state(genome: Genome, size: int, i: int, factor: object) -> Genome:
     return map_grids(genome, change)
 
 
-def generic(random: Random, genome: Genome, *, triangular: bool = False, near: bool = False) -> Genome:
-    """The same shapes with Gaussian entries. With `near`, a matrix lies near an earlier one of its shape."""
-    earlier: dict[tuple[int, ...], np.ndarray] = {}
+def snapped(genome: Genome, tolerance: float, *, relative: bool = False) -> Genome:
+    """Each entry as the simplest fraction nearby: within a share of itself, or else of its matrix's size."""
+
+    def snap(X: Grid, _: Place) -> Grid:
+        widths = exactly(tolerance) * abs(X) if relative else exactly(tolerance * typical_size(X))
+        return np.frompyfunc(simplest_between, 2, 1)(X - widths, X + widths)
+
+    return map_grids(genome, snap)
+
+
+def generic(random: Random, genome: Genome) -> Genome:
+    """The same shapes with Gaussian entries."""
 
     def draw(X: Grid, place: Place) -> Grid:
         if len(ends := finite_bounds(genome[place[0]])) == 2:
             return X * 0 + ends[0] + (ends[1] - ends[0]) * exactly(random.random())
-        F = noise(random, X.shape) / math.sqrt(max(X.shape))
-        if near and X.shape in earlier:
-            F = earlier[X.shape] + 0.3 * F
-        elif triangular and not earlier and X.shape[0] == X.shape[1]:
-            F = np.triu(F, 1) * 2 + np.diag(F.diagonal() / 2)
-        earlier[X.shape] = F
-        return from_floats(F)
+        return from_floats(np.reshape([random.gauss(0, max(X.shape) ** -0.5) for _ in range(X.size)], X.shape))
 
     return map_grids(genome, draw)
 

@@ -68,10 +68,19 @@ class DefiniteSpace(MatrixSpace):
         return member if self.contains(member := to_matrix(X)) else None
 
     def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
-        size, semidefinite = super().smooth(grids, style._replace(rank=1.0))
-        room = float(ONE if self._max_norm is None else 1 - self._floor / self._max_norm)
-        floor = float(self._floor) * np.eye(len(grids[0]))
-        return smooth.SmoothMap(size, lambda z: (room * semidefinite(z)[0] + floor,))
+        size, semidefinite = super().smooth(grids, style)
+        I, ceiling = np.eye(len(grids[0])), None if self._max_norm is None else float(self._max_norm)
+        room, floor = 1 - float(self._floor) / (ceiling or np.inf), float(self._floor) * I
+
+        def member(z: Batch) -> tuple[Batch]:
+            """At a low rank, one more number blends in a multiple of the identity."""
+            X = semidefinite(z[:, :size])[0]
+            if style.rank < 1:
+                share = 1 / (1 + np.exp(5 - 3 * z[:, size:, None]))
+                X = (1 - share) * X + share * np.einsum("bii->b", X)[:, None, None] / len(I) * I
+            return (room * X + floor,)
+
+        return smooth.SmoothMap(size + (style.rank < 1), member)
 
     def premises(self, member: Matrix) -> Premises:
         return definite_premises(member, max_norm=self._max_norm, min_eigenvalue=self._floor or None)
@@ -170,7 +179,9 @@ class StableSpace(MatrixSpace):
 
     def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
         size, free = super().smooth(grids, style)
-        return smooth.SmoothMap(size, lambda z: (folded_stable(free(z)[0], style, self._discrete, float(self._margin)),))
+        return smooth.SmoothMap(
+            size, lambda z: (folded_stable(free(z)[0], style, self._discrete, float(self._margin)),)
+        )
 
     def premises(self, member: Matrix) -> Premises:
         return stable_premises(member, **self.options | {"max_norm": self._max_norm, "margin": self._margin or None})

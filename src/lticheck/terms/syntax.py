@@ -21,8 +21,8 @@ from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.printing import text
 from lticheck.terms.tree import RECORDS, RELATIONS, Node, record_of
 
-_OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "negate": "negative"}
-_OPERATORS |= {"power": "**", "integer_power": "**"}
+OPERATORS = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/", "negate": "negative"}
+OPERATORS |= {"power": "**", "integer_power": "**"}
 _MOST_ENTRIES = 2500
 _VALUES = frozenset({int, Real, Matrix})
 FROM_ZERO, FROM_ONE = 1, 2
@@ -284,7 +284,7 @@ def lift(value: Any, known: dict[int, Any] | None = None) -> Any:
 
 
 def _lifted(value: lazy.Node, known: dict[int, Any]) -> Any:
-    name, args = _OPERATORS.get(value.op.name, value.op.name), value.args
+    name, args = OPERATORS.get(value.op.name, value.op.name), value.args
     if name in ("constant", "rows", "columns"):
         return node("number", fraction(value.rational()))
     if name in ("matrix", "floats"):

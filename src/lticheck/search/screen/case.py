@@ -14,9 +14,9 @@ from lticheck.quantities.batches import Batch
 from lticheck.quantities.linalg import eig_min, norm
 from lticheck.quantities.system import System, parts_of
 from lticheck.search.genes import Gene, Genome
+from lticheck.search.margins import Values, parts, sides, twins
 from lticheck.search.places import Place, entry_count, grid_at, map_grids, places
 from lticheck.search.screen.coordinates import Coordinates
-from lticheck.search.screen.margins import Values, parts, sides, twins
 from lticheck.search.screen.program import NotCompiled, Program
 from lticheck.search.steering import steering_comparison
 from lticheck.search.trials import Subject, Trial
@@ -84,6 +84,11 @@ class Case:
             else:
                 raise NotCompiled(f"{type(member).__name__} is no number, matrix or system")
         return known, inputs
+
+    @property
+    def exact_work(self) -> float:
+        """A rough estimate of the milliseconds that an exact example takes, and at least 1."""
+        return max(1.0, self.program.overhead / 200 + self.program.microseconds / 20)
 
     def values(self, grids: Sequence[Batch]) -> Values:
         return self.program([X[:, 0, 0] if scalar else X for X, scalar in zip(grids, self._scalars, strict=True)])

@@ -8,16 +8,16 @@ import numpy as np
 
 from lticheck.quantities.batches import Batch
 from lticheck.search.genes import Genome
+from lticheck.search.margins import RATIO, ROUNDING, Gauge, failure, jointly, room, separation
 from lticheck.search.screen.case import Case
 from lticheck.search.screen.coordinates import Coordinates
-from lticheck.search.screen.margins import RATIO, ROUNDING, Gauge, failure, jointly, room, separation
 from lticheck.search.screen.population import Population
 from lticheck.search.screen.quasi_newton import QuasiNewton
 from lticheck.strategies.smooth import Style
 
 LEAD = 1e-9
 """An example is worth exact arithmetic if it fails by more than this."""
-LEVEL = 1e-5
+LEVEL = 1e-4
 PATIENT = 0.01
 """The least gain that is asked of any run."""
 _OUTSIDE = -1e3
@@ -87,7 +87,7 @@ class Climb:
         rooms = np.where(rooms == ROUNDING, 1.0, np.where(np.isnan(rooms), -1.0, rooms))
         inside = jointly(rooms) if len(rooms) else np.full(len(z), np.inf)
         if gauge.apart and self.case.twins:
-            unit = np.sqrt(separation(self.case.twins, value)) + LEVEL
+            unit = np.sqrt(separation(self.case.twins, value)) + 1e-6
             return score / unit, inside / unit
         return score, inside
 
@@ -169,11 +169,11 @@ class Climb:
         return (scores > LEAD) | (recent > -self.tactic.level)  # type: ignore[no-any-return]
 
     def _end(self, end: Peak, propose: Callable[[Genome], None]) -> None:
-        self.ended, self.levelled = self.ended + 1, self.levelled + (end.score > -10 * LEVEL)
+        self.ended, self.levelled = self.ended + 1, self.levelled + (end.score > -LEVEL)
         self._ends.append(end.point)
         if end.score > LEAD:
             propose(self.coordinates.genome_at(end.point))
-        elif (_OUTSIDE if self.peak is None else self.peak.score) < end.score < -10 * LEVEL:
+        elif (_OUTSIDE if self.peak is None else self.peak.score) < end.score < -LEVEL:
             self.peak = end
 
 

@@ -59,7 +59,9 @@ class QuasiNewton:
         unit = np.where(curvature > 0, self._moves / curvature, 0.0)
         image = (self._inverses @ fall[:, :, None])[:, :, 0]
         # BFGS soon shortens steps that are too long, but is slow to lengthen the others.
-        growth = np.clip(np.where(curvature > 0, curvature / (image * fall).sum(axis=1, keepdims=True), 1), 1, _MOST_GROWTH)
+        growth = np.clip(
+            np.where(curvature > 0, curvature / (image * fall).sum(axis=1, keepdims=True), 1), 1, _MOST_GROWTH
+        )
         self._inverses *= growth[:, :, None]
         image *= growth
         pull = (self._moves + unit * (image * fall).sum(axis=1, keepdims=True)) / 2 - image

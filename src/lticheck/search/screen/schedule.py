@@ -14,10 +14,10 @@ from lticheck.errors import InputError, Undecided
 from lticheck.search.genes import Genome
 from lticheck.search.judging import Status
 from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
+from lticheck.search.margins import RATIO, Gauge, parts
 from lticheck.search.places import entry_count
 from lticheck.search.screen.case import Case, case_key
 from lticheck.search.screen.climb import LEVEL, Climb, Peak, Tactic, Work
-from lticheck.search.screen.margins import RATIO, Gauge, parts
 from lticheck.search.screen.program import NotCompiled
 from lticheck.search.screen.ratios import ratio_climbs
 from lticheck.search.screen.sweep import sweep
@@ -40,14 +40,9 @@ _DRAWING = 1000.0
 _CASES = Table(
     "screen: case", ("largest", 1, _LARGEST), ("large", 5, "large"), ("small", 1, 2), ("nearest", 2, "nearest")
 )
-_STYLES = Table(
-    "screen: map",
-    ("plain", 4, Style()),
-    ("stretched", 3, Style(stretched=True)),
-    ("triangular", 2, Style(triangular=True)),
-    ("stretched and triangular", 2, Style(stretched=True, triangular=True)),
-    ("low rank", 1, Style(rank=0.4)),
-)
+_SCALES = Table("screen: scales", ("plain", 1, False), ("stretched", 1, True))
+_BASES = Table("screen: basis", ("any", 2, False), ("triangular", 1, True))
+_RANKS = Table("screen: rank", ("full", 2, 1.0), ("lower", 1, 0.6), ("low", 1, 0.33))
 _GAUGES = Table(
     "screen: gauge",
     ("ratio", 5, RATIO),
@@ -58,7 +53,7 @@ _GAUGES = Table(
 _STRICTNESS = Table("screen: premises", ("lax", 1, 1.0), ("strict", 1, 10.0), ("first", 1, math.inf))
 _PATIENCE = Table("screen: runs", ("hasty", 1, 0.08), ("patient", 1, 0.01))
 _OPTIMISERS = Table("screen: optimiser", ("BFGS", 4, 0), ("small population", 1, 24), ("large population", 1, 64))
-_LEVELS = Table("screen: equalities", ("coarse", 2, LEVEL), ("fine", 1, 1e-10))
+_LEVELS = Table("screen: equalities", ("coarse", 2, LEVEL), ("fine", 1, 1e-6), ("finest", 1, 1e-10))
 _SPREADS = Table("screen: starts", ("close", 1, 0.2), ("near", 3, 0.6), ("far", 3, 1.2))
 
 
@@ -106,6 +101,7 @@ class Screen:
         if standing is None or standing.case.branches:
             case = Case(self._ledger.subject, genome, self._random)
             yield Work(0, 2 * _DRAWING + 10 * case.program.overhead)
+            self._ledger.meter.attempt_work = case.exact_work
             standing = standing or _Standing(case)
             standing.case, standing.peaks = case, {}
             if len(self._standings) < _MOST_CASES:
@@ -127,7 +123,9 @@ class Screen:
         goal = random.choice([case.conclusion, random.choice(parts(case.conclusion, "and"))])
         tactic = self._tactic(case)
         if standing.tactic and standing.merit > _NEAR and random.random() < 0.4:
-            tactic = tactic._replace(style=standing.tactic.style, gauge=standing.tactic.gauge, strictness=standing.tactic.strictness)
+            tactic = tactic._replace(
+                style=standing.tactic.style, gauge=standing.tactic.gauge, strictness=standing.tactic.strictness
+            )
         view = goal, tactic.style, tactic.gauge, tactic.strictness
         climb = Climb(case, goal, tactic, random, standing.peaks.get(view))
         yield from climb.run(self._propose)
@@ -139,6 +137,7 @@ class Screen:
                 score, inside = climb.margins(climb.peak.point[None], RATIO)
                 if (merit := -float(np.hypot(score, np.minimum(inside, 0))[0])) > standing.merit:
                     standing.merit, standing.tactic = merit, tactic
+                    self._ledger.meter.note_peak(merit)
             self._propose(climb.coordinates.genome_at(climb.peak.point))
         if self._ledger.decided < ENOUGH_EXAMPLES:
             for genome in climb.inside():
@@ -154,7 +153,7 @@ class Screen:
         """Small cases are soon finished. After them, many claims fail only at their largest sizes."""
         if self._opening:
             return self._drawn(self._opening.pop(0))
-        random, ranked = self._random, [s for s in self._standings.values() if -math.inf < s.merit < -10 * LEVEL]
+        random, ranked = self._random, [s for s in self._standings.values() if -math.inf < s.merit < -LEVEL]
         origin = _CASES.pick(random, lambda origin: origin != "nearest" or bool(ranked))
         if self._refusals > 0 and Status.HELD in self._ledger.first and random.random() < 0.5:
             return self._ledger.first[Status.HELD].genome
@@ -177,7 +176,7 @@ class Screen:
         if self._opening:
             return Tactic(Style(stretched=random.random() < 0.5), strictness=3.0, breadth=0.5, least_gain=0.1)
         return Tactic(
-            _STYLES.pick(random),
+            Style(_SCALES.pick(random), _BASES.pick(random), _RANKS.pick(random)),
             self._gauge(case),
             _STRICTNESS.pick(random),
             _OPTIMISERS.pick(random),

@@ -4,7 +4,7 @@ These numbers steer and never decide. Each is an array, with an entry for each e
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,7 +92,6 @@ def _margin(relation: Any, value: Values, gauge: Gauge, sign: int) -> Batch:
     return jointly(margins) if margins.ndim > 1 else margins  # type: ignore[no-any-return]
 
 
-@lru_cache(maxsize=1024)
 def _candidates(side: Any, extreme: str) -> tuple[float, list[Any]] | None:
     """If the side is a positive number times the extreme of some terms: the number, and the terms."""
     if side.op == extreme:
