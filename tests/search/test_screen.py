@@ -70,6 +70,33 @@ def test_the_compiled_formula_agrees_with_exact_arithmetic(function, n):
     assert_agrees(claim("agrees", **sources)(lambda A, H, x: function(A, H, x) <= 7))
 
 
+DIFFERENTIABLE = [
+    lambda A, H, x: norm(A @ H) * lt.sigma_min(A) - lt.singular_values(H)[1] / norm(H, "fro") + abs(A[1, 0]) ** x,
+    lambda A, H, x: (
+        spectral_radius(A**3) + lt.det(A - x * lt.eye(3)) + trace(lt.inv(A) @ A.T) + lt.spectral_abscissa(A)
+    ),
+    lambda A, H, x: lt.eig_min(A + A.T) * lt.eigvalsh(A @ A.T)[1] + lt.logdet(H.T @ H) + lt.sqrtm(A @ A.T)[0, 1],
+    lambda A, H, x: (
+        norm(lt.block([[A, H], [H.T, 0]])[1:, :4]) + lt.det(matrix([[x, 1], [A[0, 0], 2]])) + lt.expm(A)[0, 2]
+    ),
+    lambda A, H, x: lt.maximum(lt.sqrt(x), lt.exp(-x)) * lt.log(x) - lt.minimum(A[0, 0], H[0, 0]),
+    lambda A, H, x: lt.dlyap(A, H @ H.T)[0, 1] + lt.lyap(A, H @ H.T)[0, 2],
+    lambda A, H, x: lt.dare(A, H, lt.eye(3) + A @ A.T, lt.eye(2) + H.T @ H, H / 9)[0, 1],
+    lambda A, H, x: lt.care(A, H, lt.eye(3) + A @ A.T, lt.eye(2) + H.T @ H, H / 9)[0, 1],
+]
+
+
+@pytest.mark.parametrize("function", DIFFERENTIABLE)
+def test_adjoints_agree_with_differences(function):
+    tested = claim("slope", A=matrices(3), H=matrices(3, 2), x=reals(0.1, 3))(lambda A, H, x: function(A, H, x) <= 7)
+    case = Case(tested.subject, drawn(tested.subject, random := Random(1)), random)
+    coordinates, left, generator = Coordinates(case.genome, Style()), case.conclusion.args[0], np.random.default_rng(0)
+    z = np.repeat(generator.normal(0, 0.6, (6, coordinates.size)), 2, axis=0)
+    inputs = case.inputs(coordinates.grids(z + generator.normal(0, 1e-7, z.shape)))
+    linear = case.program.linearised(inputs, 2, {left: case.program.steps_back(left)})(left)
+    np.testing.assert_allclose(np.diff(linear)[::2], np.diff(case.program(inputs)(left))[::2], rtol=1e-3)
+
+
 @pytest.mark.parametrize(
     ("source", "measure"),
     [
@@ -157,7 +184,7 @@ def test_the_population_learns_a_narrow_valley():
 def test_bfgs_follows_a_curved_ridge_that_has_no_gradient():
     runs = QuasiNewton((generator := np.random.default_rng(0)).normal(size=(8, 2)), generator)
     for _ in range(100):
-        runs.step(lambda z: -8 * abs(z[:, 0] ** 2 - z[:, 1]) - (1 - z[:, 0]) ** 2)
+        runs.step(lambda z, *_: -8 * abs(z[:, 0] ** 2 - z[:, 1]) - (1 - z[:, 0]) ** 2)
     assert np.median(runs.scores) > -1e-3
 
 

@@ -86,6 +86,10 @@ def _margin(relation: Any, value: Values, gauge: Gauge, sign: int) -> Batch:
             low = np.array([value(term) for term in each[1]]) * each[0]
         elif each := _candidates(right, "maximum" if sign > 0 else "minimum"):
             high = np.array([value(term) for term in each[1]]) * each[0]
+        for side, other, turn in ((left, right, sign), (right, left, -sign)):
+            if gauge.by_ratio and side.op == "spectral_abscissa" and _is_zero(other):
+                angles = _mode_angles(value(side.args[0])).T
+                return angles.max(axis=0) if turn > 0 else jointly(-angles)  # type: ignore[no-any-return]
     excess = _excess(left, right, low, high, value, gauge)
     excess = abs(excess) if relation.op == "==" else -abs(excess) if relation.op == "!=" else excess
     margins = sign * (excess + (ROUNDING if relation.op in ("<", "!=") else -ROUNDING))
@@ -106,10 +110,6 @@ def _candidates(side: Any, extreme: str) -> tuple[float, list[Any]] | None:
 def _excess(left: Any, right: Any, low: Batch, high: Batch, value: Values, gauge: Gauge) -> Batch:
     if gauge.by_ratio and _is_zero(left) and (order := _semidefinite_excess(right, value)) is not None:
         return order
-    if gauge.by_ratio and left.op == "spectral_abscissa" and _is_zero(right):
-        return _least_damping(value(left.args[0]))
-    if gauge.by_ratio and right.op == "spectral_abscissa" and _is_zero(left):
-        return -_least_damping(value(right.args[0]))
     if gauge.by_ratio and not (_is_zero(left) or _is_zero(right)):
         ratio = np.log((abs(low) + _TINY) / (abs(high) + _TINY)) * np.sign(high)
         if (alike := np.sign(low) * np.sign(high) > 0).all():
@@ -162,11 +162,12 @@ def _magnitude(term: Any, value: Values, reach: int) -> Any:
 
 
 @batches.where_finite
-def _least_damping(X: Batch) -> Batch:
-    """It has the sign of the spectral abscissa. But a mode does not come near the axis just by being slow."""
+def _mode_angles(X: Batch) -> Batch:
+    """Each has the sign of a mode's real part, but is not small just because the mode is slow."""
     sizes = abs(modes := np.linalg.eigvals(X))
     typical = np.exp(np.log(sizes + _TINY).mean(axis=1, keepdims=True))
-    return (modes.real / (sizes + typical / 20 + _TINY)).max(axis=1)  # type: ignore[no-any-return]
+    # The second term gives real modes a slope.
+    return modes.real / (sizes + _TINY) + modes.real / (sizes + typical) / 10  # type: ignore[no-any-return]
 
 
 def _semidefinite_excess(least: Any, value: Values) -> Batch | None:

@@ -26,6 +26,8 @@ class Style(NamedTuple):
     """A square matrix in its Schur form, so that its eigenvalues are entries."""
     rank: float = 1.0
     """Of a semidefinite matrix, as a share of its size."""
+    nearness: float = 0.0
+    """If positive, a matrix differs from the first one of its kind by about this much."""
 
 
 class SmoothMap(NamedTuple):

@@ -25,6 +25,9 @@ from lticheck.strategies.smooth import Style
 from lticheck.terms.syntax import lift, node, variable
 from lticheck.terms.tree import subtrees
 
+_MOST_RERUNS = 3
+_LONGEST_TYPED_BITS = 20
+"""A drawn number as short as this could be mistaken for one that was typed, so it stays as it is."""
 _BOUNDS: dict[str, Callable[[Any, Any], Any]] = {
     "low": lambda x, bound: bound <= x,
     "high": lambda x, bound: x <= bound,
@@ -60,7 +63,7 @@ class Case:
         self.genome = tuple(_with_fixed_bounds(gene, known, inputs, conditions) for gene in trial.genome)
         self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
         roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
-        self.program = Program(inputs | _long_floats(roots, inputs), roots)
+        self.program = Program(inputs | _long_floats(roots, inputs), len(self._places), roots)
         if not any(self.program.varies(side) for side in sides(self.conclusion)):
             raise NotCompiled("the conclusion compares only counts")
         self.premises = [premise for premise in self.premises if any(map(self.program.varies, sides(premise)))]
@@ -80,7 +83,8 @@ class Case:
                 inputs[known[id(drawn)]] = position
             elif drawn is None or isinstance(drawn, Node):
                 # A number may have been copied into a list or an array. A generic one is known by its value.
-                inputs[node("number", fraction(X[0, 0]))] = position
+                if X[0, 0].height_bits() > _LONGEST_TYPED_BITS:
+                    inputs[node("number", fraction(X[0, 0]))] = position
             else:
                 raise NotCompiled(f"{type(member).__name__} is no number, matrix or system")
         return known, inputs
@@ -90,14 +94,18 @@ class Case:
         """A rough estimate of the milliseconds that an exact example takes, and at least 1."""
         return max(1.0, self.program.overhead / 200 + self.program.microseconds / 20)
 
+    def inputs(self, grids: Sequence[Batch]) -> list[Batch]:
+        """For the program."""
+        return [X[:, 0, 0] if scalar else X for X, scalar in zip(grids, self._scalars, strict=True)]
+
     def values(self, grids: Sequence[Batch]) -> Values:
-        return self.program([X[:, 0, 0] if scalar else X for X, scalar in zip(grids, self._scalars, strict=True)])
+        return self.program(self.inputs(grids))
 
 
 def _generic_trial(subject: Subject, genome: Genome, random: Random) -> Trial:
     """No two of its numbers are equal. Some bodies cannot run outside their premises, so it has several tries."""
     generator = np.random.default_rng(random.getrandbits(64))
-    z = generator.normal(0, 0.3, 4 * entry_count(genome))
+    z = generator.normal(0, 0.3, 4 * entry_count(genome) + 100)
 
     def at(z: np.ndarray, like: Genome) -> Genome:
         coordinates = Coordinates(like, Style(stretched=True))
@@ -107,9 +115,12 @@ def _generic_trial(subject: Subject, genome: Genome, random: Random) -> Trial:
         return X + exactly(1e-7 * generator.random()) * (-1 if X[0, 0] > 0 else 1) if X.size == 1 else X
 
     for example in (partial(at, z), partial(at, abs(z)), lambda _: map_grids(genome, nudged)):
-        trial = subject.run(example(genome), random, unjudged=True)
-        for _ in range(sum(bool(_computed_bounds(gene)) for gene in trial.genome)):  # Each settles in a further run.
-            trial = subject.run(example(trial.genome), random, unjudged=True)
+        trial = subject.run(tried := example(genome), random, unjudged=True)
+        for _ in range(_MOST_RERUNS):  # A bound may have moved with earlier arguments, or a list may have grown.
+            if trial.conclusion is not None and (
+                len(trial.genome) > len(tried) or any(map(_computed_bounds, trial.genome))
+            ):
+                trial = subject.run(tried := example(trial.genome), random, unjudged=True)
         if trial.conclusion is not None:
             break
     return trial

@@ -8,18 +8,20 @@ import numpy as np
 
 from lticheck.quantities.batches import Batch
 from lticheck.search.genes import Genome
-from lticheck.search.margins import RATIO, ROUNDING, Gauge, failure, jointly, room, separation
+from lticheck.search.margins import RATIO, ROUNDING, Gauge, Values, failure, jointly, room, separation
 from lticheck.search.screen.case import Case
 from lticheck.search.screen.coordinates import Coordinates
 from lticheck.search.screen.population import Population
-from lticheck.search.screen.quasi_newton import QuasiNewton
+from lticheck.search.screen.quasi_newton import TRIED_STEPS, QuasiNewton
+from lticheck.search.screen.program import Step
 from lticheck.strategies.smooth import Style
 
 LEAD = 1e-9
 """An example is worth exact arithmetic if it fails by more than this."""
 LEVEL = 1e-4
-PATIENT = 0.01
-"""The least gain that is asked of any run."""
+"""A run that stays this near zero has found an equality."""
+_HASTY_GAIN, _PATIENT_GAIN = 0.08, 0.01
+"""A run goes on while a window of steps gains this share of what is left to zero."""
 _OUTSIDE = -1e3
 """Scores below this only say how far an example is from the premises."""
 _INSIDE = 1e-9
@@ -27,8 +29,11 @@ _MOST_ENDS = 20
 _GLANCE = 4
 """Steps between looks at whether a run has arrived."""
 _BOUNDLESS = 100.0
-_LARGEST_BATCH = 2048
-LARGEST_DIFFERENCED = 150
+_LARGEST_BATCH = 3000
+_BACKWARDS = 2.0
+"""An adjoint's work, as a multiple of its function's."""
+_FEW_RUNS = 12
+_LARGEST_DIFFERENCED = 150
 """In more dimensions, one gradient costs as much as a population's whole window."""
 
 
@@ -39,16 +44,12 @@ class Tactic(NamedTuple):
     gauge: Gauge = RATIO
     strictness: float = 1.0
     """The weight of the premises beside the conclusion. If infinite, only the premises count until they are met."""
-    offspring: int = 0
-    """In each generation of an evolution strategy. With none, the runs follow gradients."""
+    evolves: bool = False
+    """By an evolution strategy, and not by gradients."""
     breadth: float = 1.0
     """A batch's arithmetic, as a multiple of Python's work on it. More is faster, but each step takes longer."""
-    least_gain: float = 0.05
-    """A run goes on while a window of steps gains this share of what is left to zero."""
-    level: float = LEVEL
-    """A run that stays this near zero has found an equality."""
-    spread: float = 1.0
-    """Of the starts."""
+    patient: bool = False
+    """Whether runs go on when they gain slowly, or seem to have reached an equality."""
 
 
 class Peak(NamedTuple):
@@ -72,27 +73,55 @@ class Climb:
         self.ended = self.levelled = 0
         """Runs, and those of them that ended at an equality."""
         self._generator = np.random.default_rng(random.getrandbits(64))
-        self._each = case.program.microseconds + 0.03 * self.coordinates.size + 0.1 * (1 + len(case.premises))
-        self._overhead = case.program.overhead + self.coordinates.overhead + 25 * len(case.premises) + 60
-        self._examples = self._calls = 0
-        self._ends: list[np.ndarray] = []
+        self._each = 0.03 * self.coordinates.size + 0.1 * (1 + len(case.premises))
+        self._overhead = self.coordinates.overhead + 25 * len(case.premises) + 60
+        """Microseconds for each example and for each call, besides the program's."""
+        self._routes: dict[Any, list[Step]] = {}
+        """If gradients come from the program's adjoints: the steps back from each term that the margins read."""
+        self._work, self._ends = Work(0, 0.0), list[np.ndarray]()
 
-    def margins(self, z: Batch, gauge: Gauge) -> tuple[Batch, Batch]:
+    def _values(self, z: Batch, group: int) -> Values:
+        program, inputs = self.case.program, self.case.inputs(self.coordinates.grids(z))
+        each, overhead = self._work_of_group(group)
+        self._work = Work(self._work.examples + len(z), self._work.microseconds + len(z) // group * each + overhead)
+        return program.linearised(inputs, group, self._routes) if group > 1 and self._routes else program(inputs)
+
+    def _work_of_group(self, group: int) -> tuple[float, float]:
+        """Microseconds for each group of near examples, and for each call."""
+        program, steps = self.case.program, [step for route in self._routes.values() if group > 1 for step in route]
+        each = program.microseconds * (1 if steps else group) + _BACKWARDS * sum(step.microseconds for step in steps)
+        overhead = program.overhead + _BACKWARDS * sum(step.overhead for step in steps)
+        return each + group * self._each, overhead + self._overhead
+
+    def _choose_gradients(self, group: int) -> None:
+        """Adjoints, if every term that the margins read has them, and if they take far less work than differences."""
+        read: dict[Any, Any] = {}
+        value = self._values(self._starts(1), 1)
+        self._margins(lambda term: read.setdefault(term, value(term)), 1, self.tactic.gauge)
+        routes = {term: self.case.program.steps_back(term) for term in read} if len(read) < group else {}
+        each, overhead = self._work_of_group(group)
+        self._routes = routes if None not in routes.values() else {}  # type: ignore[assignment]
+        by_adjoints = self._work_of_group(group)
+        if 2 * (_FEW_RUNS * by_adjoints[0] + by_adjoints[1]) > _FEW_RUNS * each + overhead:
+            self._routes = {}
+
+    def margins(self, z: Batch, gauge: Gauge, group: int = 1) -> tuple[Batch, Batch]:
         """By how much the goal fails, and by how much the premises hold."""
-        self._examples, self._calls = self._examples + len(z), self._calls + 1
-        value = self.case.values(self.coordinates.grids(z))
-        score = np.broadcast_to(failure(self.goal, value, gauge), len(z))
-        rooms = np.array([room(premise, value, gauge) for premise in self.case.premises]).reshape(-1, len(z))
+        return self._margins(self._values(z, group), len(z), gauge)
+
+    def _margins(self, value: Values, size: int, gauge: Gauge) -> tuple[Batch, Batch]:
+        score = np.broadcast_to(failure(self.goal, value, gauge), size)
+        rooms = np.array([room(premise, value, gauge) for premise in self.case.premises]).reshape(-1, size)
         # A premise that is undefined counts as broken, and one that holds with equality has all the room it needs.
         rooms = np.where(rooms == ROUNDING, 1.0, np.where(np.isnan(rooms), -1.0, rooms))
-        inside = jointly(rooms) if len(rooms) else np.full(len(z), np.inf)
+        inside = jointly(rooms) if len(rooms) else np.full(size, np.inf)
         if gauge.apart and self.case.twins:
             unit = np.sqrt(separation(self.case.twins, value)) + 1e-6
             return score / unit, inside / unit
         return score, inside
 
-    def scores(self, z: Batch) -> Batch:
-        score, inside = self.margins(z, self.tactic.gauge)
+    def scores(self, z: Batch, group: int = 1) -> Batch:
+        score, inside = self.margins(z, self.tactic.gauge, group)
         if self.case.premises:
             score = np.where(inside < 0, np.fmax(self._weighed(score, inside), _OUTSIDE + inside), score)
         return np.where(np.isfinite(score), score, -np.inf)
@@ -103,9 +132,8 @@ class Climb:
 
     def work(self, microseconds: float = 0.0) -> Work:
         """Since it was last asked for."""
-        done = Work(self._examples, microseconds + self._examples * self._each + self._calls * self._overhead)
-        self._examples = self._calls = 0
-        return done
+        done, self._work = self._work, Work(0, 0.0)
+        return Work(done.examples, done.microseconds + microseconds)
 
     def run(self, propose: Callable[[Genome], None]) -> Iterator[Work]:
         """Yields after each step. A run that ends starts again, until as many have ended as began and none is ahead."""
@@ -137,17 +165,23 @@ class Climb:
         return [self.coordinates.genome_at(point) for point in z[self.margins(z, RATIO)[1] > LEAD][:_MOST_ENDS]]
 
     def _optimiser(self) -> QuasiNewton | Population:
-        size, offspring = self.coordinates.size, self.tactic.offspring
-        batch = min(_LARGEST_BATCH, self.tactic.breadth * (self._overhead + 80) / self._each)
-        if not offspring and size <= LARGEST_DIFFERENCED:
-            return QuasiNewton(self._starts(max(1, round(2 * batch / (size + 7)))), self._generator)
-        offspring = min(offspring or 64, max(16, 3 * size))
-        return Population(self._starts(max(1, round(batch / offspring))), offspring, self._generator)
+        size = self.coordinates.size
+        if self.tactic.evolves or size > _LARGEST_DIFFERENCED:
+            offspring = min(64, max(16, 3 * size))
+            return Population(self._starts(self._runs(offspring, *self._work_of_group(1))), offspring, self._generator)
+        self._choose_gradients(size + 1)
+        (gradient, first), (each, second) = self._work_of_group(size + 1), self._work_of_group(1)
+        runs = self._runs(size + 1, (gradient + TRIED_STEPS * each) / (size + 1), first + second)
+        return QuasiNewton(self._starts(runs), self._generator)
+
+    def _runs(self, examples: int, each: float, overhead: float) -> int:
+        """How many go side by side, if each has so many examples in a step."""
+        return max(1, round(min(_LARGEST_BATCH, self.tactic.breadth * (overhead + 120) / each) / examples))
 
     def _starts(self, count: int) -> Batch:
         """At random, or at the peak with some coordinates drawn again: better peaks are often near good ones."""
         generator, shape = self._generator, (count, self.coordinates.size)
-        starts = self.tactic.spread * 2 ** generator.uniform(-1, 0.5, (count, 1)) * generator.standard_normal(shape)
+        starts = 2 ** generator.uniform(-2.2, 0.6, (count, 1)) * generator.standard_normal(shape)
         if self.peak is None:
             return starts
         kept = generator.random(shape) > generator.uniform(0, 0.4, (count, 1))
@@ -162,11 +196,11 @@ class Climb:
         """From each run's score, now and a window ago."""
         left = np.where(scores < _OUTSIDE, _OUTSIDE - scores, -scores)
         is_ahead = scores > (np.inf if self.peak is None or self.levelled else self.peak.score)
-        return ~(scores - marks > np.where(is_ahead, PATIENT, self.tactic.least_gain) * left)  # type: ignore[no-any-return]
+        return ~(scores - marks > np.where(is_ahead | self.tactic.patient, _PATIENT_GAIN, _HASTY_GAIN) * left)  # type: ignore[no-any-return]
 
     def _have_arrived(self, scores: Batch, recent: Batch) -> Batch:
         """At an equality, or at a failure. That has climbed on for a few steps, to survive rounding to fractions."""
-        return (scores > LEAD) | (recent > -self.tactic.level)  # type: ignore[no-any-return]
+        return (scores > LEAD) | (recent > -(LEAD if self.tactic.patient else LEVEL))  # type: ignore[no-any-return]
 
     def _end(self, end: Peak, propose: Callable[[Genome], None]) -> None:
         self.ended, self.levelled = self.ended + 1, self.levelled + (end.score > -LEVEL)
@@ -183,8 +217,8 @@ class RatioClimb(Climb):
     best: Peak | None = None
     """The highest of all the points tried that meet the premises."""
 
-    def scores(self, z: Batch) -> Batch:
-        score, inside = self.margins(z, RATIO)
+    def scores(self, z: Batch, group: int = 1) -> Batch:
+        score, inside = self.margins(z, RATIO, group)
         met = np.where((inside > _INSIDE / 2) & np.isfinite(score), score, -np.inf)
         if met.max() > (-np.inf if self.best is None else self.best.score):
             self.best = Peak(float(met.max()), z[met.argmax()].copy())
@@ -198,7 +232,7 @@ class RatioClimb(Climb):
     def _have_stalled(self, scores: Batch, marks: Batch) -> Batch:
         """A run near the top needs its digits. One far below has to be catching up."""
         behind = 0.0 if self.peak is None else np.maximum(self.peak.score - scores, 0)
-        return ~(scores - marks > 1e-7 + self.tactic.least_gain * behind)  # type: ignore[no-any-return]
+        return ~(scores - marks > 1e-7 + _HASTY_GAIN * behind)  # type: ignore[no-any-return]
 
     def _have_arrived(self, scores: Batch, recent: Batch) -> Batch:
         return scores > _BOUNDLESS  # type: ignore[no-any-return]

@@ -20,16 +20,20 @@ class Coordinates:
         self._genome, self._places = genome, places(genome)
         self._maps: list[tuple[SmoothMap, int]] = []
         """Each with the number of genes in a row that share it, so that a list costs one call."""
-        previous = None
+        previous, self.size, firsts = None, 0, dict[Any, slice]()
+        self._nearness, self._followers = style.nearness, list[tuple[slice, slice]]()
         for gene in (gene for gene in genome if gene.has_grids):
             if (kind := _kind(gene, style)) == previous:
                 self._maps[-1] = self._maps[-1][0], self._maps[-1][1] + 1
             else:
                 self._maps.append((_smooth_map(gene, style), 1))
             previous = kind
-            if gene.value[0].size > 1:  # One change of basis makes only one matrix triangular.
-                style = style._replace(triangular=False)
-        self.size = sum(smooth.size * count for smooth, count in self._maps)
+            span = slice(self.size, self.size + self._maps[-1][0].size)
+            self.size = span.stop
+            if gene.value[0].size > 1:
+                first = firsts.setdefault((span.stop - span.start, *(X.shape for X in gene.value)), span)
+                self._followers += [(span, first)] if first is not span and style.nearness else []
+                style = style._replace(triangular=False)  # One change of basis makes only one matrix triangular.
         self.overhead = 25.0 * len(self._maps) + 2 * len(self._places)
         """An estimate, in microseconds for each call."""
         if not self.size:
@@ -37,6 +41,9 @@ class Coordinates:
 
     def grids(self, z: Batch) -> list[Batch]:
         found, start, batch = [], 0, len(z)
+        z = z.copy() if self._followers else z
+        for span, first in self._followers:
+            z[:, span] = z[:, first] + self._nearness * z[:, span]
         for smooth, count in self._maps:
             span = z[:, start : (start := start + count * smooth.size)]
             grids = smooth.grids(span.reshape(batch, count, -1).swapaxes(0, 1).reshape(batch * count, -1))

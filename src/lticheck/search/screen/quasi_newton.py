@@ -10,7 +10,7 @@ import numpy as np
 
 _COARSE, _FINE = (-22, -14), 2.0**-28
 """A run's first difference is 2 to a power in this range, past rounding. Its last one fits between close ridges."""
-_TRIED_STEPS = 6
+TRIED_STEPS = 6
 _USUAL_STEPS = np.log(1 / 40), np.log(2.5)
 """The logarithms of the shortest and the longest step that a line search begins with."""
 _STEEP = 0.9
@@ -41,10 +41,11 @@ class QuasiNewton:
         self._moves[runs], self._retries[runs], self._brackets[runs] = 0, 0, _USUAL_STEPS
         self._differences[runs] = 2.0 ** self._generator.integers(*_COARSE, (len(runs), 1))
 
-    def step(self, score: Callable[[np.ndarray], np.ndarray]) -> None:
+    def step(self, score: Callable[..., np.ndarray]) -> None:
+        """`score` takes points. A second argument says that they come in groups of so many, very near the first."""
         if len(moved := np.flatnonzero(self._retries == 0)):
             near = self.points[moved, None] + self._differences[moved, None] * self._offsets
-            scores = score(near.reshape(-1, near.shape[2])).reshape(len(moved), -1)
+            scores = score(near.reshape(-1, near.shape[2]), near.shape[1]).reshape(len(moved), -1)
             slopes = (scores[:, 1:] - scores[:, :1]) / self._differences[moved]
             self._learn(moved, np.where(np.isfinite(slopes), slopes, 0.0))
             self.scores[moved] = scores[:, 0]
@@ -75,8 +76,8 @@ class QuasiNewton:
         directions = (self._inverses @ self._gradients[:, :, None])[:, :, 0]
         directions /= np.maximum(abs(directions).max(axis=1, keepdims=True) / _LONGEST_MOVE, 1)
         slopes = (directions * self._gradients).sum(axis=1, keepdims=True)
-        spacing = (self._brackets[:, 1] - self._brackets[:, 0]) / (_TRIED_STEPS - 1)
-        steps = np.exp(ladder := self._brackets[:, :1] + spacing[:, None] * np.arange(_TRIED_STEPS))
+        spacing = (self._brackets[:, 1] - self._brackets[:, 0]) / (TRIED_STEPS - 1)
+        steps = np.exp(ladder := self._brackets[:, :1] + spacing[:, None] * np.arange(TRIED_STEPS))
         tried = self.points[:, None] + steps[:, :, None] * directions[:, None]
         scores = score(tried.reshape(-1, tried.shape[2])).reshape(steps.shape)
         gains = scores - self.scores[:, None]
@@ -93,9 +94,9 @@ class QuasiNewton:
         self.stuck = (self._retries > _MOST_RETRIES) | ~(slopes[:, 0] > 0)
 
         last_rise = ladder[runs, np.where(rising, gains, -np.inf).argmax(axis=1)]
-        beyond = last_rise[:, None] + spacing[:, None] * [0, 1 - 1 / _TRIED_STEPS]
+        beyond = last_rise[:, None] + spacing[:, None] * [0, 1 - 1 / TRIED_STEPS]
         shorter = ladder[:, :1] + np.log([1e-3, 1 / 3])
-        longer = moves & (chosen[1] == _TRIED_STEPS - 1) & (gains[chosen] > _STEEP * steps[chosen] * slopes[:, 0])
+        longer = moves & (chosen[1] == TRIED_STEPS - 1) & (gains[chosen] > _STEEP * steps[chosen] * slopes[:, 0])
         self._brackets = np.where(rising.any(axis=1, keepdims=True), beyond, shorter)
         self._brackets[moves] = _USUAL_STEPS
         self._brackets[longer, 1] = np.minimum(ladder[longer, -1] + 2, 14)

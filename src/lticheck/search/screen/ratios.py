@@ -27,9 +27,8 @@ _STRICTNESS = 3.0, 30.0, math.inf
 def ratio_climbs(case: Case, comparison: Any, random: Random, turn: int = 0) -> Iterator[RatioClimb]:
     """Without end, and each with another tactic."""
     for k in count(turn):
-        offspring = 32 if k % 4 == 3 else 0
         yield RatioClimb(
-            case, comparison, Tactic(_STYLES[k % 5], strictness=_STRICTNESS[k % 3], offspring=offspring), random
+            case, comparison, Tactic(_STYLES[k % 5], strictness=_STRICTNESS[k % 3], evolves=k % 4 == 3), random
         )
 
 

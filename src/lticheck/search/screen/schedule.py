@@ -38,29 +38,30 @@ _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
 _CASES = Table(
-    "screen: case", ("largest", 1, _LARGEST), ("large", 5, "large"), ("small", 1, 2), ("nearest", 2, "nearest")
+    "screen: case", ("largest", 2, _LARGEST), ("large", 5, "large"), ("small", 1, 2), ("nearest", 2, "nearest")
 )
-_SCALES = Table("screen: scales", ("plain", 1, False), ("stretched", 1, True))
-_BASES = Table("screen: basis", ("any", 2, False), ("triangular", 1, True))
+_SCALES = Table("screen: scales", ("plain", 5, False), ("stretched", 4, True))
+_BASES = Table("screen: basis", ("any", 3, False), ("triangular", 2, True))
 _RANKS = Table("screen: rank", ("full", 2, 1.0), ("lower", 1, 0.6), ("low", 1, 0.33))
+_NEARNESS = Table("screen: matrices", ("apart", 6, 0.0), ("near", 1, 1e-3))
 _GAUGES = Table(
     "screen: gauge",
-    ("ratio", 5, RATIO),
+    ("ratio", 4, RATIO),
     ("all terms", 2, Gauge()),
     ("one term", 1, Gauge(term=0)),
-    ("apart", 5, Gauge(by_ratio=True, apart=True)),
+    ("apart", 3, Gauge(by_ratio=True, apart=True)),
 )
-_STRICTNESS = Table("screen: premises", ("lax", 1, 1.0), ("strict", 1, 10.0), ("first", 1, math.inf))
-_PATIENCE = Table("screen: runs", ("hasty", 1, 0.08), ("patient", 1, 0.01))
-_OPTIMISERS = Table("screen: optimiser", ("BFGS", 4, 0), ("small population", 1, 24), ("large population", 1, 64))
-_LEVELS = Table("screen: equalities", ("coarse", 2, LEVEL), ("fine", 1, 1e-6), ("finest", 1, 1e-10))
-_SPREADS = Table("screen: starts", ("close", 1, 0.2), ("near", 3, 0.6), ("far", 3, 1.2))
+_STRICTNESS = Table("screen: premises", ("lax", 3, 1.0), ("strict", 3, 4.0), ("first", 1, math.inf))
+_PATIENCE = Table("screen: runs", ("hasty", 2, False), ("patient", 1, True))
+_OPTIMISERS = Table("screen: optimiser", ("BFGS", 5, False), ("evolution", 1, True))
 
 
 @dataclass
 class _Standing:
     case: Case
     rounds: int = 0
+    ended: int = 0
+    levelled: int = 0
     microseconds: float = 0.0
     merit: float = -math.inf
     """The best ratio's logarithm at which a run ended, equalities aside."""
@@ -131,9 +132,12 @@ class Screen:
         yield from climb.run(self._propose)
         self._ended[kind := _kind(tactic.gauge)] += climb.ended
         self._levelled[kind] += climb.levelled
+        standing.ended, standing.levelled = standing.ended + climb.ended, standing.levelled + climb.levelled
+        if 4 * standing.levelled > standing.ended:  # A run that ends near zero then only stalled on its way there.
+            standing.merit = -math.inf
         if climb.peak is not None and climb.peak is not standing.peaks.get(view):
             standing.peaks[view] = climb.peak
-            if not climb.levelled:
+            if 4 * standing.levelled <= standing.ended:
                 score, inside = climb.margins(climb.peak.point[None], RATIO)
                 if (merit := -float(np.hypot(score, np.minimum(inside, 0))[0])) > standing.merit:
                     standing.merit, standing.tactic = merit, tactic
@@ -174,16 +178,14 @@ class Screen:
         """Early rounds are narrow and hasty, so that many are soon tried."""
         random = self._random
         if self._opening:
-            return Tactic(Style(stretched=random.random() < 0.5), strictness=3.0, breadth=0.5, least_gain=0.1)
+            return Tactic(Style(stretched=random.random() < 0.5), strictness=3.0, breadth=0.5)
         return Tactic(
-            Style(_SCALES.pick(random), _BASES.pick(random), _RANKS.pick(random)),
+            Style(_SCALES.pick(random), _BASES.pick(random), _RANKS.pick(random), _NEARNESS.pick(random)),
             self._gauge(case),
             _STRICTNESS.pick(random),
             _OPTIMISERS.pick(random),
             breadth=min(0.7 + self._microseconds / _SECOND, 3),
-            least_gain=_PATIENCE.pick(random, lambda gain: gain > 0.05 or self._microseconds > _SECOND / 2),
-            level=_LEVELS.pick(random),
-            spread=_SPREADS.pick(random),
+            patient=_PATIENCE.pick(random),
         )
 
     def _gauge(self, case: Case) -> Gauge:
