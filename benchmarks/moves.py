@@ -16,8 +16,8 @@ from conjectures import claims_in
 from threadpoolctl import threadpool_limits
 
 from lticheck.claims.model import Settings
-from lticheck.search.judging import Status
-from lticheck.search.table import TABLES
+from lticheck.search.certify.judging import Status
+from lticheck.search.climb.table import TABLES
 
 LEFT_OUT = 0.2
 NEVER = 1e-9

@@ -7,7 +7,7 @@ import pytest
 
 from lticheck import Settings
 from lticheck.claims.model import Claim
-from lticheck.search import shrinking
+from lticheck.search.shrink import shrinking
 from lticheck.verifier import verify
 
 FILES = sorted((Path(__file__).parent.parent / "examples" / "gallery").glob("*.py"))

@@ -19,7 +19,7 @@ def verified(body, **strategies):
 
 @pytest.fixture(autouse=True)
 def no_shrinking(monkeypatch):
-    monkeypatch.setattr("lticheck.search.shrinking.Shrinker.run", lambda self: self.best)
+    monkeypatch.setattr("lticheck.search.shrink.shrinking.Shrinker.run", lambda self: self.best)
 
 
 def test_premises_branches_and_counts_are_all_verified():

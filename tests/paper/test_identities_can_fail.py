@@ -6,7 +6,7 @@ import pytest
 
 from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
-from lticheck.search.judging import Status
+from lticheck.search.certify.judging import Status
 from lticheck.search.sampled import SampledClaim
 
 SLIPS = [

@@ -14,8 +14,8 @@ from lticheck import (
 from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
 from lticheck.proofs.facts import Axiom, Fact, fact
-from lticheck.search.judging import Status
-from lticheck.search.trials import Crash
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Crash
 from lticheck.terms.language import all_of, implies, is_limit, tabulated, tends
 from lticheck.terms.syntax import node
 from lticheck.terms.tree import conjuncts

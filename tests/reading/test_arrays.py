@@ -12,7 +12,7 @@ from hypothesis.extra.numpy import arrays
 import lticheck
 from lticheck import Complex, eye, inv, matrix, norm, psd_leq, verifier
 from lticheck.reading.arrays.drawn import as_received
-from lticheck.search.arguments import made_exact
+from lticheck.search.draw.arguments import made_exact
 
 UNIT = st.floats(-1, 1)
 DRAWN = {

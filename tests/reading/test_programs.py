@@ -16,7 +16,7 @@ from lticheck.reading.arrays import Array
 from lticheck.reading.arrays.drawn import as_received
 from lticheck.reading.hooks import callee
 from lticheck.reading.statement import read
-from lticheck.search.arguments import made_exact
+from lticheck.search.draw.arguments import made_exact
 from lticheck.strategies import reals
 from lticheck.terms.evaluation import evaluate
 

@@ -17,8 +17,8 @@ from lticheck import Settings, best_constant, claim, eye, fact, matrix, norm, ps
 from lticheck.proofs import implies, total
 from lticheck.reading import understood
 from lticheck.reading.statement import read
+from lticheck.search.certify.trials import Subject
 from lticheck.search.ledger import Status
-from lticheck.search.trials import Subject
 from lticheck.strategies import integers, matrices, reals
 
 K = st.integers(0, 40)

@@ -15,16 +15,16 @@ import lticheck as lt
 from lticheck import claim, matrix, norm, spectral_radius, trace
 from lticheck.claims.model import Settings
 from lticheck.quantities import batches
-from lticheck.search.judging import Status
-from lticheck.search.margins import Gauge, failure
-from lticheck.search.places import grid_at, places
+from lticheck.search.certify.judging import Status
+from lticheck.search.climb.margins import Gauge, failure
+from lticheck.search.climb.screen.case import Case
+from lticheck.search.climb.screen.coordinates import Coordinates
+from lticheck.search.climb.screen.population import Population
+from lticheck.search.climb.screen.quasi_newton import QuasiNewton
+from lticheck.search.climb.screen.ratios import largest_ratios
+from lticheck.search.climb.screen.sweep import sweep
+from lticheck.search.draw.places import grid_at, places
 from lticheck.search.sampled import SampledClaim
-from lticheck.search.screen.case import Case
-from lticheck.search.screen.coordinates import Coordinates
-from lticheck.search.screen.population import Population
-from lticheck.search.screen.quasi_newton import QuasiNewton
-from lticheck.search.screen.ratios import largest_ratios
-from lticheck.search.screen.sweep import sweep
 from lticheck.strategies import matrices, reals, systems
 from lticheck.strategies.grids import floats
 from lticheck.strategies.smooth import Style

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from sympy.polys.matrices import DomainMatrix
 
 from lticheck import PI, InputError, System, controllability_index, matrix, norm, real, staircase
-from lticheck.search.edits import Editor
-from lticheck.search.genes import Gene
+from lticheck.search.climb.edits import Editor
+from lticheck.search.draw.genes import Gene
 from lticheck.strategies import matrices, perturbations, reals, systems
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.regions import regions

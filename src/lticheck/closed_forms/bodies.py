@@ -20,7 +20,7 @@ from lticheck.hypothesis_internals import REJECTIONS
 from lticheck.reading.calls import watching_floats
 from lticheck.reading.hooks import callee
 from lticheck.reading.statement import Statement
-from lticheck.search.genes import Drawing
+from lticheck.search.draw.genes import Drawing
 from lticheck.terms.evaluation import evaluate
 from lticheck.terms.syntax import Formula, is_symbolic, scalar
 from lticheck.terms.tree import subtrees

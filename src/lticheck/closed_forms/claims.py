@@ -18,8 +18,8 @@ from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison
 from lticheck.proofs.claims import Proposition
 from lticheck.reading.statement import Statement, read
-from lticheck.search.judging import Status
-from lticheck.search.trials import Subject, Trial
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Subject, Trial
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of
 from lticheck.terms.syntax import scalar, variable

@@ -19,7 +19,6 @@ from lticheck.exact.precision import (
     LADDER,
     REFINED,
     SECOND,
-    STEERING,
     THIRD,
     working_precision,
 )
@@ -280,7 +279,7 @@ class Relation(Comparison):
     def _seems_to_hold(self) -> bool:
         """By the distances' estimates. Certifying this is dear, and an impatient caller is after violations."""
         try:
-            low, high = self.left.ball(STEERING), self.right.ball(STEERING)
+            low, high = self.left.estimate(), self.right.estimate()
             return self.symbol == "<=" and not low - high > abs(high) * _ESTIMATE_NOISE
         except TooWide:
             return False

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 
 from lticheck.errors import Undecided
 from lticheck.exact import work
-from lticheck.exact.precision import CHEAP_BITS, FIRST, MOST_BITS, REFINED, working_precision
+from lticheck.exact.precision import CHEAP_BITS, FIRST, MOST_BITS, REFINED, Mode, working_precision
 
 _DEEPEST_RECURSION = 60
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -119,6 +119,10 @@ class Node(RealValued):
                 for node in self.descendants():
                     node.enclosure(bits)
             return self.enclosure(bits)
+
+    def estimate(self) -> Any:
+        """As `ball`, but with each distance at its best estimate. It may steer, and never decide."""
+        return self.ball(Mode.ESTIMATE)
 
     def rational(self, limit: int = CHEAP_BITS) -> Any:
         """The value as an `fmpq` or `fmpq_mat`, or None if it is not known to be rational within `limit` bits."""

@@ -1,15 +1,24 @@
 """The ladder of working precisions that a comparison climbs."""
 
 import threading
+from enum import IntEnum
 
 from flint import ctx
 
 FIRST = 96
 """Balls of this many bits, with spectra from LAPACK under a rigorous bound on its error."""
-STEERING = FIRST - 1
-"""As FIRST, but a distance is its best estimate. Not an enclosure: it may steer, never decide."""
-REFINED = FIRST + 1
-"""As FIRST, but a distance has three digits."""
+
+
+class Mode(IntEnum):
+    """Other ways to treat a distance at the first precision. Their bits differ so that no cache can mix them up."""
+
+    ESTIMATE = 95
+    """A distance is its best estimate, so the ball is no enclosure. Only `Node.estimate` asks for it."""
+    REFINED = 97
+    """A distance is enclosed to three digits."""
+
+
+REFINED = Mode.REFINED
 SECOND = 256
 THIRD = 1024
 FOURTH = 4096

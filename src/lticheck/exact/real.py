@@ -20,7 +20,7 @@ from lticheck.exact import latex
 from lticheck.exact import scalar_operations as ops
 from lticheck.exact.comparison import Comparison, Relation
 from lticheck.exact.node import Node, Operation, TooWide, level
-from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, MOST_BITS, STEERING, THIRD
+from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, MOST_BITS, THIRD
 from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational, typed_decimal
 from lticheck.exact.trace import note_float
 from lticheck.exact.work import TooSlow
@@ -162,7 +162,7 @@ class Real(Node):
     def __float__(self) -> float:
         ball = self.refined(1e-6 if self.has_distance else 1e-9 if self._is_large() else 1e-17)
         note_float("float()")
-        return float(self.ball(STEERING) if self.has_distance else ball)
+        return float(self.estimate() if self.has_distance else ball)
 
     def _is_large(self) -> bool:
         """Past this size, the last digits of a singular value cost a hundred times the first nine."""

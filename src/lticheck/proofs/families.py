@@ -30,11 +30,11 @@ from lticheck.reading.loops import Birthplace
 from lticheck.reading.source import remember
 from lticheck.reading.statement import Statement, needs, read
 from lticheck.reading.typesetting import typeset
-from lticheck.search.counterexample import confirmed_example, violated_relation
-from lticheck.search.judging import Status
+from lticheck.search.certify.counterexample import confirmed_example, violated_relation
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Subject
+from lticheck.search.certify.witness import describe
 from lticheck.search.sampled import certified
-from lticheck.search.trials import Subject
-from lticheck.search.witness import describe
 from lticheck.terms.binding import substitute
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.language import all_of, implies, tends

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from lticheck.claims.model import Claim
 from lticheck.proofs.examples import candidates
 from lticheck.reading.statement import Statement
+from lticheck.search.certify.trials import Subject
 from lticheck.search.sampled import SampledClaim
-from lticheck.search.trials import Subject
 from lticheck.strategies import reals
 from lticheck.terms.syntax import Formula, Term, sort_of
 

@@ -10,7 +10,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from lticheck.control.krylov import is_controllable
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Operation, TooWide
-from lticheck.exact.precision import FIRST, REFINED, SECOND, STEERING, working_precision
+from lticheck.exact.precision import FIRST, REFINED, SECOND, Mode, working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.real import Real
 from lticheck.quantities.batches import Batch
@@ -82,7 +82,7 @@ class Distance(Real):
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         if self.args[0].shape[0] == 1:
             return norm(self.args[1]).enclosure(bits)
-        if bits == STEERING:
+        if bits == Mode.ESTIMATE:
             self.enclosure(FIRST)
             return arb(self.solver.estimate())
         rtol, cells = _EFFORT.get(bits, _MOST_EFFORT)

@@ -10,10 +10,10 @@ from lticheck.claims.model import Claim, Settings
 from lticheck.claims.results import Verdict
 from lticheck.exact.comparison import Comparison, Junction, Relation
 from lticheck.exact.real import Real, real
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Crash, Subject
 from lticheck.search.constants import climbed
-from lticheck.search.judging import Status
 from lticheck.search.sampled import SampledClaim
-from lticheck.search.trials import Crash, Subject
 from lticheck.watchdog import watching
 
 JUST_PAST = Fraction(999, 1000)

@@ -10,17 +10,18 @@ from lticheck.claims.model import Claim, Settings, describe_error
 from lticheck.claims.results import Tightness, Verdict, Witness
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
+from lticheck.search.budget import Budget
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Crash, Subject, Trial
+from lticheck.search.certify.witness import describe
+from lticheck.search.climb.steering import beyond_any_factor, log_ratio, steering_comparison, tightest
 from lticheck.search.closed_forms import closed_form, trend
-from lticheck.search.genes import Genome
-from lticheck.search.judging import Status
-from lticheck.search.ledger import Budget, Ledger
+from lticheck.search.draw.genes import Genome
+from lticheck.search.ledger import Ledger
 from lticheck.search.sampled import SampledClaim
-from lticheck.search.simplifying import Simplifier
+from lticheck.search.shrink.simplifying import Simplifier
 from lticheck.search.slack import Cell, Slack
-from lticheck.search.steering import beyond_any_factor, log_ratio, steering_comparison, tightest
 from lticheck.search.tightness import certified_tightness
-from lticheck.search.trials import Crash, Subject, Trial
-from lticheck.search.witness import describe
 from lticheck.watchdog import watching
 
 DEFAULT_SECONDS = 4.0

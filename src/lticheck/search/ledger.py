@@ -10,15 +10,13 @@ from random import Random
 from lticheck.errors import Undecided
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import SECOND
-from lticheck.search.arguments import leaves
-from lticheck.search.budget import Budget as Budget
-from lticheck.search.budget import Meter
-from lticheck.search.budget import Spent as Spent
-from lticheck.search.genes import Gene, Genome, fingerprint
-from lticheck.search.judging import Status
-from lticheck.search.places import entry_count
-from lticheck.search.steering import beyond_any_factor, gap, log_ratio, steering_comparison, tightest
-from lticheck.search.trials import Subject, Trial
+from lticheck.search.budget import Budget, Meter
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.climb.steering import beyond_any_factor, gap, log_ratio, steering_comparison, tightest
+from lticheck.search.draw.arguments import leaves
+from lticheck.search.draw.genes import Gene, Genome, fingerprint
+from lticheck.search.draw.places import entry_count
 from lticheck.strategies.regions import regions
 
 ENOUGH_EXAMPLES = 20

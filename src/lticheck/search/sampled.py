@@ -25,17 +25,18 @@ from lticheck.reading.source import remember
 from lticheck.reading.statement import Source, Statement, read
 from lticheck.reading.typesetting import typeset
 from lticheck.search import store
-from lticheck.search.counterexample import confirmed_example, doubt, path_formula, violated_relation
-from lticheck.search.explore import Explorer
-from lticheck.search.genes import Gene, Genome
-from lticheck.search.judging import Status
-from lticheck.search.ledger import ENOUGH_EXAMPLES, MOST_EXCUSED, Budget, Found, Ledger, Spent
-from lticheck.search.screen.schedule import Screen
-from lticheck.search.shrinking import Shrinker
-from lticheck.search.simplifying import Simplifier
+from lticheck.search.budget import Budget, Spent
+from lticheck.search.certify.counterexample import confirmed_example, doubt, path_formula, violated_relation
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Crash, Subject, Trial
+from lticheck.search.certify.witness import describe, python_source
+from lticheck.search.climb.explorer import Explorer
+from lticheck.search.climb.screen.schedule import Screen
+from lticheck.search.draw.genes import Gene, Genome
+from lticheck.search.ledger import ENOUGH_EXAMPLES, MOST_EXCUSED, Found, Ledger
+from lticheck.search.shrink.shrinking import Shrinker
+from lticheck.search.shrink.simplifying import Simplifier
 from lticheck.search.tightness import certified_tightness
-from lticheck.search.trials import Crash, Subject, Trial
-from lticheck.search.witness import describe, python_source
 from lticheck.strategies.grids import grid_of
 from lticheck.terms.evaluation import is_evaluable
 

@@ -6,9 +6,9 @@ from itertools import product
 from random import Random
 from typing import NamedTuple
 
-from lticheck.search.genes import Gene, Genome
+from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.draw.genes import Gene, Genome
 from lticheck.search.tightness import certified_ratio
-from lticheck.search.trials import Subject, Trial
 
 DIMENSION = "n"
 """Unless an argument has this name, it stands for the dimension."""

@@ -11,7 +11,7 @@ from flint import fmpq
 from platformdirs import user_cache_path
 
 from lticheck.files import write_whole
-from lticheck.search.genes import Gene, Genome
+from lticheck.search.draw.genes import Gene, Genome
 from lticheck.strategies.grids import grid
 
 FORMAT = 1

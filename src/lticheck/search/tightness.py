@@ -13,10 +13,10 @@ from lticheck.exact.node import TooWide
 from lticheck.exact.precision import REFINED, SECOND, working_precision
 from lticheck.exact.real import Real
 from lticheck.quantities.uncontrollability import Distance
+from lticheck.search.certify.trials import Trial
+from lticheck.search.certify.witness import describe
+from lticheck.search.climb.steering import steering_comparison, tightest
 from lticheck.search.ledger import Ledger
-from lticheck.search.steering import steering_comparison, tightest
-from lticheck.search.trials import Trial
-from lticheck.search.witness import describe
 
 _MOST_STATES = 10
 

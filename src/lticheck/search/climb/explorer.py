@@ -6,17 +6,17 @@ from contextlib import suppress
 from itertools import islice
 from typing import Any, NoReturn
 
-from lticheck.search.climbing import Climber, TooDear
-from lticheck.search.edits import Editor
-from lticheck.search.genes import Genome
+from lticheck.search.certify.trials import Trial
+from lticheck.search.climb.climber import Climber, TooDear
+from lticheck.search.climb.edits import Editor
+from lticheck.search.climb.margins import RATIO, Gauge
+from lticheck.search.climb.small_cases import try_small_cases
+from lticheck.search.climb.steering import INFEASIBLE, LEVEL, WORST, Objective, structure
+from lticheck.search.climb.table import Table
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import entry_count, is_horizon, shape_of
+from lticheck.search.draw.transforms import generic, smaller_shapes, with_extra_state
 from lticheck.search.ledger import Ledger
-from lticheck.search.margins import RATIO, Gauge
-from lticheck.search.places import entry_count, is_horizon, shape_of
-from lticheck.search.small_cases import try_small_cases
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Objective, structure
-from lticheck.search.table import Table
-from lticheck.search.transforms import generic, smaller_shapes, with_extra_state
-from lticheck.search.trials import Trial
 
 _OPENING_SHARE = 0.1
 _MOST_OPENING = 400

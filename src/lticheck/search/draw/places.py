@@ -6,7 +6,7 @@ from collections.abc import Callable
 import numpy as np
 from flint import fmpq
 
-from lticheck.search.genes import Gene, Genome
+from lticheck.search.draw.genes import Gene, Genome
 from lticheck.strategies.grids import Grid, exactly, floats
 from lticheck.strategies.real_space import RealSpace
 

@@ -18,10 +18,10 @@ from lticheck.exact.precision import REFINED
 from lticheck.exact.real import Real, TracedInt
 from lticheck.quantities.system import System
 from lticheck.reading.typesetting import abbreviations
-from lticheck.search.arguments import named_leaves
-from lticheck.search.judging import Status
-from lticheck.search.sides import Terms, comparison, enclosures, is_alternative, short_decimal, terms_of
-from lticheck.search.trials import Subject, Trial
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.sides import Terms, comparison, enclosures, is_alternative, short_decimal, terms_of
+from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.draw.arguments import named_leaves
 from lticheck.terms.matlab import RESERVED, Matlab, with_helpers
 from lticheck.terms.notation import Maths
 from lticheck.terms.printing import ascii_letter, latex_name

@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from flint import fmpq
 
-from lticheck.search.genes import Gene, Genome
-from lticheck.search.places import (
+from lticheck.search.climb.table import Table
+from lticheck.search.draw.genes import Gene, Genome
+from lticheck.search.draw.places import (
     Place,
     finite_bounds,
     free_indices,
@@ -21,9 +22,8 @@ from lticheck.search.places import (
     with_gene,
     with_grid,
 )
-from lticheck.search.primitives import fresh_integer
-from lticheck.search.table import Table
-from lticheck.search.transforms import following_horizon, with_extra_state, without_state
+from lticheck.search.draw.primitives import fresh_integer
+from lticheck.search.draw.transforms import following_horizon, with_extra_state, without_state
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.entries import FRACTIONS
 from lticheck.strategies.grids import ONE, ZERO, Grid, approximately, exactly, tidy, tidy_grid

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from lticheck.quantities.batches import Batch, laid_out
-from lticheck.search.genes import Gene, Genome
-from lticheck.search.places import map_grids, places
-from lticheck.search.screen.program import NotCompiled
+from lticheck.search.climb.screen.program import NotCompiled
+from lticheck.search.draw.genes import Gene, Genome
+from lticheck.search.draw.places import map_grids, places
 from lticheck.strategies.grids import from_floats
 from lticheck.strategies.smooth import SmoothMap, Style, interval
 

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from lticheck import watchdog
-from lticheck.search.genes import Genome
-from lticheck.search.screen.case import Case
-from lticheck.search.screen.climb import RatioClimb, Tactic
+from lticheck.search.climb.screen.case import Case
+from lticheck.search.climb.screen.runs import RatioClimb, Tactic
+from lticheck.search.draw.genes import Genome
 from lticheck.strategies.smooth import Style
 
 _STYLES = (

@@ -11,18 +11,18 @@ import numpy as np
 
 from lticheck import watchdog
 from lticheck.errors import InputError, Undecided
-from lticheck.search.genes import Genome
-from lticheck.search.judging import Status
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Trial
+from lticheck.search.climb.margins import RATIO, Gauge, parts
+from lticheck.search.climb.screen.case import Case, case_key
+from lticheck.search.climb.screen.program import NotCompiled
+from lticheck.search.climb.screen.ratios import ratio_climbs
+from lticheck.search.climb.screen.runs import LEVEL, Climb, Peak, Tactic, Work
+from lticheck.search.climb.screen.sweep import sweep
+from lticheck.search.climb.table import Table
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import entry_count
 from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
-from lticheck.search.margins import RATIO, Gauge, parts
-from lticheck.search.places import entry_count
-from lticheck.search.screen.case import Case, case_key
-from lticheck.search.screen.climb import LEVEL, Climb, Peak, Tactic, Work
-from lticheck.search.screen.program import NotCompiled
-from lticheck.search.screen.ratios import ratio_climbs
-from lticheck.search.screen.sweep import sweep
-from lticheck.search.table import Table
-from lticheck.search.trials import Trial
 from lticheck.strategies.smooth import Style
 
 _SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError, LookupError, TypeError, ValueError

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lticheck.quantities.batches import Batch
-from lticheck.search.genes import Genome
-from lticheck.search.margins import RATIO, ROUNDING, Gauge, Values, failure, jointly, room, separation
-from lticheck.search.screen.case import Case
-from lticheck.search.screen.coordinates import Coordinates
-from lticheck.search.screen.population import Population
-from lticheck.search.screen.quasi_newton import TRIED_STEPS, QuasiNewton
-from lticheck.search.screen.program import Step
+from lticheck.search.climb.margins import RATIO, ROUNDING, Gauge, Values, failure, jointly, room, separation
+from lticheck.search.climb.screen.case import Case
+from lticheck.search.climb.screen.coordinates import Coordinates
+from lticheck.search.climb.screen.population import Population
+from lticheck.search.climb.screen.program import Step
+from lticheck.search.climb.screen.quasi_newton import TRIED_STEPS, QuasiNewton
+from lticheck.search.draw.genes import Genome
 from lticheck.strategies.smooth import Style
 
 LEAD = 1e-9

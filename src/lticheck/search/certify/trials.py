@@ -27,10 +27,10 @@ from lticheck.reading.calls import watching_floats
 from lticheck.reading.hooks import callee
 from lticheck.reading.logic import concrete
 from lticheck.reading.statement import Source, Statement, needs
-from lticheck.search.agreement import same_values
-from lticheck.search.arguments import leaves, made_exact, mapped, traced
-from lticheck.search.genes import Drawing, Gene, Genome, OutsideSpace
-from lticheck.search.judging import Status, judged
+from lticheck.search.certify.agreement import same_values
+from lticheck.search.certify.judging import Status, judged
+from lticheck.search.draw.arguments import leaves, made_exact, mapped, traced
+from lticheck.search.draw.genes import Drawing, Gene, Genome, OutsideSpace
 from lticheck.strategies.plain_numbers import computes_nothing, number_range
 from lticheck.strategies.space import Space
 

@@ -12,10 +12,10 @@ from lticheck.exact.real import TracedInt, real
 from lticheck.exact.trace import Trace, current_trace
 from lticheck.reading.statement import Statement
 from lticheck.reading.typesetting import abbreviations, typeset
-from lticheck.search.arguments import named_leaves
-from lticheck.search.judging import broken_domain
-from lticheck.search.steering import steering_comparison
-from lticheck.search.trials import Trial
+from lticheck.search.certify.judging import broken_domain
+from lticheck.search.certify.trials import Trial
+from lticheck.search.climb.steering import steering_comparison
+from lticheck.search.draw.arguments import named_leaves
 from lticheck.strategies.plain_numbers import number_range
 from lticheck.strategies.real_space import number_premises
 from lticheck.strategies.space import Space

@@ -7,8 +7,8 @@ from random import Random
 
 import numpy as np
 
-from lticheck.search.genes import Genome
-from lticheck.search.places import (
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import (
     Place,
     finite_bounds,
     grid_at,

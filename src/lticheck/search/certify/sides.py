@@ -19,9 +19,9 @@ from lticheck.exact.rationals import decimal_bounds
 from lticheck.exact.real import Real, real
 from lticheck.reading.statement import Statement
 from lticheck.reading.typesetting import abbreviations
-from lticheck.search.counterexample import is_shallow, local_names, variables
-from lticheck.search.steering import steering_comparison
-from lticheck.search.trials import Subject, Trial
+from lticheck.search.certify.counterexample import is_shallow, local_names, variables
+from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.climb.steering import steering_comparison
 from lticheck.terms.binding import instance
 from lticheck.terms.evaluation import Evaluator, is_evaluable, joined
 from lticheck.terms.notation import labels

@@ -13,13 +13,13 @@ from lticheck.exact.rationals import fraction
 from lticheck.quantities.batches import Batch
 from lticheck.quantities.linalg import eig_min, norm
 from lticheck.quantities.system import System, parts_of
-from lticheck.search.genes import Gene, Genome
-from lticheck.search.margins import Values, parts, sides, twins
-from lticheck.search.places import Place, entry_count, grid_at, map_grids, places
-from lticheck.search.screen.coordinates import Coordinates
-from lticheck.search.screen.program import NotCompiled, Program
-from lticheck.search.steering import steering_comparison
-from lticheck.search.trials import Subject, Trial
+from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.climb.margins import Values, parts, sides, twins
+from lticheck.search.climb.screen.coordinates import Coordinates
+from lticheck.search.climb.screen.program import NotCompiled, Program
+from lticheck.search.climb.steering import steering_comparison
+from lticheck.search.draw.genes import Gene, Genome
+from lticheck.search.draw.places import Place, entry_count, grid_at, map_grids, places
 from lticheck.strategies.grids import Grid, exactly
 from lticheck.strategies.smooth import Style
 from lticheck.terms.syntax import lift, node, variable

@@ -15,7 +15,7 @@ from hypothesis.strategies import SearchStrategy
 from lticheck.exact.rationals import rational
 from lticheck.exact.trace import current_trace
 from lticheck.hypothesis_internals import Provider, drawing_context
-from lticheck.search.primitives import fresh_float, fresh_integer
+from lticheck.search.draw.primitives import fresh_float, fresh_integer
 from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import approximately, grid
 from lticheck.strategies.space import Space

@@ -7,15 +7,15 @@ from functools import lru_cache
 import numpy as np
 
 from lticheck.exact.precision import THIRD
-from lticheck.search.chart import MOST_AXES, Chart
-from lticheck.search.edits import Editor
-from lticheck.search.genes import Genome
-from lticheck.search.judging import Status
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Trial
+from lticheck.search.climb.chart import MOST_AXES, Chart
+from lticheck.search.climb.edits import Editor
+from lticheck.search.climb.steering import INFEASIBLE, LEVEL, WORST, Objective, has_slope, premise_rooms, structure
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import grid_at, map_grids, shape_of
+from lticheck.search.draw.transforms import snapped
 from lticheck.search.ledger import Ledger
-from lticheck.search.places import grid_at, map_grids, shape_of
-from lticheck.search.steering import INFEASIBLE, LEVEL, WORST, Objective, has_slope, premise_rooms, structure
-from lticheck.search.transforms import snapped
-from lticheck.search.trials import Trial
 from lticheck.strategies.grids import floats, from_floats
 
 _INSIDE = 2e-6

@@ -14,11 +14,20 @@ from lticheck.errors import Undecided
 from lticheck.quantities.staircase_form import staircase
 from lticheck.quantities.system import System
 from lticheck.search.budget import Spent
-from lticheck.search.genes import Genome
-from lticheck.search.places import entry_count, grid_at, map_grids, places, shape_of, with_entry, with_gene, with_grid
-from lticheck.search.primitives import simplest_integer
-from lticheck.search.transforms import in_basis, in_schur_basis, rescaled_state, smaller_shapes, snapped
-from lticheck.search.trials import Crash, Subject, Trial
+from lticheck.search.certify.trials import Crash, Subject, Trial
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import (
+    entry_count,
+    grid_at,
+    map_grids,
+    places,
+    shape_of,
+    with_entry,
+    with_gene,
+    with_grid,
+)
+from lticheck.search.draw.primitives import simplest_integer
+from lticheck.search.draw.transforms import in_basis, in_schur_basis, rescaled_state, smaller_shapes, snapped
 from lticheck.strategies.entries import FRACTIONS
 from lticheck.strategies.grids import ONE, ZERO, floats, simplest_between
 

@@ -5,9 +5,9 @@ from random import Random
 
 import numpy as np
 
-from lticheck.search.genes import Genome
-from lticheck.search.places import free_indices, grid_at, map_grids, places, typical_size
-from lticheck.search.table import Table
+from lticheck.search.climb.table import Table
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import free_indices, grid_at, map_grids, places, typical_size
 from lticheck.strategies.grids import approximately, exactly
 
 MOST_AXES = 26

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from lticheck.exact.rationals import rational
-from lticheck.search.genes import Gene, Genome
+from lticheck.search.draw.genes import Gene, Genome
+from lticheck.search.draw.primitives import simplest_integer
 from lticheck.search.ledger import Ledger
-from lticheck.search.primitives import simplest_integer
 from lticheck.strategies.grids import grid
 
 _MOST_WAITING = 50_000

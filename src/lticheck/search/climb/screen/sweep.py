@@ -5,10 +5,10 @@ from random import Random
 
 import numpy as np
 
-from lticheck.search.genes import Genome
-from lticheck.search.margins import Gauge
-from lticheck.search.screen.case import Case
-from lticheck.search.screen.climb import Climb, Tactic, Work
+from lticheck.search.climb.margins import Gauge
+from lticheck.search.climb.screen.case import Case
+from lticheck.search.climb.screen.runs import Climb, Tactic, Work
+from lticheck.search.draw.genes import Genome
 
 _BATCHES = 8
 _ALPHABETS = (1.0, -1.0), (1.0,), (1.0, -1.0, 2.0, -2.0, 0.5, -0.5)

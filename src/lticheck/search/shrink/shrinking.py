@@ -8,18 +8,19 @@ from random import Random
 
 import numpy as np
 
-from lticheck.search.climbing import Climber, TooDear
-from lticheck.search.edits import Editor
-from lticheck.search.explore import Explorer
-from lticheck.search.genes import Genome
-from lticheck.search.ledger import Budget, Found, Ledger, Spent
-from lticheck.search.margins import Gauge
-from lticheck.search.places import entry_count, grid_at, places, with_entry
-from lticheck.search.screen.schedule import Screen
-from lticheck.search.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, is_plain
-from lticheck.search.steering import Objective
-from lticheck.search.transforms import smaller_shapes
-from lticheck.search.trials import Crash, Subject, Trial
+from lticheck.search.budget import Budget, Spent
+from lticheck.search.certify.trials import Crash, Subject, Trial
+from lticheck.search.climb.climber import Climber, TooDear
+from lticheck.search.climb.edits import Editor
+from lticheck.search.climb.explorer import Explorer
+from lticheck.search.climb.margins import Gauge
+from lticheck.search.climb.screen.schedule import Screen
+from lticheck.search.climb.steering import Objective
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import entry_count, grid_at, places, with_entry
+from lticheck.search.draw.transforms import smaller_shapes
+from lticheck.search.ledger import Found, Ledger
+from lticheck.search.shrink.simplifying import SETBACKS, SIMPLE, Simplifier, complexity, is_plain
 from lticheck.strategies.grids import ONE, ZERO
 
 _MOST_SECONDS = 3.0

@@ -12,11 +12,11 @@ from flint import arb
 from lticheck.errors import Undecided
 from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation
 from lticheck.exact.node import Node, TooWide
-from lticheck.exact.precision import REFINED, SECOND, STEERING, THIRD
+from lticheck.exact.precision import REFINED, SECOND, THIRD
 from lticheck.exact.real import Real
-from lticheck.search.judging import Status
-from lticheck.search.margins import RATIO, Gauge, failure, parts, room
-from lticheck.search.trials import Trial
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Trial
+from lticheck.search.climb.margins import RATIO, Gauge, failure, parts, room
 from lticheck.terms.syntax import OPERATORS
 
 WORST = -1e4
@@ -49,7 +49,7 @@ class _View:
     def value(self) -> np.ndarray:
         if not self.lazy.shape:
             return np.array([min(max(float(estimate(self.lazy)), -1e300), 1e300)])
-        return np.array(list(map(float, self.lazy.ball(STEERING).entries()))).reshape(1, *map(int, self.lazy.shape))
+        return np.array(list(map(float, self.lazy.estimate().entries()))).reshape(1, *map(int, self.lazy.shape))
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ def has_slope(trial: Trial) -> bool:
 
 def estimate(value: Real, bits: int = 0) -> arb:
     """`bits` is a precision at which the value is already known."""
-    ball = value.ball(STEERING if value.has_distance or bits <= REFINED else bits)
+    ball = value.estimate() if value.has_distance or bits <= REFINED else value.ball(bits)
     if ball.rel_accuracy_bits() < 24 and not value.has_distance:
         ball = value.ball(max(SECOND, bits))
         if ball.rel_accuracy_bits() < 24:

@@ -21,7 +21,7 @@ from lticheck.exact.scalar_operations import CONSTANT
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.system import System, parts_of
 from lticheck.reading.arrays.drawn import Drawn
-from lticheck.search.genes import Gene
+from lticheck.search.draw.genes import Gene
 from lticheck.strategies.space import meant
 
 _INPUT = Operation("constant")
