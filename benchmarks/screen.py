@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import math
 import os
 import runpy
 import subprocess
@@ -28,7 +29,7 @@ LARGEST_FULL_COVARIANCE = 200
 
 
 def with_cma(size, score, seed, seconds):
-    """Restarted CMA-ES. Returns whether it found a failure in floats, and the examples a second."""
+    """Restarted CMA-ES. Returns the seconds until a failure in floats, and the examples a second."""
     generator, started, tried = np.random.default_rng(seed), time.process_time(), 0
     options = {"popsize": POPULATION, "verbose": -9, "tolfun": 1e-8, "CMA_diagonal": size > LARGEST_FULL_COVARIANCE}
     found, strategy = False, None
@@ -39,7 +40,8 @@ def with_cma(size, score, seed, seconds):
         scores = np.nan_to_num(score(np.array(points := strategy.ask())), nan=-1e9)
         strategy.tell(points, (-scores).tolist())
         found, tried = scores.max() > 1e-9, tried + POPULATION
-    return found, tried / (time.process_time() - started)
+    elapsed = time.process_time() - started
+    return elapsed if found else math.inf, tried / elapsed
 
 
 def with_lticheck(claim, seed, seconds, folder):
@@ -53,24 +55,32 @@ def with_lticheck(claim, seed, seconds, folder):
     with patch.object(SampledClaim, "_simplest", timed):
         result = SampledClaim.decide(claim, Settings(seed=seed, seconds=seconds, fresh=True, certificates=True))
     if result.verdict != "refuted":
-        return None
+        return math.inf, math.inf
     times = marks[1] - marks[0], time.process_time() - marks[1]
     (path := Path(folder, "certificate.json")).write_text(json.dumps(result.certificate))
     verifier = Path(lticheck.__file__).with_name("verifier")
     verified = subprocess.run([sys.executable, "-I", "-S", verifier, path], capture_output=True).returncode == 0
-    return times if verified else None
+    return times if verified else (math.inf, math.inf)
+
+
+def cells(times):
+    """A miss takes for ever."""
+    return f"{sum(map(math.isfinite, times))} of {len(times)} | {median(times):.2f}" if times else " | "
 
 
 def print_refutations(claims, options, folder):
-    print("| Claim | Refuted and verified | Seconds to find | To shrink | NumPy and `cma` |\n|---|--:|--:|--:|--:|")
-    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    print("| Claim | Refuted and verified | Seconds to find | To shrink | NumPy and `cma` | Seconds |")
+    print("|---" + "|--:" * 5 + "|")
+    seeds, ours, theirs = range(options.first_seed, options.first_seed + options.seeds), [], []
     for claim in claims:
-        runs = list(filter(None, (with_lticheck(claim, seed, options.time, folder) for seed in seeds)))
-        times = [f"{median(column):.1f}" for column in zip(*runs, strict=True)] or ["", ""]
-        rival = ""
-        if claim.id in RECODED:
-            rival = f"{sum(with_cma(*RECODED[claim.id], seed, options.time)[0] for seed in seeds)} of {len(seeds)}"
-        print("|", " | ".join([f"`{claim.id}`", f"{len(runs)} of {len(seeds)}", *times, rival]), "|", flush=True)
+        finding, shrinking = zip(*(with_lticheck(claim, seed, options.time, folder) for seed in seeds), strict=True)
+        is_recoded = claim.id in RECODED and not options.file
+        rival = [with_cma(*RECODED[claim.id], seed, options.time)[0] for seed in seeds] if is_recoded else []
+        print(f"| `{claim.id}` | {cells(finding)} | {median(shrinking):.1f} | {cells(rival)} |", flush=True)
+        ours, theirs = [*ours, *finding], [*theirs, *rival]
+    print(f"| **All** | {cells(ours)} | | {cells(theirs)} |")
+    if theirs:
+        print(f"\nThe median time to a counterexample is {median(ours) / median(theirs):.2f} of the rival's.")
 
 
 def bare_rate(score, size, seconds):
@@ -98,8 +108,8 @@ def print_rates(seconds):
         cpu = time.process_time() - started
         ours, exact = (result.screened + result.examples) / cpu, result.examples / cpu
         rivals = with_cma(2 * n * n, score, 1, seconds / 2)[1], bare_rate(score, 2 * n * n, seconds / 4)
-        cells = (f"{rate:,.0f} | {ours / rate:.2f}" for rate in rivals)
-        print(f"| {n} | {ours:,.0f} | {exact:,.0f} | {' | '.join(cells)} |", flush=True)
+        columns = (f"{rate:,.0f} | {ours / rate:.2f}" for rate in rivals)
+        print(f"| {n} | {ours:,.0f} | {exact:,.0f} | {' | '.join(columns)} |", flush=True)
 
 
 def main():

@@ -1,4 +1,4 @@
-"""False claims from control theory and matrix analysis, over every kind of function and strategy. Model-written."""
+"""False claims of control theory and matrix analysis, over many functions and strategies. A model wrote them."""
 
 from itertools import product
 
@@ -94,7 +94,7 @@ def value_iteration(S, k):
     return spectral_radius(loops[-1]) < 1
 
 
-@claim("riccati-concave-in-gain", S=plants(3, 1, 1, stable=True), K=lambda S: stabilizing_gains(S))
+@claim("halfway-to-optimal", S=plants(3, 1, 1, stable=True), K=lambda S: stabilizing_gains(S))
 def halfway_to_optimal(S, K):
     """Halfway from a stabilising gain to the optimal one, the loop is stable."""
     best = gain(S.A, S.B, dare(S.A, S.B, eye(3), eye(1)))
@@ -182,9 +182,9 @@ def distance_below_couplings(S):
     return distance_to_uncontrollability(S.A, S.H) >= 0.6 * first * second * third
 
 
-@claim("schur-inverse", A=matrices(4, max_norm=1))
-def schur_inverse(A):
-    """The Lyapunov operator's inverse peaks on symmetric matrices (Byers and Nash's question, for four states)."""
+@claim("lyapunov-separation", A=matrices(4, max_norm=1))
+def lyapunov_separation(A):
+    """The Lyapunov operator's inverse peaks on symmetric matrices up to 1%."""
     L = kron(A, eye(4)) + kron(eye(4), A)
     swap = matrix([[int(j == 4 * (i % 4) + i // 4) for j in range(16)] for i in range(16)])
     on_symmetric, on_skew = ((eye(16) + sign * swap) / 2 for sign in (1, -1))
@@ -193,13 +193,13 @@ def schur_inverse(A):
 
 @claim("strang-splitting", A=matrices(3, symmetric=True, max_norm=3), B=matrices(3, symmetric=True, max_norm=3))
 def strang_splitting(A, B):
-    """Each singular value of the symmetric splitting but the last is above 0.7 of the exponential's."""
+    """The middle singular value of the symmetric splitting is above 0.7 of the exponential's."""
     return singular_values(expm(A / 2) @ expm(B) @ expm(A / 2))[1] >= 0.7 * singular_values(expm(A + B))[1]
 
 
 @claim("diagonal-stability", A=stable_matrices(3, discrete=False), d=numbers(3, 0.1, 10))
 def diagonal_stability(A, d):
-    """A stable matrix whose principal parts of orders 1 and 2 are stable stays so when its rows are scaled."""
+    """A stable matrix whose 2 x 2 principal parts are well inside stability stays so when its rows are scaled."""
     for i in range(3):
         assume((A[i, i] < 0) & (A[i, i] * A[i - 1, i - 1] > 4 * abs(A[i, i - 1] * A[i - 1, i])))
     return spectral_abscissa(diag(list(d)) @ A) < 0
@@ -214,7 +214,7 @@ def lyapunov_decay(A, b):
 
 @claim("transient-from-energy", A=stable_matrices(3))
 def transient_from_energy(A):
-    """Energy up to 20 keeps the transient below 4.35. One step can take all but 1 of it, and the root of 19 is 4.359."""
+    """Energy up to 20 keeps the transient below 4.35. One step can take 19 of it, whose root is 4.359."""
     assume(norm(dlyap(A.T, eye(3))) <= 20)
     return transient(A, 1) <= 4.35
 
@@ -232,7 +232,7 @@ def sensor_synergy(S):
 
 @claim("orthogonal-minor", Q=matrices(5, 3, orthogonal=True))
 def orthogonal_minor(Q):
-    """Some three rows of five with orthonormal columns have a determinant of at least 0.39. A pentagon has 0.380."""
+    """Some three rows of five with orthonormal columns have a determinant of at least 0.39."""
     rows = [(i, j, k) for k in range(5) for j in range(k) for i in range(j)]
     return maximum(abs(det(block([[Q[i : i + 1, :]] for i in three]))) for three in rows) >= 0.39
 

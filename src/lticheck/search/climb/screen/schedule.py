@@ -1,7 +1,6 @@
 """Sharing the screen's work among a claim's cases, and among the ways to climb."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from random import Random
@@ -33,7 +32,6 @@ _MOST_CASES = 400
 _LARGEST = 1000
 _OPENING = 1, 2, _LARGEST
 """The sizes of the first rounds."""
-_NEAR = -0.2
 _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
@@ -62,13 +60,17 @@ class _Standing:
     rounds: int = 0
     ended: int = 0
     levelled: int = 0
+    """Runs, and those of them that ended at an equality."""
     microseconds: float = 0.0
-    merit: float = -math.inf
-    """The best ratio's logarithm at which a run ended, equalities aside."""
-    tactic: Tactic | None = None
-    """The one that reached the merit."""
+    nearest: float = -math.inf
+    """The best margin by ratio at which any other run ended."""
     peaks: dict[Any, Peak] = field(default_factory=dict)
     """For each way of seeing the case."""
+
+    @property
+    def merit(self) -> float:
+        """Where many runs end at equalities, one that ends near zero has only stalled on its way there."""
+        return self.nearest if 4 * self.levelled <= self.ended else -math.inf
 
 
 class Screen:
@@ -81,8 +83,6 @@ class Screen:
         self._opening = list(_OPENING)
         self._refusals = 0
         self._microseconds = 0.0
-        self._ended: Counter[Gauge] = Counter()
-        self._levelled: Counter[Gauge] = Counter()
 
     def __iter__(self) -> Iterator[Work]:
         while self._refusals < _MOST_REFUSALS:
@@ -123,25 +123,15 @@ class Screen:
         # A part that is always tight would hide the others.
         goal = random.choice([case.conclusion, random.choice(parts(case.conclusion, "and"))])
         tactic = self._tactic(case)
-        if standing.tactic and standing.merit > _NEAR and random.random() < 0.4:
-            tactic = tactic._replace(
-                style=standing.tactic.style, gauge=standing.tactic.gauge, strictness=standing.tactic.strictness
-            )
         view = goal, tactic.style, tactic.gauge, tactic.strictness
         climb = Climb(case, goal, tactic, random, standing.peaks.get(view))
         yield from climb.run(self._propose)
-        self._ended[kind := _kind(tactic.gauge)] += climb.ended
-        self._levelled[kind] += climb.levelled
         standing.ended, standing.levelled = standing.ended + climb.ended, standing.levelled + climb.levelled
-        if 4 * standing.levelled > standing.ended:  # A run that ends near zero then only stalled on its way there.
-            standing.merit = -math.inf
         if climb.peak is not None and climb.peak is not standing.peaks.get(view):
             standing.peaks[view] = climb.peak
-            if 4 * standing.levelled <= standing.ended:
-                score, inside = climb.margins(climb.peak.point[None], RATIO)
-                if (merit := -float(np.hypot(score, np.minimum(inside, 0))[0])) > standing.merit:
-                    standing.merit, standing.tactic = merit, tactic
-                    self._ledger.meter.note_peak(merit)
+            score, inside = climb.margins(climb.peak.point[None], RATIO)
+            standing.nearest = max(standing.nearest, -float(np.hypot(score, np.minimum(inside, 0))[0]))
+            self._ledger.meter.note_peak(standing.merit)
             self._propose(climb.coordinates.genome_at(climb.peak.point))
         if self._ledger.decided < ENOUGH_EXAMPLES:
             for genome in climb.inside():
@@ -179,21 +169,15 @@ class Screen:
         random = self._random
         if self._opening:
             return Tactic(Style(stretched=random.random() < 0.5), strictness=3.0, breadth=0.5)
+        gauge = _GAUGES.pick(random, lambda gauge: bool(case.twins) or not gauge.apart)
         return Tactic(
             Style(_SCALES.pick(random), _BASES.pick(random), _RANKS.pick(random), _NEARNESS.pick(random)),
-            self._gauge(case),
+            gauge if gauge.term is None else Gauge(term=random.random()),
             _STRICTNESS.pick(random),
             _OPTIMISERS.pick(random),
             breadth=min(0.7 + self._microseconds / _SECOND, 3),
             patient=_PATIENCE.pick(random),
         )
-
-    def _gauge(self, case: Case) -> Gauge:
-        """One whose runs end at equalities is seldom taken again."""
-        while True:
-            gauge = _GAUGES.pick(self._random, lambda gauge: bool(case.twins) or not gauge.apart)
-            if self._random.random() > 0.8 * self._levelled[_kind(gauge)] / (1 + self._ended[_kind(gauge)]):
-                return gauge if gauge.term is None else Gauge(term=self._random.random())
 
     def _propose(self, genome: Genome) -> None:
         self._keep(self._ledger.attempt(genome))
@@ -203,8 +187,3 @@ def _due(case: tuple[Genome, _Standing | None]) -> float:
     """Work goes to a case by the square of its size."""
     genome, standing = case
     return (entry_count(genome) + len(genome)) ** 2 / (_SECOND / 20 + (standing.microseconds if standing else 0))
-
-
-def _kind(gauge: Gauge) -> Gauge:
-    """The ratio and the sum of all terms end at the same equalities."""
-    return Gauge(term=gauge.term and 0, apart=gauge.apart)
