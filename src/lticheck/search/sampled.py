@@ -43,7 +43,7 @@ from lticheck.terms.evaluation import is_evaluable
 DEFAULT_EXAMPLES = 4000
 DEFAULT_SECONDS = 10.0
 """A default search also ends after this long for every DEFAULT_EXAMPLES examples, should they be slow."""
-_WITHOUT_GAINS, _WITH_GAINS = 0.75, 4
+_WITHOUT_GAINS, _WITH_GAINS = 0.6, 4
 """The least and the most work of a search of at least the default size, in multiples of its `examples`."""
 _DECIDED_FOR_EACH_OPEN = 19
 _OVERTIME_WHEN_SLOW = 4

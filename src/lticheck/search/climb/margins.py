@@ -165,6 +165,7 @@ def _magnitude(term: Any, value: Values, reach: int) -> Any:
 def _mode_angles(X: Batch) -> Batch:
     """Each has the sign of a mode's real part, but is not small just because the mode is slow."""
     sizes = abs(modes := np.linalg.eigvals(X))
+    sizes[sizes < 1e-11 * sizes.max(axis=1, keepdims=True)] = np.nan  # Rounding has chosen such a mode's angle.
     typical = np.exp(np.log(sizes + _TINY).mean(axis=1, keepdims=True))
     # The second term gives real modes a slope.
     return modes.real / (sizes + _TINY) + modes.real / (sizes + typical) / 10  # type: ignore[no-any-return]

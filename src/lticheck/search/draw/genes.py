@@ -61,7 +61,7 @@ class Replay(Provider):
         self.owner = ""
         self._dice = Dice(random)
         self._dice.wanted_size = size
-        self._eagerness = self._dice.pick([1, 1, 8]) if size is None else size / 4
+        self._eagerness = self._dice.pick([1, 1, 8]) if size is None else size**2 / 16
         """Collections grow by a likely boolean. Left alone, it gives short lists and arrays that are mostly fill."""
         self._spans: list[tuple[int, int]] = []
         self._queues: dict[tuple[str, str], deque[Gene]] = defaultdict(deque)

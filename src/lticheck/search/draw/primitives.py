@@ -8,6 +8,8 @@ from lticheck.strategies.dice import Dice
 from lticheck.strategies.grids import approximately
 from lticheck.strategies.real_space import RealSpace
 
+LARGEST_WANTED = 12
+"""The size that a search asks for when it wants a large example."""
 _FEW = 12
 _REACH = 10**6
 """How far a fresh draw strays where there is no bound. The climb may go further."""
@@ -21,8 +23,11 @@ def simplest_integer(low: int | None, high: int | None) -> int:
 def fresh_integer(dice: Dice, low: int | None, high: int | None) -> int:
     origin = simplest_integer(low, high)
     bottom, top = origin - _REACH if low is None else low, origin + _REACH if high is None else high
-    if dice.wanted_size is not None and low is not None and high is not None and low > 0 and high - low < _FEW:
-        return min(max(dice.wanted_size, low), high)
+    if (wanted := dice.wanted_size) and low is not None and high is not None and low > 0:
+        if high - low < _FEW:  # Most likely a dimension.
+            return high if wanted == LARGEST_WANTED else min(max(wanted, low), high)
+        if wanted == LARGEST_WANTED and dice.chance(0.5):
+            return high
     kind = dice.below(10)
     if top - bottom < _FEW or (kind < 2 and low is not None and high is not None):
         return bottom + dice.below(top - bottom + 1)

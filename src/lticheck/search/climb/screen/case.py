@@ -92,7 +92,7 @@ class Case:
     @property
     def exact_work(self) -> float:
         """A rough estimate of the milliseconds that an exact example takes, and at least 1."""
-        return max(1.0, self.program.overhead / 200 + self.program.microseconds / 20)
+        return max(1.0, self.program.overhead / 200 + self.program.microseconds / 40)
 
     def inputs(self, grids: Sequence[Batch]) -> list[Batch]:
         """For the program."""

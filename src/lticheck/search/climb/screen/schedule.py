@@ -21,6 +21,7 @@ from lticheck.search.climb.screen.sweep import sweep
 from lticheck.search.climb.table import Table
 from lticheck.search.draw.genes import Genome
 from lticheck.search.draw.places import entry_count
+from lticheck.search.draw.primitives import LARGEST_WANTED
 from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
 from lticheck.strategies.smooth import Style
 
@@ -29,14 +30,13 @@ _SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError,
 _MOST_REFUSALS = 4
 """After so many more cases that do not compile than cases that do, the screen gives its time back."""
 _MOST_CASES = 400
-_LARGEST = 1000
-_OPENING = 1, 2, _LARGEST
+_OPENING = 1, 1, 2, LARGEST_WANTED
 """The sizes of the first rounds."""
 _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
 _CASES = Table(
-    "screen: case", ("largest", 2, _LARGEST), ("large", 5, "large"), ("small", 1, 2), ("nearest", 2, "nearest")
+    "screen: case", ("largest", 2, "largest"), ("large", 5, "large"), ("small", 1, "small"), ("nearest", 2, "nearest")
 )
 _SCALES = Table("screen: scales", ("plain", 5, False), ("stretched", 4, True))
 _BASES = Table("screen: basis", ("any", 3, False), ("triangular", 2, True))
@@ -159,16 +159,16 @@ class Screen:
             fresh = [self._drawn(random.choice([None, random.randint(3, 8)])) for _ in range(3)]
             known = [(s.case.genome, s) for s in self._standings.values() if not s.case.branches]
             return max([(genome, self._standings.get(case_key(genome))) for genome in fresh] + known, key=_due)[0]
-        return self._drawn(origin)
+        return self._drawn(LARGEST_WANTED if origin == "largest" else random.choice([1, 2]))
 
     def _drawn(self, size: int | None = None) -> Genome:
         return self._ledger.subject.run((), self._random, admit=lambda _: False, size=size).genome
 
     def _tactic(self, case: Case) -> Tactic:
-        """Early rounds are narrow and hasty, so that many are soon tried."""
+        """Early rounds are narrow, so that many are soon tried."""
         random = self._random
         if self._opening:
-            return Tactic(Style(stretched=random.random() < 0.5), strictness=3.0, breadth=0.5)
+            return Tactic(Style(stretched=len(self._opening) == 2), strictness=3.0, breadth=0.5)
         gauge = _GAUGES.pick(random, lambda gauge: bool(case.twins) or not gauge.apart)
         return Tactic(
             Style(_SCALES.pick(random), _BASES.pick(random), _RANKS.pick(random), _NEARNESS.pick(random)),
