@@ -15,6 +15,7 @@ import lticheck as lt
 from lticheck import claim, matrix, norm, spectral_radius, trace
 from lticheck.claims.model import Settings
 from lticheck.quantities import batches
+from lticheck.search.budget import Budget, Meter, Spent
 from lticheck.search.certify.judging import Status
 from lticheck.search.climb.margins import Gauge, failure
 from lticheck.search.climb.screen.case import Case
@@ -25,7 +26,7 @@ from lticheck.search.climb.screen.ratios import largest_ratios
 from lticheck.search.climb.screen.sweep import sweep
 from lticheck.search.draw.places import grid_at, places
 from lticheck.search.sampled import SampledClaim
-from lticheck.strategies import matrices, reals, systems
+from lticheck.strategies import complex_matrices, definite_matrices, matrices, plants, reals, stable_matrices, systems
 from lticheck.strategies.grids import floats
 from lticheck.strategies.smooth import Style
 from lticheck.terms.tree import RECORDS
@@ -106,9 +107,19 @@ def test_adjoints_agree_with_differences(function):
         (matrices(2).map(lambda X: X + X.T), lt.eig_min),
         (arrays(float, (2, 2), elements=st.floats(-1, 1), fill=st.nothing()), lt.det),
         (systems(3, 2), lambda S: norm(S.A @ S.H)),
+        (systems(2, 2), lambda S: lt.kl_divergence(S, lt.System(S.A / 2, S.H), 11)),
+        (systems(3, 1), lambda S: lt.distance_to_uncontrollability(S.A, S.H)),
+        (systems(5, 2), lambda S: lt.staircase(S.A, S.H).couplings[2] + lt.staircase(S.A, S.H).A[0, 4]),
+        (systems(4, 2, index=3), lambda S: math.prod(lt.staircase(S.A, S.H).couplings)),
+        (systems(3, 1, staircase=True), lambda S: norm(lt.observability_matrix(S.A, S.H.T))),
+        (plants(3, 2, 2, stable=True), lambda S: lt.hinf_norm(S.A, S.B, S.C) / lt.h2_norm(S.A, S.B, S.C)),
+        (plants(3, stable=True, discrete=False), lambda S: lt.hankel_singular_values(S.A, S.B, S.C, discrete=False)[0]),
+        (complex_matrices(2), lambda Z: norm(lt.expm(Z) @ lt.inv(Z)) + abs(lt.det(Z)) + spectral_radius(Z)),
+        (stable_matrices(3), lambda A: lt.transient(A, 1) + norm(lt.kron(A, A), "nuc") + norm(A, 1)),
+        (definite_matrices(3), lambda P: norm(P @ lt.shift_matrix(3)) + lt.logdet(P)),
     ],
 )
-def test_opaque_strategies_are_followed_to_their_draws(source, measure):
+def test_strategies_are_followed_to_their_draws(source, measure):
     assert_agrees(claim("opaque", v=source)(lambda v: measure(v) <= 7))
 
 
@@ -124,6 +135,10 @@ def test_opaque_strategies_are_followed_to_their_draws(source, measure):
         matrices(3, semidefinite=True, triangular=True),
         matrices(4, 2, orthogonal=True),
         systems(3, 1, stable=True),
+        systems(4, 2, index=3, staircase=True),
+        definite_matrices(3, min_eigenvalue=0.5, max_norm=2),
+        stable_matrices(3, margin=0.25),
+        stable_matrices(3, discrete=False),
         systems(3, 2, max_norm=2, max_radius=0.5),
     ],
     ids=repr,
@@ -227,6 +242,38 @@ def test_a_climb_refutes_a_claim_of_many_entries_within_its_premises():
 
     result = weighted.check(Settings(fresh=True))
     assert (result.verdict, result.screened > 0) == ("refuted", True)
+
+
+def test_a_bound_that_moves_with_an_earlier_argument_is_a_premise():
+    @claim("ordered", x=reals(0, 1), y=lambda x: reals(x, 1), D=lambda x: matrices(2, max_norm=x))
+    def ordered(x, y, D):
+        return (y - x) * (1 - y) * trace(D) <= 1
+
+    case = Case(ordered.subject, drawn(ordered.subject, random := Random(0)), random)
+    relation = ordered.subject.run(largest_ratios(case, case.conclusion, random, 0.3)[0][1], random).conclusion
+    assert float(relation.left) == pytest.approx(2 / 27, rel=1e-3)
+
+
+def test_a_body_that_is_undefined_outside_its_premises_is_compiled():
+    @claim("shifted", A=matrices(2))
+    def shifted(A):
+        assume(spectral_radius(A - 5 * lt.eye(2)) < 1)
+        return norm(lt.gramian(A - 5 * lt.eye(2), lt.eye(2), math.inf)) >= 1
+
+    assert len(Case(shifted.subject, drawn(shifted.subject, random := Random(0)), random).premises) == 1
+
+
+def test_a_search_goes_on_only_while_it_gains():
+    def attempts(margins):
+        meter = Meter(Budget(100, while_gaining=500), 0.8)
+        with pytest.raises(Spent):
+            for k in range(1000):
+                meter.stop_if_spent()
+                meter.charge_attempt()
+                meter.note_peak(margins(k))
+        return meter.spent
+
+    assert [attempts(margins) for margins in (lambda k: -0.5, lambda k: 0.0, lambda k: -(0.99**k))] == [100, 100, 500]
 
 
 def test_a_sweep_meets_equations_among_the_premises():

@@ -236,3 +236,15 @@ def coupling(A: Batch, H: Batch, i: int) -> Batch:
         return np.zeros(len(A))
     driven = A @ unit_columns(blocks[i - 1]) if i else H
     return sigma_min(unit_columns(blocks[i]).mT @ driven)
+
+
+def accumulated_gramian(A: Batch, G: Batch, steps: int) -> Batch:
+    """By doubling the k steps so far, and adding one more for each bit that is set."""
+    A, first = _same_length(A, G @ G.mT)
+    k, total, gramian, power = 0, 0 * A, 0 * A, np.eye(A.shape[1]) + 0 * A
+    for bit in bin(steps)[2:]:
+        total, gramian = total + k * gramian + power @ total @ power.mT, gramian + power @ gramian @ power.mT
+        k, power = 2 * k, power @ power
+        if bit == "1":
+            k, total, gramian, power = k + 1, total + gramian, first + A @ gramian @ A.mT, A @ power
+    return total

@@ -16,6 +16,8 @@ from lticheck.exact.node import Operation
 from lticheck.exact.precision import working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.real import Real
+from lticheck.quantities import estimates
+from lticheck.quantities.conditions import steering
 from lticheck.quantities.gramians import controllability_matrix
 from lticheck.quantities.linalg import eig_min
 from lticheck.quantities.operators import shape_of
@@ -64,7 +66,8 @@ def _energy(A: Any, G: Any, steps: int, limit: int | None = None) -> Any:
 _ENERGY = Operation("accumulated_gramian", _energy, _energy, grows=True)
 
 
-@quantity("MMZ", r"\sum_{{k<{2}}} \Gamma_k({0}, {1})", gives=shape_of, binding=(4,))
+@quantity("MMZ", r"\sum_{{k<{2}}} \Gamma_k({0}, {1})", gives=shape_of, binding=(4,),
+          on_floats=steering(estimates.accumulated_gramian))  # fmt: skip
 def accumulated_gramian(A: Matrix, G: Matrix, steps: int) -> Matrix:
     """The sum of the Gramians Γ_k(A, G) over k < steps."""
     return Matrix(A.shape, _ENERGY, A, G, steps)

@@ -20,7 +20,7 @@ _WORK = {
         (12, 0.03): "det inv logdet matrix_power controllability_matrix",
         (30, 0.08): "norm eig_min eigenvalue",
         (45, 0.18): "sigma_min singular_value nuclear_norm spectral_radius spectral_abscissa gramian sqrtm expm",
-        (120, 0.35): "pinv infinite_gramian dlyap lyap unreachable coupling staircase_basis",
+        (120, 0.35): "pinv infinite_gramian accumulated_gramian dlyap lyap unreachable coupling staircase_basis",
         (280, 0.7): "h2_norm continuous_h2_norm",
         (560, 1.6): "dare care continuous_hinf_norm hankel_singular_value continuous_hankel_singular_value",
         (1200, 3.5): "hinf_norm transient",

@@ -69,7 +69,8 @@ class QuasiNewton:
         self._inverses += np.stack([pull, unit], axis=2) @ np.stack([unit, pull], axis=1)
         if len(new := moved[self.scores[moved] == -np.inf]):
             lengths = np.linalg.norm(self._gradients[new], axis=1) + 1e-300
-            self._inverses[new] = np.eye(gradients.shape[1]) * (_FIRST_MOVE / lengths)[:, None, None]
+            moves = np.minimum(np.linalg.norm(self.points[new], axis=1) / 2 + 1e-3, _FIRST_MOVE)
+            self._inverses[new] = np.eye(gradients.shape[1]) * (moves / lengths)[:, None, None]
 
     def _search_lines(self, score: Callable[[np.ndarray], np.ndarray]) -> None:
         """Tries a ladder of steps. A run that none suits stays where it is, and next time tries a narrower ladder."""

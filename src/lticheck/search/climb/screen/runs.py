@@ -181,7 +181,8 @@ class Climb:
     def _starts(self, count: int) -> Batch:
         """At random, or at the peak with some coordinates drawn again: better peaks are often near good ones."""
         generator, shape = self._generator, (count, self.coordinates.size)
-        starts = 2 ** generator.uniform(-2.2, 0.6, (count, 1)) * generator.standard_normal(shape)
+        spreads = 2 ** (0.8 - generator.gamma(2, 0.8, (count, 1)))  # Mostly from 1/4 to 1, and now and then far less.
+        starts = spreads * generator.standard_normal(shape)
         if self.peak is None:
             return starts
         kept = generator.random(shape) > generator.uniform(0, 0.4, (count, 1))
