@@ -4,14 +4,16 @@ import time
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from lticheck.control.krylov import is_controllable
 from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import Operation, TooWide
-from lticheck.exact.precision import FIRST, REFINED, SECOND, STEERING, working_precision
+from lticheck.exact.precision import FIRST, REFINED, SECOND, Mode, working_precision
 from lticheck.exact.rationals import dyadic
 from lticheck.exact.real import Real
+from lticheck.quantities.batches import Batch
 from lticheck.quantities.linalg import norm
 from lticheck.quantities.records import quantity
 from lticheck.quantities.state_space import accepts_system
@@ -81,7 +83,7 @@ class Distance(Real):
     def compute_ball(self, bits: int, *operands: Any) -> arb:
         if self.args[0].shape[0] == 1:
             return norm(self.args[1]).enclosure(bits)
-        if bits == STEERING:
+        if bits == Mode.ESTIMATE:
             self.enclosure(FIRST)
             return arb(self.solver.estimate())
         rtol, cells = _EFFORT.get(bits, _MOST_EFFORT)
@@ -111,8 +113,13 @@ class Distance(Real):
         return 1 if value < 0 else int(is_controllable(*(X.exact() for X in self.args)))
 
 
+def _float_distance(A: Batch, H: Batch) -> Batch:
+    return np.array([solver_class().estimate_in_floats(M) for M in np.concatenate([A, H], axis=2)])
+
+
 @accepts_system("AB")
-@quantity("M", "d({0}, {1})", name=DISTANCE.name, text="distance_to_uncontrollability({0}, {1})", domain=is_pair)
+@quantity("M", "d({0}, {1})", name=DISTANCE.name, text="distance_to_uncontrollability({0}, {1})", domain=is_pair,
+          on_floats=_float_distance)  # fmt: skip
 def distance_to_uncontrollability(A: Any, H: Any) -> Real:
     """The least norm of a complex perturbation of [A H] that makes the pair uncontrollable."""
     return Distance(*pair(A, H))

@@ -25,23 +25,26 @@ from lticheck.reading.source import remember
 from lticheck.reading.statement import Source, Statement, read
 from lticheck.reading.typesetting import typeset
 from lticheck.search import store
-from lticheck.search.counterexample import confirmed_example, doubt, path_formula, violated_relation
-from lticheck.search.explore import Explorer
-from lticheck.search.genes import Gene, Genome
-from lticheck.search.judging import Status
-from lticheck.search.ledger import ENOUGH_EXAMPLES, MOST_EXCUSED, Budget, Found, Ledger, Spent
-from lticheck.search.screen.schedule import Screen
-from lticheck.search.shrinking import Shrinker
-from lticheck.search.simplifying import Simplifier
+from lticheck.search.budget import Budget, Spent
+from lticheck.search.certify.counterexample import confirmed_example, doubt, path_formula, violated_relation
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Crash, Subject, Trial
+from lticheck.search.certify.witness import describe, python_source
+from lticheck.search.climb.explorer import Explorer
+from lticheck.search.climb.screen.schedule import Screen
+from lticheck.search.draw.genes import Gene, Genome
+from lticheck.search.ledger import ENOUGH_EXAMPLES, MOST_EXCUSED, Found, Ledger
+from lticheck.search.shrink.shrinking import Shrinker
+from lticheck.search.shrink.simplifying import Simplifier
 from lticheck.search.tightness import certified_tightness
-from lticheck.search.trials import Crash, Subject, Trial
-from lticheck.search.witness import describe, python_source
 from lticheck.strategies.grids import grid_of
 from lticheck.terms.evaluation import is_evaluable
 
 DEFAULT_EXAMPLES = 4000
 DEFAULT_SECONDS = 10.0
 """A default search also ends after this long for every DEFAULT_EXAMPLES examples, should they be slow."""
+_WITHOUT_GAINS, _WITH_GAINS = 0.6, 4
+"""The least and the most work of a search of at least the default size, in multiples of its `examples`."""
 _DECIDED_FOR_EACH_OPEN = 19
 _OVERTIME_WHEN_SLOW = 4
 """In multiples of the search's time."""
@@ -127,6 +130,10 @@ class SampledClaim(Claim):
     def ledger(self, settings: Settings, *, stop_on_violation: bool = True) -> Ledger:
         seconds = max(self.least_seconds, DEFAULT_SECONDS * self.examples / DEFAULT_EXAMPLES)
         default = Budget(self.examples, seconds, time.process_time)
+        if self.examples >= DEFAULT_EXAMPLES:
+            default = replace(
+                default, attempts=_WITHOUT_GAINS * self.examples, while_gaining=_WITH_GAINS * self.examples
+            )
         budget = default if settings.seconds is None else Budget(seconds=settings.seconds, clock=time.perf_counter)
         return Ledger(self.subject, Random(f"{settings.seed} {self.id}"), budget, stop_on_violation=stop_on_violation)
 
@@ -243,7 +250,7 @@ def _sample_until_enough(ledger: Ledger) -> None:
     """A search may spend itself on one climb outside the premises, or among ties. That is no reason for `undecided`."""
 
     def sample(seconds: float, worthwhile: Callable[[], bool]) -> None:
-        ledger.extend(DEFAULT_EXAMPLES, seconds)
+        ledger.meter.extend(DEFAULT_EXAMPLES, seconds)
         with suppress(Found, Spent):
             while _obstacle(ledger) and not ledger.first.keys() & _ADVERSE and worthwhile():
                 ledger.attempt()
@@ -252,6 +259,7 @@ def _sample_until_enough(ledger: Ledger) -> None:
         few = ledger.counts.total() < ENOUGH_EXAMPLES * (MOST_EXCUSED + 1)
         return few and ledger.counts[Status.UNDECIDED] <= MOST_EXCUSED
 
+    ledger.screen = None
     sample(min(ledger.budget.seconds / 4, 2), lambda: True)
     sample(_OVERTIME_WHEN_SLOW * min(ledger.budget.seconds, DEFAULT_SECONDS), lacks_only_time)
 

@@ -68,10 +68,19 @@ class DefiniteSpace(MatrixSpace):
         return member if self.contains(member := to_matrix(X)) else None
 
     def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
-        size, semidefinite = super().smooth(grids, style._replace(rank=1.0))
-        room = float(ONE if self._max_norm is None else 1 - self._floor / self._max_norm)
-        floor = float(self._floor) * np.eye(len(grids[0]))
-        return smooth.SmoothMap(size, lambda z: (room * semidefinite(z)[0] + floor,))
+        size, semidefinite = super().smooth(grids, style)
+        I, ceiling = np.eye(len(grids[0])), None if self._max_norm is None else float(self._max_norm)
+        room, floor = 1 - float(self._floor) / (ceiling or np.inf), float(self._floor) * I
+
+        def member(z: Batch) -> tuple[Batch]:
+            """At a low rank, one more number blends in a multiple of the identity."""
+            X = semidefinite(z[:, :size])[0]
+            if style.rank < 1:
+                share = 1 / (1 + np.exp(5 - 3 * z[:, size:, None]))
+                X = (1 - share) * X + share * np.einsum("bii->b", X)[:, None, None] / len(I) * I
+            return (room * X + floor,)
+
+        return smooth.SmoothMap(size + (style.rank < 1), member)
 
     def premises(self, member: Matrix) -> Premises:
         return definite_premises(member, max_norm=self._max_norm, min_eigenvalue=self._floor or None)
@@ -112,13 +121,20 @@ def made_stable(A: Grid, discrete: bool, margin: fmpq, max_norm: fmpq | None) ->
     return None
 
 
-def folded_stable(A: Batch, discrete: bool, margin: float = 0) -> Batch:
-    """The worst mode is reflected at the boundary, so that a population meets no wall there."""
+def folded_stable(A: Batch, style: smooth.Style, discrete: bool, margin: float = 0) -> Batch:
+    """The worst mode is reflected at the boundary, so that a climb meets no wall there."""
+    limit, diagonal = (1 - margin) * (1 - 1e-11), np.eye(A.shape[1], dtype=bool)
+
+    def shrinking(radius: Batch) -> Batch:
+        """If stretched, large entries give modes ever nearer the unit circle."""
+        return limit / np.hypot(radius, 1) if style.stretched else np.minimum((limit / radius) ** 2, 1)  # type: ignore
+
+    if style.triangular:  # Each mode can then be reflected by itself.
+        return np.where(diagonal, A * shrinking(A) if discrete else np.minimum(A, -2 * margin - A) - 1e-12, A)
     if discrete:
-        radius, limit = batches.spectral_radius(A), (1 - margin) * float(1 - _INSIDE[0])
-        return batches.scaled(A, np.where(radius > limit, (limit / radius) ** 2, 1))
-    excess = np.maximum(estimates.abscissa(A) + margin + float(_INSIDE[0]), 0)
-    return A - 2 * excess[:, None, None] * np.eye(A.shape[1])
+        return batches.scaled(A, shrinking(batches.spectral_radius(A)))
+    excess = np.maximum(estimates.abscissa(A) + margin + 1e-11, 0)
+    return A - 2 * excess[:, None, None] * diagonal
 
 
 def stability(A: Any, discrete: bool, margin: Any) -> Any:
@@ -163,7 +179,9 @@ class StableSpace(MatrixSpace):
 
     def smooth(self, grids: Grids, style: smooth.Style) -> smooth.SmoothMap:
         size, free = super().smooth(grids, style)
-        return smooth.SmoothMap(size, lambda z: (folded_stable(free(z)[0], self._discrete, float(self._margin)),))
+        return smooth.SmoothMap(
+            size, lambda z: (folded_stable(free(z)[0], style, self._discrete, float(self._margin)),)
+        )
 
     def premises(self, member: Matrix) -> Premises:
         return stable_premises(member, **self.options | {"max_norm": self._max_norm, "margin": self._margin or None})

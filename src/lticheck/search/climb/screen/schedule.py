@@ -1,0 +1,189 @@
+"""Sharing the screen's work among a claim's cases, and among the ways to climb."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from lticheck import watchdog
+from lticheck.errors import InputError, Undecided
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Trial
+from lticheck.search.climb.margins import RATIO, Gauge, parts
+from lticheck.search.climb.screen.case import Case, case_key
+from lticheck.search.climb.screen.program import NotCompiled
+from lticheck.search.climb.screen.ratios import ratio_climbs
+from lticheck.search.climb.screen.runs import LEVEL, Climb, Peak, Tactic, Work
+from lticheck.search.climb.screen.sweep import sweep
+from lticheck.search.climb.table import Table
+from lticheck.search.draw.genes import Genome
+from lticheck.search.draw.places import entry_count
+from lticheck.search.draw.primitives import LARGEST_WANTED
+from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
+from lticheck.strategies.smooth import Style
+
+_SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError, LookupError, TypeError, ValueError
+"""Floats only steer, so their failure costs a round of the screen, and never the claim."""
+_MOST_REFUSALS = 4
+"""After so many more cases that do not compile than cases that do, the screen gives its time back."""
+_MOST_CASES = 400
+_OPENING = 1, 1, 2, LARGEST_WANTED
+"""The sizes of the first rounds."""
+_SECOND = 1e6
+_DRAWING = 1000.0
+"""Microseconds to draw or trace an example, besides those for each step of its program."""
+_CASES = Table(
+    "screen: case", ("largest", 2, "largest"), ("large", 5, "large"), ("small", 1, "small"), ("nearest", 2, "nearest")
+)
+_SCALES = Table("screen: scales", ("plain", 5, False), ("stretched", 4, True))
+_BASES = Table("screen: basis", ("any", 3, False), ("triangular", 2, True))
+_RANKS = Table("screen: rank", ("full", 2, 1.0), ("lower", 1, 0.6), ("low", 1, 0.33))
+_NEARNESS = Table("screen: matrices", ("apart", 6, 0.0), ("near", 1, 1e-3))
+_GAUGES = Table(
+    "screen: gauge",
+    ("ratio", 4, RATIO),
+    ("all terms", 2, Gauge()),
+    ("one term", 1, Gauge(term=0)),
+    ("apart", 3, Gauge(by_ratio=True, apart=True)),
+)
+_STRICTNESS = Table("screen: premises", ("lax", 3, 1.0), ("strict", 3, 4.0), ("first", 1, math.inf))
+_PATIENCE = Table("screen: runs", ("hasty", 2, False), ("patient", 1, True))
+_OPTIMISERS = Table("screen: optimiser", ("BFGS", 5, False), ("evolution", 1, True))
+
+
+@dataclass
+class _Standing:
+    case: Case
+    rounds: int = 0
+    ended: int = 0
+    levelled: int = 0
+    """Runs, and those of them that ended at an equality."""
+    microseconds: float = 0.0
+    nearest: float = -math.inf
+    """The best margin by ratio at which any other run ended."""
+    peaks: dict[Any, Peak] = field(default_factory=dict)
+    """For each way of seeing the case."""
+
+    @property
+    def merit(self) -> float:
+        """Where many runs end at equalities, one that ends near zero has only stalled on its way there."""
+        return self.nearest if 4 * self.levelled <= self.ended else -math.inf
+
+
+class Screen:
+    """Iterating runs it, a step at a time. It ends only if the claim cannot be compiled."""
+
+    def __init__(self, ledger: Ledger, keep: Callable[[Trial], None], most_entries: float = math.inf) -> None:
+        self._ledger, self._keep, self._most_entries = ledger, keep, most_entries
+        self._random = Random(ledger.random.getrandbits(64))
+        self._standings: dict[Any, _Standing] = {}
+        self._opening = list(_OPENING)
+        self._refusals = 0
+        self._microseconds = 0.0
+
+    def __iter__(self) -> Iterator[Work]:
+        while self._refusals < _MOST_REFUSALS:
+            try:
+                yield from self._round()
+                self._refusals = max(self._refusals - 1, -10 * _MOST_REFUSALS)
+            except _SETBACKS:
+                self._refusals += 1
+                yield Work(0, _DRAWING if self._standings else 0)
+
+    def _round(self) -> Iterator[Work]:
+        genome = self._choose()
+        if entry_count(genome) > self._most_entries:
+            yield Work(0, _DRAWING)
+            return
+        standing = self._standings.get(key := case_key(genome))
+        if standing is None or standing.case.branches:
+            case = Case(self._ledger.subject, genome, self._random)
+            yield Work(0, 2 * _DRAWING + 10 * case.program.overhead)
+            self._ledger.meter.attempt_work = case.exact_work
+            standing = standing or _Standing(case)
+            standing.case, standing.peaks = case, {}
+            if len(self._standings) < _MOST_CASES:
+                self._standings[key] = standing
+        for work in self._refuting(standing) if self._ledger.stop_on_violation else self._measuring(standing):
+            watchdog.step_ended()
+            standing.microseconds += work.microseconds
+            self._microseconds += work.microseconds
+            yield work
+        standing.rounds += 1
+
+    def _refuting(self, standing: _Standing) -> Iterator[Work]:
+        case, random = standing.case, self._random
+        if case.has_equation or standing.rounds % 8 == 0:
+            yield from sweep(case, random, self._propose)
+        if case.has_equation:
+            return
+        # A part that is always tight would hide the others.
+        goal = random.choice([case.conclusion, random.choice(parts(case.conclusion, "and"))])
+        tactic = self._tactic(case)
+        view = goal, tactic.style, tactic.gauge, tactic.strictness
+        climb = Climb(case, goal, tactic, random, standing.peaks.get(view))
+        yield from climb.run(self._propose)
+        standing.ended, standing.levelled = standing.ended + climb.ended, standing.levelled + climb.levelled
+        if climb.peak is not None and climb.peak is not standing.peaks.get(view):
+            standing.peaks[view] = climb.peak
+            score, inside = climb.margins(climb.peak.point[None], RATIO)
+            standing.nearest = max(standing.nearest, -float(np.hypot(score, np.minimum(inside, 0))[0]))
+            self._ledger.meter.note_peak(standing.merit)
+            self._propose(climb.coordinates.genome_at(climb.peak.point))
+        if self._ledger.decided < ENOUGH_EXAMPLES:
+            for genome in climb.inside():
+                self._propose(genome)
+
+    def _measuring(self, standing: _Standing) -> Iterator[Work]:
+        climb = next(ratio_climbs(standing.case, standing.case.conclusion, self._random, standing.rounds))
+        yield from climb.run(self._propose)
+        if climb.best is not None:
+            self._propose(climb.coordinates.genome_at(climb.best.point))
+
+    def _choose(self) -> Genome:
+        """Small cases are soon finished. After them, many claims fail only at their largest sizes."""
+        if self._opening:
+            return self._drawn(self._opening.pop(0))
+        random, ranked = self._random, [s for s in self._standings.values() if -math.inf < s.merit < -LEVEL]
+        origin = _CASES.pick(random, lambda origin: origin != "nearest" or bool(ranked))
+        if self._refusals > 0 and Status.HELD in self._ledger.first and random.random() < 0.5:
+            return self._ledger.first[Status.HELD].genome
+        if self._refusals > 0 or not self._ledger.stop_on_violation or self._most_entries < math.inf:
+            return self._drawn()
+        if origin == "nearest":
+            return max(random.choices(ranked, k=6), key=lambda s: s.merit * (1 + s.rounds) ** 0.5).case.genome
+        if origin == "large":
+            fresh = [self._drawn(random.choice([None, random.randint(3, 8)])) for _ in range(3)]
+            known = [(s.case.genome, s) for s in self._standings.values() if not s.case.branches]
+            return max([(genome, self._standings.get(case_key(genome))) for genome in fresh] + known, key=_due)[0]
+        return self._drawn(LARGEST_WANTED if origin == "largest" else random.choice([1, 2]))
+
+    def _drawn(self, size: int | None = None) -> Genome:
+        return self._ledger.subject.run((), self._random, admit=lambda _: False, size=size).genome
+
+    def _tactic(self, case: Case) -> Tactic:
+        """Early rounds are narrow, so that many are soon tried."""
+        random = self._random
+        if self._opening:
+            return Tactic(Style(stretched=len(self._opening) == 2), strictness=3.0, breadth=0.5)
+        gauge = _GAUGES.pick(random, lambda gauge: bool(case.twins) or not gauge.apart)
+        return Tactic(
+            Style(_SCALES.pick(random), _BASES.pick(random), _RANKS.pick(random), _NEARNESS.pick(random)),
+            gauge if gauge.term is None else Gauge(term=random.random()),
+            _STRICTNESS.pick(random),
+            _OPTIMISERS.pick(random),
+            breadth=min(0.7 + self._microseconds / _SECOND, 3),
+            patient=_PATIENCE.pick(random),
+        )
+
+    def _propose(self, genome: Genome) -> None:
+        self._keep(self._ledger.attempt(genome))
+
+
+def _due(case: tuple[Genome, _Standing | None]) -> float:
+    """Work goes to a case by the square of its size."""
+    genome, standing = case
+    return (entry_count(genome) + len(genome)) ** 2 / (_SECOND / 20 + (standing.microseconds if standing else 0))
