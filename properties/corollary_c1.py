@@ -6,7 +6,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 from lticheck.properties.lemma_1 import power_bound
 
-from lticheck import E, claim, gramian, maximum, norm, real, spectral_radius
+from lticheck import E, System, claim, eye, gramian, maximum, norm, real, sharp_constant, spectral_radius
 from lticheck.strategies import integers, matrices, reals, systems
 
 
@@ -21,7 +21,7 @@ def gramian_bound(n, k, M):
     latex=r"\|\Gamma_k(A,H)\|_2 \le e^{2n-2} k^{2n-1} \max\{M^{2n}, 1\}",
     expect="proved",
     uses=["lemma-1", "corollary-C.1:summation"],
-    note="For each n the largest ratio is e^(2−2n), at k = M = 1.",
+    note="corollary-C.1:without-e says how much room the bound has.",
     sharp={
         "constant": lambda S: E ** (2 - 2 * S.n),
         "constant, for n ≥ 2 alone": lambda S: E ** (2 - 2 * S.n) if S.n >= 2 else 2,
@@ -51,6 +51,24 @@ def gramian_of_any_pair(A, r, H, k):
     """(C.1) holds for every H, even if the pair is not controllable."""
     assume(spectral_radius(A) <= 1)
     return norm(gramian(A, H, k)) <= gramian_bound(len(A), k, maximum(norm(A), norm(H)))
+
+
+@sharp_constant(
+    "corollary-C.1:without-e",
+    where="Corollary C.1",
+    expect="passed",
+    printed=E,
+    fails_with=0.999,
+    example={"S": System(eye(2), eye(2)), "k": 1},
+    sharp=1,
+    examples=500,
+    S=systems(),
+    k=integers(1, search_to=10**4),
+)
+def gramian_without_e(S, k, c=1):
+    """(C.1) needs no factor e: if A is non-explosive and ‖A‖, ‖H‖ ≤ M, then ‖Γ_k‖ ≤ k^(2n−1) max(M^(2n), 1)."""
+    n, M = S.n, maximum(norm(S.A), norm(S.H))
+    return norm(gramian(S.A, S.H, k)) <= c ** (2 * n - 2) * k ** (2 * n - 1) * maximum(M ** (2 * n), 1)
 
 
 @claim(

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from lticheck.properties.families import jordan, unit
 
-from lticheck import E, System, claim, maximum, norm, real
+from lticheck import E, System, claim, eye, maximum, norm, real, sharp_constant
 from lticheck.strategies import integers, systems
 
 # Every non-explosive A is part of some system, for H = I makes it controllable.
@@ -23,7 +23,7 @@ def power_bound(n, k, M):
     expect="proved",
     uses=["lemma-1:schur", "lemma-1:nilpotent", "lemma-1:strict-upper", "lemma-1:counting", "lemma-1:binomial"],
     note="Two steps of the printed proof are false, but the bound has room for both repairs. "
-    "For each n the largest ratio is e^(1−n), at k = M = 1.",
+    "lemma-1:without-e says how much.",
     sharp={
         "constant": lambda S: E ** (1 - S.n),
         "constant, for n ≥ 3 alone": lambda S: E ** (1 - S.n) if S.n >= 3 else 2,
@@ -70,6 +70,22 @@ def one_power_of_the_norm_less(S, k):
     """Lemma 1 holds with M^(n−1) in place of Mⁿ."""
     n, M = S.n, norm(S.A)
     return norm(S.A**k) <= (E * k) ** (n - 1) * maximum(M ** (n - 1), 1)
+
+
+@sharp_constant(
+    "lemma-1:without-e",
+    where="Lemma 1",
+    expect="passed",
+    printed=E,
+    fails_with=0.999,
+    example={"S": System(eye(2), eye(2)), "k": 1},
+    sharp=1,
+    examples=500,
+    **POWERS,
+)
+def powers_without_e(S, k, c=1):
+    """Lemma 1 needs no factor e: if A is non-explosive and ‖A‖ ≤ M, then ‖Aᵏ‖ ≤ (k max(M, 1))^(n−1) for k ≥ 1."""
+    return norm(S.A**k) <= (c * k * maximum(norm(S.A), 1)) ** (S.n - 1)
 
 
 @claim(

@@ -3,7 +3,7 @@
 from hypothesis import assume
 from lticheck.properties.learning import coin_divergence, driven_divergence, learnable, learnable_with_input
 
-from lticheck import claim, log, norm
+from lticheck import claim, log, norm, sharp_constant
 from lticheck.proofs import SymbolicMatrix, implies, imported
 from lticheck.proofs.textbook.feedback import divergence
 from lticheck.strategies import integers, matrices, reals
@@ -60,14 +60,17 @@ def two_point_bound(A, A2, H, N, epsilon, delta):
     return needed <= coin_divergence(delta) and implies(accurate, needed <= divergence(A, A2, H, N))
 
 
-@claim(
+@sharp_constant(
     "lemma-2:constant",
-    where="Lemma 2, the constant in (6)",
+    where="Lemma 2",
     expect="proved",
     note="The paper rounds the 2.4 of [13] up to 3 on purpose.",
+    printed=3,
+    fails_with=2.3824,
+    example={"delta": 0.323},
     examples=80,
     delta=CHANCES,
 )
-def best_constant(delta):
+def best_constant(delta, c=2.3826):
     """In the inequality between the coins, 3 can be replaced by 2.3826, but not by 2.3824."""
-    return log(1 / (2.3826 * delta)) <= coin_divergence(delta) and coin_divergence(0.323) < log(1 / (2.3824 * 0.323))
+    return log(1 / (c * delta)) <= coin_divergence(delta)

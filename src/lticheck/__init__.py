@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from lticheck.proofs.derivations import derivation as derivation
     from lticheck.proofs.facts import fact as fact
     from lticheck.proofs.families import family as family
+    from lticheck.proofs.sharp_constants import sharp_constant as sharp_constant
     from lticheck.quantities import *
     from lticheck.report.analysis import analyze as analyze
     from lticheck.search.audit import power_audit as power_audit
@@ -29,6 +30,7 @@ else:
         "claims.model": "Settings unchecked",
         "closed_forms.claims": "closed_form",
         "proofs": "claim derivation fact family",
+        "proofs.sharp_constants": "sharp_constant",
         "search.audit": "power_audit",
         "search.constants": "best_constant",
         "simulation.complexity": "sample_complexity",

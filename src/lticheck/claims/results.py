@@ -83,6 +83,22 @@ class Tightness:
     gap: float | None = None
     """A certified lower bound on the supremum of left - right, where no right side was positive."""
     by_n: dict[int, float] = field(default_factory=dict)
+    of_several: bool = False
+    """Whether the conclusion has several parts. The figure may then be that of a side condition, so reports omit it."""
+
+
+@dataclass(frozen=True)
+class SharpConstant:
+    """A row of the table of constants."""
+
+    name: str
+    inequality: tuple[Line, ...]
+    """With the constant as a symbol. Empty if the body has no general formula."""
+    printed: Line | None
+    best: Line
+    fails_with: Line
+    example: Witness | None
+    """Certified to break the inequality for `fails_with`. None unless the claim holds."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +164,7 @@ class Result:
     """The formula and its rate, typeset."""
     seconds: float = 0.0
     tightness: Tightness | None = None
+    constant: SharpConstant | None = None
     coverage: dict[str, int] = field(default_factory=dict)
     """How many of the inspected examples lay in each region; "inspected" is their number."""
     counterexample: Witness | None = None

@@ -53,8 +53,13 @@ def rounded_down(bound: float, digits: int = 4) -> str:
     return f"{float(Context(prec=digits, rounding=ROUND_FLOOR).plus(Decimal(bound))):.{digits}g}"
 
 
+def of_one_inequality(result: Result) -> Any:
+    """The result's tightness, unless a side condition may have set it."""
+    return None if result.tightness is None or result.tightness.of_several else result.tightness
+
+
 def tightest(result: Result) -> str:
-    found = result.tightness
+    found = of_one_inequality(result)
     if found and found.ratio is not None:
         return rounded_down(found.ratio)
     return f"gap {rounded_down(found.gap, 2)}" if found and found.gap is not None else ""
@@ -112,8 +117,16 @@ def _evidence(result: Result) -> str:
     return f"No counterexample among {examples}, {how}{aside}.{screened} This is not a proof."
 
 
+def sharpness(constant: Any) -> str:
+    """How far the example shows that a constant cannot be improved."""
+    example = constant.example and constant.example.values
+    return f"{constant.name} = {constant.fails_with.maths} fails at {example.maths}" if example else ""
+
+
 def _tightness(result: Result) -> str:
-    found = result.tightness
+    if (constant := result.constant) and constant.example:
+        return f"That is with {constant.name} = {constant.best.maths}; {sharpness(constant)}."
+    found = of_one_inequality(result)
     if found and found.ratio is not None:
         return f"The largest left / right found is at least {rounded_down(found.ratio, 6)}."
     return (

@@ -10,7 +10,8 @@ import click
 from lticheck.cli import options
 
 if TYPE_CHECKING:
-    from lticheck.claims.model import Claim
+    from lticheck.claims.model import Claim, Settings
+    from lticheck.claims.results import Result
     from lticheck.search.constants import BestConstant
 
 
@@ -29,7 +30,7 @@ def command(
     plot: Path | None,
     **where: Any,
 ) -> None:
-    """Search for the largest ratio left / right of each inequality, for 4 seconds a claim by default.
+    """Print the table of best constants. Then search for the largest left / right of each inequality, 4 s a claim.
 
     \b
     Example:
@@ -38,9 +39,11 @@ def command(
     """
     from lticheck.claims.discovery import select
     from lticheck.claims.model import Settings
+    from lticheck.claims.results import Result
     from lticheck.cli import running
     from lticheck.files import write_whole
     from lticheck.report.constants import print_constants, write_constants
+    from lticheck.report.constants_table import constant_rows, print_table
     from lticheck.runner import Failure
     from lticheck.search.constants import BestConstant
 
@@ -56,13 +59,22 @@ def command(
         arguments = [x for done in crew.map(_arguments, entries) if isinstance(done.value, list) for x in done.value]
         if unknown := [name for name in sought if name not in arguments]:
             raise click.BadParameter(f"no selected claim has an argument called {unknown[0]}", param_hint="--by")
+    checked = running.run_job(crew, partial(_declared_constant, Settings(seed=seed)), entries, "Checking constants")
+    results = {id: result for id, result in checked.items() if isinstance(result, Result)}
+    print_table(table := constant_rows({entry.id: entry.item for entry in entries}, results))
     job = partial(_best_constant, settings=Settings(seed=seed, seconds=seconds), by=names)
     done = running.run_job(crew, job, entries, "Climbing")
     found = [BestConstant(id, error=v.message) if isinstance(v, Failure) else v for id, v in done.items() if v]
     if json_file:
         with running.writing(json_file, catalogue):
-            write_constants(json_file, found, seed)
-    if by and (unused := [name for name in names if not any(name in c.by or c.error for c in found)]) and found:
+            write_constants(json_file, found, table, seed)
+    if (
+        by
+        and (
+            unused := [name for name in names if not any(c.error or any(name in p.by for p in c.parts) for c in found)]
+        )
+        and found
+    ):
         catalogue.problems.append(f"--by {unused[0]}: it is not an integer in any selected claim")
     if plot:
         from lticheck.report.constants_plot import slack_figure
@@ -76,6 +88,12 @@ def command(
 
 def _arguments(claim: "Claim") -> list[str]:
     return list(getattr(claim.searchable, "sources", ()))
+
+
+def _declared_constant(settings: "Settings", claim: "Claim") -> "Result | None":
+    from lticheck.proofs.sharp_constants import SharpClaim
+
+    return claim.check(settings) if isinstance(claim, SharpClaim) else None
 
 
 def _best_constant(claim: "Claim", **options: Any) -> "BestConstant | None":

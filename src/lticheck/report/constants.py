@@ -6,31 +6,36 @@ from pathlib import Path
 from typing import Any
 
 from rich.table import Table
+from rich.text import Text
 
 from lticheck.claims.wording import rounded_down
 from lticheck.files import write_whole
 from lticheck.report.console import console, plain
+from lticheck.report.constants_table import ConstantRow
 from lticheck.report.json_files import json_text
-from lticheck.search.closed_forms import trend
-from lticheck.search.constants import BestConstant
+from lticheck.search.closed_forms import closed_form, trend
+from lticheck.search.constants import BestConstant, Part
 from lticheck.search.slack import curves
 
 _DIGITS = 8
+_LONGEST_FORMULA = 44
 _CAUTION = (
     "Each ratio is a certified lower bound on the supremum of left / right: a longer search may find more.\n"
     "Above 1, the claim is false. An upper end comes from a proof. Closed forms and trends are guesses."
 )
 
 
-def _measure(found: BestConstant) -> str:
-    if found.beyond_any_factor:
-        return "no factor mends it"
-    if found.error or found.tightness is None:
-        return "error" if found.error else "no inequality"
-    ratio, gap = found.tightness.ratio, found.tightness.gap
-    if ratio is None:
-        return f"gap {rounded_down(gap or 0.0, _DIGITS)}"
+def _figure(ratio: float) -> str:
     return rounded_down(ratio, 17 if 1 < ratio < 1 + 10.0 ** (1 - _DIGITS) else _DIGITS)  # Never 1 for a false claim.
+
+
+def _measure(part: Part) -> str:
+    if part.beyond_any_factor:
+        return "no factor mends it"
+    if part.tightness is None:
+        return "none found" if part.is_testable else "not testable"
+    ratio = part.tightness.ratio
+    return f"gap {rounded_down(part.tightness.gap or 0.0, _DIGITS)}" if ratio is None else _figure(ratio)
 
 
 def print_constants(constants: list[BestConstant], *, in_full: bool) -> None:
@@ -39,44 +44,71 @@ def print_constants(constants: list[BestConstant], *, in_full: bool) -> None:
     for column in table.columns:
         column.overflow = "fold"
     for found in constants:
-        witness = found.beyond_any_factor or (found.tightness and found.tightness.witness)
-        upper = f"{found.upper:g}" if found.upper else ""
-        table.add_row(
-            plain(found.id), _measure(found), upper, found.guess, str((witness and witness.n) or ""), found.trend
-        )
+        if not found.parts:
+            table.add_row(plain(found.id), "error" if found.error else "no inequality")
+        for name, part in labelled(found):
+            for row in _rows(name, part, found):
+                table.add_row(*row)
+            if len(found.parts) > 1:  # Without its formula, a side condition could pass for the bound.
+                table.add_row(Text(textwrap.shorten(plain(part.maths), _LONGEST_FORMULA, placeholder=" …"), "dim"))
     terminal.print(table)
     for found in constants:
-        if lines := [found.error] if found.error else _details(found) if in_full or found.cells else []:
-            terminal.print("\n" + plain(found.id), style="bold")
-            terminal.print(textwrap.indent(plain("\n".join(lines)), "  "), soft_wrap=True)
+        sections = [(name, _details(part, found, in_full)) for name, part in labelled(found)]
+        for name, lines in [(found.id, [found.error])] if found.error else sections:
+            if lines:
+                terminal.print("\n" + plain(name), style="bold")
+                terminal.print(textwrap.indent(plain("\n".join(lines)), "  "), soft_wrap=True)
     terminal.print("\n" + _CAUTION, soft_wrap=True)
 
 
-def _details(found: BestConstant) -> list[str]:
-    if found.beyond_any_factor:
-        reason = "The claim is false, and no factor mends it: the right side is not positive at"
-        return [reason, textwrap.indent(found.beyond_any_factor.python, "  ")]
-    if found.tightness is None:
+def labelled(found: BestConstant) -> list[tuple[str, Part]]:
+    several = len(found.parts) > 1
+    return [(f"{found.id}, part {k}" if several else found.id, part) for k, part in enumerate(found.parts, 1)]
+
+
+def _rows(name: str, part: Part, found: BestConstant) -> list[list[Any]]:
+    witness = part.beyond_any_factor or (part.tightness and part.tightness.witness)
+    upper = "1" if _has_upper_end(part, found) else ""
+    row = [Text(plain(name)), _measure(part), upper, part.guess, str((witness and witness.n) or ""), part.trend]
+    if (larger := part.beyond_one_state) is None or larger.ratio is None:
+        return [row]
+    from_two = [_figure(larger.ratio), upper, closed_form(larger.ratio), str(larger.witness.n), part.trend]
+    return [[Text(plain(f"{name}, n ≥ 2")), *from_two], [Text(plain(f"{name}, n = 1")), *row[1:-1]]]
+
+
+def _has_upper_end(part: Part, found: BestConstant) -> bool:
+    return found.verdict == "proved" and bool(part.ratio) and not part.beyond_any_factor
+
+
+def _details(part: Part, found: BestConstant, in_full: bool) -> list[str]:
+    if not (in_full or part.cells):
         return []
-    lines = [f"n = {n}: {rounded_down(ratio, _DIGITS)}" for n, ratio in found.tightness.by_n.items()]
-    lines = [*_grid(found), *_trends(found)] if found.cells else lines
-    if found.upper:
-        lines.append(
-            f"The claim is proved, so the best factor on its right side lies in [{_measure(found)}, {found.upper:g}]."
-        )
-    elif (ratio := found.tightness.ratio) is not None and ratio <= 1 and found.verdict == "refuted":
+    lines = [part.maths] if len(found.parts) > 1 else []
+    if part.beyond_any_factor:
+        reason = "The claim is false, and no factor mends it: the right side is not positive at"
+        return [*lines, reason, textwrap.indent(part.beyond_any_factor.python, "  ")]
+    if part.tightness is None:
+        return lines if part.is_testable else [*lines, "No example can decide it, so it has no ratio."]
+    by_n = [f"n = {n}: {rounded_down(ratio, _DIGITS)}" for n, ratio in part.tightness.by_n.items()]
+    lines += [*_grid(part), *_trends(part)] if part.cells else by_n
+    shown = part.beyond_one_state or part.tightness
+    if shown.ratio is not None and len(found.parts) == 1:
+        scope, ratio = " for n ≥ 2" * bool(part.beyond_one_state), _figure(shown.ratio)
+        if _has_upper_end(part, found):
+            lines.append(f"The claim is proved, so{scope} the best factor on its right side lies in [{ratio}, 1].")
+        else:
+            lines.append(f"To hold{scope}, the right side must be at least {ratio} times what it is.")
+    if found.verdict == "refuted" and all((other.ratio or 0) <= 1 for other in found.parts):
         lines.append("The claim is false, though no ratio above 1 was found; `lticheck check` gives a counterexample.")
-    elif ratio is not None:
-        lines.append(f"To hold, the right side must be at least {_measure(found)} times what it is.")
-    return [*lines, "Reached by", textwrap.indent(found.tightness.witness.python, "  ")]
+    return [*lines, "Reached by", textwrap.indent(shown.witness.python, "  ")]
 
 
-def held_at(found: BestConstant, axis: int, others: tuple[int, ...]) -> str:
+def held_at(found: Part, axis: int, others: tuple[int, ...]) -> str:
     names = (name for name in found.by if name != found.by[axis])
     return ", ".join(f"{name} = {value:,}" for name, value in zip(names, others, strict=True))
 
 
-def _grid(found: BestConstant) -> list[str]:
+def _grid(found: Part) -> list[str]:
     """A row for each value of the last integer, or with several, a column."""
     last = len(found.by) - 1
     if not last:
@@ -89,7 +121,7 @@ def _grid(found: BestConstant) -> list[str]:
     return ["  ".join(map(str.rjust, row, widths)) for row in rows]
 
 
-def _trends(found: BestConstant) -> list[str]:
+def _trends(found: Part) -> list[str]:
     """Along each integer, with the others at their least, middle and greatest."""
     lines = []
     for axis, name in enumerate(found.by):
@@ -99,12 +131,23 @@ def _trends(found: BestConstant) -> list[str]:
     return lines
 
 
-def write_constants(path: Path, constants: list[BestConstant], seed: int) -> None:
-    write_whole(path, json_text(seed=seed, claims=[_entry(found) for found in constants]))
+def write_constants(path: Path, constants: list[BestConstant], table: list[ConstantRow], seed: int) -> None:
+    rows = [{"id": row.id, "status": row.status, **asdict(row.constant)} for row in table]
+    write_whole(path, json_text(seed=seed, table=rows, claims=[_entry(found) for found in constants]))
 
 
 def _entry(found: BestConstant) -> dict[str, Any]:
-    entry = asdict(found)
-    tightness = entry.pop("tightness") or {"witness": None, "ratio": None, "gap": None, "by_n": {}}
-    cells = [{"at": dict(zip(found.by, at, strict=True)), "ratio": ratio} for at, ratio in found.cells]
-    return entry | tightness | {"cells": cells}
+    whole = {name: getattr(found, name) for name in ("id", "examples", "screened", "error", "verdict", "upper")}
+    parts = [{"formula": part.formula} | _figures(part) for part in found.parts]
+    return whole | _figures(found.tightest) | {"coverage": found.coverage, "parts": parts}
+
+
+def _figures(part: Part) -> dict[str, Any]:
+    entry, larger = asdict(part), part.beyond_one_state
+    tightness = entry["tightness"] or {"witness": None, "ratio": None, "gap": None, "by_n": {}}
+    return {
+        **{name: tightness[name] for name in ("ratio", "gap", "by_n", "witness")},
+        **{name: entry[name] for name in ("guess", "trend", "beyond_any_factor", "by")},
+        "ratio_beyond_one_state": larger and larger.ratio,
+        "cells": [{"at": dict(zip(part.by, at, strict=True)), "ratio": ratio} for at, ratio in part.cells],
+    }

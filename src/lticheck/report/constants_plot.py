@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lticheck.errors import InputError
-from lticheck.report.constants import held_at
-from lticheck.search.constants import BestConstant
+from lticheck.report.constants import held_at, labelled
+from lticheck.search.constants import BestConstant, Part
 from lticheck.search.slack import curves
 
 _MOST_CLAIMS = 40
@@ -16,19 +16,20 @@ _LONGEST_LINEAR = 30
 
 
 def slack_figure(constants: list[BestConstant]) -> Figure:
-    shown = [found for found in constants if found.cells and not found.beyond_any_factor]
+    parts = (pair for found in constants for pair in labelled(found))
+    shown = {name: part for name, part in parts if part.cells and not part.beyond_any_factor}
     if not 0 < len(shown) <= _MOST_CLAIMS:
-        raise InputError(f"a plot takes 1 to {_MOST_CLAIMS} claims with a ratio for those integers, not {len(shown)}")
-    columns = max(len(found.by) for found in shown)
+        raise InputError(f"a plot takes 1 to {_MOST_CLAIMS} inequalities with a ratio by those, not {len(shown)}")
+    columns = max(len(found.by) for found in shown.values())
     figure = Figure(figsize=(6 * columns, 0.4 + 3.2 * len(shown)), layout="constrained")
-    for found, row in zip(shown, figure.subplots(len(shown), columns, squeeze=False), strict=True):
+    for (name, found), row in zip(shown.items(), figure.subplots(len(shown), columns, squeeze=False), strict=True):
         for axis, axes in enumerate(row):
-            _draw(axes, found, axis) if axis < len(found.by) else axes.set_axis_off()
+            _draw(axes, name, found, axis) if axis < len(found.by) else axes.set_axis_off()
     figure.suptitle("Largest certified left / right. Below the dashed line is slack.")
     return figure
 
 
-def _draw(axes: Axes, found: BestConstant, axis: int) -> None:
+def _draw(axes: Axes, name: str, found: Part, axis: int) -> None:
     lines = curves(found.cells, axis)
     for colour, (others, line) in zip(
         colormaps["viridis"](np.linspace(0, 0.85, len(lines))), lines.items(), strict=True
@@ -41,7 +42,7 @@ def _draw(axes: Axes, found: BestConstant, axis: int) -> None:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.axhline(1, color="grey", linestyle="--", linewidth=1)
     axes.set(yscale="log", xlabel=found.by[axis], ylabel="left / right")
-    axes.set_title(found.id, parse_math=False)
+    axes.set_title(name, parse_math=False)
     axes.grid(alpha=0.25)
     if len(found.by) > 1:
         axes.legend(

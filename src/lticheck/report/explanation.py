@@ -39,13 +39,14 @@ def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = 
 
 
 def print_workings(terminal: Console, run: Run, id: str) -> None:
-    """The notation, the derivation and the tightest example, where there are any."""
+    """The notation, the derivation and the example that limits a constant, where there are any."""
     if result := run.results.get(id):
         symbols = {f"{symbol.text}: {symbol.meaning}": None for symbol in wording.glossary(result)}
         _print_list(terminal, "Notation", list(symbols))
         print_steps(terminal, run, id)
-        if result.tightness:
-            _print_witness(terminal, "Tightest example", result.tightness.witness, every_language=False)
+        if (constant := result.constant) and constant.example:
+            title = f"Fails with {constant.name} = {constant.fails_with.maths}"
+            _print_witness(terminal, title, constant.example, every_language=False)
 
 
 def claim_text(run: Run, id: str) -> str:

@@ -9,7 +9,7 @@ from lticheck.claims.graph import Graph
 from lticheck.claims.model import Unchecked
 from lticheck.claims.outline import Heading, Outline
 from lticheck.claims.results import Evidence, Result, Verdict
-from lticheck.claims.wording import counted, listed, ran_as_python, rounded_down, sentence
+from lticheck.claims.wording import counted, listed, of_one_inequality, ran_as_python, rounded_down, sentence
 
 _LONGEST_CAUSE = 160
 
@@ -158,7 +158,7 @@ def _testing(results: list[Result]) -> str:
     kinds, count = {result.evidence for result in results}, sum(result.examples for result in results)
     if Evidence.STATISTICAL in kinds:
         return f"not contradicted by {counted(count, 'simulated trial')}"
-    found = results[0].tightness if len(results) == 1 else None
+    found = of_one_inequality(results[0]) if len(results) == 1 else None
     ratio = f" (left / right reaches {rounded_down(found.ratio)})" if found and found.ratio is not None else ""
     if 2 * (ties := sum(result.ties for result in results)) > count:
         ratio = f", but in {ties:,} the sides could not be told apart"

@@ -48,7 +48,6 @@ def page_html(run: Run) -> str:
         certificates=certificate_files(run),
         drawings=page_graph.drawings(run.graph),
         box_height=page_graph.HEIGHT,
-        tightness=page_plots.tightness_plots(run.results.values()),
         inspected=inspected,
         coverage=page_plots.coverage_plot(shares) if shares else None,
         shares=shares,

@@ -1,7 +1,6 @@
 """The report's plots, as SVG."""
 
 import io
-import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -9,41 +8,12 @@ from typing import Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import PercentFormatter
 
 from lticheck.claims.results import Result
 
-_INK, _LIMIT = "#1f5fa8", "#b3261e"
+_INK = "#1f5fa8"
 _STYLE: Any = {"svg.fonttype": "none", "svg.hashsalt": "lticheck", "font.size": 9, "text.parse_math": False}
-
-
-def tightness_plots(results: Iterable[Result]) -> dict[str, str]:
-    """For each claim with ratios at several n, those ratios below the line at 1."""
-    curves = {result.id: _curve(result) for result in results if not result.id.startswith("fact:")}
-    with matplotlib.rc_context(_STYLE):
-        axes = _axes(2.6, 1.7, left=0.2, bottom=0.23)  # Axes are slow to build, so one serves all.
-        axes.set_xlabel("n", labelpad=1)
-        axes.axhline(0, color=_LIMIT, linewidth=0.8, linestyle="--")
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
-        return {id: _tightness(axes, curve) for id, curve in curves.items() if len(curve) > 1}
-
-
-def _curve(result: Result) -> dict[int, float]:
-    by_n = result.tightness.by_n if result.tightness else {}
-    return {n: math.log10(ratio) for n, ratio in by_n.items() if ratio > 0}
-
-
-def _tightness(axes: Axes, curve: Mapping[int, float]) -> str:
-    (line,) = axes.plot(list(curve), list(curve.values()), color=_INK, marker="o", markersize=3.5, linewidth=1.2)
-    decades = max(1, -math.floor(min(curve.values())))
-    powers = range(0, -decades - 1, -math.ceil(decades / 4))
-    ticks: dict[float, str] = {power: f"{10.0**power:g}" if power > -3 else f"1e{power}" for power in powers}
-    ticks |= {math.log10(0.5): "0.5", math.log10(0.2): "0.2"} if decades == 1 else {}
-    axes.set_yticks(list(ticks), list(ticks.values()))
-    axes.set(xlim=(min(curve) - 0.3, max(curve) + 0.3), ylim=(-1.06 * decades, 0.08 * decades))
-    svg = _svg(axes)
-    line.remove()
-    return svg
 
 
 def coverage_shares(results: Iterable[Result]) -> tuple[int, dict[str, float]]:

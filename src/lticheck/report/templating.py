@@ -6,6 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from lticheck.claims import wording
+from lticheck.report.constants_table import ABOUT_CONSTANTS, constant_rows
 from lticheck.report.overview import tally
 from lticheck.report.run import Run, versions
 
@@ -34,6 +35,8 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         "tally": tally,
         "wording": wording,
         "classes": CLASSES,
+        "constants": constant_rows(run.items, run.results),
+        "about_constants": ABOUT_CONSTANTS,
         "versions": versions(),
         **values,
     }

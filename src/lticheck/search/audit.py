@@ -11,6 +11,7 @@ from lticheck.claims.results import Verdict
 from lticheck.exact.comparison import Comparison, Junction, Relation
 from lticheck.exact.real import Real, real
 from lticheck.search.constants import climbed
+from lticheck.search.inequalities import inequalities
 from lticheck.search.judging import Status
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.trials import Crash, Subject
@@ -47,21 +48,27 @@ def power_audit(claim: Claim, settings: Settings | None = None) -> Audit | None:
     audit = Audit(claim.id, result.verdict, coverage=result.coverage, message=result.message)
     if not result.verdict.holds or result.tightness is None or result.tightness.ratio is None:
         return audit
-    factors = _factors(sampled, settings)
-    return replace(audit, probes=[_probe(sampled, name, factor, settings) for name, factor in factors.items()])
-
-
-def _factors(claim: SampledClaim, settings: Settings) -> Mapping[str, Any]:
-    if claim.sharp is not None:
-        return claim.sharp if isinstance(claim.sharp, Mapping) else {"known sharp constant": claim.sharp}
-    # Another seed, so that the probe does not retrace the search that found the ratio.
-    found = climbed(claim, replace(settings, seed=settings.seed + 1)).tightness
-    return (
-        {} if found is None or not found.ratio else {f"largest ratio found, {found.ratio:.6g}": Fraction(found.ratio)}
+    return replace(
+        audit, probes=[_probe(sampled, *tightening, settings) for tightening in _tightenings(sampled, settings)]
     )
 
 
-def _probe(claim: SampledClaim, name: str, factor: Any, settings: Settings) -> Probe:
+def _tightenings(claim: SampledClaim, settings: Settings) -> list[tuple[Subject, str, Any]]:
+    """What to tighten, the name of the probe, and the factor. A part that is always tight excuses no other."""
+    if claim.sharp is not None:
+        factors = claim.sharp if isinstance(claim.sharp, Mapping) else {"known sharp constant": claim.sharp}
+        return [(claim.subject, name, factor) for name, factor in factors.items()]
+    # Another seed, so that the probe does not retrace the search that found the ratio.
+    parts = climbed(claim, replace(settings, seed=settings.seed + 1)).parts
+    found = []
+    for k, (part, inequality) in enumerate(zip(parts, inequalities(claim.subject), strict=False), 1):
+        if part.ratio and inequality.subject:
+            name = f"largest ratio found{f' for part {k}' * (len(parts) > 1)}, {part.ratio:.6g}"
+            found.append((inequality.subject, name, Fraction(part.ratio)))
+    return found
+
+
+def _probe(claim: SampledClaim, subject: Subject, name: str, factor: Any, settings: Settings) -> Probe:
     needs = list(inspect.signature(factor).parameters) if callable(factor) else []
 
     def tightened(conclusion: Comparison, arguments: dict[str, Any]) -> Comparison:
@@ -69,7 +76,7 @@ def _probe(claim: SampledClaim, name: str, factor: Any, settings: Settings) -> P
         return _scaled(conclusion, JUST_PAST * real(value))
 
     ledger = claim.ledger(settings)
-    ledger.subject = Subject(claim.subject.body, claim.sources, claim.subject.statement, tightened)
+    ledger.subject = subject.adjusted(tightened)
     try:
         with watching(settings.seconds, claim.body.__code__.co_filename):
             claim.search(ledger)

@@ -111,7 +111,7 @@ class SampledClaim(Claim):
     def decide(self, settings: Settings) -> Result:
         ledger = self.ledger(settings)
         try:
-            guesses = [] if settings.fresh else [*map(_genome_of, self.known), *store.load(self._store_key)]
+            guesses = [] if settings.fresh else [*map(genome_of, self.known), *store.load(self._store_key)]
             guess = self.search(ledger, guesses)
             if settings.seconds is None or ledger.decided >= ENOUGH_EXAMPLES:
                 _sample_until_enough(ledger)
@@ -271,7 +271,7 @@ def _obstacle(ledger: Ledger) -> str:
     return f"only {decided} of {tried} examples met the premises and were decided{raised}"
 
 
-def _genome_of(arguments: Mapping[str, Any]) -> Genome:
+def genome_of(arguments: Mapping[str, Any]) -> Genome:
     """A listed example as choices. Replaying them keeps it inside its strategies, whatever was listed."""
     genes = []
     for name, value in arguments.items():

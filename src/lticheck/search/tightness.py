@@ -8,14 +8,14 @@ from flint import arb
 
 from lticheck.claims.results import Tightness
 from lticheck.errors import Undecided
-from lticheck.exact.comparison import Relation
+from lticheck.exact.comparison import Junction, Relation
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import REFINED, SECOND, working_precision
 from lticheck.exact.real import Real
 from lticheck.quantities.uncontrollability import Distance
 from lticheck.search.ledger import Ledger
 from lticheck.search.steering import steering_comparison, tightest
-from lticheck.search.trials import Trial
+from lticheck.search.trials import Subject, Trial
 from lticheck.search.witness import describe
 
 _MOST_STATES = 10
@@ -27,11 +27,21 @@ def certified_tightness(ledger: Ledger) -> Tightness | None:
     if ratios:
         ratio, relation, best = max(ratios, key=lambda entry: (entry[0], -(entry[2].n or 0)))
         by_n = {trial.n: value for value, _, trial in ratios if trial.n is not None}
-        return Tightness(describe(best, relation, ledger.subject), ratio=ratio, by_n=dict(sorted(by_n.items())))
+        witness, by_n = describe(best, relation, ledger.subject), dict(sorted(by_n.items()))
+        return Tightness(witness, ratio=ratio, by_n=by_n, of_several=_has_parts(best, ledger.subject))
     if ledger.best_gap:
         gap, relation = _certified(best := ledger.best_gap[1], _gap)
-        return Tightness(describe(best, relation, ledger.subject), gap=gap) if gap > -math.inf else None
+        if gap > -math.inf:
+            return Tightness(
+                describe(best, relation, ledger.subject), gap=gap, of_several=_has_parts(best, ledger.subject)
+            )
     return None
+
+
+def _has_parts(trial: Trial, subject: Subject) -> bool:
+    if subject.statement:
+        return subject.statement.conclusion.op == "and"
+    return isinstance(conclusion := trial.conclusion, Junction) and conclusion.kind == "and"
 
 
 def certified_ratio(trial: Trial) -> float:

@@ -109,6 +109,11 @@ class Subject:
         except TypeError as error:
             raise InputError(f"the claim's parameters and its strategies do not match: {error}") from None
 
+    def adjusted(self, adjust: Callable[[Comparison, dict[str, Any]], Comparison]) -> "Subject":
+        """With one more change to the conclusion of each example."""
+        first = self._adjust or (lambda conclusion, _: conclusion)
+        return Subject(self.body, self.sources, self.statement, lambda c, given: adjust(first(c, given), given))
+
     def run(self, genes: Iterable[Gene], random: Random, **options: Any) -> Trial:
         try:
             return self._run(self._formula or callee(self.body), genes := tuple(genes), random, **options)

@@ -1,0 +1,77 @@
+"""The largest ratio for each dimension. A search that seeks the largest of all soon neglects the others."""
+
+import time
+from collections.abc import Iterator
+
+from lticheck.errors import InputError, Undecided
+from lticheck.search.genes import Gene, Genome
+from lticheck.search.ledger import Ledger
+from lticheck.search.screen.case import Case, case_key
+from lticheck.search.screen.program import NotCompiled
+from lticheck.search.screen.ratios import largest_ratios
+
+_WORK_OF_A_CLIMB = 0.05
+_REPLAYED = 3
+_MOST_DIMENSIONS = 12
+_MOST_TURNS = 200
+_SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError, LookupError, TypeError, ValueError
+"""Floats only steer, so their failure costs one climb."""
+
+
+def climb_each_dimension(ledger: Ledger, seconds: float) -> set[int]:
+    """Each dimension that the ledger has met, in turn. Returns those that were not climbed, though others were."""
+    deadline, climbed = time.process_time() + seconds, set[int | None]()
+    dimensions = sorted(ledger.best_ratios, key=lambda n: n or 0)[:_MOST_DIMENSIONS]
+    for turn in range(_MOST_TURNS):
+        compiled = False
+        for n in dimensions:
+            if time.process_time() > deadline and climbed:
+                break
+            starts = {case_key(genome): genome for genome in _starts(ledger, n, turn)}
+            if sum(_climb(ledger, genome) for genome in starts.values()):
+                climbed.add(n)
+                compiled = True
+        if not compiled:
+            break
+    # Where floats cannot steer, the exact search is all that there is, for every dimension.
+    return {n for n in ledger.best_ratios if n is not None and n not in climbed} if climbed else set()
+
+
+def _starts(ledger: Ledger, n: int | None, turn: int) -> Iterator[Genome]:
+    """A climb keeps its integers, such as a horizon. Those of the best examples, and the least, are tried here too."""
+    own = ledger.best_ratios[n][1].genome
+    if turn % 2:
+        drawn = ledger.subject.run((), ledger.random, admit=lambda _: False, size=n)
+        yield _with_integers(drawn.genome, own) if drawn.n == n and turn % 4 == 1 else drawn.genome
+        return
+    others = [trial.genome for _, trial in ledger.best_ratios.values()]
+    for genome in (_with_least_integers(own), *(_with_integers(own, other) for other in others)):
+        ledger.attempt(genome)
+    yield ledger.best_ratios[n][1].genome
+    if turn == 0:
+        yield ledger.subject.run(_with_least_integers(own), ledger.random, admit=lambda _: False).genome
+
+
+def _is_free_integer(gene: Gene) -> bool:
+    return gene.kind == "integer" and gene.owner != "n"
+
+
+def _with_least_integers(genome: Genome) -> Genome:
+    return tuple(gene.edited(gene.domain[0] or 0) if _is_free_integer(gene) else gene for gene in genome)
+
+
+def _with_integers(genome: Genome, donor: Genome) -> Genome:
+    return (*filter(_is_free_integer, donor), *(gene for gene in genome if not _is_free_integer(gene)))
+
+
+def _climb(ledger: Ledger, genome: Genome) -> bool:
+    """Whether the example's case could be climbed."""
+    try:
+        genome = ledger.subject.run(genome, ledger.random, admit=lambda _: False).genome
+        case = Case(ledger.subject, genome, ledger.random)
+        peaks = largest_ratios(case, case.conclusion, ledger.random, _WORK_OF_A_CLIMB)
+    except _SETBACKS:
+        return False
+    for _, peak in peaks[:_REPLAYED]:
+        ledger.attempt(peak)
+    return True

@@ -1,0 +1,118 @@
+"""A conclusion as its inequalities, each of which can be searched alone."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from random import Random
+from typing import Any
+
+from hypothesis import assume
+
+from lticheck.errors import InputError, Undecided
+from lticheck.exact.comparison import Comparison, Junction
+from lticheck.quantities import eig_max, eig_min, inv, sqrtm
+from lticheck.reading.statement import Statement
+from lticheck.reading.typesetting import abbreviations, printers
+from lticheck.search.counterexample import variables
+from lticheck.search.sides import is_shallow
+from lticheck.search.steering import steering_comparison
+from lticheck.search.trials import Subject, Trial
+from lticheck.terms.evaluation import is_evaluable
+from lticheck.terms.language import all_of, implies
+from lticheck.terms.syntax import Formula, lift
+from lticheck.terms.tree import conjuncts
+
+_INEQUALITIES = "<=", "<", "psd_leq"
+_SAMPLES, _DRAWS, _MOST_PARTS = 6, 60, 12
+
+
+@dataclass(frozen=True)
+class Inequality:
+    formula: str
+    maths: str
+    subject: Subject | None
+    """None if no example can decide it."""
+
+
+def inequalities(subject: Subject) -> list[Inequality]:
+    """In order. A disjunction counts as one, and so does an inequality for every index of a range."""
+    return _of_formula(subject, subject.statement) if subject.statement else _of_examples(subject)
+
+
+def _of_formula(subject: Subject, statement: Statement) -> list[Inequality]:
+    found: dict[Any, Inequality] = {}
+    parts = list(_parts(statement.conclusion, ()))
+    text, _, maths = printers(abbreviations(statement.names))
+    for guards, part in parts:
+        whole = implies(all_of(*guards), part) if guards else part
+        premises, conclusion = _with_two_sides(part)
+        alone = replace(statement, premises=[*statement.premises, *guards, *premises], conclusion=conclusion)
+        searched = subject if conclusion is statement.conclusion else Subject(None, subject.sources, alone)
+        is_testable = all(map(is_evaluable, (*alone.premises, conclusion)))
+        found.setdefault(
+            (guards, part), Inequality(text.show(whole), maths.show(whole), searched if is_testable else None)
+        )
+    return [found[part] for part in parts]
+
+
+def _parts(conclusion: Formula, guards: tuple[Formula, ...]) -> Iterator[tuple[tuple[Formula, ...], Formula]]:
+    """Each with the conditions under which it is claimed."""
+    for part in conjuncts(conclusion):
+        if part.op == "implies":
+            yield from _parts(part.args[1], (*guards, part.args[0]))
+        elif part.op in _INEQUALITIES or (part.op in ("or", "forall") and _holds_an_inequality(part)):
+            yield guards, part
+
+
+def _holds_an_inequality(formula: Any) -> bool:
+    """Those that bound an index, or that are conditions, do not count."""
+    if formula.op in ("forall", "lambda", "implies"):
+        return _holds_an_inequality(formula.args[-1])
+    return formula.op in _INEQUALITIES or (formula.op in ("and", "or") and any(map(_holds_an_inequality, formula.args)))
+
+
+def _with_two_sides(part: Formula) -> tuple[list[Any], Any]:
+    """The ratio of X ⪯ Y is the least t with X ⪯ t Y, where Y is definite."""
+    if part.op != "psd_leq" or any(side.op == "zeros" for side in part.args):
+        return [], part
+    X, Y = ((side + side.T) / 2 for side in part.args)
+    root = inv(sqrtm(Y))
+    return [eig_min(Y) > 0], eig_max(root @ X @ root) <= 1
+
+
+def _of_examples(subject: Subject) -> list[Inequality]:
+    """For a body that runs as Python. It is split only if its conclusion has the same parts on every example."""
+    random, samples = Random(0), list[Trial]()
+    for _ in range(_DRAWS):
+        if len(samples) < _SAMPLES and (trial := subject.run((), random, patient=False)).decided:
+            samples.append(trial)
+    if not samples:
+        return [Inequality("", "", subject)]
+    named, counts = subject.shown(samples[0]), {len(_conjuncts(trial.conclusion)) for trial in samples}
+    if len(counts) > 1 or not 1 < min(counts) <= _MOST_PARTS:
+        return [Inequality(*_written(steering_comparison(named), named), subject)]
+    return [
+        Inequality(*_written(part, named), subject.adjusted(partial(_only, place)))
+        for place, part in enumerate(_conjuncts(named.conclusion))
+        if any(relation.symbol in _INEQUALITIES for relation in part.relations())
+    ]
+
+
+def _conjuncts(conclusion: Any) -> list[Comparison]:
+    return conclusion.parts if isinstance(conclusion, Junction) and conclusion.kind == "and" else [conclusion]
+
+
+def _only(place: int, conclusion: Comparison, _: dict[str, Any]) -> Comparison:
+    """An example with fewer parts has nothing to say of this one."""
+    assume(place < len(parts := _conjuncts(conclusion)))
+    return parts[place]
+
+
+def _written(part: Comparison, trial: Trial) -> tuple[str, str]:
+    """As one example built it; empty where floats or sheer size hide that."""
+    with suppress(InputError, Undecided, RecursionError):
+        if not trial.trace.numerical and all(map(is_shallow, part.relations())):
+            formula, (text, _, maths) = lift(part, variables(trial)[1]), printers({})
+            return text.show(formula), maths.show(formula)
+    return "", ""
