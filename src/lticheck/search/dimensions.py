@@ -4,11 +4,12 @@ import time
 from collections.abc import Iterator
 
 from lticheck.errors import InputError, Undecided
-from lticheck.search.genes import Gene, Genome
+from lticheck.search.genes import Gene, Genome, fingerprint
 from lticheck.search.ledger import Ledger
-from lticheck.search.screen.case import Case, case_key
+from lticheck.search.screen.case import Case
 from lticheck.search.screen.program import NotCompiled
 from lticheck.search.screen.ratios import largest_ratios
+from lticheck.search.trials import Trial
 
 _WORK_OF_A_CLIMB = 0.05
 _REPLAYED = 3
@@ -19,15 +20,18 @@ _SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError,
 
 
 def climb_each_dimension(ledger: Ledger, seconds: float) -> set[int]:
-    """Each dimension that the ledger has met, in turn. Returns those that were not climbed, though others were."""
+    """Each dimension in turn, the least first. Returns those that were not climbed, though others were."""
     deadline, climbed = time.process_time() + seconds, set[int | None]()
+    for n in range(1, _MOST_DIMENSIONS + 1) if ledger.best_ratios.keys() - {None} else ():
+        if n not in ledger.best_ratios and (drawn := _drawn(ledger, (), n)).n == n:
+            ledger.attempt(drawn.genome)
     dimensions = sorted(ledger.best_ratios, key=lambda n: n or 0)[:_MOST_DIMENSIONS]
     for turn in range(_MOST_TURNS):
         compiled = False
         for n in dimensions:
             if time.process_time() > deadline and climbed:
                 break
-            starts = {case_key(genome): genome for genome in _starts(ledger, n, turn)}
+            starts = {fingerprint(genome): genome for genome in _starts(ledger, n, turn)}
             if sum(_climb(ledger, genome) for genome in starts.values()):
                 climbed.add(n)
                 compiled = True
@@ -41,7 +45,7 @@ def _starts(ledger: Ledger, n: int | None, turn: int) -> Iterator[Genome]:
     """A climb keeps its integers, such as a horizon. Those of the best examples, and the least, are tried here too."""
     own = ledger.best_ratios[n][1].genome
     if turn % 2:
-        drawn = ledger.subject.run((), ledger.random, admit=lambda _: False, size=n)
+        drawn = _drawn(ledger, (), n)
         yield _with_integers(drawn.genome, own) if drawn.n == n and turn % 4 == 1 else drawn.genome
         return
     others = [trial.genome for _, trial in ledger.best_ratios.values()]
@@ -49,7 +53,12 @@ def _starts(ledger: Ledger, n: int | None, turn: int) -> Iterator[Genome]:
         ledger.attempt(genome)
     yield ledger.best_ratios[n][1].genome
     if turn == 0:
-        yield ledger.subject.run(_with_least_integers(own), ledger.random, admit=lambda _: False).genome
+        yield _drawn(ledger, _with_least_integers(own)).genome
+
+
+def _drawn(ledger: Ledger, genes: Genome, size: int | None = None) -> Trial:
+    """An example that is not evaluated."""
+    return ledger.subject.run(genes, ledger.random, admit=lambda _: False, size=size)
 
 
 def _is_free_integer(gene: Gene) -> bool:
@@ -67,8 +76,7 @@ def _with_integers(genome: Genome, donor: Genome) -> Genome:
 def _climb(ledger: Ledger, genome: Genome) -> bool:
     """Whether the example's case could be climbed."""
     try:
-        genome = ledger.subject.run(genome, ledger.random, admit=lambda _: False).genome
-        case = Case(ledger.subject, genome, ledger.random)
+        case = Case(ledger.subject, _drawn(ledger, genome).genome, ledger.random)
         peaks = largest_ratios(case, case.conclusion, ledger.random, _WORK_OF_A_CLIMB)
     except _SETBACKS:
         return False
