@@ -99,6 +99,6 @@ def base_of_the_variance(n, N, c=9):
     S=systems(),
 )
 def coupling_factor(S, c=1):
-    """The repaired bound on ‖C_κ†‖, in terms of the least coupling, has no factor to spare."""
-    kappa, coupling = controllability_index(S.A, S.H), least_coupling(S)
-    return 1 / sigma_min(controllability_matrix(S.A, S.H, kappa)) <= c * coupled_bound(norm(S.A), coupling, kappa)
+    """The repaired bound on ‖C_κ†‖, in terms of the least coupling μ, has no factor to spare."""
+    kappa, mu = controllability_index(S.A, S.H), least_coupling(S)
+    return 1 / sigma_min(controllability_matrix(S.A, S.H, kappa)) <= c * coupled_bound(norm(S.A), mu, kappa)

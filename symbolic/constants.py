@@ -8,6 +8,7 @@ from lticheck.symbolic.chains import QUARTER, weak_chain_variance
 from lticheck.symbolic.lemma_e1 import along_the_chain
 
 variance_factor.proof(along_the_chain)
+coupling_factor.proof(bounded_by_couplings.steps)
 
 
 @lipschitz_constant.proof
@@ -18,8 +19,3 @@ def _as_in_lemma_b3(d, S, D):
 @base_of_the_variance.proof
 def _by_the_exact_variance(d, N):
     return d.qed(by=weak_chain_variance(d).at(rho=QUARTER, k=N))
-
-
-@coupling_factor.proof
-def _as_in_the_repair(d, S):
-    return d.qed(by=bounded_by_couplings.at(S=S))

@@ -16,11 +16,11 @@ from lticheck.exact.real import real
 from lticheck.proofs.claims import Proposition
 from lticheck.reading.statement import Statement, read
 from lticheck.reading.typesetting import printers, typeset
-from lticheck.search.counterexample import violated_relation
-from lticheck.search.judging import Status
+from lticheck.search.certify.counterexample import violated_relation
+from lticheck.search.certify.judging import Status
+from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.certify.witness import describe
 from lticheck.search.sampled import DEFAULT_EXAMPLES, genome_of
-from lticheck.search.trials import Subject, Trial
-from lticheck.search.witness import describe
 from lticheck.strategies import reals
 from lticheck.terms.syntax import lift, sort_of
 

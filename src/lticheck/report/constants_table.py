@@ -14,7 +14,7 @@ from lticheck.report.overview import Status
 
 ABOUT_CONSTANTS = (
     "The status is that of the inequality with the best constant. With a slightly better one it fails at the example, "
-    "which is certified. So the true constant lies between the two."
+    "which is certified. So where it is proved, the true constant lies between the two."
 )
 _STATUS = {Verdict.PASSED: Status.TESTED, Verdict.CONDITIONAL: Status.GIVEN, Verdict.REFUTED: Status.FALSE}
 

@@ -3,13 +3,17 @@
 import time
 from collections.abc import Iterator
 
+import numpy as np
+
 from lticheck.errors import InputError, Undecided
-from lticheck.search.genes import Gene, Genome, fingerprint
+from lticheck.search.certify.trials import Trial
+from lticheck.search.climb.screen.case import Case
+from lticheck.search.climb.screen.program import NotCompiled
+from lticheck.search.climb.screen.ratios import largest_ratios
+from lticheck.search.draw.genes import Gene, Genome, fingerprint
+from lticheck.search.draw.places import grid_at, map_grids, places, with_grid
 from lticheck.search.ledger import Ledger
-from lticheck.search.screen.case import Case
-from lticheck.search.screen.program import NotCompiled
-from lticheck.search.screen.ratios import largest_ratios
-from lticheck.search.trials import Trial
+from lticheck.strategies.grids import from_floats, unit_diagonal
 
 _WORK_OF_A_CLIMB = 0.05
 _REPLAYED = 3
@@ -49,7 +53,7 @@ def _starts(ledger: Ledger, n: int | None, turn: int) -> Iterator[Genome]:
         yield _with_integers(drawn.genome, own) if drawn.n == n and turn % 4 == 1 else drawn.genome
         return
     others = [trial.genome for _, trial in ledger.best_ratios.values()]
-    for genome in (_with_least_integers(own), *(_with_integers(own, other) for other in others)):
+    for genome in (*_with_chains(own, n), _with_least_integers(own), *(_with_integers(own, other) for other in others)):
         ledger.attempt(genome)
     yield ledger.best_ratios[n][1].genome
     if turn == 0:
@@ -59,6 +63,16 @@ def _starts(ledger: Ledger, n: int | None, turn: int) -> Iterator[Genome]:
 def _drawn(ledger: Ledger, genes: Genome, size: int | None = None) -> Trial:
     """An example that is not evaluated."""
     return ledger.subject.run(genes, ledger.random, admit=lambda _: False, size=size)
+
+
+def _with_chains(genome: Genome, n: int | None) -> Iterator[Genome]:
+    """Its first square matrix as a shift or a Jordan block, driven from the last states. No climb finds these peaks."""
+    squares = [place for place in places(genome) if n and n > 1 and grid_at(genome, place).shape == (n, n)]
+    if not (n and squares):
+        return
+    driven = map_grids(genome, lambda X, _: unit_diagonal(*X.shape)[::-1, ::-1] if len(X) == n else X)
+    for diagonal in (0, 1):
+        yield with_grid(driven, squares[0], from_floats(diagonal * np.eye(n) + np.eye(n, k=1)))
 
 
 def _is_free_integer(gene: Gene) -> bool:

@@ -14,10 +14,9 @@ from lticheck.exact.comparison import Comparison, Junction
 from lticheck.quantities import eig_max, eig_min, inv, sqrtm
 from lticheck.reading.statement import Statement
 from lticheck.reading.typesetting import abbreviations, printers
-from lticheck.search.counterexample import variables
-from lticheck.search.sides import is_shallow
-from lticheck.search.steering import steering_comparison
-from lticheck.search.trials import Subject, Trial
+from lticheck.search.certify.counterexample import is_shallow, variables
+from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.climb.steering import steering_comparison
 from lticheck.terms.evaluation import is_evaluable
 from lticheck.terms.language import all_of, implies
 from lticheck.terms.syntax import Formula, lift

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from lticheck import watchdog
-from lticheck.search.genes import Genome
-from lticheck.search.screen.case import Case
-from lticheck.search.screen.climb import RatioClimb, Tactic
+from lticheck.search.climb.screen.case import Case
+from lticheck.search.climb.screen.runs import RatioClimb, Tactic
+from lticheck.search.draw.genes import Genome
 from lticheck.strategies.smooth import Style
 
 _STYLES = (
@@ -27,9 +27,8 @@ _STRICTNESS = 3.0, 30.0, math.inf
 def ratio_climbs(case: Case, comparison: Any, random: Random, turn: int = 0) -> Iterator[RatioClimb]:
     """Without end, and each with another tactic."""
     for k in count(turn):
-        offspring = 32 if k % 4 == 3 else 0
         yield RatioClimb(
-            case, comparison, Tactic(_STYLES[k % 5], strictness=_STRICTNESS[k % 3], offspring=offspring), random
+            case, comparison, Tactic(_STYLES[k % 5], strictness=_STRICTNESS[k % 3], evolves=k % 4 == 3), random
         )
 
 
