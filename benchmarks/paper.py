@@ -24,7 +24,7 @@ SHARP = {
     "lemma-1:strict-upper": {3: 2 / math.sqrt(3)},
     "lemma-B.2": {2: 1 / 3},
     "lemma-B.3": {None: 1},
-    "lemma-2:constant": {None: 2.3825 / 3},
+    "lemma-2:constant": {None: 1},
     "lemma-E.1": {None: 1 / 4},
     "lemma-G.1:single-input": {None: 1},
     "lemma-G.2": {None: 1},

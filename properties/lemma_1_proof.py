@@ -45,8 +45,8 @@ def long_products_vanish(D, t):
     expect="refuted",
     finding="false step",
     repair=["lemma-1:strict-upper-doubled", "lemma-1:binomial-doubled"],
-    note="D − Λ is not a submatrix of D, and clearing the diagonal can raise the norm once n ≥ 3, by a factor of "
-    "2/√3 at n = 3. Use ‖D − Λ‖ ≤ 2‖D‖ for n ≥ 3: the factor 2ᵗ that this adds to the count fits under (5).",
+    note="D − Λ is not a submatrix of D, and clearing the diagonal can raise the norm once n ≥ 3. "
+    "Use ‖D − Λ‖ ≤ 2‖D‖ for n ≥ 3: the factor 2ᵗ that this adds to the count fits under (5).",
     known=[{"D": [[0, 1, 1], [0, -1, 1], [0, 0, 0]]}],
     examples=20_000,
     D=matrices(triangular=True),

@@ -40,7 +40,7 @@ def integrator_distance(n, rho, x, y):
     latex=r"d(A, H) \ge \frac{\rho}{n+1}",
     expect="proved",
     uses=["lemma-B.1"],
-    note="The proof gives twice the stated bound.",
+    note="lemma-B.2:constant says how much room the bound has.",
     examples=80,
     n=integers(2, search_to=6),
     rho=reals(0, 1, exclude_low=True),

@@ -56,7 +56,7 @@ def corrected_margin(n, epsilon):
     latex=r"\Gamma_{N,22}(A,H) \le 4^{-n+2}/3",
     expect="proved",
     uses=["lemma-E.1"],
-    note="The next display divides by this bound but puts its 3 in the denominator, which gives away a factor of 9.",
+    note="The next display divides by this bound but puts its 3 in the denominator, which only weakens the result.",
     sharp=Fraction(1, 5),
     examples=500,
     n=integers(2, search_to=12),

@@ -30,7 +30,7 @@ def gaussian_tail(square):
     r"\mathbb{P}\big(|v'y_{t+j}| \ge \sqrt{v'\Gamma_{\mathrm{sb}} v} \mid \bar{\mathcal{F}}_j\big)",
     expect="passed",
     note="Given the past, v′y is Gaussian. The check takes its mean as 0, the worst case, and counts the term t = 0 "
-    "as 0. The last κ terms alone give P(|Z| ≥ 1)/2 = 0.15866.",
+    "as 0.",
     sharp=Fraction(3, 10) / gaussian_tail(real(1)),
     examples=300,
     S=systems(),

@@ -36,7 +36,8 @@ QUANTITIES = {
     "continuous": lambda S, k: lc.h2_norm(S.A - I, S.H, I, discrete=False) + norm(lc.care(S.A, S.H, I, ONE)),
     "hankel": lambda S, k: lc.hankel_singular_values(S.A, S.H, I)[1],
 }  # fmt: skip
-LISTED = {id: e.item for id, e in bundled().entries.items() if isinstance(e.item, SampledClaim) and e.item.known}
+SAMPLED = {id: e.item for id, e in bundled().entries.items() if isinstance(e.item, SampledClaim)}
+LISTED = {id: item for id, item in SAMPLED.items() if item.known and item.details.expect == "refuted"}
 
 
 @cache

@@ -102,7 +102,7 @@ OVERFLOWING = """all => all.filter(e => e.scrollWidth > e.clientWidth + 1
 def test_formulas_and_the_graph_stay_in_their_boxes_on_any_screen_and_in_print(page):
     page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")
     expect(page.locator(".math > span:not([style])")).to_have_count(0)
-    assert page.locator("img").evaluate_all("all => all.map(e => e.naturalWidth > 0)") == [True, True]
+    assert page.locator("img").evaluate_all("all => all.map(e => e.naturalWidth > 0)") == [True]
     for media, width in (("screen", 1280), ("screen", 390), ("print", 700), ("print", 390)):
         page.emulate_media(media=media)
         page.set_viewport_size({"width": width, "height": 800})

@@ -7,13 +7,13 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import strategies as st
 
-from lticheck import claim, log, norm, real, trace
-from lticheck.claims.discovery import select
+from lticheck import claim, eye, log, norm, psd_leq, real, trace
+from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
 from lticheck.cli.constants import command
 from lticheck.search.audit import power_audit
 from lticheck.search.closed_forms import closed_form, trend
-from lticheck.search.constants import best_constant
+from lticheck.search.constants import best_constant, climbed
 from lticheck.strategies import matrices, reals
 
 BRIEF = Settings(seconds=1.5)
@@ -29,6 +29,55 @@ def test_a_conjunction_takes_its_tightest_part_and_a_disjunction_its_loosest():
     both = claim("both", x=reals(0, 1))(lambda x: (x <= 2) & (x <= 4))
     either = claim("either", x=reals(0, 1))(lambda x: (x <= 2) | (x <= 4))
     assert [best_constant(c, Settings(seconds=0.3)).guess for c in (both, either)] == ["1/2", "1/4"]
+
+
+def as_formula(x, y):
+    return x <= 1 and x * y == y * x and (y <= 8 if x >= 0 else y <= 1) and x + y <= 100
+
+
+def as_python(x, y):
+    sums = []
+    sums.append(x + y)
+    return (x <= 1) & (x * y == y * x) & (y <= 8) & (sums[0] <= 100)
+
+
+@pytest.mark.parametrize(("body", "ratios"), [(as_formula, [1, 0.25, 0, 0.03]), (as_python, [1, 0.25, 0.03])])
+def test_each_inequality_has_its_own_ratio(body, ratios):
+    found = best_constant(claim("parts", x=reals(0, 1), y=reals(0, 2))(body), Settings(seconds=1))
+    assert [part.ratio or 0 for part in found.parts] == pytest.approx(ratios, rel=1e-3)
+    assert (found.parts[0].formula, found.parts[-1].formula, found.upper) == ("x <= 1", "x + y <= 100", None)
+
+
+def test_a_side_condition_does_not_stand_for_a_bound_that_no_example_decides():
+    found = climbed(bundled().entries["theorem-3"].claim, Settings(seconds=1))
+    assert found.tightness is None and max(part.ratio or 0 for part in found.parts) == 1
+    assert found.parts[-1].ratio is None and "log(1 / delta)" in found.parts[-1].formula
+
+
+def test_a_check_quotes_no_ratio_that_a_side_condition_may_have_set():
+    one, two = (lambda x: x <= 4), (lambda x: x <= 1 and x <= 4)
+    summaries = [str(claim("c", x=reals(0, 1), examples=60)(body).check()) for body in (one, two)]
+    assert ["left / right" in summary for summary in summaries] == [True, False]
+
+
+def test_a_semidefinite_inequality_has_a_ratio_and_not_the_gap_of_zero_matrices():
+    ordered = claim("ordered", A=matrices(2))(lambda A: psd_leq(A @ A.T, 5 * norm(A) ** 2 * eye(2)))
+    assert best_constant(ordered, Settings(seconds=0.5)).parts[0].ratio == pytest.approx(0.2)
+
+
+@pytest.mark.parametrize(("id", "power"), [("lemma-1", 1), ("corollary-C.1", 2)])
+@pytest.mark.parametrize("seconds", [0.3, 2.5])
+def test_each_ratio_by_n_that_is_shown_is_the_true_one(id, power, seconds):
+    (part,) = climbed(bundled().entries[id].claim, Settings(seconds=seconds)).parts
+    by_n = part.tightness.by_n
+    assert by_n == pytest.approx({n: math.exp(power * (1 - n)) for n in by_n}, rel=0.01)
+    assert seconds < 1 or (len(by_n) == 6 and part.beyond_one_state.ratio == pytest.approx(math.exp(-power)))
+
+
+def test_the_audit_tightens_each_part_alone():
+    both = claim("both", x=reals(0, 1), examples=200)(lambda x: x <= 1 and x <= 4)
+    probes = power_audit(both, Settings(seconds=0.4)).probes
+    assert [(probe.tightening[-12:], probe.refuted) for probe in probes][1] == ("part 2, 0.25", True)
 
 
 def test_the_gap_is_reported_where_the_right_side_is_not_positive():
@@ -70,8 +119,7 @@ def test_a_cell_is_never_outside_a_dependent_range():
 
 
 def test_only_a_proved_claim_has_an_upper_end():
-    (entry,) = (entry for entry in select(["theorem-4:logarithm"]).claims if entry.id == "theorem-4:logarithm")
-    proved = best_constant(entry.claim, Settings(seconds=0.3))
+    proved = best_constant(bundled().entries["lemma-E.1"].claim, Settings(seconds=0.3))
     assert (proved.verdict, proved.upper, proved.tightness.ratio <= 1) == ("proved", 1, True)
     assert best_constant(claim("false", x=reals(0, 2))(lambda x: x <= 1), Settings(seconds=0.2)).upper is None
 

@@ -80,7 +80,9 @@ class SharpClaim(Proposition):
             values = {name: st.just(_exact(self.example[name], general.symbols[name])) for name in self.sources}
             statement = replace(general, ranges=[], premises=general.assumptions)
             subject, genes = Subject(self.body, values | fixed, statement), ()
-        return subject, subject.audited(subject.run(genes, Random(0)))
+        trial = subject.run(genes, Random(0))
+        # The body knows nothing of the strategies' promises, so it must not overrule a trial that broke one.
+        return subject, subject.audited(trial) if trial.decided else trial
 
 
 def _exact(value: Any, symbol: Any) -> Any:
