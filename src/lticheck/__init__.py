@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lticheck.proofs.facts import fact as fact
     from lticheck.proofs.facts import imported as imported
     from lticheck.proofs.families import family as family
+    from lticheck.proofs.sharp_constants import sharp_constant as sharp_constant
     from lticheck.quantities import *
     from lticheck.report.analysis import analyze as analyze
     from lticheck.search.audit import power_audit as power_audit
@@ -33,6 +34,7 @@ else:
         "claims.outline": "Heading Outline",
         "closed_forms.claims": "closed_form",
         "proofs": "claim derivation fact family imported",
+        "proofs.sharp_constants": "sharp_constant",
         "search.audit": "power_audit",
         "search.constants": "best_constant",
         "simulation.complexity": "sample_complexity",

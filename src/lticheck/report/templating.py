@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from lticheck.claims import wording
 from lticheck.report import erratum
 from lticheck.report.overview import Status, is_general_fact, tally
+from lticheck.report.constants_table import ABOUT_CONSTANTS, constant_rows
 from lticheck.report.run import Run, versions
 
 CLASSES = {
@@ -40,6 +41,8 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         "tally": tally,
         "wording": wording,
         "classes": CLASSES,
+        "constants": constant_rows(run.items, run.results),
+        "about_constants": ABOUT_CONSTANTS,
         "versions": versions(),
         **values,
     }
