@@ -224,7 +224,15 @@ def open_everything(page):
 
 def overflowing(page, selector):
     beyond = "e.getBoundingClientRect().right > document.documentElement.clientWidth + 1"
-    return list(filter(None, page.each(selector, f"(e.scrollWidth > e.clientWidth + 1 || {beyond}) && e.outerHTML.slice(0, 60) + [e.scrollWidth, e.clientWidth, getComputedStyle(e.firstElementChild).fontSize]")))
+    return list(
+        filter(
+            None,
+            page.each(
+                selector,
+                f"(e.scrollWidth > e.clientWidth + 1 || {beyond}) && e.outerHTML.slice(0, 60) + [e.scrollWidth, e.clientWidth, getComputedStyle(e.firstElementChild).fontSize]",
+            ),
+        )
+    )
 
 
 def test_formulas_stay_in_their_boxes_and_the_font_stretches_brackets(page):
@@ -272,4 +280,6 @@ def test_the_erratum_follows_the_table_and_prints_on_three_pages(paper, audit, c
     options.page_width, options.page_height = centimetres
     printed = base64.b64decode(paper.driver.print_page(options))
     text = subprocess.run([program("pdftotext"), "-", "-"], input=printed, capture_output=True, check=True).stdout
-    assert text.count(b"\f") <= 3 and text.startswith(b"Erratum") and text.count(b"Write instead") == len(audit.findings)
+    assert (
+        text.count(b"\f") <= 3 and text.startswith(b"Erratum") and text.count(b"Write instead") == len(audit.findings)
+    )

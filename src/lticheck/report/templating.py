@@ -9,8 +9,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 
 from lticheck.claims import wording
 from lticheck.report import erratum
-from lticheck.report.overview import Status, is_general_fact, tally
 from lticheck.report.constants_table import ABOUT_CONSTANTS, constant_rows
+from lticheck.report.overview import Status, is_general_fact, tally
 from lticheck.report.run import Run, versions
 
 CLASSES = {

@@ -13,7 +13,11 @@ from lticheck.terms.language import integer_variables, total
 from lticheck.terms.syntax import node
 
 
-@lemma("n: integer, i: integer", "1 <= i <= n => unit_vector(n, i)' @ unit_vector(n, i) == eye(1)", sees="unit_vector(n, i)")
+@lemma(
+    "n: integer, i: integer",
+    "1 <= i <= n => unit_vector(n, i)' @ unit_vector(n, i) == eye(1)",
+    sees="unit_vector(n, i)",
+)
 def unit_vector_is_unit(d):
     """A unit vector has the length 1."""
     return kernel.deduce(d.assumptions, d.target, [])
@@ -64,7 +68,11 @@ def column_below_column_norm(d, X, j, n):
     return kernel.deduce(d.assumptions, d.target, [greatest_value(_column_sum(X), 1, n, j, 0)])
 
 
-@lemma("X: m x n", "norm(X) <= maximum(column_norm(X), column_norm(X'))", sees="column_norm(X), norm(X); column_norm(X'), norm(X)")
+@lemma(
+    "X: m x n",
+    "norm(X) <= maximum(column_norm(X), column_norm(X'))",
+    sees="column_norm(X), norm(X); column_norm(X'), norm(X)",
+)
 def norm_by_row_and_column_sums(d, X, m, n):
     """The norm is at most the larger of the 1-norm and the ∞-norm."""
     k, sizes = integer_variables("k"), [node("column_norm", Y) for Y in (X, X.T)]
@@ -72,7 +80,9 @@ def norm_by_row_and_column_sums(d, X, m, n):
     for Y, size in (X, n), (X.T, m):
         with d.suppose(1 <= k, k <= size):
             column = d.use(column_below_column_norm(Y, k))
-            sums.append(d.for_all(kernel.deduce([1 <= k, k <= size, *d.assumptions], _column_sum(Y)(k) <= bound, [column]), k))
+            sums.append(
+                d.for_all(kernel.deduce([1 <= k, k <= size, *d.assumptions], _column_sum(Y)(k) <= bound, [column]), k)
+            )
     return kernel.deduce(d.assumptions, d.target, [schur_test(X, bound), *sums])
 
 

@@ -304,7 +304,11 @@ def binomial_at_the_ends(d, s, m):
     return d.qed(by=binomial_edges(s, m))
 
 
-@lemma("s: integer, m: integer", "s >= 1 => binomial(s, m) == binomial(s - 1, m) + binomial(s - 1, m - 1)", sees="binomial(s, m), binomial(s - 1, m)")
+@lemma(
+    "s: integer, m: integer",
+    "s >= 1 => binomial(s, m) == binomial(s - 1, m) + binomial(s - 1, m - 1)",
+    sees="binomial(s, m), binomial(s - 1, m)",
+)
 def binomial_recursion(d, s, m):
     """Pascal's rule."""
     return d.qed(by=pascal(s - 1, m))

@@ -31,25 +31,41 @@ def dimension_range(d, A, H):
     return d.qed(by=dimension_as_rank(A, H))
 
 
-@lemma("A: n x n, H: n x r, k: integer", "k == n => rank(controllability_matrix(A, H, k)) == controllable_dimension(A, H)")
+@lemma(
+    "A: n x n, H: n x r, k: integer", "k == n => rank(controllability_matrix(A, H, k)) == controllable_dimension(A, H)"
+)
 def rank_of_controllability_matrix(d, A, H, n):
     """The same, read from the rank."""
     return d.qed(by=dimension_as_rank(A, H))
 
 
-@lemma("A: n x n, H: n x r, k: integer", "controllable_dimension(A, H) == n and k == n => eig_min(gramian(A, H, k)) > 0")
+@lemma(
+    "A: n x n, H: n x r, k: integer", "controllable_dimension(A, H) == n and k == n => eig_min(gramian(A, H, k)) > 0"
+)
 def controllable_gramian(d, A, H, n):
     """The Gramian of a controllable pair is definite after n steps."""
-    return d.qed(by=d.use(independent_rows(controllability_matrix(A, H, n)), by=[dimension_as_rank(A, H), d.have(n * H.columns >= 1)]))
+    return d.qed(
+        by=d.use(
+            independent_rows(controllability_matrix(A, H, n)), by=[dimension_as_rank(A, H), d.have(n * H.columns >= 1)]
+        )
+    )
 
 
-@lemma("A: n x n, H: n x r", "controllable_dimension(A, H) == n => 1 <= controllability_index(A, H) <= n", sees="controllability_index(A, H)")
+@lemma(
+    "A: n x n, H: n x r",
+    "controllable_dimension(A, H) == n => 1 <= controllability_index(A, H) <= n",
+    sees="controllability_index(A, H)",
+)
 def index_range(d, A, H, n):
     """So its index is at most n."""
     return d.qed(by=d.use(index_from_gramian(A, H, n), by=d.use(controllable_gramian(A, H, n))))
 
 
-@lemma("A: n x n, H: n x r", "distance(A, H) >= 0 and (controllable_dimension(A, H) == n => distance(A, H) > 0)", sees="distance(A, H)")
+@lemma(
+    "A: n x n, H: n x r",
+    "distance(A, H) >= 0 and (controllable_dimension(A, H) == n => distance(A, H) > 0)",
+    sees="distance(A, H)",
+)
 def distance_sign(d, A, H):
     """Its distance to uncontrollability is positive."""
     return d.qed(by=[distance_at_most(A, H, 0, 0), distance_positive(A, H)])

@@ -14,9 +14,9 @@ from lticheck.exact.precision import REFINED
 from lticheck.exact.real import constant, real
 from lticheck.quantities.system import parts_of
 from lticheck.reading.statement import needs
-from lticheck.search.draw.arguments import mapped, named_leaves
 from lticheck.search.certify.judging import Status
 from lticheck.search.certify.trials import Subject, Trial
+from lticheck.search.draw.arguments import mapped, named_leaves
 from lticheck.strategies.plain_numbers import number_range
 from lticheck.strategies.real_space import number_premises
 from lticheck.strategies.space import Space, all_true

@@ -19,10 +19,10 @@ from lticheck.exact.real import Real, TracedInt
 from lticheck.quantities.system import System
 from lticheck.reading.typesetting import abbreviations
 from lticheck.search.certify.judging import Status
+from lticheck.search.certify.rounding import entries, is_long, is_short, rounded, safe_rounding
 from lticheck.search.certify.sides import Terms, comparison, enclosures, is_alternative, terms_of
 from lticheck.search.certify.trials import Subject, Trial
 from lticheck.search.draw.arguments import named_leaves
-from lticheck.search.certify.rounding import entries, is_long, is_short, rounded, safe_rounding
 from lticheck.terms.matlab import RESERVED, Matlab, with_helpers
 from lticheck.terms.neutral import without_neutral_parts
 from lticheck.terms.notation import Maths
