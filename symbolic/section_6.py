@@ -56,7 +56,8 @@ def with_two_inputs(d, n):
         return entry >= 0 and implies(reached, entry >= 1) and implies(i + k <= h, entry == 0)
 
     with d.suppose(n <= 2 * h, 2 * h <= n + 1):
-        index = index_of_jordan_block(d, *pair_of(d, driven_jordan(HALF, n, [h])), h, variance, 1)
+        A, G = pair_of(d, driven_jordan(HALF, n, [h]))
+        index = index_of_jordan_block(d, A, G, h, variance, 1)
     return d.use(index.at(h=(n + 1) // 2), by=integer_part((n + 1) / 2))
 
 

@@ -224,15 +224,8 @@ def open_everything(page):
 
 def overflowing(page, selector):
     beyond = "e.getBoundingClientRect().right > document.documentElement.clientWidth + 1"
-    return list(
-        filter(
-            None,
-            page.each(
-                selector,
-                f"(e.scrollWidth > e.clientWidth + 1 || {beyond}) && e.outerHTML.slice(0, 60) + [e.scrollWidth, e.clientWidth, getComputedStyle(e.firstElementChild).fontSize]",
-            ),
-        )
-    )
+    too_wide = f"(e.scrollWidth > e.clientWidth + 1 || {beyond}) && e.outerHTML.slice(0, 60)"
+    return list(filter(None, page.each(selector, too_wide)))
 
 
 def test_formulas_stay_in_their_boxes_and_the_font_stretches_brackets(page):

@@ -6,7 +6,7 @@ from typing import Any
 
 from lticheck.claims.model import Settings
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic.deadline import at_most
+from lticheck.proofs.automatic.budget import allowance
 from lticheck.proofs.false_lines import false_at
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.lines import NotShown
@@ -19,13 +19,13 @@ from lticheck.terms.tree import conjuncts, subtrees
 from lticheck.verifier.proofs.domains import obligations
 from lticheck.verifier.proofs.writing import RULES
 
-ONE_TRY, MOST_TRIES = 1.0, 8
-"""The budget for closing the line with something added, and how many additions of each kind are tried."""
+ONE_TRY, MOST_TRIES = 1_000_000, 8
+"""The work for closing the line with something added, and how many additions of each kind are tried."""
 
 
 def why(line: NotShown, claim: Any, settings: Settings) -> str:
     """One more sentence for the message. It is only advice, so a failure here costs nothing else."""
-    with at_most(math.inf):
+    with allowance(math.inf):
         return _Diagnosis(line, claim, settings).sentence()
     return ""
 
@@ -75,8 +75,10 @@ class _Diagnosis:
     def _closes_given(self, conditions: Sequence[Formula]) -> bool:
         line = self._line
         scope = [*line.scope, *conditions]
-        with at_most(ONE_TRY):
-            return not kernel.follows(scope, formula(False)) and bool(routine(scope, line.statement, line.reasons))
+        with allowance(ONE_TRY):
+            return not kernel.follows(scope, formula(False)) and bool(
+                routine(scope, line.statement, line.reasons, ONE_TRY)
+            )
         return False
 
     def _lemmas(self) -> str:
@@ -85,8 +87,8 @@ class _Diagnosis:
 
 
 def _follows(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem | None:
-    with at_most(ONE_TRY):
-        return routine(scope, statement, reasons)
+    with allowance(ONE_TRY):
+        return routine(scope, statement, reasons, ONE_TRY)
     return None
 
 

@@ -29,9 +29,10 @@ def false_at(scope: Sequence[Formula], line: Formula, claim: Any, settings: Sett
     if not is_evaluable(whole) or "function" in map(sort_of, whole.free):
         return ""
     general = getattr(claim, "reading", None)
-    is_drawn = isinstance(general, Statement) and not general.constants and set(general.assumptions) <= set(scope)
-    symbols, sources = (dict(general.symbols), dict(claim.sources)) if is_drawn else ({}, {})
-    ranges = general.ranges if is_drawn else []
+    if isinstance(general, Statement) and not general.constants and set(general.assumptions) <= set(scope):
+        symbols, sources, ranges = dict(general.symbols), dict(claim.sources), general.ranges
+    else:
+        symbols, sources, ranges = {}, {}, []
     known = Statement(symbols, [], [], line).values(symbols)
     sizes = {name for X in whole.free if isinstance(X, MatrixTerm) for name in X.rows.free | X.columns.free}
     for name in sorted(whole.free.difference(known), key=lambda name: (isinstance(name, MatrixTerm), str(name))):

@@ -32,7 +32,7 @@ def among(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theore
     return next((x for x in reasons if x.statement is statement and flat.issuperset(x.assumptions)), None)
 
 
-def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem], work: float = WORK) -> Theorem:
     """The statement, under some of the scope's assumptions."""
     if ready := among(scope, statement, reasons):
         return ready
@@ -42,23 +42,24 @@ def routine(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theo
         and not by_cases
         and not any(part.op in ("element", "entry") for part in subtrees(statement))
     ):
-        return _with_prover(scope, statement, reasons)
+        return _with_prover(scope, statement, reasons, work)
     if statement.op == "matrix_equal" and statement.args[1] is statement.args[0].T:
-        return _with_prover(scope, statement, reasons)  # Symmetry seldom needs the entries.
+        return _with_prover(scope, statement, reasons, work)  # Symmetry seldom needs the entries.
     try:
         return kernel.deduce(scope, statement, reasons)
     except Unproved:
         with allowance(WORK_AFTER_ALGEBRA):
-            return _with_prover(scope, statement, reasons, WORK_AFTER_ALGEBRA)
+            return _with_prover(scope, statement, reasons, min(work, WORK_AFTER_ALGEBRA))
         raise
 
 
-def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[Theorem], work: float = WORK) -> Theorem:
+def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[Theorem], work: float) -> Theorem:
     from lticheck.proofs.automatic.knowledge import Effort
     from lticheck.proofs.automatic.prover import Prover
 
     if statement.op == "implies":
-        return kernel.discharge(routine([*scope, statement.args[0]], statement.args[1], reasons), statement.args[:1])
+        conclusion = routine([*scope, statement.args[0]], statement.args[1], reasons, work)
+        return kernel.discharge(conclusion, statement.args[:1])
     prover, shown = Prover(scope, reasons), []
 
     def within(goal: Formula, effort: Effort) -> Theorem | None:

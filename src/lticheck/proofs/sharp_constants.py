@@ -52,8 +52,7 @@ class SharpClaim(Proposition):
         subject, better = self._at_the_example(general, self.fails_with)
         if obstacle := self._obstacle(better, self._at_the_example(general, self.best)[1]):
             return replace(result, verdict=Verdict.UNDECIDED, message=obstacle, certificate=None, constant=found)
-        values = describe(replace(better, arguments=self._without_constant(better)), None, subject).values
-        example = replace(describe(better, violated_relation(better), subject), values=values)
+        example = describe(better, violated_relation(better), subject, unlisted=[self.name])
         return replace(result, constant=replace(found, example=example))
 
     def _obstacle(self, with_better: Trial, with_best: Trial) -> str:
@@ -64,9 +63,6 @@ class SharpClaim(Proposition):
             return f"the example is not shown to break the claim for {better}, so {best} may not be the best"
         holds = with_best.status in (Status.HELD, Status.TIED)
         return "" if holds else f"the example is not shown to meet the claim for {best}"
-
-    def _without_constant(self, trial: Trial) -> dict[str, Any]:
-        return {name: value for name, value in trial.arguments.items() if name != self.name}
 
     def _for_any_constant(self) -> Statement | None:
         return read(self.body, {**self.sources, self.name: reals()}) if self.subject.statement else None
@@ -99,7 +95,7 @@ def _inequality(general: Statement | None) -> tuple[Line, ...]:
 def _shown(value: Any) -> Line:
     """A decimal stays one."""
     if isinstance(value, float) and real(value).has_float is False:
-        return Line("constant", *[repr(value)] * 3)
+        return Line("constant", repr(value), repr(value), repr(value))
     text, latex, maths = (printer.show(lift(real(value))) for printer in printers({}))
     return Line("constant", text, latex, maths)
 

@@ -207,7 +207,8 @@ def unreachable(A: Batch, B: Batch) -> Batch:
 def staircase_blocks(A: Batch, H: Batch) -> list[Batch]:
     """The blocks of columns of the staircase basis, not of unit length. All members get the sizes that most have."""
     A, H = _same_length(A, H)
-    n, blocks, candidates = A.shape[1], [], H
+    n, candidates = A.shape[1], H
+    blocks: list[Batch] = []
     projector = np.eye(n)[None]
     while sum(block.shape[2] for block in blocks) < n:
         columns = []

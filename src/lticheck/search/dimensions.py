@@ -26,8 +26,8 @@ _SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError,
 def climb_each_dimension(ledger: Ledger, seconds: float) -> set[int]:
     """Each dimension in turn, the least first. Returns those that were not climbed, though others were."""
     deadline, climbed = time.process_time() + seconds, set[int | None]()
-    for n in range(1, _MOST_DIMENSIONS + 1) if ledger.best_ratios.keys() - {None} else ():
-        if n not in ledger.best_ratios and (drawn := _drawn(ledger, (), n)).n == n:
+    for size in range(1, _MOST_DIMENSIONS + 1) if ledger.best_ratios.keys() - {None} else ():
+        if size not in ledger.best_ratios and (drawn := _drawn(ledger, (), size)).n == size:
             ledger.attempt(drawn.genome)
     dimensions = sorted(ledger.best_ratios, key=lambda n: n or 0)[:_MOST_DIMENSIONS]
     for turn in range(_MOST_TURNS):

@@ -31,7 +31,7 @@ class Lemmas:
         """Learn the instances that the terms in sight call for. Whether there were any."""
         known, before = self._known, len(self._known.learnt())
         find = self._matcher.with_new_terms if new_terms else self._matcher.among_terms_in_sight
-        found = []
+        found: list[Any] = []
         for rule in rules(known.sight) if from_library else axiom_rules():
             state = rule, new_terms, known.state_of(rule.all_ops, with_facts=bool(rule.conditions))
             if state not in known.taken:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any
 
@@ -83,7 +83,7 @@ class Matcher:
                     for instance in self._instances(rule, self._unifier.matches([(pattern, part)], {})):
                         bound = filled(other, instance.values)
                         if _is_specific(pattern) or any(map(self._is_in_sight, functions_in(bound)[:2])):
-                            yield instance, rewrite(goal, lambda x, _, a=part, b=bound: b if x is a else None)
+                            yield instance, rewrite(goal, partial(_replaced, part, bound))
 
     def new_terms(self, *formulas: Formula) -> int:
         return sum(not self._is_in_sight(x) for x in functions_in(*formulas))
@@ -228,3 +228,7 @@ def _parts(goal: Formula) -> list[tuple[Any, int]]:
         for side, direction in zip(goal.args, (-1, 1), strict=True):
             visit(side, 0 if goal.op == "==" else direction)
     return list(found)
+
+
+def _replaced(old: Any, new: Any, item: Any, _: Any) -> Any:
+    return new if item is old else None

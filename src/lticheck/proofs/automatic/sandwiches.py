@@ -37,7 +37,8 @@ class Sandwiches:
     def search(self, with_matrices_in_sight: bool) -> Any:
         known, algebra = self._known, self._algebra
         matrices = connected(known, [self._denial], known.matrices)
-        scalars = [{(s, ()): c for (s, _), c in poly.items()} for poly in (self._denial, *(x.poly for x in matrices))]
+        polys = self._denial, *(x.poly for x in matrices)
+        scalars: list[Poly] = [{(s, ()): c for (s, _), c in poly.items()} for poly in polys]
         self._numbers = connected(known, scalars, known.numbers)
         self._signs = Signs(known, self._numbers)
         self._reciprocals = [

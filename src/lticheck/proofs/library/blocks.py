@@ -93,7 +93,8 @@ def norm_stacked(d, X, Y):
 @lemma(
     "A: m x p, B: m x q, C: n x p, D: n x q",
     f"""norm({BLOCKS}) ** 2 <= norm(A) ** 2 + norm(B) ** 2 + norm(C) ** 2 + norm(D) ** 2
-    and norm(A) <= norm({BLOCKS}) and norm(B) <= norm({BLOCKS}) and norm(C) <= norm({BLOCKS}) and norm(D) <= norm({BLOCKS})""",
+    and norm(A) <= norm({BLOCKS}) and norm(B) <= norm({BLOCKS}) and norm(C) <= norm({BLOCKS}) and norm(D)
+    <= norm({BLOCKS})""",
 )
 def norm_of_blocks(d, A, B, C, D):
     """The same for four blocks."""
@@ -135,7 +136,8 @@ def diagonal_blocks_semidefinite(d, A, B, C, D, m, n):
 
 @lemma(
     PARTS,
-    f"eig_min({BLOCKS}) <= eig_min(A) and eig_min({BLOCKS}) <= eig_min(D) and eig_max(A) <= eig_max({BLOCKS}) and eig_max(D) <= eig_max({BLOCKS})",
+    f"""eig_min({BLOCKS}) <= eig_min(A) and eig_min({BLOCKS}) <= eig_min(D) and eig_max(A) <= eig_max({BLOCKS})
+    and eig_max(D) <= eig_max({BLOCKS})""",
 )
 def eigenvalues_of_diagonal_blocks(d, A, B, C, D, m, n):
     """The eigenvalues of a diagonal block lie within the range of the whole's."""
@@ -224,7 +226,8 @@ _FIRST, _LAST = "inv(D - C @ inv(A) @ B)", "inv(A - B @ inv(D) @ C)"
 @lemma(
     PARTS,
     f"""det(A) != 0 and det(D - C @ inv(A) @ B) != 0 => det({BLOCKS}) != 0 and inv({BLOCKS}) == vstack(
-    hstack(inv(A) + inv(A) @ B @ {_FIRST} @ C @ inv(A), -inv(A) @ B @ {_FIRST}), hstack(-{_FIRST} @ C @ inv(A), {_FIRST}))""",
+    hstack(inv(A) + inv(A) @ B @ {_FIRST} @ C @ inv(A), -inv(A) @ B @ {_FIRST}),
+    hstack(-{_FIRST} @ C @ inv(A), {_FIRST}))""",
     sees=f"inv({BLOCKS}), inv(A)",
 )
 def inverse_of_blocks(d, A, B, C, D):
@@ -235,7 +238,8 @@ def inverse_of_blocks(d, A, B, C, D):
 @lemma(
     PARTS,
     f"""det(D) != 0 and det(A - B @ inv(D) @ C) != 0 => det({BLOCKS}) != 0 and inv({BLOCKS}) == vstack(
-    hstack({_LAST}, -{_LAST} @ B @ inv(D)), hstack(-inv(D) @ C @ {_LAST}, inv(D) + inv(D) @ C @ {_LAST} @ B @ inv(D)))""",
+    hstack({_LAST}, -{_LAST} @ B @ inv(D)),
+    hstack(-inv(D) @ C @ {_LAST}, inv(D) + inv(D) @ C @ {_LAST} @ B @ inv(D)))""",
     sees=f"inv({BLOCKS}), inv(D)",
 )
 def inverse_of_blocks_by_last(d, A, B, C, D):
@@ -345,7 +349,8 @@ def nuclear_by_blocks(d, A, B, C, D, m, n):
 
 @lemma(
     "X: m x n, Y: p x n",
-    "n <= m => sigma_min(X) ** 2 + eig_min(Y' @ Y) <= sigma_min(vstack(X, Y)) ** 2 and sigma_min(X) <= sigma_min(vstack(X, Y))",
+    """n <= m => sigma_min(X) ** 2 + eig_min(Y' @ Y) <= sigma_min(vstack(X, Y)) ** 2 and sigma_min(X)
+    <= sigma_min(vstack(X, Y))""",
 )
 def sigma_min_stacked(d, X, Y):
     """More rows raise the least singular value of a tall matrix."""
@@ -442,7 +447,8 @@ def sigma_min_of_lower_shear(d, K, m, n):
 
 @lemma(
     "X: m x n, a: integer, b: integer, c: integer, e: integer",
-    """0 <= a < b <= m and 0 <= c < e <= n => slice(X, a, b, c, e) == injection(m, b - a, a)' @ X @ injection(n, e - c, c)""",
+    """0 <= a < b <= m and 0 <= c < e <= n
+    => slice(X, a, b, c, e) == injection(m, b - a, a)' @ X @ injection(n, e - c, c)""",
     sees="slice(X, a, b, c, e)",
 )
 def slice_as_product(d):

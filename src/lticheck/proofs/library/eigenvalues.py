@@ -27,7 +27,8 @@ from lticheck.quantities.spectra import eigenvalue
 
 @lemma(
     "X: n x n, P: n x n, D: n x n, a, b",
-    f"""{projector("P")} and psd_leq(a * P, P @ X @ P) and psd_leq(X, b * eye(n) + D) and rank(D) < trace(P) => a <= b""",
+    f"""{projector("P")} and psd_leq(a * P, P @ X @ P) and psd_leq(X, b * eye(n) + D) and rank(D) < trace(P)
+    => a <= b""",
     unasked=False,
 )
 def by_dimensions(d, X, P, D, a, b, n):
@@ -142,7 +143,8 @@ def eigenvalue_of_sum(d, X, Y, i, j, k):
 
 @lemma(
     "X: n x n, U: n x p, i: integer, j: integer",
-    "X == X' and U' @ U == eye(p) and 0 <= i and i + n - p <= j < n and 0 <= j => eigenvalue(U' @ X @ U, i) <= eigenvalue(X, j)",
+    """X == X' and U' @ U == eye(p) and 0 <= i and i + n - p <= j < n and 0 <= j
+    => eigenvalue(U' @ X @ U, i) <= eigenvalue(X, j)""",
 )
 def eigenvalue_of_compression(d, X, U, i, j, n):
     """Cauchy's interlacing, from above."""

@@ -345,7 +345,8 @@ def expm_by_lyapunov_squared(d, X, P, b):
 
 @lemma(
     "X: n x n, P: n x n, b",
-    f"""{definite("P")} and psd_leq(X' @ P + P @ X, 2 * b * P) => norm(expm(X)) <= sqrt(eig_max(P) / eig_min(P)) * exp(b)""",
+    f"""{definite("P")} and psd_leq(X' @ P + P @ X, 2 * b * P)
+    => norm(expm(X)) <= sqrt(eig_max(P) / eig_min(P)) * exp(b)""",
     sees="norm(expm(X)), exp(b), eig_min(P); norm(expm(X)), exp(b), inv(P)",
 )
 def expm_by_lyapunov(d, X, P, b):

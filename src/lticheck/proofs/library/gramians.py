@@ -73,7 +73,8 @@ def h2_by_gramian(d, A, B, C, D):
 @lemma(
     SYSTEM,
     """spectral_abscissa(A) < 0
-    => continuous_h2_norm(A, B, C, D) ** 2 == trace(C @ lyap(A, B @ B') @ C') and continuous_h2_norm(A, B, C, D) >= 0""",
+    => continuous_h2_norm(A, B, C, D) ** 2 == trace(C @ lyap(A, B @ B') @ C')
+    and continuous_h2_norm(A, B, C, D) >= 0""",
     sees="continuous_h2_norm(A, B, C, D)",
 )
 def continuous_h2_by_gramian(d, A, B, C, D):

@@ -66,7 +66,8 @@ def inverse_of_multiple(d, c, X):
 
 @lemma(
     "X: m x n, Y: n x m",
-    "det(eye(m) + X @ Y) != 0 => det(eye(n) + Y @ X) != 0 and inv(eye(n) + Y @ X) == eye(n) - Y @ inv(eye(m) + X @ Y) @ X",
+    """det(eye(m) + X @ Y) != 0
+    => det(eye(n) + Y @ X) != 0 and inv(eye(n) + Y @ X) == eye(n) - Y @ inv(eye(m) + X @ Y) @ X""",
 )
 def push_through(d, X, Y, m, n):
     """I + YX is invertible together with I + XY."""
@@ -219,7 +220,8 @@ def inverse_nearby(d, X, Y):
 
 @lemma(
     "X: n x n, b",
-    "b > 0 and psd_leq(eye(n), b * X) => det(X) != 0 and norm(inv(X)) <= b and psd_leq(inv(X), b * eye(n)) and trace(inv(X)) <= n * b",
+    """b > 0 and psd_leq(eye(n), b * X)
+    => det(X) != 0 and norm(inv(X)) <= b and psd_leq(inv(X), b * eye(n)) and trace(inv(X)) <= n * b""",
 )
 def inverse_by_floor(d, X, b, n):
     """A floor under the quadratic form bounds the inverse."""

@@ -112,7 +112,8 @@ def dlyap_by_least_gain(d, A, Q, n):
 
 @lemma(
     PAIR,
-    f"""{SOLVABLE} and eig_min(Q) > 0 => psd_leq(A @ dlyap(A, Q) @ A', (1 - eig_min(Q) / norm(dlyap(A, Q))) * dlyap(A, Q))
+    f"""{SOLVABLE} and eig_min(Q) > 0
+    => psd_leq(A @ dlyap(A, Q) @ A', (1 - eig_min(Q) / norm(dlyap(A, Q))) * dlyap(A, Q))
     and eig_min(Q) <= (1 - spectral_radius(A) ** 2) * norm(dlyap(A, Q))""",
     sees="norm(dlyap(A, Q)), eig_min(Q)",
 )
@@ -164,7 +165,8 @@ def lyapunov_duality(d, A, Q, W):
 
 @lemma(
     "A: n x n, F: n x n, P: n x n",
-    f"{covariance('P')} => psd_leq(F @ P @ F', A @ P @ A' + norm(P) * norm(F - A) * (2 * norm(A) + norm(F - A)) * eye(n))",
+    f"""{covariance("P")}
+    => psd_leq(F @ P @ F', A @ P @ A' + norm(P) * norm(F - A) * (2 * norm(A) + norm(F - A)) * eye(n))""",
     unasked=False,
 )
 def perturbed_step(d, A, F, P):
@@ -180,8 +182,10 @@ _NEARBY = "dlyap(A, Q), spectral_radius(F), norm(F - A); dlyap(A, Q), spectral_r
 @lemma(
     f"{PAIR}, F: n x n",
     f"""{STABLE} and {covariance("Q")} =>
-    psd_leq(Q - norm(dlyap(A, Q)) * norm(F - A) * (2 * norm(A) + norm(F - A)) * eye(n), dlyap(A, Q) - F @ dlyap(A, Q) @ F')
-    and psd_leq(Q - norm(dlyap(A, Q)) * norm(F - A) * (2 + norm(F - A)) * eye(n), dlyap(A, Q) - F @ dlyap(A, Q) @ F')""",
+    psd_leq(Q - norm(dlyap(A, Q)) * norm(F - A) * (2 * norm(A) + norm(F - A)) * eye(n),
+    dlyap(A, Q) - F @ dlyap(A, Q) @ F')
+    and psd_leq(Q - norm(dlyap(A, Q)) * norm(F - A) * (2 + norm(F - A)) * eye(n),
+    dlyap(A, Q) - F @ dlyap(A, Q) @ F')""",
     sees=_NEARBY,
 )
 def dlyap_is_robust(d, A, Q, F, n):

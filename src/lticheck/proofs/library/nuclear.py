@@ -102,7 +102,8 @@ def nuclear_by_contraction(d, W, X):
 
 
 def _by_duality(d, X):
-    """The contraction at which the nuclear norm of X is attained, as a variable, and what turns a bound at it into one on X."""
+    """The contraction at which the nuclear norm of X is attained, as a variable,
+    and what turns a bound at it into one on X."""
     O = matrix_variable("O", X.columns, X.rows)
 
     def conclude(bound):
@@ -211,7 +212,8 @@ def frobenius_between(d, X):
 @lemma(
     "X: m x n, Y: m x n",
     """nuclear_norm(X - Y) <= nuclear_norm(X) + nuclear_norm(Y)
-    and nuclear_norm(X) - nuclear_norm(Y) <= nuclear_norm(X - Y) and nuclear_norm(Y) - nuclear_norm(X) <= nuclear_norm(X - Y)""",
+    and nuclear_norm(X) - nuclear_norm(Y) <= nuclear_norm(X - Y) and nuclear_norm(Y) - nuclear_norm(X)
+    <= nuclear_norm(X - Y)""",
 )
 def nuclear_of_difference(d, X, Y):
     """The triangle inequality for a difference, both ways."""
@@ -233,7 +235,8 @@ def nuclear_by_energies(d, X, Y):
 
 @lemma(
     "X: m x n, r",
-    """rank(X) <= r => nuclear_norm(X) <= sqrt(r) * frobenius_norm(X) and nuclear_norm(X) ** 2 <= r * frobenius_norm(X) ** 2
+    """rank(X) <= r => nuclear_norm(X) <= sqrt(r) * frobenius_norm(X) and nuclear_norm(X) ** 2
+    <= r * frobenius_norm(X) ** 2
     and nuclear_norm(X) <= r * norm(X)""",
 )
 def nuclear_of_low_rank(d, X, r):

@@ -226,7 +226,8 @@ def mean_is_positive(d, x, y, t):
 @lemma("x", "x >= 0 => exp(x) - 1 - x <= x ** 2 / 2 * exp(x)")
 def exp_remainder(d, x):
     """Taylor's bound on the remainder of the first order."""
-    j, k, h = *integer_variables("j k"), real_variables("h")
+    j, k = integer_variables("j k")
+    h = real_variables("h")
 
     def step(so_far):
         decay, small = exp(-j * h), d.have(exp(-j * h) <= 1, by=exp_monotone(-j * h, 0))

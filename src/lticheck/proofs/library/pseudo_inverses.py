@@ -107,7 +107,8 @@ def norm_of_right_inverse(d, X):
 
 @lemma(
     "X: m x n, Y: m x p, T: n x p",
-    """frobenius_norm(Y - X @ pinv(X) @ Y) <= frobenius_norm(Y - X @ T) and norm(Y - X @ pinv(X) @ Y) <= norm(Y - X @ T)""",
+    """frobenius_norm(Y - X @ pinv(X) @ Y) <= frobenius_norm(Y - X @ T) and norm(Y - X @ pinv(X) @ Y)
+    <= norm(Y - X @ T)""",
 )
 def least_squares(d, X, Y, T):
     """No coefficients leave a smaller residual than the pseudo-inverse's."""
@@ -120,7 +121,8 @@ def least_squares(d, X, Y, T):
 
 @lemma(
     "X: m x n, Y: m x n",
-    "norm(pinv(X) - pinv(Y)) <= (norm(pinv(X)) ** 2 + norm(pinv(X)) * norm(pinv(Y)) + norm(pinv(Y)) ** 2) * norm(X - Y)",
+    """norm(pinv(X) - pinv(Y))
+    <= (norm(pinv(X)) ** 2 + norm(pinv(X)) * norm(pinv(Y)) + norm(pinv(Y)) ** 2) * norm(X - Y)""",
 )
 def pseudo_inverse_difference(d, X, Y, m, n):
     """Wedin's three terms bound the difference of two pseudo-inverses, whatever the ranks."""

@@ -28,7 +28,8 @@ def projector_bounds(d):
 
 @lemma(
     "P: n x n, Q: n x n",
-    f"{projector('P')} and {projector('Q')} and P @ Q == Q => trace(Q) <= trace(P) and (trace(P) <= trace(Q) => P == Q)",
+    f"""{projector("P")} and {projector("Q")} and P @ Q == Q
+    => trace(Q) <= trace(P) and (trace(P) <= trace(Q) => P == Q)""",
 )
 def projector_within(d, P, Q):
     """A projector on a part of another's range has a smaller trace, unless the two are equal."""
@@ -67,7 +68,8 @@ def rank_of_product(d, X, Y):
 
 @lemma(
     "P: n x n, X: m x n",
-    f"""{projector("P")} => pinv(X @ P) @ X @ P == (pinv(X @ P) @ X @ P)' and P @ pinv(X @ P) @ X @ P == pinv(X @ P) @ X @ P
+    f"""{projector("P")} => pinv(X @ P) @ X @ P == (pinv(X @ P) @ X @ P)' and P @ pinv(X @ P) @ X @ P
+    == pinv(X @ P) @ X @ P
     and X @ pinv(X @ P) @ X @ P == X @ P and trace(pinv(X @ P) @ X @ P) <= rank(X)""",
     unasked=False,
 )

@@ -222,7 +222,8 @@ def trace_of_root(d, X):
 
 @lemma(
     "X: n x n, U: n x n, V: n x n",
-    f"""{definite("X")} and psd_leq(inv(sqrtm(X)) @ U @ inv(sqrtm(X)), inv(sqrtm(X)) @ V @ inv(sqrtm(X))) => psd_leq(U, V)""",
+    f"""{definite("X")} and psd_leq(inv(sqrtm(X)) @ U @ inv(sqrtm(X)), inv(sqrtm(X)) @ V @ inv(sqrtm(X)))
+    => psd_leq(U, V)""",
 )
 def order_by_whitening(d, X, U, V):
     """The order may be read in the coordinates in which X is the identity."""
@@ -283,12 +284,13 @@ def root_lipschitz_by_floors(d, X, Y, a, b, n):
 def kantorovich_by_bounds(d, X, T, a, b, n):
     """Kantorovich's inequality."""
     known = d.use(root_of_definite(X), by=d.use(laws.greatest_eigenvalue_bound(X, a)))
-    quadratic = psd_leq(X @ X + a * b * eye(n), (a + b) * X)
+    sides = X @ X + a * b * eye(n), (a + b) * X
+    quadratic = psd_leq(*sides)
     with d.suppose(a < b):
         usual = d.use(between_two_roots(X, a, b))
     with d.suppose(a == b):
         scalar = d.have(quadratic, by=d.use(order_antisymmetric(X, a * eye(n))))
-    turned = d.use(congruence_of_order(*quadratic.args, inv(sqrtm(X))), by=d.have(quadratic, by=[usual, scalar]))
+    turned = d.use(congruence_of_order(*sides, inv(sqrtm(X))), by=d.have(quadratic, by=[usual, scalar]))
     order = d.have(d.target.args[0], by=[turned, known])
     x, y = trace(T.T @ X @ T), a * b * trace(T.T @ inv(X) @ T)
     signs = [d.use(congruence_of_order(0 * X, Z, T), by=known) for Z in (X, inv(X))]

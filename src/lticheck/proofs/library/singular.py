@@ -72,7 +72,8 @@ def best_approximation(d, X, k, n):
 @lemma(
     "X: m x n, Y: m x n, k: integer",
     """0 <= k < m and k < n
-    => singular_value(X, k) <= singular_value(Y, k) + norm(X - Y) and singular_value(Y, k) <= singular_value(X, k) + norm(X - Y)""",
+    => singular_value(X, k) <= singular_value(Y, k) + norm(X - Y) and singular_value(Y, k)
+    <= singular_value(X, k) + norm(X - Y)""",
 )
 def singular_value_weyl(d, X, Y, k):
     """Each singular value moves by no more than the matrix does (Weyl)."""
@@ -86,7 +87,8 @@ def singular_value_weyl(d, X, Y, k):
 
 @lemma(
     "X: m x n, Y: m x n, i: integer, j: integer, k: integer",
-    "0 <= i and 0 <= j and i + j <= k < m and k < n => singular_value(X + Y, k) <= singular_value(X, i) + singular_value(Y, j)",
+    """0 <= i and 0 <= j and i + j <= k < m and k < n
+    => singular_value(X + Y, k) <= singular_value(X, i) + singular_value(Y, j)""",
 )
 def singular_value_of_sum(d, X, Y, i, j, k):
     """Weyl's inequality for the singular values of a sum."""

@@ -147,7 +147,8 @@ def frobenius_by_grams(d, X, Y):
 @lemma(
     "X: m x n, Y: m x n",
     """frobenius_norm(X - Y) <= frobenius_norm(X) + frobenius_norm(Y)
-    and frobenius_norm(X) - frobenius_norm(Y) <= frobenius_norm(X - Y) and frobenius_norm(Y) - frobenius_norm(X) <= frobenius_norm(X - Y)""",
+    and frobenius_norm(X) - frobenius_norm(Y) <= frobenius_norm(X - Y) and frobenius_norm(Y) - frobenius_norm(X)
+    <= frobenius_norm(X - Y)""",
 )
 def frobenius_of_difference(d, X, Y):
     """The triangle inequality for a difference, both ways."""
@@ -169,7 +170,7 @@ def frobenius_of_product_below_right(d, X, Y):
     sees="frobenius_norm(U @ U' - X @ X'), sigma_min(X); frobenius_norm(X @ X' - U @ U'), sigma_min(X)",
 )
 def aligned_factors(d, U, X, n):
-    """Aligned factors are no farther apart than their products allow (Tu, Boczar, Simchowitz, Soltanolkotabi and Recht)."""
+    """Aligned factors are no farther apart than their products allow (after Tu, Boczar and others)."""
     D, root = U - X, sqrt(number(2))
     G = D.T @ D
     weights = [d.have(root >= 1), d.have(root <= 2)]

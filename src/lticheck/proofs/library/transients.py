@@ -33,7 +33,8 @@ def power_by_transient(d, A, rho, k):
 
 @lemma(
     "A: n x n, P: n x n, r, k: integer",
-    f"k >= 0 and r >= 0 and {definite('P')} and psd_leq(A' @ P @ A, r * P) => eig_min(P) * norm(A ** k) ** 2 <= norm(P) * r ** k",
+    f"""k >= 0 and r >= 0 and {definite("P")} and psd_leq(A' @ P @ A, r * P)
+    => eig_min(P) * norm(A ** k) ** 2 <= norm(P) * r ** k""",
 )
 def power_by_lyapunov(d, A, P, r, k, n):
     """A Lyapunov function bounds every power, up to its condition number."""
@@ -43,7 +44,8 @@ def power_by_lyapunov(d, A, P, r, k, n):
 
 @lemma(
     "A: n x n, P: n x n, rho",
-    f"{DEFINED} and {definite('P')} and psd_leq(A' @ P @ A, rho ** 2 * P) => transient(A, rho) ** 2 * eig_min(P) <= norm(P)",
+    f"""{DEFINED} and {definite("P")} and psd_leq(A' @ P @ A, rho ** 2 * P)
+    => transient(A, rho) ** 2 * eig_min(P) <= norm(P)""",
     sees="transient(A, rho), eig_min(P)",
 )
 def transient_by_lyapunov(d, A, P, rho):
@@ -133,7 +135,8 @@ _NEARBY = "transient(A, rho), F ** k, norm(F - A)"
 @lemma(
     "A: n x n, F: n x n, rho, j: integer, k: integer",
     f"""{DEFINED} and j >= 0 and k >= 0 =>
-    norm(A ** j @ (F ** k - A ** k)) <= transient(A, rho) * rho ** j * ((transient(A, rho) * norm(F - A) + rho) ** k - rho ** k)""",
+    norm(A ** j @ (F ** k - A ** k))
+    <= transient(A, rho) * rho ** j * ((transient(A, rho) * norm(F - A) + rho) ** k - rho ** k)""",
     unasked=False,
 )
 def perturbed_power_after_a_delay(d, A, F, rho, j, k):

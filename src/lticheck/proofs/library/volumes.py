@@ -313,7 +313,8 @@ def det_by_floor(d, X, c, n):
 
 @lemma(
     "X: n x n, Y: n x n, t",
-    f"{definite('X')} and {definite('Y')} and 0 <= t <= 1 => t * logdet(X) + (1 - t) * logdet(Y) <= logdet(t * X + (1 - t) * Y)",
+    f"""{definite("X")} and {definite("Y")} and 0 <= t <= 1
+    => t * logdet(X) + (1 - t) * logdet(Y) <= logdet(t * X + (1 - t) * Y)""",
 )
 def logdet_concave(d, X, Y, t, n):
     """The log-determinant is concave."""
@@ -354,7 +355,8 @@ def logdet_gain(d, X, Y):
 
 @lemma(
     PARTS,
-    f"A == A' and C == B' and D == D' and eig_min({BLOCKS}) > 0 => det({BLOCKS}) <= det(A) * det(D) and logdet({BLOCKS}) <= logdet(A) + logdet(D)",
+    f"""A == A' and C == B' and D == D' and eig_min({BLOCKS}) > 0
+    => det({BLOCKS}) <= det(A) * det(D) and logdet({BLOCKS}) <= logdet(A) + logdet(D)""",
 )
 def fischer(d, A, B, C, D):
     """Fischer's inequality."""
@@ -393,7 +395,8 @@ def fischer_semidefinite(d, A, B, C, D):
 
 @lemma(
     "X: n x n, Y: n x n, c",
-    f"{definite('X')} and {definite('Y')} and c > 0 and trace(inv(X) @ Y) <= n * c => logdet(Y) - logdet(X) <= n * log(c)",
+    f"""{definite("X")} and {definite("Y")} and c > 0 and trace(inv(X) @ Y) <= n * c
+    => logdet(Y) - logdet(X) <= n * log(c)""",
 )
 def logdet_ratio_by_trace(d, X, Y, c, n):
     """The same bound for a ratio of determinants."""
@@ -620,7 +623,8 @@ def divergence_by_frobenius(d, X, n):
 
 @lemma(
     "X: n x n, Y: n x n",
-    "X == X' and Y == Y' and psd_leq(eye(n), X) and psd_leq(eye(n), Y) => logdet(X + Y - eye(n)) <= logdet(X) + logdet(Y)",
+    """X == X' and Y == Y' and psd_leq(eye(n), X) and psd_leq(eye(n), Y)
+    => logdet(X + Y - eye(n)) <= logdet(X) + logdet(Y)""",
 )
 def logdet_subadditive(d, X, Y, n):
     """So log det(I + A) is subadditive in A."""

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Context
 from typing import Any, NamedTuple
@@ -48,8 +48,9 @@ class _Part(NamedTuple):
     value: Any
 
 
-def describe(trial: Trial, relation: Relation | None, subject: Subject) -> Witness:
-    parts, unused = _parts(trial.arguments), _unused_matrices(trial, subject)
+def describe(trial: Trial, relation: Relation | None, subject: Subject, unlisted: Iterable[str] = ()) -> Witness:
+    """The line of values leaves out the arguments in `unlisted`. The programs have them all."""
+    parts, unused = _parts(trial.arguments), _unused_matrices(trial, subject).union(unlisted)
     shown = [(name, value) for name, value in _leaves(trial.arguments) if name not in unused]
     witness = Witness(
         python=python_source(trial.arguments),

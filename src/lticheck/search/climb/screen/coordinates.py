@@ -42,8 +42,8 @@ class Coordinates:
     def grids(self, z: Batch) -> list[Batch]:
         found, start, batch = [], 0, len(z)
         z = z.copy() if self._followers else z
-        for span, first in self._followers:
-            z[:, span] = z[:, first] + self._nearness * z[:, span]
+        for follower, first in self._followers:
+            z[:, follower] = z[:, first] + self._nearness * z[:, follower]
         for smooth, count in self._maps:
             span = z[:, start : (start := start + count * smooth.size)]
             grids = smooth.grids(span.reshape(batch, count, -1).swapaxes(0, 1).reshape(batch * count, -1))
