@@ -1,7 +1,7 @@
 """Run lticheck from a checkout, with nothing but Python 3.11 or later.
 
     python3 run.py check     any lticheck command, with its options
-    python3 run.py test      the test suite, with any pytest options
+    python3 run.py test      the test suite, with any pytest options; `-m thorough` runs its second tier
 
 Everything is installed into .venv beside this file, on first use and whenever pyproject.toml changes.
 """
@@ -36,7 +36,8 @@ def main(arguments: list[str]) -> int:
     testing = arguments[:1] == ["test"]
     install("[test]" if testing else "")
     workers = str((os.cpu_count() or 1) + 1)  # Some tests only wait.
-    command = ["pytest", "-n", workers, "--dist", "worksteal", *arguments[1:]] if testing else ["lticheck", *arguments]
+    pytest = ["pytest", "-n", workers, "--dist", "worksteal", "-m", "not thorough"]  # A later -m replaces this one.
+    command = [*pytest, *arguments[1:]] if testing else ["lticheck", *arguments]
     if testing:  # Many tests start Python, and each would compile lticheck and Hypothesis again.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.chdir(ROOT)
