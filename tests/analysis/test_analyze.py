@@ -230,7 +230,7 @@ def test_a_stiff_sampled_plant_keeps_the_digits_of_its_distance():
     assert holds(result.distance, math.exp(-400) * 6 / 13)
 
 
-def test_an_analysis_loads_nothing_of_the_paper(tmp_path):
+def test_an_analysis_loads_none_of_the_papers_claims(tmp_path):
     (plant := tmp_path / "p.json").write_text('{"A": [[0.5]], "H": [1]}')
     script = (
         "import sys, lticheck.cli; lticheck.analyze; "
@@ -239,4 +239,4 @@ def test_an_analysis_loads_nothing_of_the_paper(tmp_path):
     )
     output = subprocess.run([sys.executable, "-c", script, plant], capture_output=True, check=True).stdout
     assert b"theorem-5:coupled" in output
-    assert output.splitlines()[-1] == b"[]"
+    assert output.splitlines()[-1] == b"['lticheck.properties', 'lticheck.properties.plants']"

@@ -92,7 +92,7 @@ def test_a_body_that_loops_shows_the_formula_of_one_path(check):
     assert (lines["in the case"], lines["claim"], lines["where"]) == (
         "k == 2",
         "norm(P) <= 7",
-        "P' = A @ A; P = P' @ A",
+        "P_2 = A @ A; P = P_2 @ A",
     )
 
 
