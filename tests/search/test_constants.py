@@ -134,6 +134,7 @@ def test_no_factor_is_offered_where_the_right_side_vanishes():
     assert "times what it is" not in output
 
 
+@pytest.mark.thorough
 def test_the_command_leads_with_the_named_claim_and_writes_its_cells(tmp_path):
     plot, document = tmp_path / "slack.svg", tmp_path / "slack.json"
     result = run_constants("corollary-C.1", "--by", "n,k", "--plot", plot, "--json", document)

@@ -52,10 +52,8 @@ def test_a_stored_example_outside_the_changed_premises_does_not_count():
 
 def test_a_listed_example_outside_the_premises_does_not_count():
     explosive = [{"S": System([[2]], [1])}]
-    assert (
-        claim("listed", S=systems(n=1), known=explosive, examples=99)(lambda S: norm(S.A) <= 1).check().verdict
-        == "passed"
-    )
+    listed = claim("listed", S=systems(n=1), known=explosive, examples=99)(lambda S: norm(S.A) <= 1)
+    assert listed.check().verdict == "proved"
 
 
 @pytest.mark.parametrize(

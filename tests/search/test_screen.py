@@ -49,13 +49,9 @@ def searched(tested):
     return SampledClaim.decide(tested, Settings())
 
 
-def drawn(subject, random):
-    return subject.run((), random, admit=lambda _: False).genome
-
-
 def assert_agrees(tested):
     """At other examples than the one that it was compiled from."""
-    case = Case(tested.subject, drawn(tested.subject, random := Random(1)), random)
+    case = Case(tested.subject, tested.subject.drawn(random := Random(1)), random)
     coordinates = Coordinates(case.genome, Style())
     z = np.random.default_rng(0).normal(0, 0.5, (4, coordinates.size))
     screened = case.values(coordinates.grids(z))(case.conclusion.args[0])
@@ -90,7 +86,7 @@ DIFFERENTIABLE = [
 @pytest.mark.parametrize("function", DIFFERENTIABLE)
 def test_adjoints_agree_with_differences(function):
     tested = claim("slope", A=matrices(3), H=matrices(3, 2), x=reals(0.1, 3))(lambda A, H, x: function(A, H, x) <= 7)
-    case = Case(tested.subject, drawn(tested.subject, random := Random(1)), random)
+    case = Case(tested.subject, tested.subject.drawn(random := Random(1)), random)
     coordinates, left, generator = Coordinates(case.genome, Style()), case.conclusion.args[0], np.random.default_rng(0)
     z = np.repeat(generator.normal(0, 0.6, (6, coordinates.size)), 2, axis=0)
     inputs = case.inputs(coordinates.grids(z + generator.normal(0, 1e-7, z.shape)))
@@ -145,7 +141,7 @@ def test_strategies_are_followed_to_their_draws(source, measure):
 )
 def test_a_smooth_map_lands_within_rounding_of_its_strategy(space, style):
     subject = claim("any", v=space)(lambda v: True).subject
-    coordinates = Coordinates(drawn(subject, Random(0)), style)
+    coordinates = Coordinates(subject.drawn(Random(0)), style)
     for z in np.random.default_rng(0).normal(0, 0.7, (5, coordinates.size)):
         trial = subject.run(proposed := coordinates.genome_at(z), Random(0))
         assert space.contains(trial.arguments["v"])
@@ -181,7 +177,7 @@ def test_one_undefined_member_does_not_spoil_its_batch(name):
 )
 def test_a_margin_has_the_sign_of_the_verdict_and_is_free_of_scale(body, gauge):
     subject = claim("margin", A=matrices(2), B=matrices(2))(body).subject
-    case = Case(subject, drawn(subject, random := Random(0)), random)
+    case = Case(subject, subject.drawn(random := Random(0)), random)
     coordinates, z = Coordinates(case.genome, Style()), np.random.default_rng(0).normal(size=(30, 8))
     margins, tiny = (failure(case.conclusion, case.values(coordinates.grids(x)), gauge) for x in (z, z * 1e-9))
     assert list(margins > 0) == [subject.run(coordinates.genome_at(x), random).status.name == "VIOLATED" for x in z]
@@ -209,7 +205,7 @@ def test_the_largest_ratio_is_found_on_the_boundary_of_a_premise():
         assume(lt.eig_max(P) <= 4 * lt.eig_min(P))
         return trace(x.T @ P @ x) * trace(x.T @ lt.inv(P) @ x) <= norm(x) ** 4
 
-    case = Case(kantorovich.subject, drawn(kantorovich.subject, random := Random(0)), random)
+    case = Case(kantorovich.subject, kantorovich.subject.drawn(random := Random(0)), random)
     relation = kantorovich.subject.run(largest_ratios(case, case.conclusion, random, 0.2)[0][1], random).conclusion
     assert float(relation.left / relation.right) == pytest.approx(25 / 16, rel=1e-5)
 
@@ -249,7 +245,7 @@ def test_a_bound_that_moves_with_an_earlier_argument_is_a_premise():
     def ordered(x, y, D):
         return (y - x) * (1 - y) * trace(D) <= 1
 
-    case = Case(ordered.subject, drawn(ordered.subject, random := Random(0)), random)
+    case = Case(ordered.subject, ordered.subject.drawn(random := Random(0)), random)
     relation = ordered.subject.run(largest_ratios(case, case.conclusion, random, 0.3)[0][1], random).conclusion
     assert float(relation.left) == pytest.approx(2 / 27, rel=1e-3)
 
@@ -260,7 +256,7 @@ def test_a_body_that_is_undefined_outside_its_premises_is_compiled():
         assume(spectral_radius(A - 5 * lt.eye(2)) < 1)
         return norm(lt.gramian(A - 5 * lt.eye(2), lt.eye(2), math.inf)) >= 1
 
-    assert len(Case(shifted.subject, drawn(shifted.subject, random := Random(0)), random).premises) == 1
+    assert len(Case(shifted.subject, shifted.subject.drawn(random := Random(0)), random).premises) == 1
 
 
 def test_a_search_goes_on_only_while_it_gains():

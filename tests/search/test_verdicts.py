@@ -152,7 +152,7 @@ def test_a_vacuous_claim_is_undecided(premise, verdict):
 
 
 def test_ties_are_counted_and_never_prove_strictness():
-    weak, strict = (check(body, 60, x=reals(2, 3)) for body in (lambda x: exp(log(x)) <= x, lambda x: exp(log(x)) < x))
+    weak, strict = (search(body, 60, x=reals(2, 3)) for body in (lambda x: exp(log(x)) <= x, lambda x: exp(log(x)) < x))
     assert (weak.verdict, weak.ties, strict.verdict) == ("passed", weak.examples, "undecided")
 
 

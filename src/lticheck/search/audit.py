@@ -63,7 +63,8 @@ def _tightenings(claim: SampledClaim, settings: Settings) -> list[tuple[Subject,
     found = []
     for k, (part, inequality) in enumerate(zip(parts, inequalities(claim.subject), strict=False), 1):
         if part.ratio and inequality.subject:
-            name = f"largest ratio found{f' for part {k}' * (len(parts) > 1)}, {part.ratio:.6g}"
+            which = f" for part {k}" if len(parts) > 1 else ""
+            name = f"largest ratio found{which}, {part.ratio:.6g}"
             found.append((inequality.subject, name, Fraction(part.ratio)))
     return found
 

@@ -192,9 +192,7 @@ class SampledClaim(Claim):
         if not self.subject.statement and (held := ledger.first.get(Status.HELD)):
             typical = self.subject.shown(ledger.best_ratios.get(_SHOWN_DIMENSION, (0, held))[1])
         result = self._tally(ledger, Verdict.UNDECIDED if obstacle else Verdict.PASSED, typical)
-        aside = f"{ledger.too_slow} of the examples had to be set aside as too slow" * bool(ledger.too_slow)
-        message = obstacle or (ledger.floats and f"{ledger.floats} computes in floats") or aside
-        return replace(result, message=message, tightness=_tightness(ledger))
+        return replace(result, message=obstacle or _caveat(ledger), tightness=_tightness(ledger))
 
     def _at_fault(self, ledger: Ledger, trial: Trial, settings: Settings) -> Result:
         result = self._tally(ledger, _ADVERSE[trial.status], trial)
@@ -213,6 +211,14 @@ def certified(result: Result, example: Example, settings: Settings, *, general: 
     if general:  # The formula holds every premise, so no strategy hides one.
         example = replace(example, opaque={}, formula=tuple(f"{line.label}: {line.text}" for line in result.formula))
     return replace(result, certificate=certificate(example) if settings.certificates else None)
+
+
+def _caveat(ledger: Ledger) -> str:
+    if ledger.floats:
+        return f"{ledger.floats} computes in floats"
+    if ledger.too_slow:
+        return f"{ledger.too_slow} of the examples had to be set aside as too slow"
+    return ""
 
 
 def _tightness(ledger: Ledger) -> Tightness | None:

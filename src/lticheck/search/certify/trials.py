@@ -123,6 +123,10 @@ class Subject:
             self._drop_formula(f"its formula failed on an example: {crash.__cause__}")
             return self.run(crash.trial.genome or genes, random, **options | {"admit": None})
 
+    def drawn(self, random: Random, size: int | None = None) -> Genome:
+        """A fresh example, on which the claim is not run. Its sizes are as near to `size` as the strategies allow."""
+        return self.run((), random, admit=lambda _: False, size=size).genome
+
     def audited(self, trial: Trial) -> Trial:
         """The trial, once the body itself has been run on its example: beside its formula, or else watched."""
         if self.body is None or trial.status is Status.SKIPPED or trial.too_slow:

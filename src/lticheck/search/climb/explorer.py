@@ -10,7 +10,7 @@ from lticheck.search.certify.trials import Trial
 from lticheck.search.climb.climber import Climber, TooDear
 from lticheck.search.climb.edits import Editor
 from lticheck.search.climb.margins import RATIO, Gauge
-from lticheck.search.climb.small_cases import try_small_cases
+from lticheck.search.climb.small_cases import try_simple_numbers, try_small_cases
 from lticheck.search.climb.steering import INFEASIBLE, LEVEL, WORST, Objective, structure
 from lticheck.search.climb.table import Table
 from lticheck.search.draw.genes import Genome
@@ -41,11 +41,12 @@ class Explorer:
         self._shared: dict[int, float] = {}
         self._leads: list[int | None] = []
         self._small_cases = try_small_cases(ledger)
+        self._simple_numbers = try_simple_numbers(ledger)
 
     def run(self) -> NoReturn:
         most = _MOST_OPENING / 20 if self.ledger.subject.pinned else _MOST_OPENING  # A ladder has many short searches.
-        for _ in range(int(min(most, self.ledger.budget.attempts * _OPENING_SHARE))):
-            self.keep(self.ledger.attempt())
+        for turn in range(int(min(most, self.ledger.budget.attempts * _OPENING_SHARE))):
+            self.keep(next(self._simple_numbers) if turn % 3 == 0 else self.ledger.attempt())
         while True:
             before = self.ledger.attempts
             self._climb()
@@ -53,6 +54,7 @@ class Explorer:
                 self._share_between_dimensions()
             for _ in islice(self._small_cases, 1 + (self.ledger.attempts - before) // 12):
                 pass
+            self.keep(next(self._simple_numbers))
 
     def keep(self, trial: Trial) -> None:
         """The best example of each shape, and apart from it the best that is not yet an equality."""

@@ -46,31 +46,38 @@ def case_key(genome: Genome) -> tuple[Any, ...]:
 class Case:
     """A branch that the example took is a premise here, so the case is the set of examples on that path."""
 
+    traced = 2
+    """About how many examples it took to compile it."""
+
     def __init__(self, subject: Subject, genome: Genome, random: Random) -> None:
         trial = _generic_trial(subject, genome, random)
-        if trial.conclusion is None or trial.trace.numerical or not steering_comparison(trial).relations():
-            raise NotCompiled("the example gave no formula with two sides")
         self._places = places(trial.genome)
-        decisions = [d for d in trial.trace.decisions if d.role != "count"]
-        self.branches = any(d.role == "branch" for d in decisions)
-        if not trial.conclusion.relations():  # Its branches are its conclusion.
-            decisions = [d for d in decisions if d.role == "premise"]
         known, inputs = self._variables(trial)
-        self.conclusion = lift(steering_comparison(trial), known)
-        conditions = [lift(d.comparison if d.truth else ~d.comparison, known) for d in decisions]
+        conclusion, *conditions = path_of(trial, known)
+        self.branches = any(d.role == "branch" for d in trial.trace.decisions)
         members = (gene for gene in trial.genome if gene.kind == "member")
         conditions += [lift(c, known) for gene in members for c in gene.domain.unmapped_premises(gene.member)]
         self.genome = tuple(_with_fixed_bounds(gene, known, inputs, conditions) for gene in trial.genome)
-        self.premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
-        roots = [side for formula in (self.conclusion, *self.premises) for side in sides(formula)]
-        self.program = Program(inputs | _long_floats(roots, inputs), len(self._places), roots)
-        if not any(self.program.varies(side) for side in sides(self.conclusion)):
-            raise NotCompiled("the conclusion compares only counts")
-        self.premises = [premise for premise in self.premises if any(map(self.program.varies, sides(premise)))]
-        self.twins = twins(self.conclusion, self.premises)
-        self.has_equation = any(premise.op == "==" for premise in self.premises)
+        self._compile(conclusion, conditions, inputs, len(self._places))
         self._scalars = [not getattr(self.genome[g].member, "shape", isinstance(self.genome[g].member, System))
                          for g, _ in self._places]  # fmt: skip
+
+    def _compile(self, conclusion: Any, conditions: list[Any], inputs: dict[Any, int], count: int) -> None:
+        self.conclusion = conclusion
+        premises = list(dict.fromkeys(part for c in conditions for part in parts(c, "and")))
+        roots = [side for formula in (conclusion, *premises) for side in sides(formula)]
+        self.program = Program(inputs | _long_floats(roots, inputs), count, roots)
+        if not any(self.program.varies(side) for side in sides(conclusion)):
+            raise NotCompiled("the conclusion compares only counts")
+        self.premises = [premise for premise in premises if any(map(self.program.varies, sides(premise)))]
+        self.twins = twins(conclusion, self.premises)
+        self.equations = [premise for premise in self.premises if premise.op == "=="]
+        """The relations whose sides are equal at any counterexample."""
+        if conclusion.op == "!=":
+            self.equations.append(conclusion)
+
+    def coordinates(self, style: Style) -> Any:
+        return Coordinates(self.genome, style)
 
     def _variables(self, trial: Trial) -> tuple[dict[int, Any], dict[Any, int]]:
         """What `lift` needs to name the drawn matrices; and the position of each input."""
@@ -100,6 +107,16 @@ class Case:
 
     def values(self, grids: Sequence[Batch]) -> Values:
         return self.program(self.inputs(grids))
+
+
+def path_of(trial: Trial, known: dict[int, Any]) -> list[Any]:
+    """As formulas: the conclusion of an example, and then each premise that it met and each branch that it took."""
+    if trial.conclusion is None or trial.trace.numerical or not steering_comparison(trial).relations():
+        raise NotCompiled("the example gave no formula with two sides")
+    # A conclusion that is a plain bool consists of the branches.
+    roles = ("premise", "branch") if trial.conclusion.relations() else ("premise",)
+    conditions = [d.comparison if d.truth else ~d.comparison for d in trial.trace.decisions if d.role in roles]
+    return [lift(comparison, known) for comparison in (steering_comparison(trial), *conditions)]
 
 
 def _generic_trial(subject: Subject, genome: Genome, random: Random) -> Trial:

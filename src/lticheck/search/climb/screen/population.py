@@ -13,7 +13,7 @@ _LARGEST_ADAPTED = 150
 
 
 class Population:
-    """Maximises, with the interface of `QuasiNewton`. It sees past small hills, and needs no slope."""
+    """An `Optimiser` that sees past small hills, and needs no slope."""
 
     def __init__(self, starts: np.ndarray, offspring: int, generator: np.random.Generator) -> None:
         runs, size = starts.shape
@@ -29,7 +29,8 @@ class Population:
         self.scores, self._steps = np.zeros((2, runs))
         self.stuck = np.zeros(runs, bool)
         self.window = min(10 + 8 * size // offspring, 60)
-        self.microseconds = runs * offspring * (0.03 * size + (self._shapes is not None) * 3e-4 * size**2) + 80
+        adapting = 0 if self._shapes is None else 3e-4 * size**2
+        self.microseconds = runs * offspring * (0.03 * size + adapting) + 80
         self.restart(np.arange(runs), starts)
 
     def restart(self, runs: np.ndarray, starts: np.ndarray) -> None:

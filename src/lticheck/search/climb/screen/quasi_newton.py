@@ -21,7 +21,7 @@ _MOST_GROWTH = 4
 
 
 class QuasiNewton:
-    """Maximises. `points` and `scores` hold each run's best, and `stuck` marks the runs that can go no further."""
+    """An `Optimiser` that follows slopes."""
 
     def __init__(self, starts: np.ndarray, generator: np.random.Generator) -> None:
         (runs, size), self._generator = starts.shape, generator
@@ -31,9 +31,7 @@ class QuasiNewton:
         self._brackets, self._retries = np.zeros((runs, 2)), np.zeros(runs, int)
         self._differences, self._offsets = np.zeros((runs, 1)), np.eye(size + 1, size, -1)
         self.window = 8 + size // 2
-        """The steps within which a run that is going anywhere shows it."""
         self.microseconds = runs * (1 + 0.003 * size**2) + 150
-        """An estimate of a step's own work."""
         self.restart(np.arange(runs), starts)
 
     def restart(self, runs: np.ndarray, starts: np.ndarray) -> None:

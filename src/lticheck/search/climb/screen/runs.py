@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from lticheck.quantities.batches import Batch
 from lticheck.search.climb.margins import RATIO, ROUNDING, Gauge, Values, failure, jointly, room, separation
 from lticheck.search.climb.screen.case import Case
-from lticheck.search.climb.screen.coordinates import Coordinates
 from lticheck.search.climb.screen.population import Population
 from lticheck.search.climb.screen.program import Step
 from lticheck.search.climb.screen.quasi_newton import TRIED_STEPS, QuasiNewton
@@ -62,12 +61,30 @@ class Work(NamedTuple):
     microseconds: float
 
 
+class Optimiser(Protocol):
+    """Runs that maximise a score side by side."""
+
+    points: np.ndarray
+    scores: np.ndarray
+    """Each run's best."""
+    stuck: np.ndarray
+    """Marks the runs that can go no further."""
+    window: int
+    """The steps within which a run that is going anywhere shows it."""
+    microseconds: float
+    """An estimate of a step's own work."""
+
+    def restart(self, runs: np.ndarray, starts: np.ndarray) -> None: ...
+
+    def step(self, score: Callable[..., np.ndarray]) -> None: ...
+
+
 class Climb:
     """Seeks an example that meets the case's premises and fails `goal`, which is its conclusion or a part of that."""
 
     def __init__(self, case: Case, goal: Any, tactic: Tactic, random: Random, peak: Peak | None = None) -> None:
         self.case, self.goal, self.tactic = case, goal, tactic
-        self.coordinates = Coordinates(case.genome, tactic.style)
+        self.coordinates = case.coordinates(tactic.style)
         self.peak = peak
         """The highest end of a run, equalities aside. Some runs start near it."""
         self.ended = self.levelled = 0
@@ -111,14 +128,17 @@ class Climb:
 
     def _margins(self, value: Values, size: int, gauge: Gauge) -> tuple[Batch, Batch]:
         score = np.broadcast_to(failure(self.goal, value, gauge), size)
-        rooms = np.array([room(premise, value, gauge) for premise in self.case.premises]).reshape(-1, size)
-        # A premise that is undefined counts as broken, and one that holds with equality has all the room it needs.
-        rooms = np.where(rooms == ROUNDING, 1.0, np.where(np.isnan(rooms), -1.0, rooms))
+        rooms = self._rooms(self.case.premises, value, size, gauge)
         inside = jointly(rooms) if len(rooms) else np.full(size, np.inf)
         if gauge.apart and self.case.twins:
             unit = np.sqrt(separation(self.case.twins, value)) + 1e-6
             return score / unit, inside / unit
         return score, inside
+
+    def _rooms(self, premises: list[Any], value: Values, size: int, gauge: Gauge) -> Batch:
+        """A premise that is undefined counts as broken, and one that holds with equality has all the room it needs."""
+        rooms = np.array([room(premise, value, gauge) for premise in premises]).reshape(-1, size)
+        return np.where(rooms == ROUNDING, 1.0, np.where(np.isnan(rooms), -1.0, rooms))
 
     def scores(self, z: Batch, group: int = 1) -> Batch:
         score, inside = self.margins(z, self.tactic.gauge, group)
@@ -164,7 +184,7 @@ class Climb:
         )
         return [self.coordinates.genome_at(point) for point in z[self.margins(z, RATIO)[1] > LEAD][:_MOST_ENDS]]
 
-    def _optimiser(self) -> QuasiNewton | Population:
+    def _optimiser(self) -> Optimiser:
         size = self.coordinates.size
         if self.tactic.evolves or size > _LARGEST_DIFFERENCED:
             offspring = min(64, max(16, 3 * size))

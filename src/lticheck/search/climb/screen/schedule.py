@@ -14,10 +14,14 @@ from lticheck.search.certify.judging import Status
 from lticheck.search.certify.trials import Trial
 from lticheck.search.climb.margins import RATIO, Gauge, parts
 from lticheck.search.climb.screen.case import Case, case_key
+from lticheck.search.climb.screen.equations import EquationClimb
+from lticheck.search.climb.screen.lattice import LatticeCase, lattice_key
 from lticheck.search.climb.screen.program import NotCompiled
 from lticheck.search.climb.screen.ratios import ratio_climbs
 from lticheck.search.climb.screen.runs import LEVEL, Climb, Peak, Tactic, Work
 from lticheck.search.climb.screen.sweep import sweep
+from lticheck.search.climb.screen.walks import LatticeClimb
+from lticheck.search.climb.solving import Solver
 from lticheck.search.climb.table import Table
 from lticheck.search.draw.genes import Genome
 from lticheck.search.draw.places import entry_count
@@ -90,18 +94,20 @@ class Screen:
                 yield from self._round()
                 self._refusals = max(self._refusals - 1, -10 * _MOST_REFUSALS)
             except _SETBACKS:
-                self._refusals += 1
+                self._refusals += 0 if self._opening else 1  # A claim may compile only from some size on.
                 yield Work(0, _DRAWING if self._standings else 0)
 
     def _round(self) -> Iterator[Work]:
         genome = self._choose()
+        if not (entry_count(genome) or self._ledger.stop_on_violation):
+            raise NotCompiled("ratios are climbed only over continuous numbers")
         if entry_count(genome) > self._most_entries:
             yield Work(0, _DRAWING)
             return
-        standing = self._standings.get(key := case_key(genome))
+        standing = self._standings.get(key := _key(genome))
         if standing is None or standing.case.branches:
-            case = Case(self._ledger.subject, genome, self._random)
-            yield Work(0, 2 * _DRAWING + 10 * case.program.overhead)
+            case = (Case if entry_count(genome) else LatticeCase)(self._ledger.subject, genome, self._random)
+            yield Work(0, case.traced * (_DRAWING + 5 * case.program.overhead))
             self._ledger.meter.attempt_work = case.exact_work
             standing = standing or _Standing(case)
             standing.case, standing.peaks = case, {}
@@ -116,15 +122,17 @@ class Screen:
 
     def _refuting(self, standing: _Standing) -> Iterator[Work]:
         case, random = standing.case, self._random
-        if case.has_equation or standing.rounds % 8 == 0:
+        is_lattice = isinstance(case, LatticeCase)
+        if not is_lattice and standing.rounds % (2 if case.equations else 8) == 0:
             yield from sweep(case, random, self._propose)
-        if case.has_equation:
-            return
         # A part that is always tight would hide the others.
         goal = random.choice([case.conclusion, random.choice(parts(case.conclusion, "and"))])
         tactic = self._tactic(case)
+        if case.equations and not is_lattice:
+            yield from self._solving(EquationClimb(case, goal, tactic, random))
+            return
         view = goal, tactic.style, tactic.gauge, tactic.strictness
-        climb = Climb(case, goal, tactic, random, standing.peaks.get(view))
+        climb = (LatticeClimb if is_lattice else Climb)(case, goal, tactic, random, standing.peaks.get(view))
         yield from climb.run(self._propose)
         standing.ended, standing.levelled = standing.ended + climb.ended, standing.levelled + climb.levelled
         if climb.peak is not None and climb.peak is not standing.peaks.get(view):
@@ -136,6 +144,15 @@ class Screen:
         if self._ledger.decided < ENOUGH_EXAMPLES:
             for genome in climb.inside():
                 self._propose(genome)
+
+    def _solving(self, climb: EquationClimb) -> Iterator[Work]:
+        in_floats: list[Genome] = []
+        yield from climb.run(in_floats.append)
+        for genome in in_floats:
+            solver = Solver(self._ledger.subject, self._random)
+            for candidate in solver.candidates(genome):
+                self._propose(candidate)
+            yield Work(0, solver.traced * _DRAWING * climb.case.exact_work)
 
     def _measuring(self, standing: _Standing) -> Iterator[Work]:
         climb = next(ratio_climbs(standing.case, standing.case.conclusion, self._random, standing.rounds))
@@ -158,11 +175,11 @@ class Screen:
         if origin == "large":
             fresh = [self._drawn(random.choice([None, random.randint(3, 8)])) for _ in range(3)]
             known = [(s.case.genome, s) for s in self._standings.values() if not s.case.branches]
-            return max([(genome, self._standings.get(case_key(genome))) for genome in fresh] + known, key=_due)[0]
+            return max([(genome, self._standings.get(_key(genome))) for genome in fresh] + known, key=_due)[0]
         return self._drawn(LARGEST_WANTED if origin == "largest" else random.choice([1, 2]))
 
     def _drawn(self, size: int | None = None) -> Genome:
-        return self._ledger.subject.run((), self._random, admit=lambda _: False, size=size).genome
+        return self._ledger.subject.drawn(self._random, size)
 
     def _tactic(self, case: Case) -> Tactic:
         """Early rounds are narrow, so that many are soon tried."""
@@ -181,6 +198,10 @@ class Screen:
 
     def _propose(self, genome: Genome) -> None:
         self._keep(self._ledger.attempt(genome))
+
+
+def _key(genome: Genome) -> tuple[Any, ...]:
+    return case_key(genome) if entry_count(genome) else lattice_key(genome)
 
 
 def _due(case: tuple[Genome, _Standing | None]) -> float:
