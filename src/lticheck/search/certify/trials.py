@@ -29,7 +29,7 @@ from lticheck.reading.logic import concrete
 from lticheck.reading.statement import Source, Statement, needs
 from lticheck.search.certify.agreement import same_values
 from lticheck.search.certify.judging import Status, judged
-from lticheck.search.draw.arguments import leaves, made_exact, mapped, traced
+from lticheck.search.draw.arguments import as_traced_integer, leaves, made_exact, mapped, traced
 from lticheck.search.draw.genes import Drawing, Gene, Genome, OutsideSpace
 from lticheck.strategies.plain_numbers import computes_nothing, number_range
 from lticheck.strategies.space import Space
@@ -168,6 +168,7 @@ class Subject:
         admit: Callable[[Genome], bool] | None = None,
         watched: bool = False,
         named: bool = False,
+        follows_integers: bool = False,
         size: int | None = None,
     ) -> Trial:
         trial, drawing = Trial(), Drawing((*self.pinned, *genes), random, self.body or body, size)
@@ -178,6 +179,8 @@ class Subject:
                 self._draw(drawing, trial)
                 if named:
                     trial.arguments, trace.names = mapped(trial.arguments, traced), {}
+                if follows_integers and unjudged:
+                    trial.arguments = mapped(trial.arguments, as_traced_integer)
                 if admit is None or admit(trial.genome):
                     trace.lenient, trace.in_body, trace.numerical = lenient, True, self._floats_unseen
                     trace.unjudged = trace.broke_premise = unjudged  # Such a run must never count.

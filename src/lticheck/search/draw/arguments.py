@@ -94,13 +94,9 @@ def made_exact(drawn: Any, genes: Iterable[Gene], *, computed: bool) -> Any:
             return long_float(value, exact.rational(), _ROUNDINGS) if computed and value else exact
         if isinstance(value, complex):
             return Complex(change(value.real), change(value.imag))
-        return (
-            constant(rational(value))
-            if isinstance(value, Fraction | Decimal)
-            else int(value)
-            if isinstance(value, np.integer)
-            else value
-        )
+        if isinstance(value, Fraction | Decimal):
+            return constant(rational(value))
+        return int(value) if isinstance(value, np.integer) else value
 
     return mapped(drawn, change)
 
@@ -113,6 +109,11 @@ def _holds_numbers(array: np.ndarray) -> bool:
 
 def _plain(entry: Any) -> Any:
     return entry.rational() if isinstance(entry, Real) and not entry.has_float else entry
+
+
+def as_traced_integer(value: Any) -> Any:
+    """Booleans too. They then no longer act quite as in Python, so this may only steer."""
+    return traced(int(value)) if isinstance(value, int) else value
 
 
 def traced(value: Any) -> Any:

@@ -48,6 +48,15 @@ class LatticeCase(Case):
 
     def __init__(self, subject: Subject, genome: Genome, random: Random) -> None:
         self._subject, self._random, self.genome, self.traced = subject, random, genome, 0
+        self._follows_integers = False
+        try:
+            self._measure_choices()
+        except NotCompiled:  # Sums and products of the choices make a longer formula, but they show a count's premise.
+            self._follows_integers = True
+            self._measure_choices()
+
+    def _measure_choices(self) -> None:
+        genome, random = self.genome, self._random
         self._values = {g: values for g, gene in enumerate(genome) if len(values := _values_of(gene)) > 1}
         self._require_enough_choices()
         base = self._path(genome)
@@ -71,9 +80,11 @@ class LatticeCase(Case):
 
     def _path(self, genome: Genome) -> Any:
         self.traced += 1
-        trial = self._subject.run(genome, self._random, unjudged=True)
+        trial = self._subject.run(genome, self._random, unjudged=True, follows_integers=self._follows_integers)
         if [gene[:4] for gene in trial.genome] != [gene[:4] for gene in genome]:
             raise NotCompiled("the strategies made other choices")
+        if self._follows_integers:  # A branch on a choice is part of that choice's effect.
+            trial.trace.decisions = [decision for decision in trial.trace.decisions if decision.role != "branch"]
         return node("list", *path_of(trial, {}))
 
     def _paths_along(self, g: int, base: Any) -> dict[int, Any]:
