@@ -62,9 +62,10 @@ class Meter:
         if self.spent >= self._limit or (self._attempts and self._is_late()):
             raise Spent
 
-    def charge_attempt(self) -> None:
+    def charge_attempt(self, *, in_full: bool = True) -> None:
+        """Not in full for an example that stopped short of the conclusion."""
         self._attempts += 1
-        self._exact_work += self.attempt_work if self.budget.while_gaining else 1
+        self._exact_work += self.attempt_work if in_full and self.budget.while_gaining else 1
 
     def charge_screen(self, microseconds: float, seconds: float) -> None:
         """Its estimated work, and the time that it took."""

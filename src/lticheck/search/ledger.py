@@ -16,7 +16,7 @@ from lticheck.search.certify.trials import Subject, Trial
 from lticheck.search.climb.steering import beyond_any_factor, gap, log_ratio, steering_comparison, tightest
 from lticheck.search.draw.arguments import leaves
 from lticheck.search.draw.genes import Gene, Genome, fingerprint
-from lticheck.search.draw.places import entry_count
+from lticheck.search.draw.places import entry_count, shape_of
 from lticheck.strategies.regions import regions
 
 ENOUGH_EXAMPLES = 20
@@ -59,6 +59,8 @@ class Ledger:
         """Of distinct examples."""
         self.coverage: Counter[str] = Counter()
         self.first: dict[Status, Trial] = {}
+        self.admitted: dict[tuple[tuple[int, ...], ...], Genome] = {}
+        """For each choice of the matrices' shapes, the latest example that met the premises."""
         self.best_ratios: dict[int | None, tuple[float, Trial]] = {}
         """For each dimension, the largest log(left / right) and its example."""
         self.best_gap: tuple[float, Trial] | None = None
@@ -94,7 +96,6 @@ class Ledger:
         if self.screen:
             self._let_screen_catch_up(self.screen)
         self.meter.stop_if_spent()
-        self.meter.charge_attempt()
         self.attempts += 1
         new = True
 
@@ -110,6 +111,7 @@ class Ledger:
 
         began = time.perf_counter()
         trial = self.subject.run(genes, self.random, patient=self._is_patient, lenient=lenient, admit=admit)
+        self.meter.charge_attempt(in_full=trial.status is not Status.SKIPPED and trial.conclusion is not None)
         if trial.too_slow and new:
             self.too_slow += 1
             if self.too_slow <= MOST_EXCUSED and not self._admit:  # Shrinking keeps to its own time.
@@ -146,6 +148,8 @@ class Ledger:
         self.first.setdefault(trial.status, trial)
         if not trial.decided:
             return
+        if len(self.admitted) < _MOST_INSPECTED:
+            self.admitted[shape_of(trial.genome)] = trial.genome
         self.numerical, self.floats = self.numerical + bool(trial.trace.numerical), self.floats or trial.trace.numerical
         with suppress(TooWide, Undecided):
             if not trial.trace.numerical:

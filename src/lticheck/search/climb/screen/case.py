@@ -14,7 +14,7 @@ from lticheck.quantities.batches import Batch
 from lticheck.quantities.linalg import eig_min, norm
 from lticheck.quantities.system import System, parts_of
 from lticheck.search.certify.trials import Subject, Trial
-from lticheck.search.climb.margins import Values, parts, sides, twins
+from lticheck.search.climb.margins import Gauge, Values, parts, room, sides, twins
 from lticheck.search.climb.screen.coordinates import Coordinates
 from lticheck.search.climb.screen.program import NotCompiled, Program
 from lticheck.search.climb.steering import steering_comparison
@@ -70,6 +70,9 @@ class Case:
         if not any(self.program.varies(side) for side in sides(conclusion)):
             raise NotCompiled("the conclusion compares only counts")
         self.premises = [premise for premise in premises if any(map(self.program.varies, sides(premise)))]
+        fixed = (premise for premise in premises if premise not in self.premises)
+        self.is_empty = any(room(premise, self.program.constant, Gauge())[0] < 0 for premise in fixed)
+        """Whether its sizes and integers, with the ranks of a generic example, already break a premise."""
         self.twins = twins(conclusion, self.premises)
         self.equations = [premise for premise in self.premises if premise.op == "=="]
         """The relations whose sides are equal at any counterexample."""

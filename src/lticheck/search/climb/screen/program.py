@@ -128,6 +128,10 @@ class Program:
     def varies(self, term: Any) -> bool:
         return self._constants[self._slots[term]] is None
 
+    def constant(self, term: Any) -> Batch:
+        """The value of a term that does not vary, as a batch of one."""
+        return np.atleast_1d(np.asarray(self._constants[self._slots[term]], float))
+
     def _new(self, constant: Any = None) -> int:
         self._constants.append(constant)
         return len(self._constants) - 1

@@ -10,7 +10,6 @@ import numpy as np
 
 from lticheck import watchdog
 from lticheck.errors import InputError, Undecided
-from lticheck.search.certify.judging import Status
 from lticheck.search.certify.trials import Trial
 from lticheck.search.climb.margins import RATIO, Gauge, parts
 from lticheck.search.climb.screen.case import Case, case_key
@@ -125,6 +124,9 @@ class Screen:
         is_lattice = isinstance(case, LatticeCase)
         if not is_lattice and standing.rounds % (2 if case.equations else 8) == 0:
             yield from sweep(case, random, self._propose)
+        if case.is_empty:  # Only a sweep's examples, whose ranks are often lower, may have met its premises.
+            yield Work(0, _DRAWING)
+            return
         # A part that is always tight would hide the others.
         goal = random.choice([case.conclusion, random.choice(parts(case.conclusion, "and"))])
         tactic = self._tactic(case)
@@ -166,8 +168,10 @@ class Screen:
             return self._drawn(self._opening.pop(0))
         random, ranked = self._random, [s for s in self._standings.values() if -math.inf < s.merit < -LEVEL]
         origin = _CASES.pick(random, lambda origin: origin != "nearest" or bool(ranked))
-        if self._refusals > 0 and Status.HELD in self._ledger.first and random.random() < 0.5:
-            return self._ledger.first[Status.HELD].genome
+        # Where some sizes and integers break a premise, the exact search knows others that do not.
+        setbacks = max(self._refusals, any(standing.case.is_empty for standing in self._standings.values()))
+        if self._ledger.admitted and random.random() < setbacks / 2:
+            return min(random.choices(list(self._ledger.admitted.values()), k=3), key=entry_count)
         if self._refusals > 0 or not self._ledger.stop_on_violation or self._most_entries < math.inf:
             return self._drawn()
         if origin == "nearest":
@@ -207,4 +211,6 @@ def _key(genome: Genome) -> tuple[Any, ...]:
 def _due(case: tuple[Genome, _Standing | None]) -> float:
     """Work goes to a case by the square of its size."""
     genome, standing = case
+    if standing and standing.case.is_empty:
+        return 0
     return (entry_count(genome) + len(genome)) ** 2 / (_SECOND / 20 + (standing.microseconds if standing else 0))
