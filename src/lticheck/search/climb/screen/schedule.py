@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial, reduce
 from random import Random
 from typing import Any
 
@@ -27,6 +28,7 @@ from lticheck.search.draw.places import entry_count
 from lticheck.search.draw.primitives import LARGEST_WANTED
 from lticheck.search.ledger import ENOUGH_EXAMPLES, Ledger
 from lticheck.strategies.smooth import Style
+from lticheck.terms.syntax import node
 
 _SETBACKS = NotCompiled, InputError, Undecided, RecursionError, ArithmeticError, LookupError, TypeError, ValueError
 """Floats only steer, so their failure costs a round of the screen, and never the claim."""
@@ -35,6 +37,10 @@ _MOST_REFUSALS = 4
 _MOST_CASES = 400
 _OPENING = 1, 1, 2, LARGEST_WANTED
 """The sizes of the first rounds."""
+_EQUATIONS_SHARE = 0.1
+"""A false equation fails almost everywhere, so it seldom needs a climb."""
+_EMPTY_SWEPT = 0.1
+"""How often an empty case is swept all the same. Sparse examples may have the low rank that a premise asks for."""
 _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
@@ -122,13 +128,14 @@ class Screen:
     def _refuting(self, standing: _Standing) -> Iterator[Work]:
         case, random = standing.case, self._random
         is_lattice = isinstance(case, LatticeCase)
-        if not is_lattice and standing.rounds % (2 if case.equations else 8) == 0:
-            yield from sweep(case, random, self._propose)
-        if case.is_empty:  # Only a sweep's examples, whose ranks are often lower, may have met its premises.
+        if case.is_empty and (is_lattice or random.random() > _EMPTY_SWEPT):
             yield Work(0, _DRAWING)
             return
-        # A part that is always tight would hide the others.
-        goal = random.choice([case.conclusion, random.choice(parts(case.conclusion, "and"))])
+        if not is_lattice and (case.is_empty or standing.rounds % (2 if case.equations else 8) == 0):
+            yield from sweep(case, random, self._propose)
+        if case.is_empty:
+            return
+        goal = _goal(case.conclusion, random)
         tactic = self._tactic(case)
         if case.equations and not is_lattice:
             yield from self._solving(EquationClimb(case, goal, tactic, random))
@@ -169,8 +176,8 @@ class Screen:
         random, ranked = self._random, [s for s in self._standings.values() if -math.inf < s.merit < -LEVEL]
         origin = _CASES.pick(random, lambda origin: origin != "nearest" or bool(ranked))
         # Where some sizes and integers break a premise, the exact search knows others that do not.
-        setbacks = max(self._refusals, any(standing.case.is_empty for standing in self._standings.values()))
-        if self._ledger.admitted and random.random() < setbacks / 2:
+        empty = sum(standing.case.is_empty for standing in self._standings.values()) / (len(self._standings) + 1)
+        if self._ledger.admitted and random.random() < max(self._refusals / 2, empty):
             return min(random.choices(list(self._ledger.admitted.values()), k=3), key=entry_count)
         if self._refusals > 0 or not self._ledger.stop_on_violation or self._most_entries < math.inf:
             return self._drawn()
@@ -202,6 +209,14 @@ class Screen:
 
     def _propose(self, genome: Genome) -> None:
         self._keep(self._ledger.attempt(genome))
+
+
+def _goal(conclusion: Any, random: Random) -> Any:
+    """The whole or a part, since a part that is always tight hides the others. A true equation is such a part."""
+    goals = parts(conclusion, "and")
+    if (inequalities := [goal for goal in goals if goal.op != "=="]) and random.random() > _EQUATIONS_SHARE:
+        goals = inequalities
+    return random.choice([reduce(partial(node, "and"), goals), random.choice(goals)])
 
 
 def _key(genome: Genome) -> tuple[Any, ...]:
