@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lticheck import strategies
+from lticheck.exact.comparison import Comparison, Junction, Outcome
 from lticheck.exact.node import Node
 from lticheck.exact.rationals import fraction
 from lticheck.quantities.batches import Batch
@@ -49,12 +50,12 @@ class Case:
     traced = 2
     """About how many examples it took to compile it."""
 
-    def __init__(self, subject: Subject, genome: Genome, random: Random) -> None:
-        trial = _generic_trial(subject, genome, random)
+    def __init__(self, subject: Subject, genome: Genome, random: Random, *, on_its_path: bool = False) -> None:
+        trial = _generic_trial(subject, genome, random, on_its_path)
         self._places = places(trial.genome)
         known, inputs = self._variables(trial)
         conclusion, *conditions = path_of(trial, known)
-        self.branches = any(d.role == "branch" for d in trial.trace.decisions)
+        self.branches = branch_count(trial) > 0
         members = (gene for gene in trial.genome if gene.kind == "member")
         conditions += [lift(c, known) for gene in members for c in gene.domain.unmapped_premises(gene.member)]
         self.genome = tuple(_with_fixed_bounds(gene, known, inputs, conditions) for gene in trial.genome)
@@ -116,13 +117,23 @@ def path_of(trial: Trial, known: dict[int, Any]) -> list[Any]:
     """As formulas: the conclusion of an example, and then each premise that it met and each branch that it took."""
     if trial.conclusion is None or trial.trace.numerical or not steering_comparison(trial).relations():
         raise NotCompiled("the example gave no formula with two sides")
-    # A conclusion that is a plain bool consists of the branches.
-    roles = ("premise", "branch") if trial.conclusion.relations() else ("premise",)
-    conditions = [d.comparison if d.truth else ~d.comparison for d in trial.trace.decisions if d.role in roles]
-    return [lift(comparison, known) for comparison in (steering_comparison(trial), *conditions)]
+    conclusion, roles = steering_comparison(trial), ["premise", "branch"]
+    if not trial.conclusion.relations():  # A plain bool changes only where one of the branches does.
+        roles = ["premise"]
+        if trial.conclusion.outcome() is Outcome.TRUE:
+            conclusion = Junction("and", *_as_taken(trial, "branch"))
+    return [lift(comparison, known) for comparison in (conclusion, *_as_taken(trial, *roles))]
 
 
-def _generic_trial(subject: Subject, genome: Genome, random: Random) -> Trial:
+def _as_taken(trial: Trial, *roles: str) -> list[Comparison]:
+    return [d.comparison if d.truth else ~d.comparison for d in trial.trace.decisions if d.role in roles]
+
+
+def branch_count(trial: Trial) -> int:
+    return sum(decision.role == "branch" for decision in trial.trace.decisions)
+
+
+def _generic_trial(subject: Subject, genome: Genome, random: Random, on_its_path: bool) -> Trial:
     """No two of its numbers are equal. Some bodies cannot run outside their premises, so it has several tries."""
     generator = np.random.default_rng(random.getrandbits(64))
     z = generator.normal(0, 0.3, 4 * entry_count(genome) + 100)
@@ -134,7 +145,8 @@ def _generic_trial(subject: Subject, genome: Genome, random: Random) -> Trial:
     def nudged(X: Grid, _: Place) -> Grid:
         return X + exactly(1e-7 * generator.random()) * (-1 if X[0, 0] > 0 else 1) if X.size == 1 else X
 
-    for example in (partial(at, z), partial(at, abs(z)), lambda _: map_grids(genome, nudged)):
+    examples: list[Callable[[Genome], Genome]] = [partial(at, z), partial(at, abs(z)), lambda _: map_grids(genome, nudged)]
+    for example in reversed(examples) if on_its_path else examples:
         trial = subject.run(tried := example(genome), random, unjudged=True)
         for _ in range(_MOST_RERUNS):  # A bound may have moved with earlier arguments, or a list may have grown.
             if trial.conclusion is not None and (

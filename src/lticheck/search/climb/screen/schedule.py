@@ -13,7 +13,7 @@ from lticheck import watchdog
 from lticheck.errors import InputError, Undecided
 from lticheck.search.certify.trials import Trial
 from lticheck.search.climb.margins import RATIO, Gauge, parts
-from lticheck.search.climb.screen.case import Case, case_key
+from lticheck.search.climb.screen.case import Case, branch_count, case_key
 from lticheck.search.climb.screen.equations import EquationClimb
 from lticheck.search.climb.screen.lattice import LatticeCase, lattice_key
 from lticheck.search.climb.screen.program import NotCompiled
@@ -41,6 +41,7 @@ _EQUATIONS_SHARE = 0.1
 """A false equation fails almost everywhere, so it seldom needs a climb."""
 _EMPTY_SWEPT = 0.1
 """How often an empty case is swept all the same. Sparse examples may have the low rank that a premise asks for."""
+_LONGEST_PATH_SHARE = 0.3
 _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
@@ -91,6 +92,8 @@ class Screen:
         self._standings: dict[Any, _Standing] = {}
         self._opening = list(_OPENING)
         self._refusals = 0
+        self._longest_path = Trial()
+        """The proposal that took the most branches. A loop that runs long is reached one turn at a time."""
         self._microseconds = 0.0
 
     def __iter__(self) -> Iterator[Work]:
@@ -103,7 +106,8 @@ class Screen:
                 yield Work(0, _DRAWING if self._standings else 0)
 
     def _round(self) -> Iterator[Work]:
-        genome = self._choose()
+        goes_further = bool(self._longest_path.genome) and self._random.random() < _LONGEST_PATH_SHARE
+        genome = self._longest_path.genome if goes_further else self._choose()
         if not (entry_count(genome) or self._ledger.stop_on_violation):
             raise NotCompiled("ratios are climbed only over continuous numbers")
         if entry_count(genome) > self._most_entries:
@@ -111,7 +115,10 @@ class Screen:
             return
         standing = self._standings.get(key := _key(genome))
         if standing is None or standing.case.branches:
-            case = (Case if entry_count(genome) else LatticeCase)(self._ledger.subject, genome, self._random)
+            if entry_count(genome):
+                case = Case(self._ledger.subject, genome, self._random, on_its_path=goes_further)
+            else:
+                case = LatticeCase(self._ledger.subject, genome, self._random)
             yield Work(0, case.traced * (_DRAWING + 5 * case.program.overhead))
             self._ledger.meter.attempt_work = case.exact_work
             standing = standing or _Standing(case)
@@ -208,7 +215,9 @@ class Screen:
         )
 
     def _propose(self, genome: Genome) -> None:
-        self._keep(self._ledger.attempt(genome))
+        self._keep(trial := self._ledger.attempt(genome))
+        if trial.decided and branch_count(trial) > branch_count(self._longest_path):
+            self._longest_path = trial
 
 
 def _goal(conclusion: Any, random: Random) -> Any:
