@@ -117,7 +117,7 @@ def main():
     parser.add_argument("file", nargs="?", help="false claims to refute (default: conjectures/hard.py)")
     parser.add_argument("--part", choices=["speed", "refutations"], help="run this part only")
     parser.add_argument("--time", type=float, default=10, help="seconds for each run (default: 10)")
-    parser.add_argument("--seeds", type=int, default=5, help="runs of each claim (default: 5)")
+    parser.add_argument("--seeds", type=int, default=3, help="runs of each claim (default: 3)")
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--quick", action="store_true", help="one seed and two seconds")
     options = parser.parse_args()

@@ -12,6 +12,7 @@ from lticheck import (
     dare,
     det,
     diag,
+    dlyap,
     eig_max,
     eig_min,
     expm,
@@ -29,7 +30,6 @@ from lticheck import (
     sqrtm,
     trace,
 )
-from lticheck import dlyap
 from lticheck.strategies import complex_matrices, definite_matrices, matrices, plants, reals, stabilizing_gains
 
 

@@ -35,7 +35,9 @@ def try_simple_numbers(ledger: Ledger) -> Iterator[Trial]:
         if turn < len(numbers):
             genes = [_set_to(gene, number) for gene in genome]
         else:
-            genes = [random.choice([gene, _set_to(gene, number), _set_to(gene, random.choice(numbers))]) for gene in genome]
+            genes = [
+                random.choice([gene, _set_to(gene, number), _set_to(gene, random.choice(numbers))]) for gene in genome
+            ]
         yield ledger.attempt(genes)
 
 

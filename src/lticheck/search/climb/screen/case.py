@@ -145,7 +145,11 @@ def _generic_trial(subject: Subject, genome: Genome, random: Random, on_its_path
     def nudged(X: Grid, _: Place) -> Grid:
         return X + exactly(1e-7 * generator.random()) * (-1 if X[0, 0] > 0 else 1) if X.size == 1 else X
 
-    examples: list[Callable[[Genome], Genome]] = [partial(at, z), partial(at, abs(z)), lambda _: map_grids(genome, nudged)]
+    examples: list[Callable[[Genome], Genome]] = [
+        partial(at, z),
+        partial(at, abs(z)),
+        lambda _: map_grids(genome, nudged),
+    ]
     for example in reversed(examples) if on_its_path else examples:
         trial = subject.run(tried := example(genome), random, unjudged=True)
         for _ in range(_MOST_RERUNS):  # A bound may have moved with earlier arguments, or a list may have grown.

@@ -143,7 +143,9 @@ def _common_form(terms: tuple[Any, ...]) -> tuple[Any, dict[Any, list[float]]]:
         first = alike[0]
         if all(x is first or (not isinstance(x, Node) and x == first) for x in alike):
             return first
-        if not (may_vary and all(isinstance(x, Node) and (x.op, len(x.args)) == (first.op, len(first.args)) for x in alike)):
+        if not (
+            may_vary and all(isinstance(x, Node) and (x.op, len(x.args)) == (first.op, len(first.args)) for x in alike)
+        ):
             raise NotCompiled("a choice changes more than the formula's real numbers")
         if (key := tuple(map(id, alike))) in forms:
             return forms[key]
