@@ -9,6 +9,7 @@ from lticheck.errors import Unproved
 from lticheck.proofs import lemma as lemmas
 from lticheck.proofs import library
 from lticheck.proofs.lemma import STEPS, Lemma
+from lticheck.proofs.lemma_proofs import prove
 from lticheck.strategies import matrices
 from lticheck.verifier.proofs.certificates import check
 
@@ -50,12 +51,17 @@ def test_wrong_steps_prove_nothing(monkeypatch):
     assert citing().check().verdict == "undecided"
 
 
-def test_without_its_steps_a_lemma_is_proved_afresh(monkeypatch, tmp_path):
+def test_without_its_steps_a_lemma_proves_nothing(monkeypatch, tmp_path):
     lemma = library.frobenius_of_product
     monkeypatch.setattr(lemma, "path", tmp_path / "missing.json")
     monkeypatch.setitem(vars(lemma), "certificate", None)
     del lemma.certificate
-    assert citing().check().verdict == "proved"
+    assert citing().check().verdict == "undecided"
+
+
+def test_a_written_proof_gives_steps_that_the_checker_accepts():
+    lemma = library.frobenius_of_product
+    assert check(prove(lemma), wherever_defined=True).conclusion is lemma.law.statement
 
 
 def test_a_lemma_cannot_cite_itself(monkeypatch):
@@ -65,7 +71,7 @@ def test_a_lemma_cannot_cite_itself(monkeypatch):
     made = Lemma(circular, {"for": "x", "holds": "x * x <= x"})
     monkeypatch.setitem(lemmas.LEMMAS, made.id, made)
     with pytest.raises(Unproved, match="not an earlier lemma"):
-        made.prove()
+        prove(made)
 
 
 def test_an_unknown_lemma_is_named():

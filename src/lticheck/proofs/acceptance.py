@@ -1,25 +1,17 @@
 """Handing a proof to the checker. Nothing is `proved` unless `accept` returns."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from lticheck.errors import Unproved
+from lticheck.proofs.argument import Argument
 from lticheck.proofs.kernel import NAMED_AXIOMS
 from lticheck.proofs.lemma import Lemma
 from lticheck.proofs.linking import linked
 from lticheck.proofs.translation import to_checker
 from lticheck.terms.syntax import Formula, Term
 from lticheck.verifier.proofs.certificates import check
-
-
-@dataclass(frozen=True)
-class Argument:
-    """What a proof hands in."""
-
-    write: Callable[[], dict[str, Any]]
-    """Makes its certificate."""
-    facts: frozenset[Any]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,8 @@ from lticheck.claims.results import Evidence, Result, Verdict
 from lticheck.errors import Unproved
 from lticheck.exact.comparison import Outcome, as_comparison
 from lticheck.proofs import kernel
-from lticheck.proofs.acceptance import Accepted, Argument, accept
+from lticheck.proofs.acceptance import Accepted, accept
+from lticheck.proofs.argument import Argument
 from lticheck.proofs.domains import require_defined
 from lticheck.proofs.proof import Proof, Reasons
 from lticheck.proofs.translation import to_checker

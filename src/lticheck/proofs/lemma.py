@@ -1,6 +1,5 @@
 """A lemma of the library: its statement as text, its written proof, and the steps that this proof last gave."""
 
-import inspect
 import json
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,12 +13,9 @@ from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
 from lticheck.proofs.facts import Stated
 from lticheck.proofs.translation import from_checker
-from lticheck.reading.hooks import on_symbols
-from lticheck.reading.source import remember
 from lticheck.verifier.proofs.axioms import Axiom
-from lticheck.verifier.proofs.certificates import check, read_term
+from lticheck.verifier.proofs.certificates import read_term
 from lticheck.verifier.proofs.terms import Term
-from lticheck.verifier.proofs.writing import Step, Writer
 
 PREFIX = "library:"
 STEPS = Path(__file__).with_name("library") / "steps"
@@ -50,8 +46,10 @@ class Lemma(Stated):
 
     @cached_property
     def certificate(self) -> dict[str, Any]:
-        """The kept one, if it is of today's statements. It is only a hint: the checker replays it at each use."""
-        return self.kept() or self.prove()
+        """The kept one. It is only a hint: the checker replays it at each use."""
+        if kept := self.kept():
+            return kept
+        raise Unproved(f"the steps of {self.id} are missing or out of date: run python -m lticheck.proofs.library")
 
     def kept(self) -> dict[str, Any] | None:
         with suppress(Exception):  # Missing, damaged or out of date.
@@ -59,42 +57,13 @@ class Lemma(Stated):
             terms: list[Term] = []
             for entry in certificate["terms"]:
                 terms.append(read_term(entry, terms))
-            self._require_own(
+            self.require_own(
                 terms[certificate["conclusion"]], {name: terms[place] for name, place in certificate["given"].items()}
             )
             return certificate
         return None
 
-    def prove(self) -> dict[str, Any]:
-        """Run the written proof. The certificate takes the lemmas that it cites as given."""
-        token = being_proved.set(self)
-        try:
-            step = self._last_step()
-        finally:
-            being_proved.reset(token)
-        certificate = Writer().certificate([], self.law.statement, step, [])
-        checked = check(certificate, wherever_defined=True)
-        self._require_own(checked.conclusion, checked.given)
-        return certificate
-
-    def _last_step(self) -> Step:
-        from lticheck.proofs.proof import Proof
-
-        proof, premises, goal = Proof(), [], self.theorem.statement
-        while goal.op == "implies":
-            premises.append(goal.args[0])
-            goal = goal.args[1]
-        proof.state(premises, goal, {})
-        variables = {x.args[0]: x for parameter in self.law.parameters for x in parameter.free}
-        wanted = list(inspect.signature(self.body).parameters)[1:]
-        remember(self.body)
-        last = on_symbols(self.body, proof, **{name: from_checker(variables[name]) for name in wanted})
-        theorem = proof.reached(last)
-        for premise in reversed(premises):
-            theorem = kernel.discharge(theorem, [premise])
-        return theorem.step()
-
-    def _require_own(self, conclusion: Term, given: dict[str, Term]) -> None:
+    def require_own(self, conclusion: Term, given: dict[str, Term]) -> None:
         if conclusion is not self.law.statement:
             raise Unproved(f"the proof of {self.name} is of another statement")
         for name, statement in given.items():

@@ -9,7 +9,7 @@ from lticheck.claims.results import StepRecord
 from lticheck.errors import InputError, Unproved
 from lticheck.exact.matrix import Matrix
 from lticheck.proofs import kernel, store
-from lticheck.proofs.acceptance import Argument
+from lticheck.proofs.argument import Argument
 from lticheck.proofs.domains import Shown, by_algebra, require_defined
 from lticheck.proofs.kernel import Theorem, genuine
 from lticheck.proofs.lines import NotShown

@@ -9,6 +9,7 @@ from lticheck import verifier
 from lticheck.claims.model import describe_error
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs.lemma import STEPS, Lemma
+from lticheck.proofs.lemma_proofs import prove
 from lticheck.proofs.library import lemmas
 from lticheck.verifier.proofs.certificates import check
 
@@ -23,7 +24,7 @@ def is_up_to_date(lemma: Lemma) -> bool:
 def refreshed(lemma: Lemma) -> bool:
     start = time.process_time()
     try:
-        text = json.dumps(lemma.prove(), separators=(",", ":"))
+        text = json.dumps(prove(lemma), separators=(",", ":"))
     except (Unproved, InputError, verifier.Unproved, verifier.Refused) as error:
         cause = InputError(str(error)).with_traceback(error.__traceback__)
         click.echo(f"NOT PROVED {lemma.name}: {describe_error(cause, lemma.body.__code__.co_filename)}")
