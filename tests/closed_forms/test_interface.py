@@ -45,7 +45,7 @@ def test_every_report_shows_the_formula(write_claims, run_cli, tmp_path):
     assert "Closed form     2^n·ρ^n" in run_cli("show", "doubling", "claims.py").output
     run_cli("check", "claims.py", "--json", "run.json")
     (claim,) = json.loads((tmp_path / "run.json").read_text(encoding="utf-8"))["claims"]
-    assert (claim["verdict"], claim["expression"], claim["rate"]) == ("passed", "2**n*rho**n", "2*rho")
+    assert (claim["verdict"], claim["expression"], claim["rate"]) == ("proved", "2**n*rho**n", "2*rho")
 
 
 def test_jupyter_typesets_the_formula_and_a_result_crosses_processes():
