@@ -24,7 +24,8 @@ def rounded(value: Decimal, rounding: str, digits: int = 8) -> str:
 
 
 def shortened(items: list[str], most: int = 6) -> str:
-    return ", ".join(item[:60] for item in items[:most]) + f" and {len(items) - most} more" * (len(items) > most)
+    listed = ", ".join(item[:60] for item in items[:most])
+    return f"{listed} and {len(items) - most} more" if len(items) > most else listed
 
 
 class Bounds(NamedTuple):

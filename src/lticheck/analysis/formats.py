@@ -112,8 +112,9 @@ def _matrix_market(text: str) -> Any:
         return placeholder
     # SciPy skips whatever follows a number, and so would read 0,5 as 0 and 1D3 as 1.
     number = r"-?\d+" if field == "integer" else r"-?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?"
+    place = r"\d+\s+\d+\s+" if layout == "coordinate" else ""
     for line in re.findall(r"(?m)^[ \t]*([^%\s].*)", text)[1:]:
-        if not re.fullmatch(r"\d+\s+\d+\s+" * (layout == "coordinate") + number, line.strip()):
+        if not re.fullmatch(place + number, line.strip()):
             raise InputError(f"the line {line.strip()[:40]!r} is not one {field} entry of a real matrix; correct it")
     entries = scipy.io.mmread(io.StringIO(text), spmatrix=False)
     return scipy.sparse.coo_array(entries).toarray().astype(str).tolist()

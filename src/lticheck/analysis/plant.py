@@ -184,9 +184,11 @@ class _Selection:
         except InputError as error:
             if role == "C" and role not in self.named and name not in self.files:  # Often a damping matrix.
                 self.assumed.append(f"Observability is left out: {error}.")
+            elif role == "A":
+                self.questions.append(str(error))
             else:
-                options = f"--h {name} for an input, " * (role == "E") + f"{option} NAME or {option} none"
-                self.questions.append(str(error) + f". If it has another role, add {options}" * (role != "A"))
+                as_input = f"--h {name} for an input, " if role == "E" else ""
+                self.questions.append(f"{error}. If it has another role, add {as_input}{option} NAME or {option} none")
             return None
 
     def _fitted(self, role: str, name: str) -> np.ndarray:

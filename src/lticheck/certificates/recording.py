@@ -61,7 +61,8 @@ class Record:
         exact = value.rational() if isinstance(value, Node) and not value.has_float else None
         if exact is None or (isinstance(value, Matrix) and not value.shape[0]):
             short = isinstance(value, bool | str | None) or (isinstance(value, int) and abs(value) < 10**100)
-            self.data["notes"].append(f"{name}{f' = {value!r}' * short} is written out where the expressions use it")
+            shown = f"{name} = {value!r}" if short else name
+            self.data["notes"].append(f"{shown} is written out where the expressions use it")
         elif id(value) in self._positions:
             self.data["notes"].append(f"{name} is {list(self.data['inputs'])[self._positions[id(value)]]}")
         else:

@@ -143,8 +143,9 @@ class Deriver:
         last = EFFORTS - 1
         for efforts, regions in ((range(last), [domain]), (range(last), _regions(domain, listing)), ([last], [domain])):
             for region in regions:
-                for effort in efforts if region.sizes else [0] * (0 in efforts):
-                    yield Guesser(effort).formulas(self.quantity.on(region))
+                for effort in efforts:
+                    if region.sizes or effort == 0:  # More effort only takes more sizes.
+                        yield Guesser(effort).formulas(self.quantity.on(region))
 
 
 def _under(condition: Any, pieces: list[Piece]) -> list[Piece]:

@@ -86,7 +86,9 @@ class Probes:
         last = allowed.high if allowed.high < math.inf else max([2 * searched, *mentioned])
         sizes = [*range(start, min(last, searched, start + _EVERY_SIZE_UP_TO) + 1)]
         if thorough:
-            sizes += [*mentioned, -1, -2, -7, last, last - 1, *[allowed.low] * (allowed.low > -math.inf)]
+            sizes += [*mentioned, -1, -2, -7, last, last - 1]
+            if allowed.low > -math.inf:
+                sizes.append(allowed.low)
             size = max(2, min(searched, start + _EVERY_SIZE_UP_TO))
             while (size := math.ceil(_GROWTH * size)) < last:
                 sizes.append(size)

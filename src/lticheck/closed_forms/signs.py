@@ -47,7 +47,7 @@ class Signs:
 
 
 def _cases(allowed: Range) -> list[Any]:
-    ends = [allowed.low, *[0] * (allowed.low < 0 < allowed.high), allowed.high]
+    ends = [allowed.low, 0, allowed.high] if allowed.low < 0 < allowed.high else [allowed.low, allowed.high]
     cases = [as_number(x) for x in dict.fromkeys(ends) if abs(x) < math.inf and x in allowed]
     t = sp.Dummy(positive=True)
     for low, high in pairwise(ends):

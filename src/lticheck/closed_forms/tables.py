@@ -65,7 +65,7 @@ class Table:
             return
         recurring = self._recurring
         plain = [(factor, exponent) for factor, exponent in recurring if len(factor) == 1]
-        for taken in [recurring] + [plain] * (len(plain) < len(recurring)):
+        for taken in [recurring] if len(plain) == len(recurring) else [recurring, plain]:
             tops, bottoms = self._without(taken)
             powers = product_of((polynomial(factor, self.parameters), exponent) for factor, exponent in taken)
             if (rest := self._factor_by_factor(tops, bottoms)) is not None:

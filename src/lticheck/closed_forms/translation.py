@@ -144,7 +144,7 @@ def _place_in_a_product(factor: Any) -> int:
 
 def _quotient(expression: Any, part: Callable[[Any], Term]) -> Term:
     number, rest = expression.as_coeff_Mul(rational=True)
-    top, bottom = ([term(abs(x))] * (abs(x) != 1) for x in (number.p, number.q))
+    top, bottom = ([] if abs(x) == 1 else [term(abs(x))] for x in (number.p, number.q))
     for factor in sorted(rest.as_ordered_factors(), key=_place_in_a_product):
         base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
         side, exponent = (bottom, -exponent) if _is_negative(exponent) else (top, exponent)
