@@ -14,8 +14,9 @@ RELEASE = Path(__file__).with_name("0.1.0")
 UPGRADES = {
     'result.verdict == "proved" and list(result.facts)': 'result.verdict == "conditional" and list(result.facts)',
     'doubling.check().verdict == "refuted"': 'doubling.check().verdict == "undecided"',
+    'result.verdict == "passed"': 'result.verdict == "proved"',
 }
-"""The two verdicts that the changelog lists as changed."""
+"""The verdicts that the changelog lists as changed."""
 
 
 @pytest.mark.parametrize("page", sorted(RELEASE.glob("*.py.txt")), ids=lambda page: page.name)

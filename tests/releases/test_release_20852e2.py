@@ -11,6 +11,8 @@ from lticheck.statistics.sweeps import Sweep
 
 RELEASE = Path(__file__).with_name("20852e2")
 STORED = RELEASE / "stored"
+NOW_PROVED = ("result", "lqr_is_optimal.check()")
+"""Two claims that only passed. The changelog has the step."""
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +23,11 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", sorted(RELEASE.glob("*.py.txt")), ids=lambda page: page.name)
 def test_the_programs_of_its_manual_run(page):
-    runpy.run_path(shutil.copy(page, "page.py"), run_name="__main__")
+    code = page.read_text(encoding="utf-8")
+    for result in NOW_PROVED:
+        code = code.replace(f'{result}.verdict == "passed"', f'{result}.verdict == "proved"')
+    Path("page.py").write_text(code, encoding="utf-8")
+    runpy.run_path("page.py", run_name="__main__")
 
 
 def test_the_commands_of_its_readme_run(run_cli):

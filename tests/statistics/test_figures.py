@@ -63,7 +63,7 @@ def test_a_point_out_of_reach_is_shown_as_such():
 
 @pytest.fixture
 def figures(tmp_path, monkeypatch):
-    monkeypatch.setattr(experiments, "FIGURES", [SMALL] * 3)
+    monkeypatch.setattr(experiments, "FIGURES", [SMALL])
     return lambda *options: CliRunner().invoke(main, ["figures", "1", "--out", tmp_path, "--trials", "20", *options])
 
 
