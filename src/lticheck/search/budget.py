@@ -9,7 +9,7 @@ from lticheck.quantities.uncontrollability import time_spent_compiling
 
 _MICROSECONDS_AN_ATTEMPT = 400.0
 """The screen's work that is charged as one attempt."""
-_BEFORE_SCREENING = 12
+_BEFORE_SCREENING = 6
 """Attempts, or in a timed search fiftieths of a second. A plainly false claim fails early, with a simple example."""
 _GAIN = 0.3
 """The share of what was left to equality that an example has to close, to count as a gain."""

@@ -1,6 +1,6 @@
 """Climbing where the premises hold an equation, which no random example meets."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 import numpy as np
@@ -22,31 +22,45 @@ class EquationClimb(Climb):
     """Levenberg-Marquardt steps towards the equations, some room in the other premises, and a failure of the goal."""
 
     def run(self, propose: Callable[[Genome], None]) -> Iterator[Work]:
-        """Ends with the first example that meets them all in floats."""
-        group = self.coordinates.size + 1
-        z = self._starts(self._runs(group + len(_DAMPINGS), *self._work_of_group(1)))
+        """Proposes an example that meets them all in floats, and then a sparse one, which is easier to make exact."""
+        size = self.coordinates.size
+        starts = self._starts(self._runs(size + 1 + len(_DAMPINGS), *self._work_of_group(1)))
         wanted_room = 10 ** self._generator.uniform(-5, -2)
-        for _ in range(_MOST_STEPS):
+        point = yield from self._solution(starts, wanted_room, _MOST_STEPS)
+        if point is None:
+            return
+        propose(self.coordinates.genome_at(point))
+        for k in self._generator.permutation(size):
+            start = np.where(np.arange(size) == k, 0.0, point)
+            sparser = yield from self._solution(start[None], wanted_room, _MOST_STEPS // 4)
+            point = point if sparser is None else sparser
+        propose(self.coordinates.genome_at(point))
+
+    def _solution(self, z: Batch, wanted_room: float, steps: int) -> Generator[Work, None, np.ndarray | None]:
+        """From the first of the runs that arrives. A coordinate that starts at zero stays there."""
+        for _ in range(steps):
             moved, before, after = self._step(z, wanted_room)
-            yield self.work(300 + len(z) * group**2 / 5)
+            yield self.work(300 + z.size * z.shape[1] / 5)
             if after.min() < _SOLVED:
-                propose(self.coordinates.genome_at(moved[after.argmin()]))
-                return
+                return moved[after.argmin()]  # type: ignore[no-any-return]
             if not len(z := moved[after < 0.999 * before]):
-                return
+                break
+        return None
 
     def _step(self, z: Batch, wanted_room: float) -> tuple[Batch, Batch, Batch]:
         """Where each run moves, and about how far it was and is from meeting everything."""
         runs, size = z.shape
         near = self._lacks(z[:, None] + _DIFFERENCE * np.eye(size + 1, size, -1), wanted_room)
         slopes = np.nan_to_num((near[:, 1:] - near[:, :1]) / _DIFFERENCE, posinf=0, neginf=0)
+        is_free = z != 0
+        slopes[~is_free] = 0
         # Each lack is divided by its slope, so that its units do not matter. One that is met has none.
         steepness = np.linalg.norm(slopes, axis=1, keepdims=True)
         weights = 1 / np.where(steepness > 0, steepness + 1e-6, 1)
         lacks = np.nan_to_num(near[:, :1] * weights, posinf=0, neginf=0)
         U, gains, V = np.linalg.svd(slopes * weights, full_matrices=False)
         damped = gains[:, None] / (gains[:, None] ** 2 + _DAMPINGS[:, None])
-        moves = -(damped * (lacks @ V.swapaxes(1, 2))) @ U.swapaxes(1, 2)
+        moves = -(damped * (lacks @ V.swapaxes(1, 2))) @ U.swapaxes(1, 2) * is_free[:, None]
         tried = z[:, None] + moves / np.maximum(abs(moves).max(axis=2, keepdims=True) / _LONGEST_MOVE, 1)
         distances = np.nan_to_num(np.linalg.norm(self._lacks(tried, wanted_room) * weights, axis=2), nan=np.inf)
         best = np.arange(runs), distances.argmin(axis=1)

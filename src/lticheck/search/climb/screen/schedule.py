@@ -162,13 +162,14 @@ class Screen:
                 self._propose(genome)
 
     def _solving(self, climb: EquationClimb) -> Iterator[Work]:
-        in_floats: list[Genome] = []
-        yield from climb.run(in_floats.append)
-        for genome in in_floats:
-            solver = Solver(self._ledger.subject, self._random)
+        solver = Solver(self._ledger.subject, self._random)
+
+        def propose_exactly(genome: Genome) -> None:
             for candidate in solver.candidates(genome):
                 self._propose(candidate)
-            yield Work(0, solver.traced * _DRAWING * climb.case.exact_work)
+
+        yield from climb.run(propose_exactly)
+        yield Work(0, solver.traced * _DRAWING * climb.case.exact_work)
 
     def _measuring(self, standing: _Standing) -> Iterator[Work]:
         climb = next(ratio_climbs(standing.case, standing.case.conclusion, self._random, standing.rounds))
