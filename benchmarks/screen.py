@@ -116,11 +116,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="?", help="false claims to refute (default: conjectures/hard.py)")
     parser.add_argument("--part", choices=["speed", "refutations"], help="run this part only")
-    parser.add_argument("--time", type=float, default=10, help="seconds for each run (default: 10)")
-    parser.add_argument("--seeds", type=int, default=3, help="runs of each claim (default: 3)")
+    parser.add_argument("--time", type=float, help="seconds for each run (default: 2, or 10 with a file)")
+    parser.add_argument("--seeds", type=int, default=5, help="runs of each claim (default: 5)")
     parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--quick", action="store_true", help="one seed and two seconds")
     options = parser.parse_args()
+    if options.time is None:
+        options.time = 10 if options.file else 2
     if options.quick:
         options.time, options.seeds = 2, 1
     threadpool_limits(1)

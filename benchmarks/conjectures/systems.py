@@ -27,8 +27,8 @@ def companion(a):
 # Equations among the premises
 
 
-@claim("traceless-peak", A=matrices(5, symmetric=True), expect="refuted")
-def traceless_peak(A):
+@claim("traceless-mode", A=matrices(5, symmetric=True), expect="refuted")
+def traceless_mode(A):
     """Without trace, one mode has at most 0.89 of the Frobenius norm. The spectrum (4, -1, -1, -1, -1) has 0.894."""
     assume(trace(A) == 0)
     return lt.eig_max(A) <= 0.89 * norm(A, "fro")
