@@ -14,7 +14,7 @@ from lticheck.claims.model import Settings
 from lticheck.search.certify.judging import Status
 from lticheck.search.climb.screen.case import Case
 from lticheck.search.climb.solving import Solver
-from lticheck.search.sampled import genome_of
+from lticheck.search.sampled import SampledClaim, genome_of
 from lticheck.strategies import definite_matrices, matrices, reals, stable_matrices, systems
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
@@ -61,6 +61,15 @@ def test_a_matrix_equation_among_the_premises_is_solved_for():
     assert is_refuted(slow, A=stable_matrices(3), P=definite_matrices(3))
 
 
+def test_a_true_claim_gets_examples_that_meet_its_equation():
+    @claim("lyapunov", A=stable_matrices(3), P=definite_matrices(3))
+    def lyapunov(A, P):
+        assume(A.T @ P @ A - P + eye(3) == lt.zeros(3, 3))
+        return norm(P) * (1 - spectral_radius(A) ** 2) >= 0.5
+
+    assert SampledClaim.decide(lyapunov, Settings()).verdict == "passed"
+
+
 @pytest.mark.parametrize("length", [norm, lambda x: trace(x.T @ x)])
 def test_a_unit_vector_is_made_exact(length):
     def numerical_radius(x):
@@ -90,6 +99,15 @@ def test_solving_changes_no_entry_that_its_strategy_would_clip():
     assert [(trial.decided, trial.arguments["x"].rational()) for trial in trials] == [(True, 1)] * 3
 
 
+@pytest.mark.thorough
+def test_equations_that_are_linear_in_no_entry_are_met_by_a_sparse_example():
+    def chain(A, B):
+        assume((A @ A == 0 * A) & (B @ B == 0 * A) & ((A @ B) ** 2 == 0 * A))
+        return norm((A + B) ** 4) <= 0.5
+
+    assert is_refuted(chain, 60_000, A=matrices(5), B=matrices(5))
+
+
 def test_a_walk_over_whole_numbers_finds_the_largest_determinant():
     def bounded(a):
         return det(matrix([a[7 * i : 7 * i + 7] for i in range(7)])) <= 31
@@ -110,6 +128,7 @@ def test_a_premise_on_a_count_of_booleans_steers_the_walk():
     assert is_refuted(connectivity, 30_000, edges=exactly(45, st.booleans()))
 
 
+@pytest.mark.thorough
 def test_a_loop_is_followed_to_more_turns():
     def settles(A):
         assume(spectral_radius(A) <= 0.5)

@@ -36,6 +36,13 @@ class EquationClimb(Climb):
             point = point if sparser is None else sparser
         propose(self.coordinates.genome_at(point))
 
+    def meet_premises(self, propose: Callable[[Genome], None]) -> Iterator[Work]:
+        """Without regard to the goal. A true claim needs such examples to be decided at all."""
+        self.goal = None
+        point = yield from self._solution(self._starts(2), 1e-2, _MOST_STEPS)
+        if point is not None:
+            propose(self.coordinates.genome_at(point))
+
     def _solution(self, z: Batch, wanted_room: float, steps: int) -> Generator[Work, None, np.ndarray | None]:
         """From the first of the runs that arrives. A coordinate that starts at zero stays there."""
         for _ in range(steps):
@@ -71,7 +78,7 @@ class EquationClimb(Climb):
         points = z.reshape(-1, z.shape[2])
         value, gauge, equations = self._values(points, 1), self.tactic.gauge, self.case.equations
         rooms = list(self._rooms([x for x in self.case.premises if x not in equations], value, len(points), gauge))
-        if self.goal not in equations:
+        if self.goal is not None and self.goal not in equations:
             rooms.append(failure(self.goal, value, gauge))
         columns = [np.minimum(room - wanted_room, 0) for room in rooms]
         columns += [_difference(equation, value) for equation in equations]

@@ -42,6 +42,7 @@ _EQUATIONS_SHARE = 0.1
 _EMPTY_SWEPT = 0.1
 """How often an empty case is swept all the same. Sparse examples may have the low rank that a premise asks for."""
 _LONGEST_PATH_SHARE = 0.3
+_SOLUTIONS_A_ROUND = 8
 _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
@@ -134,21 +135,28 @@ class Screen:
 
     def _refuting(self, standing: _Standing) -> Iterator[Work]:
         case, random = standing.case, self._random
-        is_lattice = isinstance(case, LatticeCase)
-        if case.is_empty and (is_lattice or random.random() > _EMPTY_SWEPT):
-            yield Work(0, _DRAWING)
-            return
-        if not is_lattice and (case.is_empty or standing.rounds % (2 if case.equations else 8) == 0):
+        if self._is_due_for_sweep(standing):
             yield from sweep(case, random, self._propose)
         if case.is_empty:
-            return
-        goal = _goal(case.conclusion, random)
-        tactic = self._tactic(case)
-        if case.equations and not is_lattice:
-            yield from self._solving(EquationClimb(case, goal, tactic, random))
-            return
+            yield Work(0, _DRAWING)
+        elif isinstance(case, LatticeCase):
+            yield from self._climbing(standing, LatticeClimb)
+        elif case.equations:
+            yield from self._solving(EquationClimb(case, _goal(case.conclusion, random), self._tactic(case), random))
+        else:
+            yield from self._climbing(standing, Climb)
+
+    def _is_due_for_sweep(self, standing: _Standing) -> bool:
+        if isinstance(case := standing.case, LatticeCase):
+            return False
+        if case.is_empty:
+            return self._random.random() <= _EMPTY_SWEPT
+        return standing.rounds % (2 if case.equations else 8) == 0
+
+    def _climbing(self, standing: _Standing, kind: type[Climb]) -> Iterator[Work]:
+        goal, tactic = _goal(standing.case.conclusion, self._random), self._tactic(standing.case)
         view = goal, tactic.style, tactic.gauge, tactic.strictness
-        climb = (LatticeClimb if is_lattice else Climb)(case, goal, tactic, random, standing.peaks.get(view))
+        climb = kind(standing.case, goal, tactic, self._random, standing.peaks.get(view))
         yield from climb.run(self._propose)
         standing.ended, standing.levelled = standing.ended + climb.ended, standing.levelled + climb.levelled
         if climb.peak is not None and climb.peak is not standing.peaks.get(view):
@@ -169,6 +177,9 @@ class Screen:
                 self._propose(candidate)
 
         yield from climb.run(propose_exactly)
+        for _ in range(_SOLUTIONS_A_ROUND):
+            if self._ledger.decided < ENOUGH_EXAMPLES:
+                yield from climb.meet_premises(propose_exactly)
         yield Work(0, solver.traced * _DRAWING * climb.case.exact_work)
 
     def _measuring(self, standing: _Standing) -> Iterator[Work]:
