@@ -115,6 +115,7 @@ def test_a_walk_over_whole_numbers_finds_the_largest_determinant():
     assert is_refuted(bounded, a=exactly(49, st.integers(0, 1)))
 
 
+@pytest.mark.thorough
 def test_a_premise_on_a_count_of_booleans_steers_the_walk():
     def connectivity(edges):
         assume(sum(edges) <= 15)
@@ -126,6 +127,22 @@ def test_a_premise_on_a_count_of_booleans_steers_the_walk():
         return lt.eigvalsh(matrix(L))[1] <= 1.99
 
     assert is_refuted(connectivity, 30_000, edges=exactly(45, st.booleans()))
+
+
+@pytest.mark.thorough
+def test_signs_and_weights_are_climbed_in_turn():
+    def volume(signs, w):
+        return det(matrix([[signs[5 * i + j] * w[5 * i + j] for j in range(5)] for i in range(5)])) <= 47
+
+    assert is_refuted(volume, 30_000, signs=exactly(25, st.sampled_from([-1, 1])), w=exactly(25, reals(0.5, 1)))
+
+
+@pytest.mark.thorough
+def test_gradients_reach_hundreds_of_entries():
+    def causal_part(A):
+        return norm(matrix([[A[i, j] if j <= i else 0 for j in range(16)] for i in range(16)])) <= 1.6 * norm(A)
+
+    assert is_refuted(causal_part, 30_000, A=matrices(16))
 
 
 @pytest.mark.thorough

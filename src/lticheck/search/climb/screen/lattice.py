@@ -40,8 +40,19 @@ def lattice_key(genome: Genome) -> tuple[Any, ...]:
     return tuple((gene.kind, gene.domain, gene.value if choices[gene.owner] == 1 else None) for gene in genome)
 
 
+def has_many_choices(genome: Genome) -> bool:
+    return _are_many([count for gene in genome if (count := len(_values_of(gene))) > 1])
+
+
+def _are_many(counts: list[int]) -> bool:
+    return _FEWEST_CHOICES <= len(counts) <= _MOST_CHOICES and math.prod(counts) >= _FEWEST_EXAMPLES
+
+
 class LatticeCase(Case):
-    """It is its own coordinates: a point holds, for each free choice, the position of its value among `_values`."""
+    """Any real numbers stay as they are.
+
+    It is its own coordinates: a point holds, for each free choice, the position of its value among `_values`.
+    """
 
     overhead = 30.0
     branches = False
@@ -74,14 +85,13 @@ class LatticeCase(Case):
         self._compile(common.args[0], list(common.args[1:]), {x: i for i, x in enumerate(numbers)}, len(numbers))
 
     def _require_enough_choices(self) -> None:
-        counts = [len(values) for values in self._values.values()]
-        if not _FEWEST_CHOICES <= len(counts) <= _MOST_CHOICES or math.prod(counts) < _FEWEST_EXAMPLES:
-            raise NotCompiled("nothing continuous is drawn, and few whole numbers")
+        if not _are_many([len(values) for values in self._values.values()]):
+            raise NotCompiled("few whole numbers are free")
 
     def _path(self, genome: Genome) -> Any:
         self.traced += 1
         trial = self._subject.run(genome, self._random, unjudged=True, follows_integers=self._follows_integers)
-        if [gene[:4] for gene in trial.genome] != [gene[:4] for gene in genome]:
+        if _choices(trial.genome) != _choices(genome):
             raise NotCompiled("the strategies made other choices")
         if self._follows_integers:  # A branch on a choice is part of that choice's effect.
             trial.trace.decisions = [decision for decision in trial.trace.decisions if decision.role != "branch"]
@@ -124,6 +134,10 @@ class LatticeCase(Case):
     def genome_at(self, z: np.ndarray) -> Genome:
         chosen = {g: values[k] for (g, values), k in zip(self._values.items(), self._positions(z), strict=True)}
         return tuple(gene.edited(chosen[g]) if g in chosen else gene for g, gene in enumerate(self.genome))
+
+
+def _choices(genome: Genome) -> list[Any]:
+    return [gene.owner if gene.has_grids else (gene.owner, gene.kind, gene.value, gene.domain) for gene in genome]
 
 
 def _values_of(gene: Gene) -> Sequence[Any]:

@@ -33,7 +33,8 @@ _BACKWARDS = 2.0
 """An adjoint's work, as a multiple of its function's."""
 _FEW_RUNS = 12
 _LARGEST_DIFFERENCED = 150
-"""In more dimensions, one gradient costs as much as a population's whole window."""
+"""In more dimensions, one gradient by differences costs as much as a population's whole window."""
+_LARGEST_BY_ADJOINTS = 450
 
 
 class Tactic(NamedTuple):
@@ -186,10 +187,11 @@ class Climb:
 
     def _optimiser(self) -> Optimiser:
         size = self.coordinates.size
-        if self.tactic.evolves or size > _LARGEST_DIFFERENCED:
+        if not self.tactic.evolves and size <= _LARGEST_BY_ADJOINTS:
+            self._choose_gradients(size + 1)
+        if self.tactic.evolves or (size > _LARGEST_DIFFERENCED and not self._routes):
             offspring = min(64, max(16, 3 * size))
             return Population(self._starts(self._runs(offspring, *self._work_of_group(1))), offspring, self._generator)
-        self._choose_gradients(size + 1)
         (gradient, first), (each, second) = self._work_of_group(size + 1), self._work_of_group(1)
         runs = self._runs(size + 1, (gradient + TRIED_STEPS * each) / (size + 1), first + second)
         return QuasiNewton(self._starts(runs), self._generator)

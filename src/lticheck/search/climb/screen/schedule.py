@@ -15,7 +15,7 @@ from lticheck.search.certify.trials import Trial
 from lticheck.search.climb.margins import RATIO, Gauge, parts
 from lticheck.search.climb.screen.case import Case, branch_count, case_key
 from lticheck.search.climb.screen.equations import EquationClimb
-from lticheck.search.climb.screen.lattice import LatticeCase, lattice_key
+from lticheck.search.climb.screen.lattice import LatticeCase, has_many_choices, lattice_key
 from lticheck.search.climb.screen.program import NotCompiled
 from lticheck.search.climb.screen.ratios import ratio_climbs
 from lticheck.search.climb.screen.runs import LEVEL, Climb, Peak, Tactic, Work
@@ -43,6 +43,8 @@ _EMPTY_SWEPT = 0.1
 """How often an empty case is swept all the same. Sparse examples may have the low rank that a premise asks for."""
 _LONGEST_PATH_SHARE = 0.3
 _SOLUTIONS_A_ROUND = 8
+_MOST_FAILED_WALKS = 2
+_WALKS_FOLLOWED = 0.7
 _SECOND = 1e6
 _DRAWING = 1000.0
 """Microseconds to draw or trace an example, besides those for each step of its program."""
@@ -95,6 +97,8 @@ class Screen:
         self._refusals = 0
         self._longest_path = Trial()
         """The proposal that took the most branches. A loop that runs long is reached one turn at a time."""
+        self._failed_walks = 0
+        self._next_case: Genome = ()
         self._microseconds = 0.0
 
     def __iter__(self) -> Iterator[Work]:
@@ -164,10 +168,25 @@ class Screen:
             score, inside = climb.margins(climb.peak.point[None], RATIO)
             standing.nearest = max(standing.nearest, -float(np.hypot(score, np.minimum(inside, 0))[0]))
             self._ledger.meter.note_peak(standing.merit)
-            self._propose(climb.coordinates.genome_at(climb.peak.point))
+            self._propose(peak := climb.coordinates.genome_at(climb.peak.point))
+            if kind is Climb and has_many_choices(peak) and self._failed_walks < _MOST_FAILED_WALKS:
+                yield from self._choosing_again(peak)
         if self._ledger.decided < ENOUGH_EXAMPLES:
             for genome in climb.inside():
                 self._propose(genome)
+
+    def _choosing_again(self, peak: Genome) -> Iterator[Work]:
+        """Where many whole numbers stand beside real ones, each kind is climbed in turn while the other is held."""
+        try:
+            case = LatticeCase(self._ledger.subject, peak, self._random)
+        except NotCompiled:
+            self._failed_walks += 1
+            return
+        yield Work(0, case.traced * (_DRAWING + 5 * case.program.overhead))
+        climb = LatticeClimb(case, _goal(case.conclusion, self._random), self._tactic(case), self._random)
+        yield from climb.run(self._propose)
+        if climb.peak is not None and self._random.random() < _WALKS_FOLLOWED:
+            self._next_case = case.genome_at(climb.peak.point)
 
     def _solving(self, climb: EquationClimb) -> Iterator[Work]:
         solver = Solver(self._ledger.subject, self._random)
@@ -192,6 +211,9 @@ class Screen:
         """Small cases are soon finished. After them, many claims fail only at their largest sizes."""
         if self._opening:
             return self._drawn(self._opening.pop(0))
+        if genome := self._next_case:
+            self._next_case = ()
+            return genome
         random, ranked = self._random, [s for s in self._standings.values() if -math.inf < s.merit < -LEVEL]
         origin = _CASES.pick(random, lambda origin: origin != "nearest" or bool(ranked))
         # Where some sizes and integers break a premise, the exact search knows others that do not.
