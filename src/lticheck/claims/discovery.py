@@ -141,8 +141,11 @@ def with_related(entries: Sequence[Entry], files: Catalogue) -> Catalogue:
     uses = [(entry, id) for entry in entries for id in entry.item.details.uses]
 
     def add(user: Entry, id: str) -> Entry | None:
-        found = None if id in related else referred_to(id, user, files.entries)
-        return found and related.setdefault(id, found)
+        """Returns the entry if it is new."""
+        if id in related or (found := referred_to(id, user, files.entries)) is None:
+            return None
+        related[id] = found
+        return found
 
     for user, id in uses:
         if used := add(user, id):
@@ -154,11 +157,15 @@ def with_related(entries: Sequence[Entry], files: Catalogue) -> Catalogue:
 
 def referred_to(id: str, user: Entry, files: Mapping[str, Entry]) -> Entry | None:
     """What an id means in a claim's `uses=` or `repair=`."""
-    return (not user.bundled and files.get(id)) or bundled().entries.get(id)
+    if not user.bundled and id in files:
+        return files[id]
+    return bundled().entries.get(id)
 
 
 def _is_path(target: str) -> bool:
-    return target.endswith(".py") or (os.path.exists(target) and (os.path.isfile(target) or not _is_id(target)))
+    if target.endswith(".py") or os.path.isfile(target):
+        return True
+    return os.path.exists(target) and not _is_id(target)
 
 
 def _is_id(target: str) -> bool:
@@ -218,12 +225,9 @@ def _claim_files(folder: Path) -> list[Path]:
     files = files_among(folder.iterdir())
     texts = {path: path.read_bytes().replace(b"\0", b"") for path in sorted(files) if path.suffix == ".py"}
     names = {"lticheck", *(path.stem for path, text in texts.items() if b"lticheck" in text)}
-    mention = re.compile(rb"import\b[^\n]*\b(%b)\b|from\b[^\n]*\b(%b)\b" % ((b"|".join(map(_escaped, names)),) * 2))
+    any_name = b"|".join(re.escape(os.fsencode(name)) for name in names)
+    mention = re.compile(rb"(import|from)\b[^\n]*\b(%b)\b" % any_name)
     return [path for path, text in texts.items() if mention.search(text)]
-
-
-def _escaped(name: str) -> bytes:
-    return re.escape(os.fsencode(name))
 
 
 def files_among(paths: Iterable[Path]) -> Iterator[Path]:

@@ -17,14 +17,18 @@ class Graph:
         return list(self.items[id].details.uses) if id in self.items else []
 
     def paths(self, id: str, through: Callable[[str], bool] = lambda _: True) -> dict[str, tuple[str, ...]]:
-        """All that the claim rests on, nearest first, each with the claims that lie between."""
+        """All that the claim rests on, nearest first, each with the claims that lie between.
+
+        What a claim uses is followed only if `through` accepts that claim.
+        """
         paths: dict[str, tuple[str, ...]] = {id: ()}
         queue = [id]
         for current in queue:
             for used in self.uses(current):
                 if used not in paths:
                     paths[used] = () if current == id else (*paths[current], current)
-                    queue += [used] * through(used)
+                    if through(used):
+                        queue.append(used)
         del paths[id]
         return paths
 

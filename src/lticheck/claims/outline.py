@@ -32,7 +32,7 @@ class Heading:
     """Why it fails. Shown only if it is refuted."""
 
     def __post_init__(self) -> None:
-        _keep_as_lines(self, "name topic amendment side_statement reading flaw")
+        _keep_as_lines(self, "name", "topic", "amendment", "side_statement", "reading", "flaw")
         if not self.name or not isinstance(self.id, str) or not self.id:
             raise InputError('a heading needs a name and an id, as in Heading("Lemma 1", "lemma-1")')
         object.__setattr__(self, "id", checked_id(self.id))
@@ -62,7 +62,7 @@ class Outline:
     """For the erratum: the terms that its entries use and the paper does not define."""
 
     def __post_init__(self) -> None:
-        _keep_as_lines(self, "title authors credit notation")
+        _keep_as_lines(self, "title", "authors", "credit", "notation")
         object.__setattr__(self, "order", _ids(self.order))
         for name in ("numbered", "unnumbered"):
             headings = getattr(self, name)
@@ -79,8 +79,10 @@ class Outline:
         return *self.numbered, *self.unnumbered
 
     def heading_of(self, id: str) -> Heading | None:
+        """The result that the claim states, or else the one that it is a part of."""
         stating = [heading for heading in self.headings if id in heading.stated_by]
-        return next(iter(stating or [heading for heading in self.headings if heading.owns(id)]), None)
+        owning = [heading for heading in self.headings if heading.owns(id)]
+        return next(iter(stating + owning), None)
 
     def mistakes(self, ids: Collection[str]) -> list[str]:
         """Where it names a claim that is not among these."""
@@ -114,8 +116,8 @@ def _ids(ids: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(checked_id, [ids] if isinstance(ids, str) else ids)))
 
 
-def _keep_as_lines(owner: object, fields: str) -> None:
-    for name in fields.split():
+def _keep_as_lines(owner: object, *fields: str) -> None:
+    for name in fields:
         if not isinstance(text := getattr(owner, name), str):
             raise InputError(f"the {name} of {type(owner).__name__}(...) must be text, not {text!r}")
         object.__setattr__(owner, name, one_line(" ".join(text.split())))

@@ -32,7 +32,7 @@ _FAMILY = (
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(names: Iterable[str]) -> str:
@@ -66,8 +66,11 @@ def tightest(result: Result) -> str:
 
 
 def summary(result: Result) -> str:
-    parts = _evidence(result), _tightness(result), _where_it_holds(result), ran_as_python(result)
-    return " ".join(filter(None, parts))
+    return _joined(_evidence(result), _tightness(result), _where_it_holds(result), ran_as_python(result))
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(text for text in sentences if text)
 
 
 def _where_it_holds(result: Result) -> str:
@@ -80,41 +83,65 @@ def ran_as_python(result: Result) -> str:
 
 def _evidence(result: Result) -> str:
     """What the verdict stands on."""
-    message = result.message.rstrip(".")
-    if result.verdict in ("error", "undecided", "suspect"):
-        return f"{message[:1].upper() if result.verdict != 'error' else message[:1]}{message[1:]}."
+    if result.verdict == "error":  # The message may open with a name from the user's code, whose case matters.
+        return f"{result.message.rstrip('.')}."
+    if result.verdict in ("undecided", "suspect"):
+        return sentence(result.message)
     if result.evidence == "statistical":
-        alarm = (
-            f" A true claim is refuted with probability at most {result.false_alarm:g}." if result.false_alarm else ""
-        )
-        return f"Simulation, {counted(result.examples, 'trial')}: {message}.{alarm} This is not a proof."
-    steps = f"a machine-checked derivation of {counted(sum(step.is_inference for step in result.steps), 'step')}"
-    examples = counted(result.examples, "example")
-    given = f" Given: {', '.join(result.given)}." * bool(result.given)
+        return _simulation(result)
     if result.verdict in ("proved", "conditional"):
-        facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
-        opening = "Proved" if result.verdict == "proved" else "Follows from premises that are not proved here,"
-        return f"{opening} for all parameters by {steps}{facts}.{given}" + f" It also held on {examples}." * bool(
-            result.examples
-        )
+        return _proof(result)
     if result.verdict == "refuted" and result.evidence == "symbolic":
-        confirmed = " and confirmed on a certified instance" * bool(result.examples)
-        return f"A family of counterexamples, proved by {steps}{confirmed}.{given}" + f" {sentence(message)}" * bool(
-            message
-        )
+        return _family(result)
     if result.verdict == "refuted":
         return "A counterexample with exact inputs, certified in exact or ball arithmetic."
-    asides = [f"{result.ties:,} of them tied"] * bool(result.ties)
-    asides += [f"{result.undecided:,} more could not be decided"] * bool(result.undecided)
-    asides += [f"a library raised on {result.library_errors:,} more"] * bool(result.library_errors)
-    aside = f" ({'; '.join(asides)})" if asides else ""
-    how = (
-        f"{result.numerical:,} of them judged in floats, as {message}"
-        if result.numerical
-        else "each decided rigorously"
-    )
-    screened = f" {result.screened:,} more were screened in floats." * bool(result.screened)
-    return f"No counterexample among {examples}, {how}{aside}.{screened} This is not a proof."
+    return _search(result)
+
+
+def _simulation(result: Result) -> str:
+    measured = f"Simulation, {counted(result.examples, 'trial')}: {result.message.rstrip('.')}."
+    alarm = f"A true claim is refuted with probability at most {result.false_alarm:g}." if result.false_alarm else ""
+    return _joined(measured, alarm, "This is not a proof.")
+
+
+def _proof(result: Result) -> str:
+    how = "Proved" if result.verdict == "proved" else "Follows from premises that are not proved here,"
+    facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
+    tested = f"It also held on {counted(result.examples, 'example')}." if result.examples else ""
+    return _joined(f"{how} for all parameters by {_derivation(result)}{facts}.", _given(result), tested)
+
+
+def _family(result: Result) -> str:
+    confirmed = " and confirmed on a certified instance" if result.examples else ""
+    proved = f"A family of counterexamples, proved by {_derivation(result)}{confirmed}."
+    return _joined(proved, _given(result), sentence(result.message) if result.message else "")
+
+
+def _derivation(result: Result) -> str:
+    inferences = [step for step in result.steps if step.is_inference]
+    return f"a machine-checked derivation of {counted(len(inferences), 'step')}"
+
+
+def _given(result: Result) -> str:
+    return f"Given: {', '.join(result.given)}." if result.given else ""
+
+
+def _search(result: Result) -> str:
+    how = "each decided rigorously"
+    if result.numerical:
+        how = f"{result.numerical:,} of them judged in floats, as {result.message.rstrip('.')}"
+    asides = []
+    if result.ties:
+        asides.append(f"{result.ties:,} of them tied")
+    if result.undecided:
+        asides.append(f"{result.undecided:,} more could not be decided")
+    if result.library_errors:
+        asides.append(f"a library raised on {result.library_errors:,} more")
+    if asides:
+        how += f" ({'; '.join(asides)})"
+    searched = f"No counterexample among {counted(result.examples, 'example')}, {how}."
+    screened = f"{result.screened:,} more were screened in floats." if result.screened else ""
+    return _joined(searched, screened, "This is not a proof.")
 
 
 def sharpness(constant: Any) -> str:
@@ -129,11 +156,9 @@ def _tightness(result: Result) -> str:
     found = of_one_inequality(result)
     if found and found.ratio is not None:
         return f"The largest left / right found is at least {rounded_down(found.ratio, 6)}."
-    return (
-        f"The largest left − right found is at least {rounded_down(found.gap, 6)}."
-        if found and found.gap is not None
-        else ""
-    )
+    if found and found.gap is not None:
+        return f"The largest left − right found is at least {rounded_down(found.gap, 6)}."
+    return ""
 
 
 def example_title(result: Result) -> str:
@@ -182,4 +207,4 @@ def result_html(result: Result) -> str:
 
 
 def _witness_text(witness: Witness) -> str:
-    return "\n".join([*([f"# {witness.comparison.text}"] if witness.comparison else []), witness.python])
+    return f"# {witness.comparison.text}\n{witness.python}" if witness.comparison else witness.python

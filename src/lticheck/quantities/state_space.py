@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from lticheck.errors import InputError
 
 Value = TypeVar("Value")
-_TIMES = {True: "discrete", False: "continuous"}
+_CONTROL, _SCIPY = "control.", "scipy.signal."
 
 
 def accepts_system(
@@ -54,16 +54,24 @@ def accepts_system(
 def _library_of(kind: type) -> str:
     """Empty for anything but a model. Neither library is imported for this."""
     modules = [base.__module__ for base in kind.__mro__]
-    return next((name for name in ("control.", "scipy.signal.") if any(x.startswith(name) for x in modules)), "")
+    for library in (_CONTROL, _SCIPY):
+        if any(module.startswith(library) for module in modules):
+            return library
+    return ""
+
+
+def _kind_of_time(discrete: bool) -> str:
+    return "discrete time" if discrete else "continuous time"
 
 
 def _stated_time(system: Any) -> bool | None:
     """Whether it is discrete. A `dt` of None means continuous time to SciPy, and either time to python-control."""
+    is_scipys = _library_of(type(system)) == _SCIPY  # type: ignore[arg-type]
     if (dt := system.dt) is None:
-        return False if _library_of(type(system)) == "scipy.signal." else None  # type: ignore[arg-type]
+        return False if is_scipys else None
     if not isinstance(dt, numbers.Real) or not float(dt) >= 0:
         raise InputError(f"the system's dt must be 0, True or a sample time, not {dt!r}")
-    if dt == 0 and _library_of(type(system)) == "scipy.signal.":  # type: ignore[arg-type]
+    if dt == 0 and is_scipys:
         raise InputError("to SciPy, a system with dt=0 is discrete; for continuous time, leave dt out")
     return bool(dt)
 
@@ -74,7 +82,7 @@ def _time(system: Any, asked: Any, name: str, advice: str) -> bool:
         raise InputError(f"{name} depends on the kind of time, which dt=None leaves open; set dt, or {advice}")
     if stated is not None and asked is not None and stated != bool(asked):
         raise InputError(
-            f"{name} was asked for {_TIMES[bool(asked)]} time, but the system is in {_TIMES[stated]} time "
+            f"{name} was asked for {_kind_of_time(bool(asked))}, but the system is in {_kind_of_time(stated)} "
             f"(dt={system.dt})"
         )
     return bool(asked) if stated is None else stated
@@ -85,5 +93,6 @@ def _require_time(system: Any, discrete: bool, name: str, names_its_time: bool) 
         return
     if _time(system, None, name, "pass its matrices") != discrete:
         raise InputError(
-            f"{name} is for {_TIMES[discrete]} time, but the system is in {_TIMES[not discrete]} time (dt={system.dt})"
+            f"{name} is for {_kind_of_time(discrete)}, but the system is in {_kind_of_time(not discrete)} "
+            f"(dt={system.dt})"
         )

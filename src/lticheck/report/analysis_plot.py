@@ -23,7 +23,7 @@ def landscape(facts: Facts) -> Figure:
     if max(abs(facts.A).max(), abs(facts.G).max()) > _LARGEST_ENTRY:
         raise InputError(f"a plot takes entries of at most {_LARGEST_ENTRY:g}; rescale the plant")
     pair, poles = (facts.A, facts.G), np.linalg.eigvals(facts.A)
-    mode = facts.nearest.mode if facts.nearest else facts.hidden_modes[0] if facts.hidden_modes else None
+    mode = _weakest_mode(facts)
     figure = Figure(figsize=(11 if mode is not None else 6.5, 4.8), layout="constrained")
     panels = figure.subplots(1, 1 if mode is None else 2, squeeze=False)[0]
     _draw(panels[0], pair, *_whole_window(poles if mode is None else np.append(poles, mode), facts))
@@ -37,6 +37,12 @@ def landscape(facts: Facts) -> Figure:
     distance = f"; its minimum is d = {facts.distance.text(6)}" if facts.distance else ""
     figure.suptitle(f"σ(s), the least singular value of [A − sI, G]{distance}")
     return figure
+
+
+def _weakest_mode(facts: Facts) -> complex | None:
+    if facts.nearest:
+        return facts.nearest.mode
+    return facts.hidden_modes[0] if facts.hidden_modes else None
 
 
 def _whole_window(points: np.ndarray, facts: Facts) -> tuple[complex, complex]:
@@ -58,7 +64,9 @@ def _close_reach(mode: complex, poles: np.ndarray, facts: Facts) -> float:
 def _draw(axes: Axes, pair: tuple[np.ndarray, np.ndarray], centre: complex, reach: complex) -> None:
     A, G = pair
     n = len(A)
-    side = int(np.clip(math.sqrt(_WORK / (n * n * (n + G.shape[1]))), 9, 101)) | 1
+    side = int(np.clip(math.sqrt(_WORK / (n * n * (n + G.shape[1]))), 9, 101))
+    if side % 2 == 0:  # So that the centre is a point of the grid.
+        side += 1
     ticks = np.linspace(-1, 1, side)
     x, y = centre.real + reach.real * ticks, centre.imag + reach.imag * ticks
     values = [[np.linalg.svdvals(np.hstack([A - complex(a, b) * np.eye(n), G]))[-1] for a in x] for b in y]

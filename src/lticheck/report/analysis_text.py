@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 
 from lticheck.analysis.facts import Facts, rounded, shortened
+from lticheck.claims.wording import counted
 
 Lines = Iterator[tuple[str, str]]
 _VERDICTS = {True: "holds:", False: "fails: it requires that", None: "undecided: it requires that"}
@@ -28,7 +29,10 @@ def sections(facts: Facts) -> dict[str, list[tuple[str, str]]]:
 
 
 def _about(value: complex) -> str:
-    return f"{value.real:.6g}" + (f" {'+' if value.imag > 0 else '-'} {abs(value.imag):.6g}i" if value.imag else "")
+    if not value.imag:
+        return f"{value.real:.6g}"
+    sign = "+" if value.imag > 0 else "-"
+    return f"{value.real:.6g} {sign} {abs(value.imag):.6g}i"
 
 
 def _direction(u: np.ndarray) -> str:
@@ -41,8 +45,9 @@ def _plant(facts: Facts) -> Lines:
     if facts.source:
         yield "file", facts.source
     inputs = " ".join(facts.variables[role] for role in "HB" if role in facts.variables)
-    size = f"{facts.n} state{'s' * (facts.n > 1)}, {facts.inputs} input{'s' * (facts.inputs > 1)}"
-    yield "pair", f"({facts.variables['A']}, {f'[{inputs}]' if ' ' in inputs else inputs}): {size}"
+    if " " in inputs:
+        inputs = f"[{inputs}]"
+    yield "pair", f"({facts.variables['A']}, {inputs}): {counted(facts.n, 'state')}, {counted(facts.inputs, 'input')}"
     yield "time", f"sampled every {float(facts.sample_time):.12g}" if facts.sample_time else facts.time
     yield from (("assumed", text) for text in facts.assumed)
 
@@ -57,7 +62,8 @@ def _structure(facts: Facts) -> Lines:
         yield "index κ", str(facts.index or "none")
     if facts.couplings and facts.least_coupling:
         yield "couplings", "about " + shortened([rounded(c.upper, ROUND_HALF_EVEN, 5) for c in facts.couplings])
-        weakest = min(range(len(facts.couplings)), key=[c.upper for c in facts.couplings].__getitem__)
+        uppers = [coupling.upper for coupling in facts.couplings]
+        weakest = uppers.index(min(uppers))
         yield "least coupling c", f"{facts.least_coupling.text()}, into block {weakest + 1}"
     if facts.stabilizable is not None:
         yield "stabilisable", "yes" if facts.stabilizable else "no: a mode that no input reaches does not decay"

@@ -24,14 +24,16 @@ def print_audits(audits: list[Audit]) -> None:
 
 
 def _outcome(probe: Probe) -> str:
-    outcome = f"error: {probe.error}" if probe.error else "noticed" if probe.refuted else "MISSED"
+    outcome = "noticed" if probe.refuted else "MISSED"
+    if probe.error:
+        outcome = f"error: {probe.error}"
     return f"tightened ({probe.tightening}): {outcome} after {probe.examples:,} examples"
 
 
 def _coverage(coverage: dict[str, int]) -> str:
     counts = sorted(((count, name) for name, count in coverage.items() if name != "inspected"), reverse=True)
     regions = ", ".join(f"{name} {count}" for count, name in counts)
-    return regions and f"of {coverage['inspected']} examples inspected: {regions}"
+    return f"of {coverage['inspected']} examples inspected: {regions}" if regions else ""
 
 
 def write_audits(path: Path, audits: list[Audit], seed: int) -> None:

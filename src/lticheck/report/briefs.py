@@ -49,10 +49,11 @@ def brief(claim: Described, result: Result, paper: str) -> str:
 
 def summary(briefs: Mapping[str, str], width: int) -> str:
     """A table of the user's claims, then one for each paper. The keys stand in for an id that two files share."""
-    decoded = {name: json.loads(text) for name, text in briefs.items()}
-    papers = sorted({x[0] for x in decoded.values()})
-    groups = {paper: {name: x[1:] for name, x in decoded.items() if x[0] == paper} for paper in papers}
-    return "\n".join(_table(group, paper, width) for paper, group in groups.items())
+    by_paper: dict[str, dict[str, Any]] = {}
+    for name, text in briefs.items():
+        paper, details, outcome = json.loads(text)
+        by_paper.setdefault(paper, {})[name] = details, outcome
+    return "\n".join(_table(by_paper[paper], paper, width) for paper in sorted(by_paper))
 
 
 def _table(briefs: Mapping[str, Any], paper: str, width: int) -> str:

@@ -24,7 +24,10 @@ def slack_figure(constants: list[BestConstant]) -> Figure:
     figure = Figure(figsize=(6 * columns, 0.4 + 3.2 * len(shown)), layout="constrained")
     for (name, found), row in zip(shown.items(), figure.subplots(len(shown), columns, squeeze=False), strict=True):
         for axis, axes in enumerate(row):
-            _draw(axes, name, found, axis) if axis < len(found.by) else axes.set_axis_off()
+            if axis < len(found.by):
+                _draw(axes, name, found, axis)
+            else:
+                axes.set_axis_off()
     figure.suptitle("Largest certified left / right. Below the dashed line is slack.")
     return figure
 

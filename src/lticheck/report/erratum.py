@@ -50,15 +50,22 @@ def _entry(run: Run, number: int, id: str) -> Entry:
     witness = None if result.evidence is Evidence.SYMBOLIC and details.note else result.counterexample
     values = witness and witness.values
     example = values if values and 0 < len(values.maths) <= _LONGEST_EXAMPLE else None
-    failure = _failure(result, witness, example) + (f" This rests on {listed(result.given)}." if result.given else "")
+    failure = _failure(result, witness, example)
+    if result.given:
+        failure += f" This rests on {listed(result.given)}."
     repair = run.overview.best_repair(id)
-    return Entry(number, id, details.where or id, example, failure, repair, repair and _standing(run, repair))
+    return Entry(number, id, details.where or id, example, failure, repair, _standing(run, repair) if repair else "")
 
 
 def _standing(run: Run, repair: str) -> str:
     status, given = run.overview.status(repair), run.graph.results[repair].given
-    premises = f"{' ' if status is Status.GIVEN else ', given '}{listed(given)}" if given else ""
-    return "; ".join(filter(None, [status + premises, run.strength(repair)]))
+    words = str(status)
+    if status is Status.GIVEN:
+        words += f" {listed(given)}"
+    elif given:
+        words += f", given {listed(given)}"
+    strength = run.strength(repair)
+    return f"{words}; {strength}" if strength else words
 
 
 def _failure(result: Result, witness: Witness | None, example: Line | None) -> str:

@@ -30,7 +30,9 @@ def print_claim(terminal: Console, run: Run, id: str, *, every_language: bool = 
     item, result = run.items[id], run.results.get(id)
     heading = Text.assemble((plain(id), "bold"), ": ", _status(run, id))
     if result:
-        heading += f" ({result.evidence})" + f", but expected: {item.details.expect}" * (id in run.unexpected)
+        heading += f" ({result.evidence})"
+    if id in run.unexpected:
+        heading += f", but expected: {item.details.expect}"
     terminal.print(heading, soft_wrap=True)
     for label, text in _prose(run, id):
         _print_field(terminal, label, text)
@@ -164,4 +166,6 @@ def print_dependencies(terminal: Console, run: Run, id: str) -> None:
         line += flagged(run, used) if used in run.graph.items else "no such claim"
         if run.graph.is_refuted(used) and (finding := run.graph.items[used].details.finding):
             line += f" ({finding})"
-        terminal.print(line + Text("  ← root cause" * (used in roots), "bold red"), soft_wrap=True)
+        if used in roots:
+            line += Text("  ← root cause", "bold red")
+        terminal.print(line, soft_wrap=True)

@@ -4,17 +4,28 @@ import re
 
 from lticheck.report.console import plain
 from lticheck.report.run import Run
-from lticheck.report.templating import render
+from lticheck.report.templating import render, text_and_maths
 
 
 def findings_markdown(run: Run) -> str:
-    return render("findings.md", run, {"text": _text, "code": _code, "maths": _maths})
+    return render("findings.md", run, {"text": _text, "code": _code, "maths": _maths, "quoted": _quoted})
 
 
 def _text(text: str) -> str:
     """Prose on one line, in which nothing is markup. An underscore inside a word is none anyway."""
     line = re.sub(r"[\\`*\[\]<>|$~&]|(?<![^\W_])_|_(?![^\W_])|^[#+=-]", r"\\\g<0>", plain(" ".join(text.split())))
     return re.sub(r"^(\d+)([.)])", r"\1\\\2", line)
+
+
+def _quoted(quote: str) -> str:
+    """A quote's mathematics is typeset, and the spaces around it stay."""
+    written = []
+    for piece, is_maths in text_and_maths(quote):
+        if is_maths:
+            written.append(_maths(piece))
+        else:
+            written.append(re.sub(r"\S(.*\S)?", lambda words: _text(words[0]), piece))
+    return f"“{''.join(written)}”"
 
 
 def _code(text: str) -> str:
@@ -28,9 +39,7 @@ def _maths(latex: str) -> str:
 
 def _ticked(text: str) -> str:
     line = plain(" ".join(text.split()))
-    fence, padding = _fence(line), " " * ("`" in line)
-    return f"{fence}{padding}{line}{padding}{fence}"
-
-
-def _fence(text: str) -> str:
-    return "`" * max([1, *(len(run) + 1 for run in re.findall("`+", text))])
+    if "`" not in line:
+        return f"`{line}`"
+    fence = max(re.findall("`+", line), key=len) + "`"
+    return f"{fence} {line} {fence}"

@@ -17,7 +17,7 @@ _ATTRIBUTES += " movablelimits rspace scriptlevel stretchy width"
 _CLOSERS = {"{": "}", r"\left": r"\right", r"\begin": r"\end", "(": ")", "[": "]"}
 _TOKEN = re.compile(r"\\(left|right)(?![a-zA-Z])\s*(?:\\[a-zA-Z]+|\\.|.)|\\(?:[a-zA-Z]+|.)|[][{}()+=-]")
 _BREAKS = (r"\implies", r"\land", r"\lor", r"\le", r"\ge", r"\leq", r"\geq", r"\preceq")
-_SHORTEST_PIECE, _LONGEST_GROUP = 20, 90
+_SHORTEST_PIECE, _SHORTEST_BEFORE_A_SIGN, _LONGEST_GROUP = 20, 40, 90
 """In characters of LaTeX: a shorter piece is not cut, and a longer bracket may be."""
 _TALL = ("mfrac", "mtable", "munderover", "munder", "msqrt")
 _PARTNERS: dict[str | None, str] = {"(": ")", "[": "]", "⌊": "⌋"}
@@ -43,9 +43,10 @@ def pieces(latex: str) -> list[str]:
             whole_until = end + 1
         is_sign = token[0] in "+=-" and latex.endswith(" ", 0, token.start())
         is_relation = token[0] in _BREAKS and not latex.endswith(r"\not", 0, token.start())
+        length = token.start() - cuts[-1]
         if token[0] in (r"\quad", r"\qquad"):
             cuts.append(token.end())
-        elif (is_sign or is_relation) and token.start() - cuts[-1] >= _SHORTEST_PIECE * (1 + is_sign):
+        elif (is_sign and length >= _SHORTEST_BEFORE_A_SIGN) or (is_relation and length >= _SHORTEST_PIECE):
             cuts.append(token.start())
     parted = {place for ends in groups.items() if bisect(cuts, ends[0]) != bisect(cuts, ends[1]) for place in ends}
 

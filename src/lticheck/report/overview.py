@@ -57,7 +57,7 @@ def tally(rows: Iterable[Row]) -> str:
 class Overview:
     graph: Graph
     outline: Outline
-    bundled: Collection[str]
+    outlined: Collection[str]
     """The ids that the outline speaks of. A user's claim may have the same id as one of the paper's."""
     is_users: bool = False
     """No test has gone over a user's outline, so its table leaves no claim and no refutation unmentioned."""
@@ -66,17 +66,17 @@ class Overview:
         """The paper's results whose whole statement was asked for, then each other claim. Axioms alone are left out."""
         rows = []
         for heading in (*self.outline.numbered, *self.outline.unnumbered):
-            own = tuple(id for id in asked if id in self.bundled and heading.owns(id))
+            own = tuple(id for id in asked if id in self.outlined and heading.owns(id))
             if set(heading.stated_by) <= set(own):
                 rows.append(self._row(heading, own, is_aside=heading in self.outline.unnumbered))
         covered = {id for row in rows for id in row.claims}
         if rows and not self.is_users:
-            covered |= {id for id in asked if id in self.bundled and not self.heading(id) and self.graph.holds(id)}
+            covered |= {id for id in asked if id in self.outlined and not self.heading(id) and self.graph.holds(id)}
         others = (Heading(id, id, self.graph.items[id].statement) for id in asked if id not in covered)
         return rows + [self._row(heading, (heading.id,), self._is_stray(heading.id)) for heading in others]
 
     def _is_stray(self, id: str) -> bool:
-        return self.is_users and id in self.bundled and not self.heading(id)
+        return self.is_users and id in self.outlined and not self.heading(id)
 
     def name(self, id: str) -> str:
         """What the paper calls the result that the claim states, or else the id."""
@@ -84,7 +84,7 @@ class Overview:
         return heading.name if heading and id in heading.stated_by and heading in self.outline.numbered else id
 
     def heading(self, id: str) -> Heading | None:
-        return self.outline.heading_of(id) if id in self.bundled else None
+        return self.outline.heading_of(id) if id in self.outlined else None
 
     def status(self, id: str) -> Status:
         """Of one claim, in the table's words. It never says more than the row of the result that the claim states."""
@@ -98,7 +98,9 @@ class Overview:
             return Status.UNCHECKED
         if result.verdict is Verdict.PASSED:
             return Status.TESTED
-        return Status.AMENDED if stated and stated.amendment else Status.GIVEN if result.given else Status.PROVED
+        if stated and stated.amendment:
+            return Status.AMENDED
+        return Status.GIVEN if result.given else Status.PROVED
 
     def best_repair(self, id: str) -> str:
         """The first that holds. One that is too weak for something counts only if there is no other."""
@@ -110,7 +112,7 @@ class Overview:
         status, clauses = self._judged(heading, links)
         if self.is_users:
             clauses += self._unmentioned(heading, claims, links)
-        is_users_claim = heading.stated_by == (heading.id,) and (self.is_users or heading.id not in self.bundled)
+        is_users_claim = heading.stated_by == (heading.id,) and (self.is_users or heading.id not in self.outlined)
         if is_users_claim and heading.id in self.graph.results:
             result = self.graph.results[heading.id]
             clauses = [*(f"{line.label}: {line.maths}" for line in result.derived), *clauses, ran_as_python(result)]
@@ -156,21 +158,23 @@ class Overview:
             return Status.UNCHECKED, [f"only a side statement is {how}: {heading.side_statement}", faults]
         if unchecked and self.is_users:
             return Status.UNCHECKED, [f"only a part of it is {how}", faults]
-        amended, reading = heading.amendment and f"with {heading.amendment}", heading.reading and f", {heading.reading}"
+        amended = f"with {heading.amendment}" if heading.amendment else ""
         if tested or unchecked:
             proved = {result.id: result.id for result in results if result.verdict is not Verdict.PASSED}
-            is_told = proved and (self.is_users or given)
-            part = f"a part, {listed(_mentioned(proved, links))}, is proved {given}".strip() if is_told else ""
-            return Status.TESTED, [amended, _testing(tested or results) + reading, part, faults]
+            part = ""
+            if proved and (self.is_users or given):
+                part = f"a part, {listed(_mentioned(proved, links))}, is proved {given}".strip()
+            return Status.TESTED, [amended, _with_commas(_testing(tested or results), heading.reading), part, faults]
         if amended:
-            return Status.AMENDED, [f"holds {amended}{given and ', '}{given}", faults]
+            return Status.AMENDED, [_with_commas(f"holds {amended}", given), faults]
         if given:
-            return Status.GIVEN, [given + reading, faults]
-        return Status.PROVED, [(results[0].message or "machine-checked for all parameters") + reading, faults]
+            return Status.GIVEN, [_with_commas(given, heading.reading), faults]
+        scope = results[0].message or "machine-checked for all parameters"
+        return Status.PROVED, [_with_commas(scope, heading.reading), faults]
 
     def _given(self, results: list[Result], links: dict[str, str]) -> str:
         def named(id: str) -> str:
-            heading = self.outline.heading_of(id) if results[0].id in self.bundled else None
+            heading = self.outline.heading_of(id) if results[0].id in self.outlined else None
             return f"the step that {heading.name} imports" if heading and not self.is_users else id
 
         names = _mentioned({id: named(id) for result in results for id in result.given}, links)
@@ -183,7 +187,7 @@ class Overview:
         repairs = filter(None, (self.best_repair(result.id) for result in refuted))
         enough = _mentioned({id: id for id in repairs if not graph.items[id].details.too_weak_for}, links)
         return [
-            (heading.flaw or _refutation(refuted[0])) + (given and f", {given}"),
+            _with_commas(heading.flaw or _refutation(refuted[0]), given),
             f"root cause: {listed(causes)}" if causes else "",
             f"repair: {enough[0]} ({self.status(enough[0])})" if enough else "",
         ]
@@ -192,7 +196,7 @@ class Overview:
         """What is wrong with the written proof of a statement that stands."""
         graph = self.graph
         failed = dict.fromkeys(step for id in heading.stated_by for step in graph.failed_steps(id))
-        whose = "the paper's proof" if heading.stated_by[0] in self.bundled else "its proof"
+        whose = "the paper's proof" if heading.stated_by[0] in self.outlined else "its proof"
         if cited := _mentioned({step: self.name(step) for step in failed if self.name(step) != step}, links):
             return f"{whose} cites {cited[0]}, which is false"
         whose = "the paper's text" if heading.amendment else whose  # An amendment mends the statement too.
@@ -200,6 +204,10 @@ class Overview:
         counts = Counter(kinds.values())
         faults = _mentioned({step: counted(counts[kind], kind) for step, kind in kinds.items()}, links)
         return f"{whose} has {listed(faults)}" if faults else ""
+
+
+def _with_commas(*clauses: str) -> str:
+    return ", ".join(clause for clause in clauses if clause)
 
 
 def _mentioned(names: dict[str, str], links: dict[str, str]) -> list[str]:
@@ -223,4 +231,5 @@ def _testing(results: list[Result]) -> str:
     ratio = f" (left / right reaches {rounded_down(found.ratio)})" if found and found.ratio is not None else ""
     if 2 * (ties := sum(result.ties for result in results)) > count:
         ratio = f", but in {ties:,} the sides could not be told apart"
-    return f"held on {counted(count, 'example')}{', judged in floats' * (Evidence.NUMERICAL in kinds)}{ratio}"
+    in_floats = ", judged in floats" if Evidence.NUMERICAL in kinds else ""
+    return f"held on {counted(count, 'example')}{in_floats}{ratio}"

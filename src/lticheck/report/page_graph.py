@@ -8,7 +8,9 @@ from pygraphviz import AGraph
 from lticheck.claims.graph import Graph
 
 HEIGHT = 22
-_CHARACTER, _PADDING, _INCH = 7.3, 30, 72
+_CHARACTER_WIDTH, _PADDING = 7.3, 30
+_INCH = 72
+"""Graphviz takes sizes in inches, and gives places in points."""
 _LONGEST_LABEL = 32
 
 Uses = dict[str, list[str]]
@@ -39,9 +41,8 @@ def drawings(graph: Graph) -> dict[str, Drawing]:
     uses = {id: [used for used in dict.fromkeys(graph.uses(id)) if used != id] for id in graph.items}
     heads = {id: id.partition(":")[0] for id in uses}
     steps = {id for id, head in heads.items() if head != id and head in uses}
-    views = {
-        "": {id: [used for used in _below(id, uses, steps) if used not in steps] for id in uses if id not in steps}
-    }
+    results = [id for id in uses if id not in steps]
+    views = {"": {id: [used for used in _below(id, uses, through=steps) if used not in steps] for id in results}}
     for head in dict.fromkeys(heads.values()):
         view = {id: uses[id] for id in uses if heads[id] == head}
         if any(used in steps or id in steps for id in view for used in view[id]):
@@ -53,7 +54,8 @@ def _below(id: str, uses: Uses, through: Container[str]) -> list[str]:
     """What the claim uses, directly or by way of these claims."""
     found = list(uses[id])
     for used in found:
-        found += [further for further in uses[used] if further not in (id, *found)] if used in through else []
+        if used in through:
+            found += [further for further in uses[used] if further not in (id, *found)]
     return found
 
 
@@ -63,7 +65,8 @@ def _direct_edges(view: Uses) -> list[tuple[str, str]]:
     for id in view:
         for used in view[id]:
             uses[id].remove(used)
-            uses[id] += [] if used in _below(id, uses, uses) else [used]
+            if used not in _below(id, uses, through=uses):
+                uses[id].append(used)
     return [(id, used) for id in uses for used in uses[id]]
 
 
@@ -71,7 +74,7 @@ def _draw(edges: list[tuple[str, str]], owner: str) -> Drawing:
     """Graphviz gets only numbers and sizes, so no user's text reaches it."""
     numbers = {id: number for number, id in enumerate(dict.fromkeys(id for edge in edges for id in edge))}
     labels = {id: _label(id, owner) for id in numbers}
-    widths = {id: round(_PADDING + _CHARACTER * len(label)) for id, label in labels.items()}
+    widths = {id: round(_PADDING + _CHARACTER_WIDTH * len(label)) for id, label in labels.items()}
     dot = AGraph(directed=True, rankdir="LR", nodesep=0.12, ranksep=0.45)
     for id, number in numbers.items():
         dot.add_node(number, label="", shape="box", fixedsize=True, width=widths[id] / _INCH, height=HEIGHT / _INCH)
@@ -83,8 +86,11 @@ def _draw(edges: list[tuple[str, str]], owner: str) -> Drawing:
     for id, number in numbers.items():
         x, y = map(float, dot.get_node(number).attr["pos"].split(","))
         boxes.append(Box(id, labels[id], round(x - widths[id] / 2, 1), y, widths[id]))
-    splines = {edge: dot.get_edge(*map(numbers.get, edge)).attr["pos"].partition(" ") for edge in edges}
-    return Drawing(width, height, boxes, [(*edge, f"M{start}C{rest}") for edge, (start, _, rest) in splines.items()])
+    paths = []
+    for id, used in edges:
+        start, _, control_points = dot.get_edge(numbers[id], numbers[used]).attr["pos"].partition(" ")
+        paths.append((id, used, f"M{start}C{control_points}"))
+    return Drawing(width, height, boxes, paths)
 
 
 def _label(id: str, owner: str) -> str:

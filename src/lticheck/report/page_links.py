@@ -21,8 +21,10 @@ class Places:
         """The claims that stand under no result, by title."""
         placed = {id for row in self.results.values() for id in row.claims}
         groups: dict[str, list[str]] = {}
-        for id in (id for id in self._run.items if id not in placed):
-            groups.setdefault("General facts" if is_general_fact(id) else "Other claims" * bool(placed), []).append(id)
+        others = "Other claims" if placed else ""  # With no result above them, they need no title.
+        for id in self._run.items:
+            if id not in placed:
+                groups.setdefault("General facts" if is_general_fact(id) else others, []).append(id)
         return groups
 
     def result_of(self, id: str) -> str:
@@ -32,9 +34,13 @@ class Places:
 
     def target(self, row: Row) -> str:
         """A claim that states the result and has its status, or else the result's heading."""
-        alike = [self.anchors[id] for id in row.stated_by if self._run.overview.status(id) is row.status]
-        headings = [anchor for anchor, other in self.results.items() if other is row]
-        return [*alike, *headings, self.anchors[row.stated_by[0]]][0]
+        for id in row.stated_by:
+            if self._run.overview.status(id) is row.status:
+                return self.anchors[id]
+        for anchor, other in self.results.items():
+            if other is row:
+                return anchor
+        return self.anchors[row.stated_by[0]]
 
     def reasons(self, row: Row) -> Iterator[tuple[str, str]]:
         """The row's `why` in pieces, each with the anchor that it leads to, or with none."""

@@ -20,7 +20,8 @@ def coverage_shares(results: Iterable[Result]) -> tuple[int, dict[str, float]]:
     """How many examples with a matrix were inspected, and the share of them in each region, largest first."""
     counts: Counter[str] = Counter()
     for result in results:
-        counts.update(result.coverage if len(result.coverage) > 1 else {})
+        if result.coverage.keys() - {"inspected"}:
+            counts.update(result.coverage)
     inspected = counts.pop("inspected", 0)
     return inspected, {region: count / inspected for region, count in counts.most_common()}
 

@@ -56,7 +56,7 @@ class Run:
         if heading.side_statement:
             how = "tested" if self.status(id) == Verdict.PASSED else "proved"
             return f"only a side statement is {how}"
-        return heading.amendment and f"with {heading.amendment}"
+        return f"with {heading.amendment}" if heading.amendment else ""
 
     def survivors(self, id: str) -> list[str]:
         return [other for other in self.graph.survivors(id) if not self.caveat(other)]
@@ -106,7 +106,7 @@ class Run:
 
     @property
     def is_of_the_paper(self) -> bool:
-        return bool(self.items) and all(id in self.overview.bundled for id in self.items)
+        return bool(self.items) and all(id in self.overview.outlined for id in self.items)
 
     @property
     def title(self) -> str:
@@ -149,8 +149,11 @@ class Run:
     def command(self) -> str:
         """The command line that repeats the run."""
         words = ["lticheck", "check", *self.targets, "--seed", str(self.settings.seed)]
-        words += ["--time", f"{self.settings.seconds:g}"] if self.settings.seconds else []
-        return shlex.join(words + ["--fresh"] * self.settings.fresh)
+        if self.settings.seconds:
+            words += ["--time", f"{self.settings.seconds:g}"]
+        if self.settings.fresh:
+            words.append("--fresh")
+        return shlex.join(words)
 
 
 def totals(results: Collection[Result], circumstances: str = "") -> str:

@@ -31,7 +31,7 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"text_and_maths": _text_and_maths, **filters}
+    environment.filters |= {"text_and_maths": text_and_maths, **filters}
     environment.globals |= {
         "run": run,
         "erratum": erratum.entries(run),
@@ -54,10 +54,12 @@ def _totals(run: Run) -> str:
     counts = Counter(run.overview.status(id) for id in run.items if not is_general_fact(id))
     statuses = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     facts = sum(map(is_general_fact, run.items))
-    besides = f" Also {wording.counted(facts, 'general fact')}." if facts else ""
-    return f"{wording.counted(counts.total(), 'claim')}{statuses and ': '}{statuses}.{besides}"
+    claims = wording.counted(counts.total(), "claim")
+    if statuses:
+        claims += f": {statuses}"
+    return f"{claims}. Also {wording.counted(facts, 'general fact')}." if facts else f"{claims}."
 
 
-def _text_and_maths(quote: str) -> list[tuple[str, bool]]:
+def text_and_maths(quote: str) -> list[tuple[str, bool]]:
     """The pieces of a quote, each with whether it stood between dollar signs."""
     return [(piece, k % 2 == 1) for k, piece in enumerate(re.split(r"\$+([^$]+)\$+", quote)) if piece]

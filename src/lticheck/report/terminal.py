@@ -3,7 +3,7 @@
 import os
 import shlex
 import textwrap
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from rich.console import Console
 from rich.table import Table
@@ -44,20 +44,26 @@ def print_run(terminal: Console, run: Run, *, every_claim: bool = False) -> None
 
 def print_rows(terminal: Console, rows: Sequence[Row], unexpected: Collection[str]) -> None:
     """The table of results. Only the last column wraps, and it has a line of its own where room is short."""
-    marked = [f"{row.status}{' !' * any(id in unexpected for id in row.claims)}" for row in rows]
     cells = [("result", "status", "why", "bold")]
-    cells += [(plain(r.name), mark, plain(r.why), STYLES[r.status]) for r, mark in zip(rows, marked, strict=True)]
-    names, statuses = (min(max(len(cell[k]) for cell in cells), _WIDEST_NAME) + 2 for k in (0, 1))
-    below = terminal.width - names - statuses < _NARROWEST_WHY
-    indent = " " * (2 if below else names + statuses)
+    for row in rows:
+        mark = " !" if any(id in unexpected for id in row.claims) else ""
+        cells.append((plain(row.name), f"{row.status}{mark}", plain(row.why), STYLES[row.status]))
+    name_width = _column_width(name for name, *_ in cells)
+    status_width = _column_width(status for _, status, *_ in cells)
+    why_goes_below = terminal.width - name_width - status_width < _NARROWEST_WHY
+    indent = " " * (2 if why_goes_below else name_width + status_width)
     for name, status, why, style in cells:
-        start = Text.assemble(f"{name}  ".ljust(names), (status, style))
+        start = Text.assemble(f"{name}  ".ljust(name_width), (status, style))
         lines = textwrap.wrap(
             why, max(terminal.width - len(indent), 20), break_long_words=False, break_on_hyphens=False
         )
-        if lines and not below:
-            start += " " * (statuses - len(status)) + lines.pop(0)
+        if lines and not why_goes_below:
+            start += " " * (status_width - len(status)) + lines.pop(0)
         terminal.print(Text("\n" + indent).join([start, *map(Text, lines)]), soft_wrap=True)
+
+
+def _column_width(texts: Iterable[str]) -> int:
+    return min(max(map(len, texts)), _WIDEST_NAME) + 2
 
 
 def _table(run: Run, width: int) -> Table:
@@ -103,7 +109,9 @@ def _totals(run: Run, every_claim: bool) -> str:
         lines.append(f"For a counterexample and its repair: lticheck show {shlex.join([explained[0], *paths])}")
     if not every_claim and len(run.rows) < len(run.items):
         lines.append("For every step, repair and axiom: --all")
-    return "\n".join([*lines, *filter(None, [closing_line(run.rows)])])
+    if closing := closing_line(run.rows):
+        lines.append(closing)
+    return "\n".join(lines)
 
 
 def closing_line(rows: Sequence[Row]) -> str:

@@ -11,9 +11,9 @@ from lticheck.terms.tree import ATOM, Node, Record
 
 _UNCHANGED = "+ - * / negative matrix_add matrix_subtract scale <= < =="
 _BY_NAME = "sqrt exp log sin cos tanh floor abs eye zeros det inv pinv trace rank norm expm sqrtm kron dlyap lyap"
+# MATLAB reads A^B' as (A^B)' and A^B^C as (A^B)^C, so both operands of a power keep their brackets.
+_POWER = (6, ATOM, ATOM)
 _OPERATORS = {
-    "**": "{0}^{1}",
-    "matrix_power": "{0}^{1}",
     "matmul": "{0} * {1}",
     "transpose": "{0}'",
     "!=": "{0} ~= {1}",
@@ -95,10 +95,10 @@ class Matlab(Program):
         name = record.name
         if name in _CALLS:
             return replace(record, text=_CALLS[name], binding=(ATOM,))
-        if name in _OPERATORS:  # A^B' would be (A^B)', and so would A^B^C be (A^B)^C.
-            return replace(
-                record, text=_OPERATORS[name], binding=(6, ATOM, ATOM) if "^" in _OPERATORS[name] else record.binding
-            )
+        if name in ("**", "matrix_power"):
+            return replace(record, text="{0}^{1}", binding=_POWER)
+        if name in _OPERATORS:
+            return replace(record, text=_OPERATORS[name])
         if name not in f"{_UNCHANGED} {_BY_NAME}".split():
             raise NoCode(name)
         return record
@@ -123,13 +123,21 @@ class Matlab(Program):
                 return ATOM, f"part({self.show(item.args[0], 0, bound)}, {rows}, {columns})"
             case "assemble" | "hstack" | "vstack":
                 parts = [self.show(part, 0, bound) for part in item.args if isinstance(part, Node)]
-                width = item.args[1] if item.op == "assemble" else len(parts) if item.op == "hstack" else 1
-                return ATOM, f"[{'; '.join(', '.join(parts[i : i + width]) for i in range(0, len(parts), width))}]"
+                width = _blocks_in_a_row(item, len(parts))
+                lines = (", ".join(parts[start : start + width]) for start in range(0, len(parts), width))
+                return ATOM, f"[{'; '.join(lines)}]"
         return super()._form(item, bound)
+
+
+def _blocks_in_a_row(item: Node, blocks: int) -> int:
+    if item.op == "assemble":
+        return int(item.args[1])
+    return blocks if item.op == "hstack" else 1
 
 
 def with_helpers(lines: list[str]) -> list[str]:
     """The lines, after the functions that they call and that MATLAB lacks."""
     for name, code in reversed(_HELPERS.items()):
-        lines = [f"{name} = {code}", *lines] if any(re.search(rf"\b{name}\(", line) for line in lines) else lines
+        if any(re.search(rf"\b{name}\(", line) for line in lines):
+            lines = [f"{name} = {code}", *lines]
     return lines

@@ -8,7 +8,8 @@ from typing import Any
 from lticheck.terms.printing import GREEK, Bound, Printer, counted_from_one
 from lticheck.terms.tree import ATOM, Node, Record
 
-_PRODUCT, _QUOTIENT, _POWER = (6, 6, 6), (5, 5, 7), (7, 8, 8)
+# As in `Record.binding`: how tightly the operation binds, then how tightly each operand must to need no brackets.
+_PRODUCT, _QUOTIENT, _POWER, _SUPERSCRIPT = (6, 6, 6), (5, 5, 7), (7, 8, 8), (7, 8)
 _FORMS: dict[str, str | tuple[str, tuple[int, ...]]] = {
     "implies": "{0} ⟹ {1}",
     "<=": "{0} ≤ {1}",
@@ -25,9 +26,9 @@ _FORMS: dict[str, str | tuple[str, tuple[int, ...]]] = {
     "/": ("{0}/{1}", _QUOTIENT),
     "**": ("{0}^{1}", _POWER),
     "matrix_power": ("{0}^{1}", _POWER),
-    "transpose": ("{0}ᵀ", (7, 8)),
-    "inv": ("{0}⁻¹", (7, 8)),
-    "pinv": ("{0}†", (7, 8)),
+    "transpose": ("{0}ᵀ", _SUPERSCRIPT),
+    "inv": ("{0}⁻¹", _SUPERSCRIPT),
+    "pinv": ("{0}†", _SUPERSCRIPT),
     "embedded": ("{0} + √(−1)·{1}", (4, 4, 6)),
     "kron": ("{0} ⊗ {1}", (4, 7, 7)),
     "E": "e",
@@ -66,6 +67,7 @@ _FORMS: dict[str, str | tuple[str, tuple[int, ...]]] = {
     "tends": ("{0} → {1}", (3,)),
     "diverges": ("{0} → ∞", (3,)),
 }
+# As in `Record.meaning`: letters for the operands, a colon, and what the symbol stands for.
 _MEANINGS = {
     "indicator": "P: 1 if P holds, and otherwise 0",
     "shift_matrix": "n: the n × n matrix with ones just above the diagonal",
@@ -120,15 +122,17 @@ class Maths(Printer):
         super().__init__(latex=False, names=names)
 
     def spelled(self, name: str) -> str:
-        name = re.sub(r"(.*)\.shape\[(.)\]", lambda x: f"{'nm'[int(x[2])]}_{x[1]}", name.removeprefix("S."))
+        name = re.sub(r"(.*)\.shape\[(.)\]", _size, name.removeprefix("S."))
         name = re.sub(r"[A-Za-z]+", _greek, name).replace("'", "′")
         return re.sub(r"(?<=[^\W\d_])_?(\d+)(?=′*$)", lambda digits: digits[1].translate(_LOWERED), name)
 
     def styled(self, record: Record) -> Record:
         if (form := _FORMS.get(record.name)) is None:
             return record
-        text, binding = form if isinstance(form, tuple) else (form, record.binding if record.text else (ATOM,))
-        return replace(record, text=text, binding=binding)
+        if isinstance(form, tuple):
+            text, binding = form
+            return replace(record, text=text, binding=binding)
+        return replace(record, text=form, binding=record.binding if record.text else (ATOM,))
 
     def _form(self, item: Node, bound: Bound) -> tuple[int, str]:
         if item.op == "entry":
@@ -138,15 +142,23 @@ class Maths(Printer):
             body, inside = self._open(item, bound)
             return ATOM, f"({inside[0]} ↦ {self.show(body, 0, inside)})"
         strength, shown = super()._form(item, bound)
-        return strength, _tidied(re.sub(r"^(block|matrix)\((.*)\)$", r"\2", shown) if item.op in _LISTED else shown)
+        if item.op in ("assemble", "hstack", "vstack"):  # The brackets say enough.
+            shown = re.sub(r"^(block|matrix)\((.*)\)$", r"\2", shown)
+        return strength, _tidied(shown)
 
 
-_LISTED = ("assemble", "hstack", "vstack")
+def _size(shape: re.Match[str]) -> str:
+    """`X.shape[0]` is n_X, and `X.shape[1]` is m_X."""
+    matrix, axis = shape.groups()
+    return f"n_{matrix}" if axis == "0" else f"m_{matrix}"
 
 
 def _tidied(text: str) -> str:
-    text = re.sub(r"_\{(\d+)\}", lambda digits: digits[1].translate(_LOWERED), re.sub(r"\^2(?![\d.])", "²", text))
-    return re.sub(r"_\{([^{}]*)\}", lambda x: f"_{x[1]}" if len(x[1]) == 1 else x[0].replace(" ", ""), text)
+    """With squares and digits as Unicode's superscripts and subscripts, and no needless braces."""
+    text = re.sub(r"\^2(?![\d.])", "²", text)
+    text = re.sub(r"_\{(\d+)\}", lambda digits: digits[1].translate(_LOWERED), text)
+    text = re.sub(r"_\{([^{}])\}", r"_\1", text)
+    return re.sub(r"_\{[^{}]*\}", lambda subscript: subscript[0].replace(" ", ""), text)
 
 
 def _greek(word: re.Match[str]) -> str:

@@ -21,7 +21,7 @@ from lticheck.strategies.plain_numbers import number_range
 from lticheck.strategies.real_space import number_premises
 from lticheck.strategies.space import Space, all_true
 
-_SHORT_BITS = 17
+_SHORT_FRACTION_BITS, _SHORT_INTEGER_BITS = 17, 51
 # Rounding towards zero tends to keep a bound on a norm.
 _ROUNDINGS = [Context(digits, mode) for digits in (4, 8) for mode in (ROUND_HALF_EVEN, ROUND_DOWN)]
 
@@ -35,7 +35,9 @@ def entries(value: Node) -> list[list[fmpq | float]]:
 
 
 def is_short(x: fmpq | float) -> bool:
-    return isinstance(x, fmpq) and x.height_bits() <= (_SHORT_BITS if x.q > 1 else 3 * _SHORT_BITS)
+    if not isinstance(x, fmpq):
+        return False
+    return bool(x.height_bits() <= (_SHORT_INTEGER_BITS if x.q == 1 else _SHORT_FRACTION_BITS))
 
 
 def is_long(value: Any) -> bool:
@@ -50,7 +52,9 @@ def rounded(x: fmpq | float, rounding: Context) -> Decimal:
 def safe_rounding(trial: Trial, subject: Subject) -> Context | None:
     """The coarsest rounding after which the example meets its premises, and still breaks the claim if it did."""
     long = {name for name, value in trial.arguments.items() if any(is_long(x) for _, x in named_leaves(name, value))}
-    for rounding in _ROUNDINGS if long else ():
+    if not long:
+        return None
+    for rounding in _ROUNDINGS:
         with suppress(Exception):  # The author's code sees these numbers for the first time.
             arguments = trial.arguments | {name: _shortened(trial.arguments[name], rounding) for name in long}
             # A family's instance has all its premises in its formula.
@@ -87,6 +91,9 @@ def _could_be_drawn(arguments: dict[str, Any], changed: set[str], subject: Subje
         if isinstance(strategy, Space):
             return strategy.contains(arguments[name])
         bounds = number_range(strategy)
-        return bounds is not None and all_true(number_premises(real(arguments[name]), **bounds[1]))
+        if bounds is None:
+            return False
+        _, limits = bounds
+        return all_true(number_premises(real(arguments[name]), **limits))
 
     return all(is_member(name, source) for name, source in subject.sources.items())

@@ -35,7 +35,8 @@ _LONGEST_DECIMAL_BITS = 13_000
 _READABLE_BITS = 64
 _IN_THE_CODE = "as in the exact code"
 _MOST_NODES = 600
-_RULE, _ALTERNATIVE = "The claim needs {} {} {}.", "One alternative of the claim is {} {} {}."
+_RULE = "The claim needs {} {} {}."
+_ALTERNATIVE = "One alternative of the claim is {} {} {}."
 _OTHERS = ", and the alternatives fail too"
 
 
@@ -108,9 +109,11 @@ def python_source(arguments: dict[str, Any], further: Sequence[str] = ()) -> str
     lines = "\n".join([*(f"{name} = {_python(arguments[name])}" for name in names), *further])
     used = set(re.findall(r"(?<![\w.])\w+(?=\()", lines)) & set(dir(quantities))
     used |= set(re.findall(r"(?<![\w.])(E|PI)\b", lines)) - arguments.keys()
-    imports = ["import math"] * ("math.floor(" in lines) + [f"from lticheck import {', '.join(sorted(used))}"] * bool(
-        used
-    )
+    imports = []
+    if "math.floor(" in lines:
+        imports.append("import math")
+    if used:
+        imports.append(f"from lticheck import {', '.join(sorted(used))}")
     return "\n".join([*imports, lines])
 
 
@@ -125,7 +128,9 @@ def _python(value: Any) -> str:
         return "{" + ", ".join(f"{key!r}: {_python(item)}" for key, item in value.items()) + "}"
     if type(value) in (list, tuple):
         items = ", ".join(map(_python, value))
-        return f"[{items}]" if isinstance(value, list) else f"({items}{',' * (len(value) == 1)})"
+        if isinstance(value, list):
+            return f"[{items}]"
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, float) and math.isinf(value):
         return f'float("{value}")'
     return _python_number(fmpq(value)) if type(value) in (int, TracedInt) else repr(value)
@@ -136,7 +141,8 @@ def _python_node(node: Node) -> str:
         return _expression(node)
     if isinstance(node, Real):
         return f"real({_python_number(exact)})"
-    return f"matrix([{', '.join('[' + ', '.join(map(_python_number, row)) + ']' for row in exact.tolist())}])"
+    rows = (f"[{', '.join(map(_python_number, row))}]" for row in exact.tolist())
+    return f"matrix([{', '.join(rows)}])"
 
 
 def _expression(node: Node) -> str:
@@ -199,9 +205,14 @@ def _values(leaves: list[tuple[str, Any]], rounding: Context | None) -> Line:
     texts, typeset = [], []
     for name, value in leaves:
         text, shown = _value(value, rounding) if isinstance(value, Node) else (_python(value), _latex(value))
-        sign, symbol = ("≈", r"\approx") if rounding and is_long(value) else ("=", "=")
-        texts.append(f"{Maths().spelled(name)} {f'{sign} {text}' if text else _IN_THE_CODE}")
-        typeset.append(latex_name(name) + (f" {symbol} {shown}" if text else rf"\text{{ {_IN_THE_CODE}}}"))
+        if not text:
+            text, shown = f" {_IN_THE_CODE}", rf"\text{{ {_IN_THE_CODE}}}"
+        elif rounding and is_long(value):
+            text, shown = f" ≈ {text}", rf" \approx {shown}"
+        else:
+            text, shown = f" = {text}", f" = {shown}"
+        texts.append(Maths().spelled(name) + text)
+        typeset.append(latex_name(name) + shown)
     return Line("at", ", ".join(texts), r",\quad ".join(typeset), ", ".join(texts))
 
 
@@ -225,18 +236,19 @@ def _cell(x: fmpq | float, rounding: Context | None) -> tuple[str, str]:
 
 
 def _latex(value: Any) -> str:
+    if type(value) in (int, TracedInt):
+        return str(value)
     if not isinstance(value, Node):
-        return (
-            str(value)
-            if type(value) in (int, TracedInt)
-            else rf"\text{{{re.sub(r'[^A-Za-z0-9 .,:+=()-]', ' ', repr(value))}}}"
-        )
+        harmless = re.sub(r"[^A-Za-z0-9 .,:+=()-]", " ", repr(value))
+        return rf"\text{{{harmless}}}"
     rows = [[latex.number(x) for x in row] for row in entries(value)]
     return latex.bmatrix(rows) if isinstance(value, Matrix) else rows[0][0]
 
 
 def _matlab(value: Any) -> str:
+    if isinstance(value, int):
+        return str(value).lower()  # MATLAB spells booleans in lower case.
     if not isinstance(value, Node):
-        return str(value).lower() if isinstance(value, int) else "'" + repr(value).replace("'", "''") + "'"
+        return "'" + repr(value).replace("'", "''") + "'"
     body = "; ".join(", ".join(map(str, row)) for row in entries(value))
     return f"[{body}]" if isinstance(value, Matrix) else body
