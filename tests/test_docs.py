@@ -46,7 +46,15 @@ def test_the_api_page_names_every_export():
     assert [name for name in lticheck.__all__ if not re.search(rf"\b{name}\b", text)] == []
 
 
-@pytest.mark.parametrize("name", ["true_conjecture", "false_conjecture", "best_constant", "proved_claim"])
-def test_an_example_gives_its_verdict(name):
+@pytest.mark.parametrize(
+    ("name", "verdict"),
+    [
+        ("true_conjecture", "proved"),
+        ("false_conjecture", "refuted"),
+        ("best_constant", "passed"),
+        ("proved_claim", "proved"),
+    ],
+)
+def test_an_example_gives_its_verdict(name, verdict):
     (claim,) = {v for v in runpy.run_path(str(ROOT / "examples" / f"{name}.py")).values() if isinstance(v, Claim)}
-    assert claim.check().verdict == {"false_conjecture": "refuted", "proved_claim": "proved"}.get(name, "passed")
+    assert claim.check().verdict == verdict

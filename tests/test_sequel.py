@@ -17,10 +17,15 @@ VERDICTS = {
 }
 
 
+def test_one_result_gets_its_row(run_cli):
+    done = run_cli("check", FOLDER, "lemma-10", "--jobs", 1)
+    assert (done.exit_code, done.stderr) == (0, ""), done.output
+    assert re.search(r"^Lemma 10 +false +It fails at n = 2", done.stdout, re.M) and "Theorem" not in done.stdout
+
+
+@pytest.mark.thorough
 def test_the_table_is_the_one_in_the_manual(run_cli, tmp_path):
-    for path in FOLDER.glob("*.py"):  # With shorter searches.
-        (tmp_path / path.name).write_text(re.sub(r"examples=\d+", "examples=80", path.read_text()))
-    done = run_cli("check", tmp_path, "--json", tmp_path / "run.json")
+    done = run_cli("check", FOLDER, "--json", tmp_path / "run.json")
     assert (done.exit_code, done.stderr) == (0, ""), done.output
     run = json.loads((tmp_path / "run.json").read_text())
     claims = {claim["id"]: claim for claim in run["claims"]}

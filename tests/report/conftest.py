@@ -36,6 +36,8 @@ def radius(A):
 
 @claim("radius:fixed", examples=150, A=matrices((1, 3)), uses="slip", too_weak_for="the theorem")
 def fixed(A):
+    "The determinant is at most a power of the norm."
+    print(end="")  # So that it is only tested, however strong the prover.
     return det(A) <= norm(A) ** len(A)
 
 @derivation("squares", uses="radius:fixed")

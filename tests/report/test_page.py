@@ -1,4 +1,4 @@
-"""The page in Chromium and in Firefox."""
+"""The page in Chromium, and in the second tier also in Firefox."""
 
 import base64
 import re
@@ -94,7 +94,7 @@ class Page:
         return set(self.each(selector, f"{top} >= {bar} - 1 && {top} < innerHeight")) == {True}
 
 
-@pytest.fixture(scope="module", params=[chromium, firefox])
+@pytest.fixture(scope="module", params=[chromium, pytest.param(firefox, marks=pytest.mark.thorough)])
 def running(request):
     with request.param() as driver:
         yield Page(driver)

@@ -68,6 +68,7 @@ def test_a_proof_that_uses_another_cites_it_by_its_id():
     assert bundled().entries["lemma-B.3"].item.check().steps[-1].cites == ("fact:distance-lipschitz",)
 
 
+@pytest.mark.thorough
 def test_the_papers_proof_is_told_from_ours_and_the_root_cause_is_marked(run_cli):
     output = run_cli("show", "lemma-G.4:product", "--jobs", 1).stdout
     assert "The paper's proof uses\n    lemma-G.1:input  refuted (false statement)  ← root cause" in output

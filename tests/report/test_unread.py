@@ -19,7 +19,7 @@ def test_each_report_names_the_construct():
     mine = claim("mine", x=reals())(lambda x: x <= x)
     result = Result(id="mine", verdict=Verdict.PASSED, evidence=Evidence.CERTIFIED, examples=30, unread=REASON)
     run = Run({"mine": mine}, {"mine": Path("mine.py")}, {"mine": result}, Settings())
-    under_pytest = summary({"mine": brief(mine, result, bundled=False)}, 200)
+    under_pytest = summary({"mine": brief(mine, result, paper="")}, 200)
     for text in (run.rows[0].why, claim_text(run, "mine"), page_html(run), under_pytest, str(result)):
         assert f"Ran as Python: {REASON}." in " ".join(text.split())
     assert json.loads(run_json(run))["claims"][0]["unread"] == REASON

@@ -92,6 +92,8 @@ async function reveal(id) {
   target.classList.add("target");
   target.tabIndex = -1;
   target.focus({ preventScroll: true });
+  // The bar would cover the target, and its height depends on the screen's width.
+  document.documentElement.style.setProperty("--bar", `${document.querySelector("nav").offsetHeight}px`);
   target.scrollIntoView();
 }
 
