@@ -1,4 +1,4 @@
-"""A conjecture that holds. Try: lticheck check examples/true_conjecture.py"""
+"""A conjecture that lticheck proves with no help. Try: lticheck check examples/true_conjecture.py"""
 
 from hypothesis import strategies as st
 

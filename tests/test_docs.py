@@ -1,5 +1,6 @@
 """The manual's code runs, its links lead somewhere, and the examples give the verdicts that they announce."""
 
+import json
 import re
 import runpy
 from pathlib import Path
@@ -21,7 +22,27 @@ def code_of(page):
 def test_the_code_of_a_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (script := tmp_path / "page.py").write_text(code_of(page))
-    runpy.run_path(str(script))
+    runpy.run_path(str(script), run_name="__main__")
+
+
+@pytest.mark.thorough
+def test_the_tutorial_shows_what_its_commands_print(run_cli, tmp_path, monkeypatch):
+    """Each command sees the file as far as the reader has typed it. An ellipsis stands for any text."""
+    monkeypatch.chdir(tmp_path)
+    text, source, commands = (ROOT / "docs" / "tutorial.md").read_text(), "", 0
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+        if language == "python":
+            source += f"{block}\n\n"
+            (tmp_path / "mine.py").write_text(source)
+        elif block.startswith("$ lticheck"):
+            command, _, shown = block.partition("\n")
+            printed = " ".join(run_cli(*command.split()[2:]).stdout.split())
+            pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("…"))
+            assert re.match(".*".join(pieces), printed), printed
+            commands += 1
+    assert commands == 4
+    run_cli("check", "mine.py", "gramian-doubling", "--json", "run.json")
+    assert json.loads((tmp_path / "run.json").read_text())["claims"][0]["verdict"] == "proved"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

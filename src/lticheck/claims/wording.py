@@ -106,9 +106,13 @@ def _simulation(result: Result) -> str:
 
 def _proof(result: Result) -> str:
     how = "Proved" if result.verdict == "proved" else "Follows from premises that are not proved here,"
-    facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.facts else ""
+    facts = f", taking {counted(len(result.facts), 'named fact')} on trust" if result.given else ""
     tested = f"It also held on {counted(result.examples, 'example')}." if result.examples else ""
     return _joined(f"{how} for all parameters by {_derivation(result)}{facts}.", _given(result), tested)
+
+
+def facts_title(result: Result) -> str:
+    return "Axioms, and premises taken on trust" if result.given else "Axioms"
 
 
 def _family(result: Result) -> str:

@@ -13,8 +13,9 @@ from lticheck.report.console import console, plain
 from lticheck.report.overview import Status
 
 ABOUT_CONSTANTS = (
-    "The status is that of the inequality with the best constant. With a slightly better one it fails at the example, "
-    "which is certified. So where it is proved, the true constant lies between the two."
+    "In each inequality, one constant is replaced by a letter. The status is that of the inequality with the best "
+    "value. With a slightly better value it fails at the example, which is certified. So where it is proved, the "
+    "sharp constant lies between those two values."
 )
 _STATUS = {Verdict.PASSED: Status.TESTED, Verdict.CONDITIONAL: Status.GIVEN, Verdict.REFUTED: Status.FALSE}
 

@@ -29,12 +29,26 @@ class Entry:
     """That claim's status, and what it is enough for."""
 
 
+def stated(run: Run, id: str) -> str:
+    """The claim in its own words or, if it has none, as the formula that was checked."""
+    item = run.graph.items[id]
+    if item.statement or item.details.latex:
+        return item.statement
+    return " ".join(sentence(f"{line.label}: {line.maths}") for line in run.graph.results[id].formula)
+
+
+def false_results(run: Run, entries: list[Entry]) -> dict[str, list[int]]:
+    """The names of the numbered results that are false, each with the numbers of the entries that say so."""
+    rows = (row for row in run.rows if row.status is Status.FALSE and not row.is_aside and row.name not in run.items)
+    return {row.name: [entry.number for entry in entries if entry.id in row.stated_by] for row in rows}
+
+
 def entries(run: Run) -> list[Entry]:
-    refuted = sorted(filter(run.graph.is_refuted, run.results), key=lambda id: _position(run, id))
+    refuted = sorted(filter(run.graph.is_refuted, run.results), key=lambda id: position(run, id))
     return [_entry(run, number, id) for number, id in enumerate(refuted, 1)]
 
 
-def _position(run: Run, id: str) -> tuple[int, int]:
+def position(run: Run, id: str) -> tuple[int, int]:
     """First as the outline's `order` lists them, then by the result that they belong to."""
     outline, heading = run.overview.outline, run.overview.heading(id)
     if heading is None:

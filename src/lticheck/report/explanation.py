@@ -142,7 +142,8 @@ def print_steps(terminal: Console, run: Run, id: str) -> None:
             )
     _close_scopes(terminal, depth, 0)
     _print_hanging(terminal, _NO_NUMBER, _NO_NUMBER, wording.closing(result))
-    _print_list(terminal, "Taken on trust", [f"{name}: {statement}" for name, statement in result.facts.items()])
+    facts = [f"{name}: {statement}" for name, statement in result.facts.items()]
+    _print_list(terminal, wording.facts_title(result), facts)
 
 
 def _close_scopes(terminal: Console, depth: int, to: int) -> None:

@@ -73,7 +73,10 @@ class Overview:
         if rows and not self.is_users:
             covered |= {id for id in asked if id in self.outlined and not self.heading(id) and self.graph.holds(id)}
         others = (Heading(id, id, self.graph.items[id].statement) for id in asked if id not in covered)
-        return rows + [self._row(heading, (heading.id,), self._is_stray(heading.id)) for heading in others]
+        for heading in others:
+            is_aside = self._is_stray(heading.id) or (bool(covered) and is_general_fact(heading.id))
+            rows.append(self._row(heading, (heading.id,), is_aside))
+        return rows
 
     def _is_stray(self, id: str) -> bool:
         return self.is_users and id in self.outlined and not self.heading(id)

@@ -15,6 +15,7 @@ from lticheck.report.json_files import certificate_files
 from lticheck.report.mathml import mathml, pieces
 from lticheck.report.overview import Status
 from lticheck.report.page_links import Places
+from lticheck.report.prose import with_scripts
 from lticheck.report.run import Run
 from lticheck.report.templating import render
 
@@ -38,7 +39,7 @@ def page_html(run: Run) -> str:
     return render(
         "page.html",
         run,
-        {"mathml": cache(mathml), "pieces": pieces, "data_uri": _data_uri, "packed": _packed},
+        {"mathml": cache(mathml), "pieces": pieces, "prose": with_scripts, "data_uri": _data_uri, "packed": _packed},
         places=places,
         anchors=places.anchors,
         look=look,

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -31,17 +32,20 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    entries = erratum.entries(run)
     environment.filters |= {"text_and_maths": text_and_maths, **filters}
     environment.globals |= {
         "run": run,
-        "erratum": erratum.entries(run),
+        "erratum": entries,
+        "false_results": erratum.false_results(run, entries),
+        "stated": partial(erratum.stated, run),
         "has_outline": any(map(run.overview.heading, run.items)),
         "totals": _totals(run),
         "title": run.title,
         "tally": tally,
         "wording": wording,
         "classes": CLASSES,
-        "constants": constant_rows(run.items, run.results),
+        "constants": sorted(constant_rows(run.items, run.results), key=lambda row: erratum.position(run, row.id)),
         "about_constants": ABOUT_CONSTANTS,
         "versions": versions(),
         **values,

@@ -124,6 +124,7 @@ class Maths(Printer):
     def spelled(self, name: str) -> str:
         name = re.sub(r"(.*)\.shape\[(.)\]", _size, name.removeprefix("S."))
         name = re.sub(r"[A-Za-z]+", _greek, name).replace("'", "′")
+        name = re.sub(r"(\w)_hat(?=′*$)", _hatted, name)
         return re.sub(r"(?<=[^\W\d_])_?(\d+)(?=′*$)", lambda digits: digits[1].translate(_LOWERED), name)
 
     def styled(self, record: Record) -> Record:
@@ -151,6 +152,10 @@ def _size(shape: re.Match[str]) -> str:
     """`X.shape[0]` is n_X, and `X.shape[1]` is m_X."""
     matrix, axis = shape.groups()
     return f"n_{matrix}" if axis == "0" else f"m_{matrix}"
+
+
+def _hatted(letter: re.Match[str]) -> str:
+    return unicodedata.normalize("NFC", letter[1] + "\N{COMBINING CIRCUMFLEX ACCENT}")
 
 
 def _tidied(text: str) -> str:
