@@ -104,3 +104,24 @@ def test_long_certificates_are_left_out_of_the_page():
 
     (short, _), (long, size) = page_with(10), page_with(200_000)
     assert "Download the certificate" in short and "--certificates DIR" in long and len(long) < size / 4
+
+
+def test_the_erratum_opens_with_the_false_results(audit):
+    entries = by_id(audit)
+    false = erratum.false_results(audit, list(entries.values()))
+    assert list(false) == ["Theorem 4", "Theorem 5", "Lemma G.1", "Lemma G.4"]
+    assert false["Theorem 5"] == [entries["theorem-5"].number] and all(false.values())
+    assert "are false: Theorem 4, Theorem 5, Lemma G.1, Lemma G.4." in findings_markdown(audit)
+
+
+def test_a_claim_without_words_is_stated_by_its_formula():
+    run = alone(claim("mine", x_hat=reals(2, 3))(lambda x_hat: x_hat <= 1))
+    assert re.search(r"\*\*Claim\.\*\* For all.* x̂ ≥ 2.* x̂ ≤ 1\.", findings_markdown(run))
+
+
+def test_a_general_fact_that_did_not_finish_is_no_result_of_the_paper(paper_with):
+    run = paper_with()
+    cut = replace(run, results={id: result for id, result in run.results.items() if not id.startswith("fact:")})
+    assert cut.unfinished and [row for row in cut.rows if not row.is_aside] == [
+        row for row in run.rows if not row.is_aside
+    ]

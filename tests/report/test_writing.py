@@ -17,6 +17,7 @@ from lticheck.claims.graph import Graph
 from lticheck.claims.wording import rounded_down
 from lticheck.report.mathml import mathml, pieces
 from lticheck.report.page_graph import HEIGHT, drawings
+from lticheck.report.prose import with_scripts
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 
@@ -117,3 +118,18 @@ def test_a_result_displays_its_witness_as_text():
     result = claim("<b>", k=st.integers(0, 9))(lambda k: real(k) <= 7).check()
     assert "<b>: refuted (certified)" in str(result) and "k = 8" in str(result)
     assert "&lt;b&gt;" in result._repr_html_() and "k = 8" in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("2^(n(n−1)) and 4^-n.", "2<sup>n(n−1)</sup> and 4<sup>-n</sup>."),
+        ("μ^−(k+1), x^0.5", "μ<sup>−(k+1)</sup>, x<sup>0.5</sup>"),
+        ("σ_min(Γ_{k,22}) ≤ Λ_(k−1)", "σ<sub>min</sub>(Γ<sub>k,22</sub>) ≤ Λ<sub>k−1</sub>"),
+        ("e^(x_1)", "e<sup>x<sub>1</sub></sup>"),
+        ("my_name, theorem_1.py, a_b_c, 2^ab, a ^ b, x^(1", "my_name, theorem_1.py, a_b_c, 2^ab, a ^ b, x^(1"),
+        ("<b>^(<i>)", "&lt;b&gt;<sup>&lt;i&gt;</sup>"),
+    ],
+)
+def test_prose_raises_powers_and_lowers_indices_where_they_are_plain(text, html):
+    assert with_scripts(text) == html
