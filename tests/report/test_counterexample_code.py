@@ -1,6 +1,7 @@
 """A counterexample names its sides, and its Python and MATLAB compute the values that were certified."""
 
 import math
+import re
 import shutil
 import subprocess
 from fractions import Fraction
@@ -14,7 +15,7 @@ import lticheck as lc
 from lticheck import PI, System, claim, matrix, norm, real
 from lticheck.claims.discovery import bundled
 from lticheck.search.sampled import SampledClaim
-from lticheck.strategies import matrices, reals, systems
+from lticheck.strategies import matrices, plants, reals, systems
 
 PAIR = System([["1/2", "1/3", 0], [0, "-1/4", 1], ["1/5", 0, 0]], [[1, 0], [0, 0], [1, 2]])
 ONE, I = lc.eye(2), lc.eye(3)
@@ -161,6 +162,8 @@ def test_a_side_counts_from_one_and_adds_no_zero(body, start):
 
 def test_only_the_matrices_that_the_claim_uses_are_shown():
     assert witness("lemma-1:k-zero").values.maths == "A = [0 1; 0 0]"
+    lqr = claim("lqr", S=plants())(lambda S: norm(S.A @ S.B) <= 1).check().counterexample
+    assert re.findall(r"(\w) = ", lqr.values.maths) == ["A", "B"]
     assert "H = " in claim("inputs", S=systems())(lambda S: S.r * norm(S.A) <= 1).check().counterexample.values.maths
 
 

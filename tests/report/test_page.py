@@ -237,7 +237,7 @@ def test_formulas_stay_in_their_boxes_and_the_font_stretches_brackets(page):
     assert page.value("[...document.fonts].map(font => font.status)") == ["loaded"]
     heights = "[...e.children].map(child => child.getBoundingClientRect().height)"
     bracket, fraction, _ = page.each("mrow:has(> mo:first-child + mfrac + mo:last-child)", heights)[-1]
-    assert bracket >= 0.9 * fraction
+    assert bracket >= 0.8 * fraction  # A font has a few sizes of bracket, and Firefox takes the nearest.
     assert "lticheck check claims.py --seed 0" in page.each("#reproduce")[0]
     assert "written in claims.py" in page.each("header")[0]
 

@@ -198,6 +198,9 @@ def _unused_matrices(trial: Trial, subject: Subject) -> set[str]:
     matrices = {X: {X.rows, X.columns} for X in statement.values(trial.arguments) if sort_of(X) == "matrix"}
     sizes = used.difference(*(matrices[X] for X in used & matrices.keys()))  # These show in no used matrix.
     unused = {X.args[0] for X in matrices if X not in used and not matrices[X] & sizes}
+    for name, value in trial.arguments.items():
+        if isinstance(value, System):  # A strategy may fix one of its matrices, as `plants` does with H = I.
+            unused |= {label for label, _ in named_leaves(name, value)} - {X.args[0] for X in matrices}
     return unused if len(unused) < len(_leaves(trial.arguments)) else set()
 
 
