@@ -9,12 +9,12 @@ def norm_bound(S):
 
 
 def best_gain(A, B, R, X):
-    """The K for which u = K x minimises u'Ru plus the cost x'Xx of the next state."""
-    return -inv(R + B.T @ X @ B) @ B.T @ X @ A
+    """The K for which u = −K x minimises u'Ru plus the cost x'Xx of the next state."""
+    return inv(R + B.T @ X @ B) @ B.T @ X @ A
 
 
 def regulator(A, B):
     """The Riccati solution P and the closed loop F of the LQR problem with Q = I and R = I."""
     R = eye(B.shape[1])
     P = dare(A, B, eye(len(A)), R)
-    return P, A + B @ best_gain(A, B, R, P)
+    return P, A - B @ best_gain(A, B, R, P)

@@ -8,7 +8,7 @@ from lticheck.strategies import definite_matrices, integers, matrices
 
 def riccati_map(A, B, Q, R, X):
     """The least cost of one more step, if the next state costs x'Xx."""
-    return Q + A.T @ X @ A + A.T @ X @ B @ best_gain(A, B, R, X)
+    return Q + A.T @ X @ A - A.T @ X @ B @ best_gain(A, B, R, X)
 
 
 def semidefinite(n):
@@ -36,6 +36,6 @@ def monotone(n, A, B, R, Q, X, D):
 def by_completing_the_square(d, A, B, R, Q, X, D):
     W = d.let("W", R + B.T @ X @ B)
     K, L = d.let("K", best_gain(A, B, R, X)), d.let("L", best_gain(A, B, R, X + D))
-    F = d.let("F", A + B @ L)
+    F = d.let("F", A - B @ L)
     gap = d.have(riccati_map(A, B, Q, R, X + D) - riccati_map(A, B, Q, R, X) == F.T @ D @ F + (L - K).T @ W @ (L - K))
     return d.qed(by=[gap, d.have(psd_leq(0, F.T @ D @ F)), d.have(psd_leq(0, (L - K).T @ W @ (L - K)))])

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from html.parser import HTMLParser
 from itertools import combinations
+from types import SimpleNamespace
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -15,9 +16,11 @@ from lticheck import PI, E, System, claim, matrix, real, sqrt, unchecked
 from lticheck.claims.discovery import bundled
 from lticheck.claims.graph import Graph
 from lticheck.claims.wording import rounded_down
+from lticheck.report.constants_plot import slack_figure
 from lticheck.report.mathml import mathml, pieces
 from lticheck.report.page_graph import HEIGHT, drawings
 from lticheck.report.prose import with_scripts
+from lticheck.search.slack import Cell
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 
@@ -133,3 +136,14 @@ def test_a_result_displays_its_witness_as_text():
 )
 def test_prose_raises_powers_and_lowers_indices_where_they_are_plain(text, html):
     assert with_scripts(text) == html
+
+
+def test_ratios_that_differ_in_their_last_digits_are_drawn_from_zero():
+    def axes_for(*ratios):
+        part = SimpleNamespace(
+            by=("n",), cells=[Cell((n,), x) for n, x in enumerate(ratios, 1)], beyond_any_factor=None
+        )
+        return slack_figure([SimpleNamespace(id="mine", parts=[part])]).axes[0]
+
+    flat, falling = axes_for(1.0, 0.99999999), axes_for(1.0, 1e-4)
+    assert (flat.get_yscale(), flat.get_ylim(), falling.get_yscale()) == ("linear", (0, 1.1), "log")

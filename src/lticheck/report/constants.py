@@ -93,7 +93,8 @@ def _details(part: Part, found: BestConstant, in_full: bool) -> list[str]:
     lines += [*_grid(part), *_trends(part)] if part.cells else by_n
     shown = part.beyond_one_state or part.tightness
     if shown.ratio is not None and len(found.parts) == 1:
-        scope, ratio = " for n ≥ 2" * bool(part.beyond_one_state), _figure(shown.ratio)
+        scope = " for n ≥ 2" if part.beyond_one_state else ""
+        ratio = _figure(shown.ratio)
         if _has_upper_end(part, found):
             lines.append(f"The claim is proved, so{scope} the best factor on its right side lies in [{ratio}, 1].")
         else:
@@ -126,8 +127,9 @@ def _trends(found: Part) -> list[str]:
     lines = []
     for axis, name in enumerate(found.by):
         guesses = [(others, text) for others, line in curves(found.cells, axis).items() if (text := trend(line, name))]
-        for others, text in dict(guesses[:1] + guesses[len(guesses) // 2 :][:1] + guesses[-1:]).items():
-            lines.append(f"Guess{' at ' * bool(others)}{held_at(found, axis, others)}: {text}")
+        for place, (others, text) in enumerate(guesses):
+            if place in (0, len(guesses) // 2, len(guesses) - 1):
+                lines.append(f"Guess at {held_at(found, axis, others)}: {text}" if others else f"Guess: {text}")
     return lines
 
 

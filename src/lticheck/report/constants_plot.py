@@ -13,6 +13,7 @@ from lticheck.search.slack import curves
 
 _MOST_CLAIMS = 40
 _LONGEST_LINEAR = 30
+"""An axis is logarithmic if its values span a larger factor."""
 
 
 def slack_figure(constants: list[BestConstant]) -> Figure:
@@ -44,7 +45,12 @@ def _draw(axes: Axes, name: str, found: Part, axis: int) -> None:
     else:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.axhline(1, color="grey", linestyle="--", linewidth=1)
-    axes.set(yscale="log", xlabel=found.by[axis], ylabel="left / right")
+    ratios = [1.0, *(cell.ratio for cell in found.cells)]
+    if max(ratios) > _LONGEST_LINEAR * min(ratios):
+        axes.set_yscale("log")
+    else:  # From 0, or the search's last digits would look like a trend.
+        axes.set_ylim(0, 1.1 * max(ratios))
+    axes.set(xlabel=found.by[axis], ylabel="left / right")
     axes.set_title(name, parse_math=False)
     axes.grid(alpha=0.25)
     if len(found.by) > 1:
