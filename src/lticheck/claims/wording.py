@@ -112,7 +112,7 @@ def _proof(result: Result) -> str:
 
 
 def facts_title(result: Result) -> str:
-    return "Axioms, and premises taken on trust" if result.given else "Axioms"
+    return "Cited axioms, and premises taken on trust" if result.given else "Cited axioms"
 
 
 def _family(result: Result) -> str:
