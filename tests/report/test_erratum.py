@@ -125,3 +125,11 @@ def test_a_general_fact_that_did_not_finish_is_no_result_of_the_paper(paper_with
     assert cut.unfinished and [row for row in cut.rows if not row.is_aside] == [
         row for row in run.rows if not row.is_aside
     ]
+
+
+def test_a_row_counts_the_steps_that_it_takes_on_trust(paper_with):
+    run = paper_with()
+    given = ("lemma-2:minimax", "lemma-2:inputs")
+    run = replace(run, results=run.results | {"lemma-2": replace(run.results["lemma-2"], given=given)})
+    whys = {row.name: row.why for row in run.rows}
+    assert "2 steps that Lemma 2 imports" in whys["Lemma 2"] and "the step that Lemma 2 imports" in whys["Theorem 2"]

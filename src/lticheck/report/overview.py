@@ -176,11 +176,17 @@ class Overview:
         return Status.PROVED, [_with_commas(scope, heading.reading), faults]
 
     def _given(self, results: list[Result], links: dict[str, str]) -> str:
-        def named(id: str) -> str:
-            heading = self.outline.heading_of(id) if results[0].id in self.outlined else None
-            return f"the step that {heading.name} imports" if heading and not self.is_users else id
+        is_the_papers = results[0].id in self.outlined and not self.is_users
+        owners = {id: self.outline.heading_of(id) for result in results for id in result.given}
 
-        names = _mentioned({id: named(id) for result in results for id in result.given}, links)
+        def named(id: str) -> str:
+            if not is_the_papers or (owner := owners[id]) is None:
+                return id
+            count = list(owners.values()).count(owner)
+            steps = "the step" if count == 1 else f"{count} steps"
+            return f"{steps} that {owner.name} imports"
+
+        names = _mentioned({id: named(id) for id in owners}, links)
         return f"given {listed(names)}" if names else ""
 
     def _why_false(self, heading: Heading, refuted: list[Result], links: dict[str, str]) -> list[str]:
