@@ -101,6 +101,7 @@ def test_a_cheap_false_part_refutes_beside_a_slow_one():
     assert searched(lambda k: (costing(DEAR) <= 2) & (real(k) <= 50)).verdict == "refuted"
 
 
+@pytest.mark.thorough
 def test_an_endless_loop_of_dear_questions_is_still_an_error(monkeypatch):
     monkeypatch.setattr(watchdog, "STEP_SECONDS", 0.5)
 
