@@ -3,11 +3,18 @@
 import json
 import re
 
+import pytest
+
 from lticheck.proofs.translation import to_checker
 from lticheck.verifier.proofs.certificates import check
 from lticheck.verifier.proofs.parsing import parse
 from lticheck.verifier.proofs.terms import variable
 from lticheck.verifier.proofs.writing import Writer
+
+
+def tiered(cases, first):
+    """Parameters of a test. Those for which `first` is false run in the second tier."""
+    return [pytest.param(case, marks=() if first(case) else pytest.mark.thorough) for case in cases]
 
 
 def certificate_of(theorem, instead=None):

@@ -86,7 +86,7 @@ def false_neighbours():
         yield pytest.param(replace(PROVABLE[id].reading, conclusion=goal), id=f"{id}, swapped")
 
 
-@pytest.mark.parametrize("statement", false_neighbours())
+@pytest.mark.parametrize("statement", list(false_neighbours()))
 def test_no_false_neighbour_is_proved(statement, monkeypatch):
     monkeypatch.setattr(unaided, "WORK", 300_000)
     assert AutomaticProof(statement).find() is None
@@ -130,7 +130,7 @@ def test_the_message_gives_the_sizes(patient):
     assert message(lambda n, A: trace(A.T @ A) <= 4 * norm(A) ** 2, N).endswith("for n <= 4")
     assert message(lambda n, A: 3 * norm(A) <= n * norm(A), st.integers(3, 5)).endswith("for n >= 3")
     assert "every" not in message(lambda n, A: assume(n == 2) and trace(A.T @ A) <= 2 * norm(A) ** 2, N)
-    assert "n <= 2" in message(lambda n, A: det(A.T) == det(A), st.integers(1, 2))
+    assert "n <= 2" in message(lambda n, A: 2 * det(A) * (n - 1) == trace(A) ** 2 - trace(A @ A), st.integers(1, 2))
 
 
 def test_the_semidefinite_order_needs_symmetry():

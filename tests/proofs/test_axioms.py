@@ -21,11 +21,14 @@ from lticheck.terms.syntax import node
 from lticheck.terms.tree import conjuncts
 from lticheck.verifier.proofs.axioms import AXIOMS as THEORY
 
+from .checking import tiered
+
 # One that is `given` stands beside each verdict that rests on it.
 AXIOMS = {x.id: x for entry in bundled().claims if isinstance(x := entry.claim, Fact) and not x.is_given}
 STILL_TRUE = {"fact:cayley-hamilton": "without j < ", "fact:euler-transformation": "without x >= 0"}
 STILL_TRUE |= {"fact:staircase-form": "tighter block_size", "fact:controllability-index": "tighter norm"}
 STILL_TRUE |= {"fact:singular-value-sum": "without S == S.T"}
+QUICKLY_MUTATED = {"fact:exp-tangent", "fact:norm-product", "fact:least-value"}
 
 
 def mutants(statement):
@@ -44,6 +47,8 @@ def mutants(statement):
 
 def tighter(comparison):
     op, (left, right) = comparison.op, comparison.args
+    if op.endswith("stabilizable"):
+        return node(op, left, 0 * right)
     if is_limit(comparison):
         function, sequence, limit = left.args
         return function(sequence, limit + Fraction(1, 100)) == 1
@@ -73,7 +78,7 @@ def is_caught(axiom, statement, monkeypatch):
     return bool(ledger.counts[Status.VIOLATED] or ledger.counts[Status.DOUBTFUL])
 
 
-@pytest.mark.parametrize("id", AXIOMS)
+@pytest.mark.parametrize("id", tiered(AXIOMS, first=QUICKLY_MUTATED.__contains__))
 def test_every_false_mutant_is_caught(id, monkeypatch):
     axiom = AXIOMS[id]
     whole = (
@@ -85,7 +90,7 @@ def test_every_false_mutant_is_caught(id, monkeypatch):
     assert [change for change in missed if not change.startswith(STILL_TRUE.get(id, ()))] == []
 
 
-@pytest.mark.parametrize("id", AXIOMS)
+@pytest.mark.parametrize("id", tiered(AXIOMS, first=lambda id: not id.startswith("fact:distance")))
 def test_an_axiom_is_tested_in_exact_arithmetic(id):
     search = copy(AXIOMS[id].searchable)
     search.examples = 10

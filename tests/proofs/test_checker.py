@@ -264,6 +264,8 @@ def test_a_found_proof_is_checked_again_in_place_of_a_search(monkeypatch, tmp_pa
         for file in (tmp_path / "proofs").iterdir():
             file.write_text(file.read_text().replace("norm-product", "norm-triangle"))
         assert check().verdict == "passed"
+    for file in (tmp_path / "proofs").glob("*.failed"):  # These speak of the disabled prover.
+        file.unlink()
     assert check().verdict == "proved"
 
 

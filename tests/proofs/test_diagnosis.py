@@ -4,9 +4,15 @@ from collections.abc import Callable
 
 from lticheck import claim, derivation, exp, family, norm, psd_leq, trace
 from lticheck.proofs import matrix_variable, real_variables, tends, textbook
+from lticheck.proofs.textbook.elementary import exp_cubic
 from lticheck.strategies import definite_matrices, integers, matrices, reals
 
 SQUARES = {"n": integers(1, search_to=3), "A": lambda n: matrices(n), "B": lambda n: matrices(n)}
+
+
+def cubic(x):
+    """The library knows no bound on exp(x) by this, so a proof has to cite the axiom."""
+    return 1 + x + x**2 / 2 + x**3 / 6
 
 
 def message(steps, body=lambda x: x * x >= 0, **strategies):
@@ -47,10 +53,10 @@ def test_a_false_lemma_about_variables_of_its_own():
 def test_a_step_cited_outside_its_range():
     def steps(d, x):
         with d.suppose(x >= 1):
-            tangent = d.have(exp(x) >= x, by=textbook.exp_tangent(x))
-        return d.qed(by=tangent)
+            cubic = d.have(6 * exp(x) >= x**3, by=exp_cubic(x))
+        return d.qed(by=cubic)
 
-    said = message(steps, lambda x: exp(x) >= x, x=reals(0))
+    said = message(steps, lambda x: 6 * exp(x) >= x**3, x=reals(0))
     assert said.endswith("It would follow from step 1, but that needs x >= 1, which is false at x = 0.")
 
 
@@ -66,20 +72,20 @@ def test_a_limit_names_its_index_and_where_it_starts():
 def test_a_reason_whose_premise_is_not_shown():
     @derivation("weighted")
     def weighted(d, x, t):
-        weight = exp(t) - t
+        weight = exp(t) - cubic(t)
         d.goal(weight * exp(x) >= weight * (1 + x))
         return d.qed(by=weight * textbook.exp_tangent(x))
 
     said = weighted.check().message
-    assert "It would follow from fact:exp-tangent, but that needs exp(t) - t >= 0, so show that first" in said
+    assert "It would follow from fact:exp-tangent, but that needs exp(t) - " in said and "so show that first" in said
 
 
 def test_an_earlier_step_that_was_not_cited():
     @derivation("forgotten")
     def forgotten(d, x, f: Callable):
-        d.goal(exp(f(x)) >= f(x))
+        d.goal(exp(f(x)) >= cubic(f(x)) - 1)
         d.have(x * x >= 0)
-        d.use(textbook.exp_tangent(f(x)))
+        d.use(exp_cubic(f(x)))
         return d.qed()
 
     assert "It follows if by= also lists step 2." in forgotten.check().message
@@ -107,10 +113,10 @@ def test_a_goal_that_is_undefined_somewhere():
 def test_the_nearest_lemmas():
     @derivation("tangent")
     def tangent(d, x, f: Callable):
-        d.goal(exp(f(x)) >= 1 + f(x))
+        d.goal(exp(f(x)) >= cubic(f(x)))
         return d.qed()
 
-    assert "textbook.elementary.exp_tangent(x): " in tangent.check().message
+    assert "textbook.elementary.exp_cubic(x): " in tangent.check().message
 
 
 def test_a_family_whose_members_leave_the_class():

@@ -114,7 +114,7 @@ def accepted_claims(rng):
     return count
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_accepted_claims_are_true(seed):
+@pytest.mark.parametrize(("seed", "count"), [(0, 20), pytest.param(1, 200, marks=pytest.mark.thorough)])
+def test_accepted_claims_are_true(seed, count):
     rng = random.Random(seed)
-    assert sum(accepted_claims(rng) for _ in range(100)) >= 20
+    assert sum(accepted_claims(rng) for _ in range(count)) >= count // 5

@@ -53,7 +53,6 @@ def _where_the_premise_is_a_quadratic(a, b, h, turn, share):
 
 distance_positive = axiom("distance-positive", examples=DISTANCE_EXAMPLES)
 dimension_is_rank = axiom("controllable-dimension", examples=EXAMPLES)
-accumulated_gramian = axiom("accumulated-gramian", examples=EXAMPLES, k=st.integers(0, 3))
 index_from_gramian = axiom("index-from-gramian")
 
 

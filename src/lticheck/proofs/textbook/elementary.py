@@ -21,8 +21,11 @@ integer_part = axiom("integer-part")
 least_value = axiom("least-value")
 
 
-@least_value.instances(values=st.lists(QUARTERS, min_size=1, max_size=3), k=st.integers(-1, 3), m=QUARTERS)
-def _short_lists(values, k, m):
+@least_value.instances(
+    values=st.lists(QUARTERS, min_size=1, max_size=3), k=st.integers(-1, 3), gap=QUARTERS | st.just(Fraction(1, 64))
+)
+def _short_lists(values, k, gap):
+    m = min(values) - gap
     return least_value.holds_at(f=lambda i: values[i] if 0 <= i < len(values) else -9, last=len(values) - 1, k=k, m=m)
 
 

@@ -87,9 +87,13 @@ def _powers_on_the_diagonal(w, b, excess):
 schur_test = axiom("schur-test")
 
 
-@schur_test.instances(examples=EXAMPLES, n=SIZES, r=SIZES, X=lambda n, r: matrices(n, r))
-def _schur_examples(n, r, X):
-    return schur_test.holds_at(X=X, m=max(sum(map(abs, line)) for line in X.tolist() + X.T.tolist()))
+@schur_test.instances(
+    examples=EXAMPLES, n=SIZES, r=SIZES, X=lambda n, r: matrices(n, r), choice=st.sampled_from([max, max, min])
+)
+def _schur_examples(n, r, X, choice):
+    """The smaller of the two largest sums meets only one of the premises."""
+    largest_sums = [max(sum(map(abs, row)) for row in Y.tolist()) for Y in (X, X.T)]
+    return schur_test.holds_at(X=X, m=choice(largest_sums))
 
 
 triangular_spectrum = axiom("triangular-spectrum")
