@@ -23,7 +23,7 @@ from lticheck.terms.tree import conjuncts, subtrees
 if TYPE_CHECKING:
     from lticheck.proofs.automatic.prover import Prover
 
-WORK, WORK_FOR_DOMAINS = 2_400_000, 600_000
+WORK, WORK_FOR_DOMAINS = 5_000_000, 600_000
 """For one claim, and for showing it defined once it is proved. `automatic/budget.py` gives the unit."""
 MOST_CASES, LARGEST_CASE = 6, 3
 """The values of an integer that are proved one by one; the largest such size."""

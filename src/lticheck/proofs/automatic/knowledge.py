@@ -67,6 +67,12 @@ def signed(algebra: Rewriting, comparison: Formula) -> Iterator[Nonnegative]:
         yield Nonnegative(algebra.expand(item), ready(item), 0 not in signs, size)
 
 
+def compares_determinants(formula: Formula) -> bool:
+    """Whether it says more of a determinant than that it is not 0."""
+    parts = [x for x in subtrees(formula) if x.op != "!="]
+    return any(getattr(operand, "op", "") in ("det", "logdet") for x in parts for operand in x.args)
+
+
 def split(theorem: Theorem) -> Iterator[Theorem]:
     """Each conclusion, with its premises as assumptions."""
     whole = kernel.undischarge(theorem)
@@ -97,6 +103,7 @@ class Knowledge(ABC):
         """What need not be done again, such as taking in a lemma at some values."""
         self.layouts: dict[Any, list[Any]] = {}
         """For each goal, the sums of squares that have failed."""
+        self.compares_determinants = any(map(compares_determinants, (*self.scope, *(x.statement for x in reasons))))
         self.probes = Probes(self.scope)
         self.shown: dict[Formula, Theorem] = {}
         self._defining: set[Theorem] = set()
@@ -186,9 +193,10 @@ class Knowledge(ABC):
         """The operands of functions, and the parts of the goal and of the assumptions."""
         return list(self._matrices_in_sight.values())
 
-    def state_of(self, ops: Sequence[str], with_facts: bool) -> Any:
-        """It changes when more is known about these functions."""
-        return *(len(self.sight.get(op, ())) for op in ops), len(self._learnt) * with_facts
+    def state_of(self, ops: Sequence[str], relations: Collection[str]) -> Any:
+        """It changes when more values of these functions are in sight, or more facts with these relations known."""
+        facts = sum(x.op in relations for x in self._learnt) if relations else 0
+        return *(tuple(self.sight.get(op, {}).values()) for op in ops), facts
 
     def key_of(self, *formulas: Formula) -> Any:
         """Comparisons that multiply out alike share it."""
@@ -209,7 +217,8 @@ class Knowledge(ABC):
         waiting, self._recursions = self._recursions, []
         for piece, earlier in waiting:
             offset = self.algebra.reduce(self.algebra.expand(earlier.args[_INDEX_AT[earlier.op]])).get(UNIT, 0)
-            if 0 <= offset < MOST_UNROLLED or self._atoms_of(earlier) <= self.met.keys():
+            least = -1 if earlier.op in ("sum", "matrix_sum") and not earlier.args[2].free else 0  # An empty sum.
+            if least <= offset < MOST_UNROLLED or self._atoms_of(earlier) <= self.met.keys():
                 self.learn(piece)
             else:
                 self._recursions.append((piece, earlier))

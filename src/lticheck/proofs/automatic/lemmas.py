@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from lticheck.proofs.automatic.budget import share, spend
+from lticheck.proofs.automatic.budget import check_work, share, spend, work_left
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
 from lticheck.proofs.automatic.matcher import Instance, Matcher
 from lticheck.proofs.automatic.patterns import transpose
@@ -17,6 +17,8 @@ from lticheck.terms.tree import subtrees
 
 DEEPEST, MOST_TRIED, MOST_TRIED_BLINDLY = 4, 6, 2
 """How many lemmas may wait for each other's premises; how many are tried for one goal, with probes and without."""
+WORK_FOR_A_RULE, WORK_FOR_AN_INSTANCE = 15_000, 60_000
+"""When lemmas are taken in unasked: for matching one rule, and for the premises of one instance."""
 Finish = Callable[[], Theorem | None]
 """Shows the goal by the cheap methods, from what has been learnt."""
 
@@ -26,22 +28,47 @@ class Lemmas:
         self._known, self._matcher = known, Matcher(known)
         self._waiting: list[Rule] = []
         """The rules whose premises are being shown. None is used for its own."""
+        self._matched: dict[Any, list[Instance]] = {}
 
     def take_in(self, *, from_library: bool = True, new_terms: bool = False) -> bool:
         """Learn the instances that the terms in sight call for. Whether there were any."""
         known, before = self._known, len(self._known.learnt())
-        find = self._matcher.with_new_terms if new_terms else self._matcher.among_terms_in_sight
-        found: list[Any] = []
-        for rule in rules(known.sight) if from_library else axiom_rules():
-            state = rule, new_terms, known.state_of(rule.all_ops, with_facts=bool(rule.conditions))
-            if state not in known.taken:
-                known.taken.add(state)
-                found += find(rule)
-        for instance in sorted(found, key=lambda x: len(x.conditions)):
-            with share(1 / 4):
+        found: list[Instance] = []
+        with share(1 / 2):
+            for rule in self._near() if from_library else axiom_rules():
+                check_work()
+                found += self._instances(rule, new_terms)
+        for instance in sorted(found, key=lambda x: (not x.rule.subjects, len(x.conditions))):
+            check_work()
+            with share(1 / 4, WORK_FOR_AN_INSTANCE):
                 self._take(instance)
         known.settle()
         return len(known.learnt()) > before
+
+    def _near(self, *ops: str) -> list[Rule]:
+        """The rules that may bear on the problem. Those about its own subject come first."""
+        known = self._known
+        near = rules({*known.sight, *ops})
+        near = [rule for rule in near if known.compares_determinants or not rule.compares_determinants]
+        return sorted(near, key=lambda rule: not rule.subjects - {"det"})
+
+    def _instances(self, rule: Rule, new_terms: bool) -> list[Instance]:
+        """A rule is matched again only when it has more to match."""
+        known = self._known
+        state = rule, new_terms, known.state_of(rule.all_ops, rule.relations_to_match)
+        if state not in self._matched:
+            self._matched[state] = found = list[Instance]()
+            find = self._matcher.with_new_terms if new_terms else self._matcher.among_terms_in_sight
+            with share(1, WORK_FOR_A_RULE * (4 if rule.subjects else 1)):
+                for instance in find(rule):  # One by one, so that those found in time are kept.
+                    found.append(instance)  # noqa: PERF402
+            if work_left() <= 0:
+                del self._matched[state]
+        attempt = state, len(known.learnt())
+        if attempt in known.taken:
+            return []
+        known.taken.add(attempt)
+        return self._matched.get(state, [])
 
     def _take(self, instance: Instance) -> None:
         known = self._known
@@ -72,7 +99,7 @@ class Lemmas:
         return self._first((pair for pair in found if not self._known.probes.refute(pair[1])), Effort.ALL, finish)
 
     def _rules(self, *ops: str) -> list[Rule]:
-        near = rules({*self._known.sight, *ops}) if len(self._waiting) < DEEPEST else []
+        near = self._near(*ops) if len(self._waiting) < DEEPEST else []
         return [rule for rule in near if rule not in self._waiting]
 
     def _first(self, options: Iterable[tuple[Instance, Any]], effort: Effort, finish: Finish) -> Theorem | None:

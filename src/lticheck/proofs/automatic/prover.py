@@ -1,17 +1,18 @@
 """Which witnesses to try for a goal, from the cheapest on."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, product
 from typing import Any
 
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic.budget import check_work, share, spend
+from lticheck.proofs.automatic.budget import check_work, share, spend, work_left
 from lticheck.proofs.automatic.cases import by_squaring, cases
 from lticheck.proofs.automatic.conditions import learn_conditions
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap
 from lticheck.proofs.automatic.invertibility import show_invertible
-from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
+from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, compares_determinants, signed
 from lticheck.proofs.automatic.lemmas import Lemmas, solved
 from lticheck.proofs.automatic.linear import connected, contradiction, products
 from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
@@ -26,6 +27,8 @@ from lticheck.terms.syntax import Formula, node, scalar
 from lticheck.terms.tree import subtrees
 
 MOST_WIDENINGS, SANDWICH_WORK = 3, 30_000
+KEPT_FOR_THE_GOAL = 1 / 2
+"""The part of the work that taking in lemmas has to leave."""
 
 
 class Prover(Knowledge):
@@ -45,6 +48,7 @@ class Prover(Knowledge):
             return self.show(goal, Effort.SUMS) if is_shown else None
         if goal.op in GAP_SIGNS:
             self.meet(gap(goal))
+        self.compares_determinants |= compares_determinants(goal)
         for part in subtrees(goal):
             self.notice_matrix(part)
         self.settle()
@@ -60,17 +64,21 @@ class Prover(Knowledge):
         self._learn_conditions(Effort.PRODUCTS)
         self._lemmas.take_in(from_library=False)
         yield
+        kept = work_left() * KEPT_FOR_THE_GOAL
         for _ in range(MOST_WIDENINGS if effort >= Effort.FEW_SQUARES else 0):
             before = len(self.learnt())
-            with share(1 / 2):
-                self._learn_conditions(effort)
-                self._lemmas.take_in()
-            if len(self.learnt()) > before:
-                yield
-            with share(1 / 2):
-                if not self._lemmas.take_in(new_terms=True) and len(self.learnt()) == before:
-                    return
-        yield
+            for widen in (
+                partial(self._learn_conditions, effort),
+                self._lemmas.take_in,
+                partial(self._lemmas.take_in, new_terms=True),
+            ):
+                so_far = len(self.learnt())
+                with share(1 / 4, work_left() - kept):
+                    widen()
+                if len(self.learnt()) > so_far:
+                    yield
+            if len(self.learnt()) == before or work_left() < kept:
+                return
 
     def _learn_conditions(self, effort: Effort) -> None:
         """Of each new value, the innermost first. One that is not shown defined is tried again with more effort."""

@@ -14,7 +14,7 @@ from functools import cache, cached_property
 from typing import Any
 
 from lticheck.proofs import kernel, library
-from lticheck.proofs.automatic.knowledge import split
+from lticheck.proofs.automatic.knowledge import compares_determinants, split
 from lticheck.proofs.automatic.patterns import Values
 from lticheck.proofs.automatic.words import is_function
 from lticheck.proofs.facts import Stated
@@ -75,12 +75,23 @@ class Rule:
 
     @cached_property
     def all_ops(self) -> list[str]:
-        return sorted({x.op for x in self.all_functions})
+        seen = functions_in(*(x for terms in self.sees for x in terms))
+        return sorted({x.op for x in (*self.all_functions, *seen)})
 
     @cached_property
     def subjects(self) -> set[str]:
         """The functions of its conclusion that say what it is about."""
         return {x.op for x in self.functions} - COMMON
+
+    @cached_property
+    def compares_determinants(self) -> bool:
+        return any(map(compares_determinants, (self.conclusion, *self.conditions)))
+
+    @cached_property
+    def relations_to_match(self) -> set[str]:
+        """Those of the premises with a variable that no function in the conclusion gives a value."""
+        named = frozenset().union(*(x.free for x in self.functions))
+        return {x.op for x in self.conditions if not x.free <= named | self._sizes}
 
     @cached_property
     def bounds(self) -> list[tuple[Any, Any, bool]]:
@@ -163,15 +174,15 @@ def axiom_rules() -> list[Rule]:
 def _names_in(source: Stated) -> frozenset[str]:
     """The functions in its text that are not common. Reading them off spares parsing most lemmas."""
     names = set(re.findall(r"(\w+)\(", source.law.entry["holds"])) & SIGNATURES.keys()
-    return frozenset(names - COMMON - {"eye", "zeros", "abs", "psd_leq"})
+    return frozenset(names - COMMON - {"eye", "zeros", "abs", "psd_leq", "det"})
 
 
 def is_spoken_of(op: str) -> bool:
-    return op in COMMON or any(op in _names_in(x) for x in library.lemmas())
+    return op in COMMON or op == "det" or any(op in _names_in(x) for x in library.lemmas())
 
 
 def rules(in_sight: Collection[str]) -> list[Rule]:
     """Those that are about common functions alone, and determinants, or about one of these."""
     unasked = (x for x in library.usable() if x.law.entry.get("unasked", True))
-    near = (x for x in unasked if not _names_in(x) - {"det"} or not _names_in(x).isdisjoint(in_sight))
+    near = (x for x in unasked if not _names_in(x) or not _names_in(x).isdisjoint(in_sight))
     return axiom_rules() + [rule for x in near if "function" not in x.sorts.values() for rule in _rules_of(x)]
