@@ -97,7 +97,7 @@ class Citable:
     def theorem(self) -> kernel.Theorem:
         """At its own variables."""
         general = self.general
-        premises = [all_of(*general.ranges)] * bool(general.ranges) + general.premises
+        premises = [all_of(*general.ranges), *general.premises] if general.ranges else general.premises
         return kernel.given(self.id, reduce(lambda q, p: implies(p, q), reversed(premises), general.conclusion))
 
     def _read_afresh(self) -> None:
@@ -198,11 +198,9 @@ class Fact(Citable, Claim):
         cited, result = self.theorem.statement, self.check(replace(settings, seconds=None))
         if self.theorem.statement is not cited:
             return "it says something else each time it is read"
-        return (
-            ""
-            if result.verdict.holds
-            else f"its test is {result.verdict}" + f": {result.message}" * bool(result.message)
-        )
+        if result.verdict.holds:
+            return ""
+        return f"its test is {result.verdict}: {result.message}".removesuffix(": ")
 
 
 class Imported(Citable, Unchecked):
@@ -293,7 +291,8 @@ def _shipped(body: Body) -> Body:
 
 
 def _variable(name: str, sort: str) -> Any:
-    return variable(name, sort, *(variable(f"{name}.shape[{k}]", "integer") for k in range(2 * (sort == "matrix"))))
+    sizes = [variable(f"{name}.shape[{k}]", "integer") for k in (0, 1)] if sort == "matrix" else []
+    return variable(name, sort, *sizes)
 
 
 def _in_parts(symbols: dict[str, Any], ranges: list[Formula], body: Formula) -> Statement:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from lticheck.errors import Unproved
@@ -17,13 +18,14 @@ from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.reading.statement import Statement
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies
-from lticheck.terms.syntax import Formula, MatrixTerm, Term, sort_of
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, simplified, sort_of
 from lticheck.terms.tree import conjuncts, subtrees
 
 if TYPE_CHECKING:
+    from lticheck.proofs.automatic.horizons import Invariant
     from lticheck.proofs.automatic.prover import Prover
 
-WORK, WORK_FOR_DOMAINS = 5_000_000, 600_000
+WORK, WORK_FOR_DOMAINS = 4_000_000, 600_000
 """For one claim, and for showing it defined once it is proved. `automatic/budget.py` gives the unit."""
 MOST_CASES, LARGEST_CASE = 6, 3
 """The values of an integer that are proved one by one; the largest such size."""
@@ -71,7 +73,7 @@ class AutomaticProof(Proof):
         self._may_search = True
         with allowance(WORK):
             for place, attempt in enumerate(attempts):
-                part = 1 / 2 if any("induction" in later for later, *_ in attempts[place + 1 :]) else 1
+                part = 1 / 2 if any(not later or "induction" in later for later, *_ in attempts[place + 1 :]) else 1
                 if accepted := self._try(*attempt, part):
                     return accepted
         store.note_failure(whole)
@@ -95,7 +97,13 @@ class AutomaticProof(Proof):
 
     def _attempts(self) -> Iterator[tuple[str, bool, Any]]:
         assert self.target is not None
+        from lticheck.proofs.automatic.horizons import invariants
+
+        guesses = invariants(self.assumptions, self.target)
+        by_sums = [("by induction on the sum", False, partial(self._by_invariant, guess)) for guess in guesses]
+        yield from by_sums[:1]
         yield "", False, self._outright
+        yield from by_sums[1:]
         opened = any(isinstance(x, MatrixTerm) and is_small(x) for x in subtrees(self.target))
         if opened:
             yield "entry by entry", True, self._outright
@@ -134,6 +142,18 @@ class AutomaticProof(Proof):
         theorem = self._routine(self.assumptions, self.target, [])  # type: ignore[arg-type]
         self._explain(theorem)
         return theorem
+
+    def _by_invariant(self, invariant: "Invariant") -> Theorem:
+        series, j = invariant.series, invariant.index
+        inside = [j <= series.last] if series.knows_its_end else []
+
+        def step(so_far: Theorem) -> list[Theorem]:
+            with self._within([x for x in self._scope if series.up_to(j) not in set(subtrees(x))]):
+                return [so_far, *map(self.have, invariant.step)]
+
+        with self._within([*self._scope, *inside]):
+            shown = self.induction(invariant.statement, on=j, start=simplified(series.first - 1), step=step)
+        return self.qed([kernel.instantiate(shown, {j: series.last}), *map(self.have, invariant.end)])
 
     def _explain(self, theorem: Theorem) -> None:
         """Record each comparison that a witness shows, with its squares and the axioms that it takes up."""
@@ -186,8 +206,11 @@ class AutomaticProof(Proof):
     def summary(self) -> str:
         """How it was proved, and for which sizes: all that the conditions used allow."""
         trivial = {name >= 1 for name in self._sizes}
-        limits = [p for p in self.theorem.assumptions if p not in trivial and _limits_an_integer(p)]
+        used = dict.fromkeys(p for theorem in (self.theorem, *self._for_domains) for p in theorem.assumptions)
+        limits = [p for p in used if p in self.assumptions and p not in trivial and _limits_an_integer(p)]
         free = [f"every {name}" for name in sorted(self._sizes, key=str) if not any(name in p.free for p in limits)]
-        fixed = ["the fixed sizes stated"] * any(isinstance(size, int) for X in self._matrices for size in X.shape)
+        has_a_fixed_size = any(isinstance(size, int) for X in self._matrices for size in X.shape)
+        fixed = ["the fixed sizes stated"] if has_a_fixed_size else []
         sizes = ", ".join([*map(str, limits), *free, *fixed]) or "all values"
-        return f"proved automatically{f', {self._method},' * bool(self._method)} for {sizes}"
+        method = f", {self._method}," if self._method else ""
+        return f"proved automatically{method} for {sizes}"

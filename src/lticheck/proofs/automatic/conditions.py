@@ -78,6 +78,8 @@ def _signs(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
             yield known.certified(semidefinite(item), item.T @ gap(positive.statement) @ item)
     elif item.op in ("/", "sqrt"):
         yield known.show(item > 0, Effort.PRODUCTS)
+    elif item.op == "**":
+        yield known.show(item.args[0] >= 0, Effort.PRODUCTS)
     elif item.op == "norm" and X.rows is scalar(1):
         yield laws.row_norm(X)
     elif item.op == "norm" and X.columns is scalar(1):

@@ -100,7 +100,7 @@ class Lemmas:
 
     def _rules(self, *ops: str) -> list[Rule]:
         near = self._near(*ops) if len(self._waiting) < DEEPEST else []
-        return [rule for rule in near if rule not in self._waiting]
+        return [rule for rule in near if rule not in self._waiting and not (self._waiting and rule.fits_any_goal)]
 
     def _first(self, options: Iterable[tuple[Instance, Any]], effort: Effort, finish: Finish) -> Theorem | None:
         known, ranked, seen = self._known, [], set()

@@ -131,7 +131,9 @@ class Matcher:
         subjects = [x for x in patterns if x.op not in COMMON and not _has_a_function_inside(x, values)]
         found = self._seen([min(subjects or patterns, key=self._choices)], values) if patterns else iter(())
         if facts and not subjects:
-            found = chain(found, self._among_facts(max(facts, key=lambda x: _telling(x, values)), values))
+            facts.sort(key=lambda x: _telling(x, values), reverse=True)
+            tried = facts if rule.subjects and not rule.sees else facts[:1]
+            found = chain(found, *(self._among_facts(premise, values) for premise in tried))
         for more in found:
             yield from self._completed(rule, more)
 

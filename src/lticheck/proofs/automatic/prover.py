@@ -19,7 +19,7 @@ from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.sandwiches import Sandwiches
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Level, Squares
-from lticheck.proofs.automatic.structure import learn_ranks, show_definite
+from lticheck.proofs.automatic.structure import learn_ranks, meet_factors, show_definite
 from lticheck.proofs.automatic.traces import about_traces
 from lticheck.proofs.automatic.words import UNIT, Poly, add
 from lticheck.proofs.kernel import Theorem
@@ -54,12 +54,12 @@ class Prover(Knowledge):
         self.settle()
         if goal in self.shown:
             return self.shown[goal]
-        for _ in self._wider_and_wider(effort):
+        for _ in self._wider_and_wider(goal, effort):
             if shown := self.show(goal, min(effort, Effort.PRODUCTS)):
                 return shown
         return self.show(goal, effort)
 
-    def _wider_and_wider(self, effort: Effort) -> Iterator[None]:
+    def _wider_and_wider(self, goal: Formula, effort: Effort) -> Iterator[None]:
         """Pauses each time that more is known."""
         self._learn_conditions(Effort.PRODUCTS)
         self._lemmas.take_in(from_library=False)
@@ -71,6 +71,7 @@ class Prover(Knowledge):
                 partial(self._learn_conditions, effort),
                 self._lemmas.take_in,
                 partial(self._lemmas.take_in, new_terms=True),
+                partial(meet_factors, self, goal),
             ):
                 so_far = len(self.learnt())
                 with share(1 / 4, work_left() - kept):
@@ -214,7 +215,7 @@ class Prover(Knowledge):
             return self.certified(goal, witness)
         cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
         if effort >= Effort.SQUARES:
-            forms = solved(self, goal, *(cleared, poly)[: 1 + (cleared != poly)])
+            forms = solved(self, goal, *([poly] if cleared == poly else [cleared, poly]))
             if shown := self._reduced_to_lemma(goal, forms, effort):
                 return shown
         if effort >= Effort.ALL and (shown := self._by_cases(goal, poly)):

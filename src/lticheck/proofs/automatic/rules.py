@@ -88,6 +88,11 @@ class Rule:
         return any(map(compares_determinants, (self.conclusion, *self.conditions)))
 
     @cached_property
+    def fits_any_goal(self) -> bool:
+        """Such a rule would lead astray at every step, so it is tried only for the first."""
+        return not self.functions and all(x.op in COMMON for x in self.all_functions)
+
+    @cached_property
     def relations_to_match(self) -> set[str]:
         """Those of the premises with a variable that no function in the conclusion gives a value."""
         named = frozenset().union(*(x.free for x in self.functions))

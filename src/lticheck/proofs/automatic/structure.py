@@ -1,4 +1,4 @@
-"""That a matrix is definite, or of low rank, read off the way it is built. Many lemmas ask, so it has to be cheap."""
+"""What is read off the way a matrix is built: that it is definite, that its rank is low, and its factors."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -54,3 +54,15 @@ def learn_ranks(known: Knowledge, goal: Formula) -> None:
             waiting += [node("rank", part) for part in X.args if isinstance(part, MatrixTerm)]
     if waiting:
         known.settle()
+
+
+def meet_factors(known: Knowledge, goal: Formula) -> None:
+    """Bring into sight the norm of each factor of a product whose norm the goal holds, if lemmas may bound that."""
+    algebra = known.algebra
+    for item in [x for x in subtrees(goal) if x.op == "norm" and not x.loose and library.usable()]:
+        poly = algebra.reduce(algebra.expand(item.args[0]))
+        for _, word in poly if len(poly) == 1 else ():
+            factors = [algebra.atoms[letter // 2] for letter in word]
+            for X in (X for X in factors if len(factors) > 1 and X.op != "variable"):
+                known.meet(node("norm", X))
+    known.settle()

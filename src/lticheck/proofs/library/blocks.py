@@ -199,7 +199,9 @@ def semidefinite_by_schur_of_last(d, A, B, C, D, m, n):
 
 
 @lemma(
-    PARTS, f"{SYMMETRIC} and det(A) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(D - C @ inv(A) @ B)"
+    PARTS,
+    f"{SYMMETRIC} and det(A) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(D - C @ inv(A) @ B)",
+    sees=f"eig_min({BLOCKS})",
 )
 def eig_min_of_schur_complement(d, A, B, C, D, m, n):
     """Taking a Schur complement does not lower the least eigenvalue."""
@@ -210,7 +212,9 @@ def eig_min_of_schur_complement(d, A, B, C, D, m, n):
 
 
 @lemma(
-    PARTS, f"{SYMMETRIC} and det(D) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(A - B @ inv(D) @ C)"
+    PARTS,
+    f"{SYMMETRIC} and det(D) != 0 and eig_min({BLOCKS}) >= 0 => eig_min({BLOCKS}) <= eig_min(A - B @ inv(D) @ C)",
+    sees=f"eig_min({BLOCKS})",
 )
 def eig_min_of_schur_complement_of_last(d, A, B, C, D, m, n):
     """The same for the last block."""

@@ -7,12 +7,14 @@ from lticheck.proofs.library.order import eigenvalue_range
 from lticheck.proofs.library.stability import (
     above_a_multiple,
     abscissa_by_covariance,
+    abscissa_by_form,
     abscissa_range,
+    hurwitz_by_covariance,
     spectrum_of_transpose,
 )
 from lticheck.proofs.textbook import lyapunov as laws
 from lticheck.proofs.textbook import norms
-from lticheck.quantities import eig_min, eye, lyap, norm, psd_leq, spectral_abscissa, trace
+from lticheck.quantities import eig_max, eig_min, eye, lyap, norm, psd_leq, spectral_abscissa, trace
 
 STABLE = "spectral_abscissa(A) < 0"
 PAIR, SOLVABLE = "A: n x n, Q: n x n", f"{STABLE} and Q == Q'"
@@ -141,3 +143,76 @@ def lyap_is_robust(d, A, Q, F, n):
     X = lyap(A, Q)
     small = d.have(psd_leq((F - A) @ X, norm(X) * norm(F - A) * eye(n)), by=norms.submultiplicative(F - A, X))
     return d.qed(by=small)
+
+
+UNIT = "norm(lyap(A, eye(n)))"
+
+
+@lemma(PAIR, f"{SOLVABLE} => norm(lyap(A, Q)) <= norm(Q) * {UNIT}", sees="lyap(A, Q), lyap(A, eye(n))")
+def lyap_by_identity(d, A, Q):
+    """No constant term of norm 1 gives a larger solution than the identity does."""
+    return d.qed(by=[d.use(norm_by_flow_residual(A, lyap(A, Q))), norms.homogeneous(-1, Q)])
+
+
+_CHANGE = "norm(lyap(F, W) - lyap(A, Q))"
+
+
+@lemma(
+    f"{PAIR}, F: n x n, W: n x n",
+    f"""{SOLVABLE} and spectral_abscissa(F) < 0 and W == W' => norm(lyap(A, Q) - lyap(F, W)) == {_CHANGE}
+    and norm(Q - W) == norm(W - Q) and norm(A - F) == norm(F - A)
+    and {_CHANGE} <= {UNIT} * (norm(W - Q) + 2 * norm(lyap(F, W)) * norm(F - A))""",
+    sees=f"{_CHANGE}; norm(lyap(A, Q) - lyap(F, W))",
+)
+def lyap_perturbation(d, A, Q, F, W, n):
+    """The solution is locally Lipschitz in the dynamics and the constant term together."""
+    Y, unit, D = lyap(F, W), norm(lyap(A, eye(n))), F - A
+    G, residual = Y - lyap(A, Q), W - Q + (D @ Y + (D @ Y).T)
+    known = [d.use(norm_by_flow_residual(A, G), by=d.have(G == G.T)), norms.homogeneous(-1, residual)]
+    whole = d.have(norm(G) <= unit * norm(residual), by=known)
+    parts = [norms.triangle(W - Q, D @ Y + (D @ Y).T), norms.triangle(D @ Y, (D @ Y).T), norms.homogeneous(1, D @ Y)]
+    small = d.have(norm(residual) <= norm(W - Q) + 2 * norm(Y) * norm(D), by=[*parts, norms.submultiplicative(D, Y)])
+    return d.qed(by=[whole, unit * small, *(norms.homogeneous(-1, X) for X in (G, W - Q, D))])
+
+
+@lemma(
+    f"{PAIR}, b",
+    f"""{covariance("Q")} and psd_leq(A + A', b * eye(n)) and b < 0
+    => spectral_abscissa(A) < 0 and -b * norm(lyap(A, Q)) <= norm(Q) and -b * trace(lyap(A, Q)) <= trace(Q)""",
+    sees="lyap(A, Q)",
+)
+def lyap_by_dissipation(d, A, Q, b, n):
+    """A flow that dissipates at some rate has a solution of at most the constant term over that rate."""
+    X = lyap(A, Q)
+    stable = d.have(spectral_abscissa(A) < 0, by=d.use(abscissa_by_form(A, b / 2)))
+    signs = d.have((X == X.T) & semidefinite(X) & (A @ X + X @ A.T == -Q), by=stable)
+    below = d.use(semidefinite_by_flow(A, norm(Q) * eye(n) + b * X), by=[stable, signs])
+    size = d.use(norms.symmetric_bound(-b * X, norm(Q)), by=[below, signs])
+    energy = d.use(norms.trace_of_product(X, b * eye(n) - A - A.T), by=signs)
+    return d.qed(by=[stable, size, norms.homogeneous(-b, X), energy, signs])
+
+
+@lemma(
+    "A: n x n",
+    "psd_leq(A + A', eig_max(A + A') * eye(n)) and 2 * spectral_abscissa(A) <= eig_max(A + A')",
+    sees="spectral_abscissa(A), eig_max(A + A'); lyap(A, eye(n)), eig_max(A + A')",
+)
+def abscissa_by_symmetric_part(d, A):
+    """The symmetric part bounds the abscissa."""
+    return d.qed(by=d.use(abscissa_by_form(A, eig_max(A + A.T) / 2)))
+
+
+@lemma(
+    f"{PAIR}, F: n x n",
+    f"""{SOLVABLE} and eig_min(Q) > 0 and 2 * norm(lyap(A, Q)) * norm(F - A) < eig_min(Q)
+    => spectral_abscissa(F) < 0""",
+    sees="lyap(A, Q), spectral_abscissa(F), norm(F - A); lyap(A, Q), spectral_abscissa(F'), norm(F - A)",
+)
+def hurwitz_margin(d, A, Q, F):
+    """The solution gives a radius within which the dynamics stay stable."""
+    X = lyap(A, Q)
+    floor = eig_min(Q) - 2 * norm(X) * norm(F - A)
+    strict = d.use(norms.greatest_eigenvalue_bound(-(F @ X + X @ F.T), floor), by=d.use(lyap_is_robust(A, Q, F)))
+    return d.qed(
+        by=d.use(hurwitz_by_covariance(F, X), by=[strict, d.have(semidefinite(X), by=d.have(semidefinite(Q)))])
+    )

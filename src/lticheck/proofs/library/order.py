@@ -85,7 +85,7 @@ def eigenvalue_range(d, X, n):
     return d.qed(by=[mean, d.have(eig_min(X) <= eig_max(X), by=mean), d.use(eig_max_least_bound(X, norm(X)))])
 
 
-@lemma("X: n x n", "X == X' and psd_leq(zeros(n, n), X) => norm(X) == eig_max(X)")
+@lemma("X: n x n", "X == X' and psd_leq(zeros(n, n), X) => norm(X) == eig_max(X)", sees="eig_max(X)")
 def norm_of_semidefinite(d, X):
     """The norm of a semidefinite matrix is its greatest eigenvalue."""
     low = d.use(laws.greatest_eigenvalue_bound(X, 0))

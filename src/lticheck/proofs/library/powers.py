@@ -2,7 +2,8 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library.numbers import archimedes, exp_basics, exp_monotone, exp_of_sum
-from lticheck.quantities import exp, norm
+from lticheck.proofs.textbook import norms
+from lticheck.quantities import det, exp, eye, inv, norm
 from lticheck.terms.language import integer_variables
 
 
@@ -193,3 +194,26 @@ def mean_value_of_power(d, x, y, k):
         return [y * so_far, (y - x) * d.use(power_monotone(x, y, k))]
 
     return d.qed(by=d.induction(d.target, on=k, start=1, step=step))
+
+
+@lemma(
+    "A: n x n, k: integer",
+    "k >= 0 and norm(A) <= 1 => norm(A ** k) <= 1 and psd_leq((A ** k)' @ A ** k, eye(n))",
+    sees="A ** k, norm(A)",
+)
+def power_of_contraction(d, A, k):
+    """The powers of a contraction are contractions."""
+    return d.qed(by=d.have(norm(A**k) <= 1, by=[d.use(norm_of_power(A, k)), d.use(power_at_most_one(norm(A), k))]))
+
+
+@lemma(
+    "A: n x n, k: integer",
+    "k >= 0 and norm(A) < 1 => (1 - norm(A)) * norm(inv(eye(n) - A) @ A ** k) <= norm(A) ** k",
+    sees="inv(eye(n) - A), A ** k, norm(A)",
+)
+def neumann_tail(d, A, k, n):
+    """What the first k terms of Neumann's series leave out decays geometrically."""
+    T = inv(eye(n) - A) @ A**k
+    same = d.have(T == A**k + A @ T, by=d.have(det(eye(n) - A) != 0))
+    parts = [norms.triangle(A**k, A @ T), norms.submultiplicative(A, T)]
+    return d.qed(by=[d.have(norm(T) <= norm(A**k) + norm(A) * norm(T), by=[same, *parts]), d.use(norm_of_power(A, k))])

@@ -88,3 +88,11 @@ def least_singular_value_increases(d, F, G, c):
     above = d.have(psd_leq(sigma_min(F) * eye(F.rows), c * G), by=d.use(semidefinite_above_least_singular_value(F)))
     form = d.use(laws.greatest_eigenvalue_bound(G + G.T, 2 * sigma_min(F) / c), by=1 / c * above)
     return d.qed(by=c * d.have(sigma_min(F) / c <= sigma_min(G), by=[form, laws.definite_is_invertible(G)]))
+
+
+@lemma("G: n x n", "G == G' and psd_leq(zeros(n, n), G) => sigma_min(G) == eig_min(G)", sees="sigma_min(G)")
+def sigma_min_of_semidefinite(d, G):
+    """The least singular value of a semidefinite matrix is its least eigenvalue."""
+    below = d.use(laws.greatest_eigenvalue_bound(G, sigma_min(G)), by=d.use(semidefinite_above_least_singular_value(G)))
+    above = d.use(laws.greatest_eigenvalue_bound(G + G.T, 2 * eig_min(G)))
+    return d.qed(by=[below, above, laws.definite_is_invertible(G)])

@@ -17,11 +17,11 @@ def _updated(P: str = "P", R: str = "R") -> str:
     return f"({P} - {P} @ B @ inv({R} + B' @ {P} @ B) @ B' @ {P})"
 
 
-def _gain(A, B, R, P):
+def gain_of(A, B, R, P):
     return inv(R + B.T @ P @ B) @ B.T @ P @ A
 
 
-def _square(d, T, G, by=()):
+def square_of(d, T, G, by=()):
     """That T′GT is semidefinite, as G is."""
     return d.have(semidefinite(T.T @ G @ T), by=d.use(congruence_of_order(0 * G, G, T), by=by))
 
@@ -67,14 +67,28 @@ def curvature_floor(d, B, R, P, m):
 def completion_of_squares(d, A, B, R, P, K):
     """No gain does better than the Riccati map. For a filter, this is Joseph's form."""
     known = d.use(curvature_is_definite(B, R, P))
-    return d.qed(by=[known, _square(d, K - _gain(A, B, R, P), R + B.T @ P @ B, known)])
+    return d.qed(by=[known, square_of(d, K - gain_of(A, B, R, P), R + B.T @ P @ B, known)])
 
 
 @lemma(STEP, f"{WEIGHTS} => psd_leq(zeros(n, n), {_updated()})", sees=f"inv{CURVATURE}")
 def update_is_semidefinite(d, B, R, P, n):
     """An update leaves a covariance."""
-    K, weight = _gain(eye(n), B, R, P), d.use(definite_is_semidefinite(R))
-    return d.qed(by=[d.use(curvature_is_definite(B, R, P)), _square(d, K, R, weight), _square(d, eye(n) - B @ K, P)])
+    K, weight = gain_of(eye(n), B, R, P), d.use(definite_is_semidefinite(R))
+    return d.qed(
+        by=[d.use(curvature_is_definite(B, R, P)), square_of(d, K, R, weight), square_of(d, eye(n) - B @ K, P)]
+    )
+
+
+@lemma(
+    STEP,
+    f"{WEIGHTS} => psd_leq(P @ B @ inv{CURVATURE} @ R @ inv{CURVATURE} @ B' @ P, P)",
+    sees=f"inv{CURVATURE}, 1 / eig_min(R); inv{CURVATURE}, norm(P)",
+)
+def effort_below_cost(d, B, R, P, n):
+    """The best input costs no more than doing nothing does."""
+    K, known = gain_of(eye(n), B, R, P), d.use(curvature_is_definite(B, R, P))
+    rest = [square_of(d, eye(n) - B @ K, P), square_of(d, K, R + B.T @ P @ B, known)]
+    return d.qed(by=[known, *rest])
 
 
 @lemma(
@@ -84,7 +98,7 @@ def update_is_semidefinite(d, B, R, P, n):
 )
 def update_monotone(d, B, R, P, V, X, n):
     """The update grows with the covariance and with the noise."""
-    K = _gain(eye(n), B, V, X)
+    K = gain_of(eye(n), B, V, X)
     larger = [d.use(congruence_of_order(R, V, K)), d.use(congruence_of_order(P, X, eye(n) - B @ K))]
     return d.qed(by=[d.use(completion_of_squares(B, R, P, eye(n), K)), d.use(curvature_is_definite(B, V, X)), *larger])
 
@@ -98,19 +112,19 @@ def update_monotone(d, B, R, P, V, X, n):
 def update_concave(d, B, R, P, X, t, n):
     """The update is concave."""
     mean = t * P + (1 - t) * X
-    K, known = _gain(eye(n), B, R, mean), d.use(curvature_is_definite(B, R, mean))
+    K, known = gain_of(eye(n), B, R, mean), d.use(curvature_is_definite(B, R, mean))
     both = [d.use(w * d.use(completion_of_squares(B, R, Y, eye(n), K))) for w, Y in ((t, P), (1 - t, X))]
     return d.qed(by=[*both, known])
 
 
 _POSED = f"defined({OPTIMUM})"
-_KNOWN = f"{_POSED} and {covariance('Q')} and {definite('R')}"
+KNOWN = f"{_POSED} and {covariance('Q')} and {definite('R')}"
 
 
-def _optimum(d, A, B, Q, R):
+def optimum_of(d, A, B, Q, R):
     """The solution, the gain, the closed loop, and what is known of them."""
     P = dare(A, B, Q, R)
-    K = _gain(A, B, R, P)
+    K = gain_of(A, B, R, P)
     F = A - B @ K
     signs = d.have((P == P.T) & semidefinite(P))
     return P, K, F, [signs, d.use(curvature_is_definite(B, R, P), by=signs)]
@@ -121,45 +135,45 @@ _GAIN = f"(inv(R + B' @ {OPTIMUM} @ B) @ B' @ {OPTIMUM} @ A)"
 
 @lemma(
     PROBLEM,
-    f"{_KNOWN} => psd_leq(Q + {_GAIN}' @ R @ {_GAIN}, {OPTIMUM}) and psd_leq(Q, {OPTIMUM})",
+    f"{KNOWN} => psd_leq(Q + {_GAIN}' @ R @ {_GAIN}, {OPTIMUM}) and psd_leq(Q, {OPTIMUM})",
     sees=OPTIMUM,
 )
 def dare_above_weights(d, A, B, Q, R):
     """The cost to go is at least that of the first step."""
-    P, K, F, known = _optimum(d, A, B, Q, R)
-    first = d.have(psd_leq(Q + K.T @ R @ K, P), by=[*known, _square(d, F, P, known)])
-    return d.qed(by=[first, _square(d, K, R, d.use(definite_is_semidefinite(R)))])
+    P, K, F, known = optimum_of(d, A, B, Q, R)
+    first = d.have(psd_leq(Q + K.T @ R @ K, P), by=[*known, square_of(d, F, P, known)])
+    return d.qed(by=[first, square_of(d, K, R, d.use(definite_is_semidefinite(R)))])
 
 
 @lemma(
     PROBLEM,
-    f"""{_KNOWN} and eig_min(Q) > 0 => eig_min(Q) <= eig_min({OPTIMUM}) <= norm({OPTIMUM})
+    f"""{KNOWN} and eig_min(Q) > 0 => eig_min(Q) <= eig_min({OPTIMUM}) <= norm({OPTIMUM})
     and psd_leq((A - B @ {_GAIN})' @ {OPTIMUM} @ (A - B @ {_GAIN}), (1 - eig_min(Q) / norm({OPTIMUM})) * {OPTIMUM})""",
     sees=f"norm({OPTIMUM}); eig_max({OPTIMUM}); inv({OPTIMUM})",
 )
 def dare_contracts(d, A, B, Q, R):
     """The cost to go is a Lyapunov function of the closed loop, with an explicit rate."""
-    P, K, F, known = _optimum(d, A, B, Q, R)
+    P, K, F, known = optimum_of(d, A, B, Q, R)
     floor = d.use(eig_min_monotone(Q, P), by=d.use(dare_above_weights(A, B, Q, R)))
-    falls = d.have(psd_leq(F.T @ P @ F, P - Q), by=[*known, _square(d, K, R, d.use(definite_is_semidefinite(R)))])
+    falls = d.have(psd_leq(F.T @ P @ F, P - Q), by=[*known, square_of(d, K, R, d.use(definite_is_semidefinite(R)))])
     return d.qed(by=[floor, eigenvalue_range(P), falls, d.use(above_a_multiple(P, Q), by=floor)])
 
 
 @lemma(
     f"{PROBLEM}, K: m x n, X: n x n",
-    f"""{_KNOWN} and spectral_radius(A - B @ K) < 1 and X == X'
+    f"""{KNOWN} and spectral_radius(A - B @ K) < 1 and X == X'
     and psd_leq(Q + K' @ R @ K + (A - B @ K)' @ X @ (A - B @ K), X) => psd_leq({OPTIMUM}, X)""",
 )
 def dare_below_any_value(d, A, B, Q, R, K, X):
     """Whatever bounds the cost of a stabilising gain bounds the optimal cost."""
-    P, _, _, known = _optimum(d, A, B, Q, R)
+    P, _, _, known = optimum_of(d, A, B, Q, R)
     best = d.use(completion_of_squares(B, R, P, A, K), by=known)
     return d.qed(by=d.use(semidefinite_by_dual_lyapunov(A - B @ K, X - P), by=[best, *known]))
 
 
 @lemma(
     f"{PROBLEM}, K: m x n",
-    f"{_KNOWN} and spectral_radius(A - B @ K) < 1 => psd_leq({OPTIMUM}, dlyap((A - B @ K)', Q + K' @ R @ K))",
+    f"{KNOWN} and spectral_radius(A - B @ K) < 1 => psd_leq({OPTIMUM}, dlyap((A - B @ K)', Q + K' @ R @ K))",
 )
 def dare_is_optimal(d, A, B, Q, R, K):
     """No stabilising gain costs less."""
@@ -169,12 +183,12 @@ def dare_is_optimal(d, A, B, Q, R, K):
 
 @lemma(
     f"{PROBLEM}, W: n x n, V: m x m",
-    f"""{_KNOWN} and defined(dare(A, B, W, V, zeros(n, m))) and psd_leq(Q, W) and psd_leq(R, V)
+    f"""{KNOWN} and defined(dare(A, B, W, V, zeros(n, m))) and psd_leq(Q, W) and psd_leq(R, V)
     => psd_leq({OPTIMUM}, dare(A, B, W, V, zeros(n, m)))""",
 )
 def dare_monotone(d, A, B, Q, R, W, V):
     """The optimal cost grows with both weights."""
-    X, K, F, known = _optimum(d, A, B, W, V)
+    X, K, F, known = optimum_of(d, A, B, W, V)
     equation, stable = d.have(X == W + K.T @ V @ K + F.T @ X @ F, by=known), d.have(spectral_radius(F) < 1)
     above = d.have(psd_leq(Q + K.T @ R @ K + F.T @ X @ F, X), by=[equation, d.use(congruence_of_order(R, V, K))])
     return d.qed(by=d.use(dare_below_any_value(A, B, Q, R, K, X), by=[above, stable, known[0]]))
@@ -189,5 +203,5 @@ def dare_monotone(d, A, B, Q, R, W, V):
 def value_above_weight(d, A, B, Q, R, K):
     """The cost of any stabilising gain is at least that of the first state."""
     stable = d.have(spectral_radius((A - B @ K).T) < 1, by=spectrum_of_transpose(A - B @ K))
-    effort = _square(d, K, R, d.use(definite_is_semidefinite(R)))
+    effort = square_of(d, K, R, d.use(definite_is_semidefinite(R)))
     return d.qed(by=[effort, d.use(dlyap_above_weight((A - B @ K).T, Q + K.T @ R @ K), by=[stable, effort])])

@@ -1,8 +1,9 @@
 """Traces and the Frobenius norm."""
 
 from lticheck.proofs.lemma import lemma
+from lticheck.proofs.library._notation import semidefinite
 from lticheck.proofs.library.numbers import below_by_squares, equal_by_squares
-from lticheck.proofs.library.order import gram_is_semidefinite, sigma_min_of_transpose
+from lticheck.proofs.library.order import congruence_of_order, gram_is_semidefinite, sigma_min_of_transpose
 from lticheck.proofs.textbook import norms as laws
 from lticheck.quantities import eig_max, eig_min, eye, norm, sigma_min, sqrt, trace
 from lticheck.quantities.spectra import frobenius_norm
@@ -180,3 +181,30 @@ def aligned_factors(d, U, X, n):
     floor = d.use(laws.trace_of_product(G, X.T @ X - sigma_min(X) ** 2 * eye(n)))
     square = gram_is_semidefinite(G + root * (X.T @ D))
     return d.qed(by=[aligned, d.use((root - 1) * floor, by=weights), square])
+
+
+@lemma(
+    "G: m x n, H: m x m, S: n x n, b",
+    """H == H' and S == S' and psd_leq(zeros(n, n), S) and b >= 0 and psd_leq(b * eye(m), H)
+    => eig_min(S) * b * frobenius_norm(G) ** 2 <= trace(G' @ H @ G @ S)
+    <= norm(S) * norm(H) * frobenius_norm(G) ** 2""",
+    unasked=False,
+)
+def weighted_energy(d, G, H, S, b, m):
+    """Weights on both sides change a matrix's energy by no more than their extreme eigenvalues do."""
+    Y = G.T @ H @ G
+    sign, floor = d.have(semidefinite(Y)), d.use(laws.greatest_eigenvalue_bound(S, 0))
+    low = d.use(congruence_of_order(b * eye(m), H, G))
+    high = d.use(congruence_of_order(H, norm(H) * eye(m), G))
+    sides = [d.have(b * trace(G.T @ G) <= trace(Y), by=low), d.have(trace(Y) <= norm(H) * trace(G.T @ G), by=high)]
+    both = [d.use(trace_by_eigenvalues(S, Y), by=sign), d.use(trace_by_norm(S, Y), by=sign)]
+    return d.qed(by=[*both, d.use(eig_min(S) * sides[0], by=floor), norm(S) * sides[1]])
+
+
+@lemma(
+    "X: n x n, W: n x n",
+    "X == X' and psd_leq(zeros(n, n), X) and eig_min(W) >= 0 => eig_min(W) * norm(X) <= trace(X @ W)",
+)
+def norm_by_weighted_trace(d, X, W):
+    """A weighted trace bounds the norm of a semidefinite matrix."""
+    return d.qed(by=[d.use(trace_by_eigenvalues(W, X)), d.use(eig_min(W) * d.use(norm_below_trace(X)))])
