@@ -2,7 +2,7 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.textbook import norms as laws
-from lticheck.quantities import eye, inv, norm, pinv, psd_leq, sigma_min, sqrt
+from lticheck.quantities import eig_min, eye, inv, norm, pinv, psd_leq, sigma_min, sqrt
 
 
 @lemma("X: m x n, G: m x m", "G == X @ X' => G @ pinv(G) == X @ pinv(X)", even_if_empty=True, unasked=False)
