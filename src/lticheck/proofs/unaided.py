@@ -73,7 +73,7 @@ class AutomaticProof(Proof):
         self._may_search = True
         with allowance(WORK):
             for place, attempt in enumerate(attempts):
-                part = 1 / 2 if any(not later or "induction" in later for later, *_ in attempts[place + 1 :]) else 1
+                part = 2 / 3 if any(not later or "induction" in later for later, *_ in attempts[place + 1 :]) else 1
                 if accepted := self._try(*attempt, part):
                     return accepted
         store.note_failure(whole)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from lticheck.errors import Unproved
-from lticheck.proofs import kernel
+from lticheck.proofs import kernel, library
 from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
 from lticheck.proofs.kernel import Theorem
@@ -78,6 +78,8 @@ def _signs(known: Knowledge, item: Any) -> Iterator[Theorem | None]:
             yield known.certified(semidefinite(item), item.T @ gap(positive.statement) @ item)
     elif item.op in ("/", "sqrt"):
         yield known.show(item > 0, Effort.PRODUCTS)
+    elif item.op in ("spectral_radius", "spectral_abscissa") and X.op == "transpose" and library.usable():
+        yield library.spectrum_of_transpose(X.args[0])
     elif item.op == "**":
         yield known.show(item.args[0] >= 0, Effort.PRODUCTS)
     elif item.op == "norm" and X.rows is scalar(1):

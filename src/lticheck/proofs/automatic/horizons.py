@@ -32,9 +32,14 @@ class Series:
     """The sum as far as an index."""
 
     @property
+    def horizons(self) -> frozenset[Any]:
+        """The variables that say how long it is."""
+        return self.last.free - self.first.free
+
+    @property
     def knows_its_end(self) -> bool:
         """As a convolution does, whose terms hold the horizon."""
-        return bool(self.term(self.first).free & self.last.free)
+        return bool(self.term(self.first).free & self.horizons)
 
 
 @dataclass(frozen=True)
@@ -67,7 +72,7 @@ def invariants(scope: Sequence[Formula], goal: Formula) -> list[Invariant]:
 
 def _series_in(goal: Formula) -> Iterator[Series]:
     for item in subtrees(goal):
-        if item.op in ("sum", "matrix_sum") and not item.loose and item.args[2].free and not item.args[1].free:
+        if item.op in ("sum", "matrix_sum") and not item.loose and item.args[2].free - item.args[1].free:
             yield _of_sum(item)
         elif item.op == "gramian" and not item.loose and item.args[2].free:
             yield _of_gramian(item)
@@ -146,7 +151,10 @@ def _bounds(series: Series, scope: Sequence[Formula], goal: Formula, j: Term) ->
     for bound in _sequences(series, scope, right):
         share = node(goal.op, next_term, bound(j + 1) - bound(j))
         end = node(goal.op, bound(series.last), right)
-        yield Invariant(series, j, node(goal.op, so_far, bound(j)), [share, subadditive], [end])
+        below = node(goal.op, so_far, bound(j))
+        if goal.op == "psd_leq":  # The goal is defined only for a symmetric sum.
+            below &= so_far == so_far.T
+        yield Invariant(series, j, below, [share, subadditive], [end])
 
 
 def _around(side: Any, series: Series) -> list[Any]:
@@ -156,7 +164,7 @@ def _around(side: Any, series: Series) -> list[Any]:
 def _sequences(series: Series, scope: Sequence[Formula], bound: Any) -> Iterator[OfIndex]:
     """Those that end at or below the bound."""
     first, last = series.first, series.last
-    horizons = list(last.free & bound.free)
+    horizons = sorted(series.horizons & bound.free, key=str)
     if horizons and series.knows_its_end:
         yield lambda j: bound * ((j + 1 - first) / simplified(last + 1 - first))
     elif horizons:

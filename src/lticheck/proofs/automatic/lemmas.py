@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from lticheck.proofs.automatic.budget import check_work, share, spend, work_left
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
@@ -10,6 +10,7 @@ from lticheck.proofs.automatic.matcher import Instance, Matcher
 from lticheck.proofs.automatic.patterns import transpose
 from lticheck.proofs.automatic.rewriting import atoms_in
 from lticheck.proofs.automatic.rules import Rule, axiom_rules, rules
+from lticheck.proofs.automatic.structure import learn_mirrored_norms
 from lticheck.proofs.automatic.words import Poly, add
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, node
@@ -21,6 +22,15 @@ WORK_FOR_A_RULE, WORK_FOR_AN_INSTANCE = 15_000, 60_000
 """When lemmas are taken in unasked: for matching one rule, and for the premises of one instance."""
 Finish = Callable[[], Theorem | None]
 """Shows the goal by the cheap methods, from what has been learnt."""
+
+
+class Option(NamedTuple):
+    rank: tuple[bool, int, int]
+    """Whether a probe leaves it in doubt, minus how specific its lemma is, and how many terms it brings."""
+    instance: Instance
+    goals: list[Formula]
+    rest: Formula | None
+    """Of the goals, what is left once the lemma's bound stands in the place of a part."""
 
 
 class Lemmas:
@@ -76,6 +86,8 @@ class Lemmas:
             return
         for condition in instance.conditions:
             is_likely = condition not in known.shown and known.probes.support(condition)
+            if is_likely and instance.rule.subjects:
+                learn_mirrored_norms(known, condition)
             effort = Effort.FEW_SQUARES if is_likely and condition.op == "psd_leq" else Effort.PRODUCTS
             if not known.show(condition, effort if is_likely else Effort.SUMS):
                 return
@@ -88,42 +100,46 @@ class Lemmas:
             self._known.learn(theorem)
         return bool(theorem)
 
-    def reduce(self, goals: Iterable[Formula], effort: Effort, finish: Finish) -> Theorem | None:
-        """By a lemma that concludes one of the goals, any of which is enough."""
-        found = (x for goal in goals for rule in self._rules(goal.op) for x in self._matcher.concluding(rule, goal))
-        return self._first(((x, None) for x in found), effort, finish)
-
-    def chain(self, goal: Formula, finish: Finish) -> Theorem | None:
-        """By a lemma that bounds a part of the goal."""
-        found = (pair for rule in self._rules() for pair in self._matcher.bounding(rule, goal))
-        return self._first((pair for pair in found if not self._known.probes.refute(pair[1])), Effort.ALL, finish)
+    def options(self, goal: Formula, forms: Iterable[Formula], effort: Effort) -> list[Option]:
+        """The likeliest first: lemmas that conclude a form of the goal, and lemmas that bound a part of it."""
+        known, matcher, found = self._known, self._matcher, list[Option]()
+        with share(1 / 3):
+            instances = (x for form in forms for rule in self._rules(form.op) for x in matcher.concluding(rule, form))
+            found += self._ranked((x, None) for x in instances)
+            if effort >= Effort.ALL:
+                pairs = (pair for rule in self._rules() for pair in matcher.bounding(rule, goal))
+                found += self._ranked(pair for pair in pairs if not known.probes.refute(pair[1]))
+        return sorted(found, key=lambda option: option.rank[:2])
 
     def _rules(self, *ops: str) -> list[Rule]:
         near = self._near(*ops) if len(self._waiting) < DEEPEST else []
         return [rule for rule in near if rule not in self._waiting and not (self._waiting and rule.fits_any_goal)]
 
-    def _first(self, options: Iterable[tuple[Instance, Any]], effort: Effort, finish: Finish) -> Theorem | None:
+    def _ranked(self, pairs: Iterable[tuple[Instance, Any]]) -> list[Option]:
         known, ranked, seen = self._known, [], set()
-        for instance, rest in options:
-            goals = [x for x in (*instance.conditions, rest) if x is not None and x not in known.shown]
-            key = known.key_of(*goals) or instance
-            if key not in seen and not any(map(known.is_being_shown, goals)):
-                seen.add(key)
-                is_likely = all(map(known.probes.support, goals))
-                new = self._matcher.new_terms(instance.conclusion, *goals) + any(map(_divides, goals))
-                ranked.append(((not is_likely, -len(instance.rule.subjects), new), instance, goals, rest))
-        ranked.sort(key=lambda option: option[0])
-        tried = [x for place, x in enumerate(ranked[:MOST_TRIED]) if not x[0][0] or place < MOST_TRIED_BLINDLY]
-        # A short attempt at each comes first, since the right one is seldom hard.
-        for fraction, level in ((1 / 6, min(effort, Effort.FEW_SQUARES)), (1 / 2, effort)):
-            for place, (_, instance, goals, rest) in enumerate(tried):
-                with share(fraction if place + 1 < len(tried) or level < effort else 1), known.aside():
-                    if self._are_shown(instance.rule, goals, level) and self._learn(instance):
-                        if rest is not None:
-                            known.learn(known.shown[rest])
-                        known.settle()
-                        if shown := finish() or (self.take_in() and finish()):
-                            return shown
+        with share(3 / 4):
+            for instance, rest in pairs:
+                goals = [x for x in (*instance.conditions, rest) if x is not None and x not in known.shown]
+                key = known.key_of(*goals) or instance
+                if key not in seen and not any(map(known.is_being_shown, goals)):
+                    seen.add(key)
+                    is_likely = all(map(known.probes.support, goals))
+                    new = self._matcher.new_terms(instance.conclusion, *goals) + any(map(_divides, goals))
+                    ranked.append(Option((not is_likely, -len(instance.rule.subjects), new), instance, goals, rest))
+        ranked.sort(key=lambda option: option.rank)
+        return [x for place, x in enumerate(ranked[:MOST_TRIED]) if not x.rank[0] or place < MOST_TRIED_BLINDLY]
+
+    def first(self, options: list[Option], effort: Effort, finish: Finish) -> Theorem | None:
+        """The goal, by the first option whose own goals are shown with this effort."""
+        known, is_brief = self._known, effort <= Effort.FEW_SQUARES
+        for place, (_, instance, goals, rest) in enumerate(options):
+            with share(max(1 / 4 if is_brief else 1 / 2, 1 / (len(options) - place))), known.aside():
+                if self._are_shown(instance.rule, goals, effort) and self._learn(instance):
+                    if rest is not None:
+                        known.learn(known.shown[rest])
+                    known.settle()
+                    if shown := finish() or (self.take_in() and finish()):
+                        return shown
         return None
 
     def _are_shown(self, rule: Rule, goals: list[Formula], effort: Effort) -> bool:

@@ -14,7 +14,7 @@ from lticheck.proofs.automatic.patterns import Unifier, Values, bare, filled, is
 from lticheck.proofs.automatic.rules import COMMON, Rule, functions_in
 from lticheck.proofs.automatic.words import is_function
 from lticheck.terms.binding import rewrite
-from lticheck.terms.syntax import Formula, MatrixTerm, node
+from lticheck.terms.syntax import Formula, MatrixTerm, node, sort_of
 from lticheck.terms.tree import subtrees
 
 MOST_INSTANCES = 24
@@ -55,7 +55,7 @@ class Matcher:
 
     def with_new_terms(self, rule: Rule) -> Iterator[Instance]:
         """Where the lemma asks for it, or where it is an equation whose left side is in sight."""
-        for patterns in rule.sees or _left_side(rule):
+        for patterns in rule.sees or _left_side(rule) or _compound_terms(rule):
             if all(x.op in self._known.sight for x in functions_in(*patterns)):
                 yield from self._instances(rule, self._seen(patterns, {}))
 
@@ -211,6 +211,14 @@ def _left_side(rule: Rule) -> list[list[Any]]:
         return []
     is_mirror = any(isinstance(x, MatrixTerm) and x.op in ("transpose", "scale") for x in left.args[:1])
     return [[left]] if _is_specific(left) and not is_mirror else []
+
+
+def _compound_terms(rule: Rule) -> list[list[Any]]:
+    """Such as norm(inv(X) - inv(Y)): so specific that a lemma about it is worth the terms that it brings."""
+    if rule.conclusion.op not in ("<=", "<"):
+        return []
+    variables = {x for x in rule.variables if sort_of(x) != "integer"}
+    return [[x] for x in rule.functions[:1] if len(functions_in(x)) > 1 and _has_a_sum(x) and variables <= x.free]
 
 
 def _parts(goal: Formula) -> list[tuple[Any, int]]:

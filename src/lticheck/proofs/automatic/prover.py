@@ -1,6 +1,6 @@
 """Which witnesses to try for a goal, from the cheapest on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, product
 from typing import Any
@@ -29,6 +29,7 @@ from lticheck.terms.tree import subtrees
 MOST_WIDENINGS, SANDWICH_WORK = 3, 30_000
 KEPT_FOR_THE_GOAL = 1 / 2
 """The part of the work that taking in lemmas has to leave."""
+Method = Callable[[], Theorem | None]
 
 
 class Prover(Knowledge):
@@ -123,7 +124,7 @@ class Prover(Knowledge):
             shown = next(filter(None, (self.show(part, effort) for part in goal.args)), None)
             return shown and self.remember(kernel.either(goal, shown))
         if goal.op not in GAP_SIGNS:
-            return self._reduced_to_lemma(goal, [goal], effort)
+            return self._in_turn(goal, [goal], effort)
         if effort >= Effort.PRODUCTS:
             learn_ranks(self, goal)
             if definite := show_definite(self, goal):
@@ -133,22 +134,23 @@ class Prover(Knowledge):
             return self._semidefinite(goal, poly, effort)
         if goal.op == "matrix_equal":
             zero = node("zeros", goal.args[0].rows, goal.args[0].columns)
-            return self._reduced_to_lemma(goal, [goal], effort) if poly else self.certified(goal, zero)
+            return self._in_turn(goal, [goal], effort) if poly else self.certified(goal, zero)
         return (self._equation if goal.op in ("==", "!=") else self._inequality)(goal, poly, effort)
 
     def _finish(self, goal: Formula) -> Theorem | None:
         return self.shown.get(goal) or self._attempt(goal, Effort.PRODUCTS)
 
-    def _reduced_to_lemma(self, goal: Formula, forms: Iterable[Formula], effort: Effort) -> Theorem | None:
-        if effort >= Effort.SQUARES:
-            with share(2 / 3):
-                return self._lemmas.reduce(forms, effort, lambda: self._finish(goal))
-        return None
-
-    def _chained(self, goal: Formula, effort: Effort) -> Theorem | None:
-        if effort >= Effort.ALL:
-            with share(2 / 3):
-                return self._lemmas.chain(goal, lambda: self._finish(goal))
+    def _in_turn(self, goal: Formula, forms: Iterable[Formula], effort: Effort, *methods: Method) -> Theorem | None:
+        """Briefly by each lemma, since the right one is seldom hard. Then by the methods, and by the lemmas in full."""
+        if effort < Effort.SQUARES:
+            return None
+        options, finish = self._lemmas.options(goal, forms, effort), partial(self._finish, goal)
+        briefly = partial(self._lemmas.first, options, Effort.FEW_SQUARES, finish)
+        fully = partial(self._lemmas.first, options, effort, finish)
+        for fraction, method in ((1 / 2, briefly), *((1 / 2, method) for method in methods), (2 / 3, fully)):
+            with share(fraction):
+                if shown := method():
+                    return shown
         return None
 
     def _semidefinite(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
@@ -164,24 +166,19 @@ class Prover(Knowledge):
             found = Squares(self, poly, size).search(levels)
             return None if found is None else self.certified(goal, found)
 
-        return self._in_turn(goal, [goal], by_squares, effort)
-
-    def _in_turn(self, goal: Formula, forms: Iterable[Formula], by_squares: Any, effort: Effort) -> Theorem | None:
-        """The costly methods: few squares, the library, and then many squares."""
-        if effort < Effort.FEW_SQUARES:
-            return None
-        with share(1 / 4 if effort > Effort.FEW_SQUARES else 1):
+        if effort <= Effort.FEW_SQUARES:
+            return by_squares(QUICK) if effort is Effort.FEW_SQUARES else None
+        with share(1 / 4):
             if shown := by_squares(QUICK):
-                return shown  # type: ignore[no-any-return]
-        shown = self._reduced_to_lemma(goal, forms, effort) or self._chained(goal, effort)
-        return shown or (by_squares(THOROUGH) if effort >= Effort.SQUARES else None)
+                return shown
+        return self._in_turn(goal, [goal], effort) or by_squares(THOROUGH)
 
     def _equation(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
         (left, right), denied = goal.args, gap(~goal)
         if goal.op == "==":
             if not poly:
                 return self.certified(goal, denied * denied)
-            if shown := self._reduced_to_lemma(goal, [goal], effort) or self._chained(goal, effort):
+            if shown := self._in_turn(goal, [goal], effort):
                 return shown
             both = self.show(left <= right, effort) and self.show(right <= left, effort)
             return both and self.certified(goal, denied * denied + gap(left <= right) * gap(right <= left))
@@ -196,7 +193,7 @@ class Prover(Knowledge):
             return None
         with share(2 / 3), self.aside():
             show_invertible(self, left.args[0])
-        return self._equation(goal, poly, Effort.SUMS) or self._reduced_to_lemma(goal, [goal], effort)
+        return self._equation(goal, poly, Effort.SUMS) or self._in_turn(goal, [goal], effort)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
         rows = connected(self, [poly], self.numbers)
@@ -209,23 +206,21 @@ class Prover(Knowledge):
                 denial.insert(0, denial[0] * scale)
             witness = contradiction(self, products(self, denial, rows, 3))
         if witness is None and effort >= Effort.FEW_SQUARES:
-            with share(1 / 2):
+            with share(1 / 3):
                 witness = self._by_norms(denial, effort)
         if witness is not None:
             return self.certified(goal, witness)
         cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
-        if effort >= Effort.SQUARES:
-            forms = solved(self, goal, *([poly] if cleared == poly else [cleared, poly]))
-            if shown := self._reduced_to_lemma(goal, forms, effort):
-                return shown
-        if effort >= Effort.ALL and (shown := self._by_cases(goal, poly)):
-            return shown
 
         def by_squares(levels: tuple[Level, ...]) -> Theorem | None:
             found = Squares(self, add({}, denial[0].poly, -1), None).search(levels)
             return None if found is None else self.certified(goal, found + denial[0].term())
 
-        return self._in_turn(goal, [], by_squares, effort)
+        if effort <= Effort.FEW_SQUARES:
+            return by_squares(QUICK) if effort is Effort.FEW_SQUARES else None
+        forms = solved(self, goal, *([poly] if cleared == poly else [cleared, poly]))
+        by_cases = [partial(self._by_cases, goal, poly)] if effort >= Effort.ALL else []
+        return self._in_turn(goal, forms, effort, *by_cases, partial(by_squares, QUICK)) or by_squares(THOROUGH)
 
     def _by_cases(self, goal: Formula, poly: Poly) -> Theorem | None:
         for lemma in chain(about_traces(self), cases(self, poly, goal.op)):

@@ -109,6 +109,8 @@ class Rule:
             for x, y, is_upper in ((left, right, True), (right, left, False))
             for pair in _solved_for(x, y, is_upper)
         ]
+        if self.conclusion.op == "==":  # It is not to bring in a variable, or only to transpose a norm's matrix.
+            found = [x for x in found if x[1].free - self._sizes <= x[0].free and not _are_mirrored_norms(*x[:2])]
         return [x for x in found if functions_in(x[0]) and x[1].op not in ("variable", "number", "zeros")]
 
     @cached_property
@@ -155,6 +157,10 @@ def _solved_for(side: Any, other: Any, is_upper: bool) -> Iterator[tuple[Any, An
     elif side.op == "*" and other.op != "number":
         for x, y in (side.args, side.args[::-1]):
             yield from _solved_for(x, other / y, is_upper) if functions_in(x)[:1] and x.op not in ("+", "-") else ()
+
+
+def _are_mirrored_norms(x: Any, y: Any) -> bool:
+    return x.op == y.op and x.op.endswith("norm") and (x.args[0] is y.args[0].T or y.args[0] is x.args[0].T)
 
 
 def _listed(text: str) -> Iterator[str]:

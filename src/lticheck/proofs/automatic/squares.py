@@ -1,7 +1,7 @@
 """Witnesses that are weighted sums of squares: of numbers, of matrices, and under a trace."""
 
 from collections.abc import Iterator
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations, combinations_with_replacement, islice, product
 from math import comb
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ from lticheck.proofs.automatic.words import ONE, Monomial, Poly, Word, add, flip
 from lticheck.proofs.textbook import norms as laws
 from lticheck.terms.syntax import MatrixTerm, Term, node
 
-MOST_ENTRIES, LARGEST_BASIS = 9000, 70
+MOST_ENTRIES, LARGEST_BASIS, MOST_BLOCKS = 9000, 70, 1500
 HALF = fmpq(1, 2)
 
 
@@ -66,7 +66,10 @@ class Squares:
         tried = self._known.layouts.setdefault(frozenset(self._target.items()), [])
         for level in levels:
             check_work()
-            blocks = [block for block in self._blocks(level) if 0 < len(block.basis) <= LARGEST_BASIS]
+            fitting = (block for block in self._blocks(level) if 0 < len(block.basis) <= LARGEST_BASIS)
+            blocks = list(islice(fitting, MOST_BLOCKS + 1))
+            if len(blocks) > MOST_BLOCKS:
+                continue
             layout = [(block.weight.poly, block.middle and block.middle.poly, block.basis) for block in blocks]
             if layout not in tried and sum(comb(len(block.basis) + 1, 2) for block in blocks) <= MOST_ENTRIES:
                 if found := squares(self._entries(blocks), self._algebra.reduce(self._read(self._goal))):
@@ -101,7 +104,8 @@ class Squares:
             identities = [Nonnegative(ONE, ready(node("eye", rows)), size=rows) for rows in starts.values()]
             besides = [g for g in near if self._size is None and self._may_stand_beside(g, end)]
             for beside, middle, weight in product((None, *besides), (*identities, *near), weights):
-                spend(25 + len(pool))
+                spend(80 + 2 * len(pool))
+                check_work()
                 factors = [middle, *filter(None, [beside])]
                 room, rows = length - sum(map(self._length, factors)), algebra.size(middle.size)
                 words = [w for w in pool if 2 * len(w) <= room and algebra.size(self._rows(w, end)) == rows]

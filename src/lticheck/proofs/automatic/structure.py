@@ -6,8 +6,10 @@ from typing import Any
 from lticheck.proofs import library
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge, split
 from lticheck.proofs.automatic.patterns import bare, summands
+from lticheck.proofs.automatic.rewriting import single
 from lticheck.proofs.automatic.spellings import shortened
 from lticheck.proofs.kernel import Theorem
+from lticheck.proofs.textbook import norms as laws
 from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
 from lticheck.terms.tree import subtrees
 
@@ -61,8 +63,20 @@ def meet_factors(known: Knowledge, goal: Formula) -> None:
     algebra = known.algebra
     for item in [x for x in subtrees(goal) if x.op == "norm" and not x.loose and library.usable()]:
         poly = algebra.reduce(algebra.expand(item.args[0]))
-        for _, word in poly if len(poly) == 1 else ():
+        for (scalars, word), weight in poly.items() if len(poly) == 1 else ():
+            if scalars and word:
+                product = algebra.term(single(((), word)), True)
+                known.learn(laws.homogeneous(algebra.term({(scalars, ()): weight}), product))
             factors = [algebra.atoms[letter // 2] for letter in word]
             for X in (X for X in factors if len(factors) > 1 and X.op != "variable"):
                 known.meet(node("norm", X))
     known.settle()
+
+
+def learn_mirrored_norms(known: Knowledge, goal: Formula) -> None:
+    """That a norm which is new in the goal equals a known one, of the matrix's negative or transpose."""
+    for item in [x for x in subtrees(goal) if x.op == "norm" and not x.loose and not known.has_met(x)]:
+        X = item.args[0]
+        for Y, c in ((-X, -1), (X.T, 1)):
+            if known.has_met(node("norm", Y)):
+                known.learn(laws.homogeneous(c, X))

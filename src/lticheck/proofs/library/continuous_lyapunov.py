@@ -216,3 +216,11 @@ def hurwitz_margin(d, A, Q, F):
     return d.qed(
         by=d.use(hurwitz_by_covariance(F, X), by=[strict, d.have(semidefinite(X), by=d.have(semidefinite(Q)))])
     )
+
+
+@lemma(PAIR, f"{SOLVABLE} => norm(Q) <= 2 * norm(A) * norm(lyap(A, Q))", sees="norm(lyap(A, Q)), norm(A)")
+def lyap_by_its_equation(d, A, Q):
+    """The triangle inequality, on the equation."""
+    Y = A @ lyap(A, Q)
+    parts = [norms.triangle(Y, Y.T), norms.homogeneous(1, Y), norms.homogeneous(-1, Q)]
+    return d.qed(by=[*parts, norms.submultiplicative(A, lyap(A, Q))])

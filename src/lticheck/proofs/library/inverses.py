@@ -328,3 +328,18 @@ def between_two_roots(d, X, a, b, n):
     squares = [d.use(congruence_of_order(0 * X, U, V)) for U, V in ((low, high), (high, low))]
     whole = d.have(semidefinite((b - a) * (low @ high)), by=squares)
     return d.qed(by=d.use(1 / (b - a) * whole))
+
+
+@lemma(
+    "X: n x n, Y: n x n",
+    """X == X' and eig_min(X) > 0 and Y == Y' and eig_min(Y) > 0
+    => psd_leq(inv(X) - inv(X) @ (Y - X) @ inv(X), inv(Y))
+    and trace(inv(X)) - trace(inv(X) @ (Y - X) @ inv(X)) <= trace(inv(Y))""",
+)
+def inverse_first_order(d, X, Y):
+    """The inverse lies above its first-order expansion."""
+    above = d.have(
+        psd_leq(inv(X) - inv(X) @ (Y - X) @ inv(X), inv(Y)),
+        by=[d.use(inverse_above_tangent(Y, inv(X))), d.use(inverse_is_definite(X))],
+    )
+    return d.qed(by=above)

@@ -9,6 +9,7 @@ from lticheck.proofs.library.lyapunov import (
     STABLE,
     dlyap_between_multiples,
     dlyap_by_its_equation,
+    dlyap_by_least_gain,
     dlyap_is_robust,
     dlyap_of_identity_contracts,
     dlyap_of_identity_floor,
@@ -19,10 +20,15 @@ from lticheck.proofs.library.lyapunov import (
 from lticheck.proofs.library.numbers import squares_in_order
 from lticheck.proofs.library.order import congruence_of_order, norm_of_gram
 from lticheck.proofs.library.powers import covariance_decays, even_power, norm_of_power
-from lticheck.proofs.library.stability import definite_by_floor, spectrum_of_transpose, stable_by_covariance
+from lticheck.proofs.library.stability import (
+    definite_by_floor,
+    spectrum_of_transpose,
+    spectrum_of_turned_product,
+    stable_by_covariance,
+)
 from lticheck.proofs.library.traces import norm_below_trace, trace_by_eigenvalues
 from lticheck.proofs.textbook import norms
-from lticheck.quantities import dlyap, eig_min, eye, gramian, norm, psd_leq, real, spectral_radius
+from lticheck.quantities import dlyap, eig_min, eye, gramian, inv, norm, psd_leq, real, sigma_min, spectral_radius
 
 UNIT = "norm(dlyap(A, eye(n)))"
 BOTH = f"{SOLVABLE} and spectral_radius(F) < 1"
@@ -208,3 +214,68 @@ def covariance_by_cost(d, A, Q, W):
     dual = d.use(lyapunov_duality(A, W, Q))
     below = eig_min(Q) * d.use(norm_below_trace(X), by=signs)
     return d.qed(by=[dual, d.use(below), d.use(trace_by_eigenvalues(Q, X), by=signs), spectrum_of_transpose(A)])
+
+
+@lemma("A: n x n", f"{STABLE} => sigma_min(A) < 1", sees="sigma_min(A), spectral_radius(A)")
+def stable_has_a_small_gain(d, A, n):
+    """A stable matrix shortens some vector."""
+    floors = [d.use(dlyap_of_identity_floor(A)), d.use(norms.greatest_eigenvalue_bound(eye(n), 1))]
+    return d.qed(by=d.have(sigma_min(A) ** 2 < 1, by=[d.use(dlyap_by_least_gain(A, eye(n))), *floors]))
+
+
+_SIMILAR = "Q: n x n, T: n x n, L: n x n, r, c"
+
+
+def _strongly_stable(A: str) -> str:
+    return f"""spectral_radius({A}) < 1 and (1 - r ** 2) * norm(dlyap({A}, Q)) <= c ** 2 * norm(Q)
+    and (1 - r) * norm(dlyap({A}, Q)) <= c ** 2 * norm(Q)"""
+
+
+@lemma(
+    f"A: n x n, U: n x n, {_SIMILAR}",
+    f"""Q == Q' and U @ T == eye(n) and T @ U == eye(n) and A == T @ L @ U and norm(L) <= r and r < 1
+    and norm(T) * norm(U) <= c => {_strongly_stable("A")}""",
+    unasked=False,
+)
+def dlyap_in_another_basis(d, A, U, Q, T, L, r, c):
+    """A basis in which the dynamics contract bounds the solution, up to its condition number."""
+    X = dlyap(A, Q)
+    Y, W = U @ X @ U.T, U @ Q @ U.T
+    stable = d.have(spectral_radius(A) < 1, by=[spectrum_of_turned_product(T @ L, U), d.have(spectral_radius(L) < 1)])
+    step = d.have(
+        norm(Y) <= norm(W) + norm(L @ Y @ L.T),
+        by=[stable, d.have(Y == W + L @ Y @ L.T, by=stable), norms.triangle(W, L @ Y @ L.T)],
+    )
+
+    def moved(M, Z):
+        return d.have(norm(M @ Z @ M.T) <= norm(M) ** 2 * norm(Z), by=by_factors(M, Z, M.T))
+
+    square, room = d.use(squares_in_order(norm(L), r)), d.have((1 - r**2 > 0) & (r**2 <= r))
+    inner = d.have(
+        (1 - r**2) * norm(Y) <= norm(U) ** 2 * norm(Q), by=[step, moved(L, Y), moved(U, Q), norm(Y) * square]
+    )
+    outer = d.have(norm(X) <= norm(T) ** 2 * norm(Y), by=moved(T, Y))
+    condition = norm(Q) * d.use(squares_in_order(norm(T) * norm(U), c))
+    whole = d.have(
+        (1 - r**2) * norm(X) <= c**2 * norm(Q), by=[d.use((1 - r**2) * outer, by=room), norm(T) ** 2 * inner, condition]
+    )
+    return d.qed(by=[stable, whole, room])
+
+
+_STRONGLY = "Q == Q' and det(T) != 0 and norm(L) <= r and r < 1 and norm(T) * norm(inv(T)) <= c"
+
+
+@lemma(_SIMILAR, f"{_STRONGLY} => {_strongly_stable('T @ L @ inv(T)')}", sees="dlyap(T @ L @ inv(T), Q)")
+def dlyap_by_strong_stability(d, Q, T, L, r, c):
+    """Strong stability bounds the stationary covariance."""
+    return d.qed(by=d.use(dlyap_in_another_basis(T @ L @ inv(T), inv(T), Q, T, L, r, c)))
+
+
+_DUAL = "(T @ L @ inv(T))'"
+
+
+@lemma(_SIMILAR, f"{_STRONGLY} => {_strongly_stable(_DUAL)}", sees=f"dlyap({_DUAL}, Q)")
+def dual_dlyap_by_strong_stability(d, Q, T, L, r, c):
+    """It also bounds the cost."""
+    turned = [norms.homogeneous(1, X) for X in (T, L, inv(T))]
+    return d.qed(by=d.use(dlyap_in_another_basis((T @ L @ inv(T)).T, T.T, Q, inv(T).T, L.T, r, c), by=turned))

@@ -205,3 +205,14 @@ def value_above_weight(d, A, B, Q, R, K):
     stable = d.have(spectral_radius((A - B @ K).T) < 1, by=spectrum_of_transpose(A - B @ K))
     effort = square_of(d, K, R, d.use(definite_is_semidefinite(R)))
     return d.qed(by=[effort, d.use(dlyap_above_weight((A - B @ K).T, Q + K.T @ R @ K), by=[stable, effort])])
+
+
+@lemma(
+    PROBLEM,
+    f"{KNOWN} and spectral_radius(A) < 1 => psd_leq({OPTIMUM}, dlyap(A', Q))",
+    sees=f"{OPTIMUM}, dlyap(A', Q)",
+)
+def dare_below_open_loop(d, A, B, Q, R):
+    """The optimal cost is at most that of doing nothing."""
+    stable = d.have(spectral_radius(A.T) < 1, by=spectrum_of_transpose(A))
+    return d.qed(by=d.use(dare_below_any_value(A, B, Q, R, 0 * B.T, dlyap(A.T, Q)), by=stable))

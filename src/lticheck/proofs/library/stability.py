@@ -9,6 +9,7 @@ from lticheck.proofs.library.roots import root_of_definite
 from lticheck.proofs.textbook import lyapunov as laws
 from lticheck.proofs.textbook import norms
 from lticheck.quantities import (
+    block,
     eig_min,
     eye,
     hinf_norm,
@@ -17,6 +18,7 @@ from lticheck.quantities import (
     psd_leq,
     spectral_radius,
     sqrtm,
+    zeros,
 )
 
 
@@ -214,3 +216,34 @@ def hurwitz_by_lyapunov(d, F, P):
 def hurwitz_by_covariance(d, F, P):
     """Lyapunov's theorem in continuous time, for a covariance."""
     return d.qed(by=[d.use(hurwitz_by_lyapunov(F.T, P)), spectrum_of_transpose(F)])
+
+
+@lemma("X: n x n", "spectral_radius(X @ X) == spectral_radius(X) ** 2")
+def radius_of_square(d, X):
+    """The spectral radius of a square is the square of the spectral radius."""
+    return d.qed(by=d.use(radius_of_power(X, 2)))
+
+
+@lemma("X: n x n, c", "c >= 0 => spectral_abscissa(c * X) == c * spectral_abscissa(X)")
+def abscissa_of_multiple(d, X, c):
+    """A factor that is not negative comes out of the abscissa."""
+    return d.qed(by=laws.spectral_mapping(X, c, 0))
+
+
+def _by_diagonal_blocks(blocks: str) -> str:
+    return f"""spectral_radius({blocks}) == maximum(spectral_radius(A), spectral_radius(D))
+    and spectral_abscissa({blocks}) == maximum(spectral_abscissa(A), spectral_abscissa(D))"""
+
+
+@lemma("A: m x m, B: m x n, D: n x n", _by_diagonal_blocks("vstack(hstack(A, B), hstack(zeros(n, m), D))"))
+def spectrum_of_upper_blocks(d, A, B, D):
+    """A block triangular matrix is as stable as its diagonal blocks are."""
+    return d.qed(by=laws.spectrum_triangular(A, B, D))
+
+
+@lemma("A: m x m, C: n x m, D: n x n", _by_diagonal_blocks("vstack(hstack(A, zeros(m, n)), hstack(C, D))"))
+def spectrum_of_lower_blocks(d, A, C, D, m, n):
+    """The same, with the zero block above the diagonal."""
+    X = block([[A, zeros(m, n)], [C, D]])
+    turned = d.have(X.T == block([[A.T, C.T], [zeros(n, m), D.T]]))
+    return d.qed(by=[turned, laws.spectrum_triangular(A.T, C.T, D.T), *map(spectrum_of_transpose, (X, A, D))])

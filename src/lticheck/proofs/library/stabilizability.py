@@ -64,3 +64,14 @@ def continuous_stabilizable_through_gram(d, A, B, F, G, n, m):
     P = care(A, B, eye(n), eye(m))
     known = [_identities_are_definite(d, n, m), d.use(inverse_unique(eye(m), eye(m)))]
     return d.qed(by=[laws.stabilizing_feedback(F, G, P), d.have(spectral_abscissa(F - G @ P) < 0, by=known)])
+
+
+@lemma(
+    "A: n x n, C: p x n",
+    "(detectable(A, C) => detectable(A, C' @ C)) and (continuous_detectable(A, C) => continuous_detectable(A, C' @ C))",
+)
+def detectable_through_gram(d, A, C):
+    """The weight C′C sees what C does."""
+    G = C.T @ C
+    through = [law(A.T, C.T, A.T, G.T) for law in (stabilizable_through_gram, continuous_stabilizable_through_gram)]
+    return d.qed(by=[detectable_is_dual(A, C), *through, detectable_is_dual(A, G)])

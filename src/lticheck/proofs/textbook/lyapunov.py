@@ -76,3 +76,11 @@ transient_least = axiom("transient-least")
 @transient_least.instances(a=_ENTRIES, rho=st.integers(-1, 2), c=st.integers(1, 3), examples=30)
 def _triangular(a: list[Fraction], rho: int, c: int) -> Any:
     return transient_least.holds_at(A=matrix([[a[0] / 2, 2 * a[1]], [0, 0]]), rho=rho, c=c)
+
+
+spectrum_triangular = axiom("spectrum-triangular")
+
+
+@spectrum_triangular.instances(a=_ENTRIES, b=_ENTRIES, d=_ENTRIES, m=_SIZES, n=_SIZES, examples=40)
+def _of_three_blocks(a: list[Fraction], b: list[Fraction], d: list[Fraction], m: int, n: int) -> Any:
+    return spectrum_triangular.holds_at(A=_small(a, m, m), B=_small(b, m, n), D=_small(d, n, n))
