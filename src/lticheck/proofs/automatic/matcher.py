@@ -1,6 +1,7 @@
 """Which instances of the lemmas bear on a problem: forward from the terms in sight, and back from the goal."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -51,7 +52,16 @@ class Matcher:
         """Those that bring no new term."""
         ops = {x.op for x in rule.functions}
         if ops and ops <= self._known.sight.keys() and not _has_a_free_side(rule):
-            yield from self._instances(rule, self._seen(rule.functions, {}, rule.conclusion.op != "=="))
+            found = self._seen(rule.functions, {}, rule.conclusion.op != "==")
+            yield from self._instances(rule, (values for values in found if not self._is_known(rule, values)))
+
+    def _is_known(self, rule: Rule, values: Values) -> bool:
+        """Then the premises need not be matched."""
+        if not rule.relations_to_match or not is_bound(rule.conclusion, values):
+            return False
+        with suppress(InputError):
+            return filled(rule.conclusion, values) in self._known.learnt()
+        return True
 
     def with_new_terms(self, rule: Rule) -> Iterator[Instance]:
         """Where the lemma asks for it, or where it is an equation whose left side is in sight."""
@@ -181,7 +191,7 @@ class Matcher:
 
 def _has_a_sum(pattern: Any) -> bool:
     """It may be in sight in another form, as (A + D) − A is as D. So its variables are best taken from elsewhere."""
-    return any(x.op in ("matrix_add", "matrix_subtract") for x in subtrees(pattern))
+    return any(x.op in ("+", "matrix_add", "matrix_subtract") for x in subtrees(pattern))
 
 
 def _has_a_free_side(rule: Rule) -> bool:

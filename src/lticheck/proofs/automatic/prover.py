@@ -26,8 +26,8 @@ from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, node, scalar
 from lticheck.terms.tree import subtrees
 
-MOST_WIDENINGS, SANDWICH_WORK = 3, 30_000
-KEPT_FOR_THE_GOAL = 1 / 2
+MOST_WIDENINGS, SANDWICH_WORK, BRIEF_NORM_WORK = 3, 30_000, 200_000
+KEPT_FOR_THE_GOAL = 3 / 5
 """The part of the work that taking in lemmas has to leave."""
 Method = Callable[[], Theorem | None]
 
@@ -205,11 +205,20 @@ class Prover(Knowledge):
             if (scale := self._denominators(poly)) is not UNITY:
                 denial.insert(0, denial[0] * scale)
             witness = contradiction(self, products(self, denial, rows, 3))
-        if witness is None and effort >= Effort.FEW_SQUARES:
-            with share(1 / 3):
-                witness = self._by_norms(denial, effort)
         if witness is not None:
             return self.certified(goal, witness)
+
+        def by_norms() -> Theorem | None:
+            found = self._by_norms(denial)
+            return None if found is None else self.certified(goal, found)
+
+        methods: list[Method] = []
+        if effort >= Effort.ALL:
+            methods = [by_norms, partial(self._by_cases, goal, poly)]
+            with share(1 / 3, BRIEF_NORM_WORK):
+                if shown := by_norms():
+                    return shown
+                methods.remove(by_norms)  # It has run to its end.
         cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
 
         def by_squares(levels: tuple[Level, ...]) -> Theorem | None:
@@ -219,8 +228,7 @@ class Prover(Knowledge):
         if effort <= Effort.FEW_SQUARES:
             return by_squares(QUICK) if effort is Effort.FEW_SQUARES else None
         forms = solved(self, goal, *([poly] if cleared == poly else [cleared, poly]))
-        by_cases = [partial(self._by_cases, goal, poly)] if effort >= Effort.ALL else []
-        return self._in_turn(goal, forms, effort, *by_cases, partial(by_squares, QUICK)) or by_squares(THOROUGH)
+        return self._in_turn(goal, forms, effort, *methods, partial(by_squares, QUICK)) or by_squares(THOROUGH)
 
     def _by_cases(self, goal: Formula, poly: Poly) -> Theorem | None:
         for lemma in chain(about_traces(self), cases(self, poly, goal.op)):
@@ -240,8 +248,8 @@ class Prover(Knowledge):
                     scale *= next(signed(self.algebra, sign))
         return scale
 
-    def _by_norms(self, denial: list[Nonnegative], effort: Effort) -> Any:
-        if effort < Effort.ALL or not (calculus := NormCalculus(self)).norms:
+    def _by_norms(self, denial: list[Nonnegative]) -> Any:
+        if not (calculus := NormCalculus(self)).norms:
             return None
         rows = connected(self, [denial[0].poly, *(single(((atom,), ())) for atom in calculus.norms)], self.numbers)
         for bound, length in calculus.telescoped():

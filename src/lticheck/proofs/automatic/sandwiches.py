@@ -99,6 +99,7 @@ class Sandwiches:
         return Nonnegative(whole, lambda: T().T @ middle.term() @ T(), size=self._size)
 
     def _times(self, matrix: Nonnegative, factor: Nonnegative) -> Nonnegative:
+        spend(20)
         whole = matrix * factor
         return Nonnegative(self._algebra.reduce(whole.poly), whole.term, size=matrix.size)
 
@@ -127,6 +128,7 @@ class Sandwiches:
 
     def _weights(self, scalars: tuple[int, ...], positive: bool, any_number: bool) -> Iterator[Nonnegative]:
         """Numbers that are not negative, and hold this monomial with this sign."""
+        spend(2 * len(self._numbers))
         if positive and (sign := self._signs.of(scalars)):
             yield sign
         for row in self._numbers if scalars or any_number else ():

@@ -23,7 +23,7 @@ def show_definite(known: Knowledge, goal: Formula) -> Theorem | None:
     if (goal.op, value.op) not in (("<", "eig_min"), ("!=", "det")) or zero is not scalar(0) or not library.usable():
         return None
     X = value.args[0]
-    lemmas = _lemmas(known, X) if goal.op == "<" else [library.definite_is_invertible(X)]
+    lemmas = _lemmas(known, X) if goal.op == "<" else _lemmas_on_inverses(known, X)
     pieces = (piece for lemma in lemmas for piece in split(lemma))
     shown = next(filter(None, (known.discharged(x, Effort.PRODUCTS) for x in pieces if x.statement is goal)), None)
     return shown and known.remember(shown)
@@ -40,6 +40,17 @@ def _lemmas(known: Knowledge, X: Any) -> Iterator[Theorem]:
         yield (library.inverse_is_definite if X.op == "inv" else library.root_of_definite)(X.args[0])
     parts = [bare(part) for part in summands(X)]
     yield from (library.definite_above(part, X) for part in parts if part is not X and part.op != "matmul")
+
+
+def _lemmas_on_inverses(known: Knowledge, X: Any) -> Iterator[Theorem]:
+    if X.op in ("matrix_add", "matrix_subtract") and X.args[0].op == "eye":
+        if known.has_met(node("norm", X.args[1])):
+            yield library.invertible_near_identity(X.args[1])
+        if known.has_met(node("spectral_radius", X.args[1])):
+            yield library.stable_has_no_integrator(X.args[1])
+    if known.has_met(node("rank", X)):
+        yield library.full_rank_is_invertible(X)
+    yield library.definite_is_invertible(X)
 
 
 def learn_ranks(known: Knowledge, goal: Formula) -> None:

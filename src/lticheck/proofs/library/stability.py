@@ -247,3 +247,9 @@ def spectrum_of_lower_blocks(d, A, C, D, m, n):
     X = block([[A, zeros(m, n)], [C, D]])
     turned = d.have(X.T == block([[A.T, C.T], [zeros(n, m), D.T]]))
     return d.qed(by=[turned, laws.spectrum_triangular(A.T, C.T, D.T), *map(spectrum_of_transpose, (X, A, D))])
+
+
+@lemma("X: n x n", "norm(X) < 1 => det(eye(n) - X) != 0 and det(eye(n) + X) != 0", unasked=False)
+def invertible_near_identity(d, X):
+    """A matrix within 1 of the identity is invertible."""
+    return d.qed(by=[*(d.use(stable_has_no_integrator(Y), by=norms.homogeneous(-1, X)) for Y in (X, -X))])
