@@ -6,7 +6,7 @@ from typing import Any
 
 from lticheck.claims.model import Settings
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic.budget import allowance
+from lticheck.proofs.automatic.budget import allowance, in_all
 from lticheck.proofs.false_lines import false_at
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.lines import NotShown
@@ -19,13 +19,13 @@ from lticheck.terms.tree import conjuncts, subtrees
 from lticheck.verifier.proofs.domains import obligations
 from lticheck.verifier.proofs.writing import RULES
 
-ONE_TRY, MOST_TRIES = 1_000_000, 8
-"""The work for closing the line with something added, and how many additions of each kind are tried."""
+WORK, ONE_TRY, MOST_TRIES = 1_200_000, 150_000, 8
+"""The work for all tries, and for closing the line with one addition; how many additions of each kind are tried."""
 
 
 def why(line: NotShown, claim: Any, settings: Settings) -> str:
     """One more sentence for the message. It is only advice, so a failure here costs nothing else."""
-    with allowance(math.inf):
+    with in_all(WORK), allowance(math.inf):
         return _Diagnosis(line, claim, settings).sentence()
     return ""
 

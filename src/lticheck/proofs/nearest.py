@@ -51,6 +51,11 @@ def _conclusion(statement: Term) -> Term:
 
 def _features(statement: Term) -> set[Feature]:
     """Its functions, and which of them is applied to which."""
-    parts = [x for x in subterms(statement) if x.op not in _GRAMMAR]
-    nested = {(x.op, y.op) for x in parts for y in x.args if type(y) is Term and y.op not in _GRAMMAR}
+    parts = [x for x in subterms(statement) if _is_telling(x)]
+    nested = {(x.op, y.op) for x in parts for y in x.args if type(y) is Term and _is_telling(y)}
     return {(x.op,) for x in parts} | nested
+
+
+def _is_telling(term: Term) -> bool:
+    """A square or a half says nothing about the subject."""
+    return term.op not in _GRAMMAR and not (term.op in ("**", "/") and term.args[1].op == "number")

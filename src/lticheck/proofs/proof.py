@@ -20,8 +20,8 @@ from lticheck.proofs.translation import from_checker, to_checker
 from lticheck.reading.typesetting import abbreviations
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies, is_limit, quantify
-from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, matrix_term, of_sort, scalar, variable
-from lticheck.terms.tree import conjuncts
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, formula, matrix_term, of_sort, scalar, sort_of, variable
+from lticheck.terms.tree import conjuncts, subtrees
 from lticheck.verifier.proofs import terms as checker
 from lticheck.verifier.proofs.writing import Writer
 
@@ -209,6 +209,8 @@ class Proof:
         """An inequality with room to spare, for each variable between two rationals."""
         if any(scalar(end).op != "number" for ends in box.values() for end in ends):
             raise InputError("the ends of a range must be integers or Fractions")
+        if any(part.op == "binomial" and part.free for part in subtrees(formula(inequality))):
+            raise Unproved("a subdivision runs over real numbers, and binomial takes only integers: use induction")
         ranges = {name: (scalar(low).args[0], scalar(high).args[0]) for name, (low, high) in box.items()}
         inside = all_of(*((low <= name) & (name <= high) for name, (low, high) in ranges.items()))
         return self._step(
@@ -240,12 +242,19 @@ class Proof:
         `base` and `step` are the reasons for the two cases. `step` may be a function of the induction hypothesis, which
         can be called at other values of the variables in `generalizing`.
         """
+        if sort_of(scalar(start)) != "integer":
+            raise InputError(f"an induction starts at an integer, as in start=1; got {start}")
         k, first = of_sort(on, "integer"), of_sort(start, "integer")
-        moved = [assumption for assumption in self._scope if not assumption.free.isdisjoint({k, *generalizing})]
-        kept = [assumption for assumption in self._scope if assumption not in moved]
+        about_k = [assumption for assumption in self._scope if not assumption.free.isdisjoint({k, *generalizing})]
+        kept = [assumption for assumption in self._scope if assumption not in about_k]
 
         def case(
-            kind: str, claim: Formula, index: Term, known: list[Formula], reasons: Callable[[], Reasons]
+            kind: str,
+            claim: Formula,
+            moved: list[Formula],
+            index: Term,
+            known: list[Formula],
+            reasons: Callable[[], Reasons],
         ) -> Theorem:
             premises = [substitute(assumption, {k: index}) for assumption in moved]
             with self._within([*known, *premises]):
@@ -259,20 +268,30 @@ class Proof:
             """A step made outside the induction may carry an assumption about k that it does not need."""
             return reason if k in reason.statement.free else kernel.instantiate(reason, {k: first})
 
-        def induct(claim: Formula) -> Theorem:
+        def induct(claim: Formula, moved: list[Formula]) -> Theorem:
             whole = quantify(generalizing, implies(all_of(*moved), claim) if moved else claim)
             hypothesis = kernel.assume(whole) if generalizing else kernel.undischarge(kernel.assume(whole))
-            at_start = case("base case", claim, first, kept, lambda: [at_first(x) for x in _listed(base)])
+            at_start = case("base case", claim, moved, first, kept, lambda: [at_first(x) for x in _listed(base)])
             known = [*kept, k >= first, *conjuncts(whole)]
             self.transcript.add("hypothesis", all_of(k >= first, whole))
             with self.transcript.indented():
-                onward = case("induction step", claim, k + 1, known, lambda: _reasons_for(step, hypothesis))
+                onward = case("induction step", claim, moved, k + 1, known, lambda: _reasons_for(step, hypothesis))
             theorem = kernel.induct(whole, k, first, at_start, onward)
             for name in generalizing:
                 theorem = kernel.specialise(theorem, name)
             return self._routine([*self._scope, k >= first], claim, [theorem])
 
-        return self._step("induction", statement, induct, note=f"on {k} from {first}")
+        def with_or_without_floors(claim: Formula) -> Theorem:
+            """From 0, a premise k >= 1 would leave the first step without its hypothesis."""
+            others = [assumption for assumption in about_k if not _is_floor_above(assumption, k, first)]
+            if len(others) < len(about_k):
+                records, earlier = len(self.records), len(self._earlier)
+                with suppress(Unproved):
+                    return induct(claim, about_k)
+                del self.records[records:], self._earlier[earlier:]
+            return induct(claim, others)
+
+        return self._step("induction", statement, with_or_without_floors, note=f"on {k} from {first}")
 
     def qed(self, by: Reasons = ()) -> Theorem:
         """The goal, as a last step."""
@@ -313,6 +332,12 @@ class Proof:
         number = self.transcript.add(kind, statement, sources=theorem.sources, note=note)
         self._earlier.append(kernel.labelled(theorem, number))
         return self._earlier[-1]
+
+
+def _is_floor_above(assumption: Formula, k: Term, start: Term) -> bool:
+    if assumption.op not in ("<=", "<") or assumption.args[1] is not k or assumption.args[0].free or start.free:
+        return False
+    return not bool(substitute(assumption, {k: start}))
 
 
 def _flat(statements: Sequence[Formula]) -> list[Formula]:

@@ -5,13 +5,13 @@ from typing import Any
 
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic.budget import allowance
+from lticheck.proofs.automatic.budget import allowance, in_all
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, MatrixTerm
 from lticheck.terms.tree import Node, conjuncts, subtrees
 
-WORK = 6_000_000
-"""For one attempt of the prover at a line. `automatic/budget.py` gives the unit."""
+WORK = 4_000_000
+"""For all attempts of the prover at one comparison of a line. `automatic/budget.py` gives the unit."""
 WORK_AFTER_ALGEBRA = 2_000_000
 
 
@@ -67,13 +67,21 @@ def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[The
             return prover.prove(goal, effort)
         return None
 
-    for part in conjuncts(statement):
-        found = _with_prover(scope, part, reasons, work) if part.op == "implies" else within(part, Effort.PRODUCTS)
+    def by_any_method(part: Formula) -> Theorem | None:
+        found = within(part, Effort.PRODUCTS)
         if not found and _is_about_norms(part):
             found = within(part, Effort.ALL)
         if not found and part.op not in ("psd_leq", "matrix_equal") and about_matrices(part):
             with allowance(work):
                 lemmas = prover.about_numbers([part, *(reason.statement for reason in reasons)])
                 found = kernel.deduce(scope, part, [*reasons, *(x for x in lemmas if not x.facts)])
-        shown.append(found or within(part, Effort.ALL) or kernel.deduce(scope, part, reasons))
+        return found or within(part, Effort.ALL)
+
+    for part in conjuncts(statement):
+        if part.op == "implies":
+            shown.append(_with_prover(scope, part, reasons, work))
+            continue
+        with in_all(work):
+            found = by_any_method(part)
+        shown.append(found or kernel.deduce(scope, part, reasons))
     return kernel.cut(kernel.assume(statement), shown)

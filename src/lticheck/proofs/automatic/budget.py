@@ -1,6 +1,7 @@
 """The work that a search for a proof may take. It is counted, not timed, so that all machines find the same proofs.
 
-A unit is about a microsecond of a laptop's time. Every loop that can run long spends some, and looks at what is left.
+A unit is about half a microsecond of processor time. Every loop that can run long spends some, and looks at what is
+left.
 """
 
 import math
@@ -12,6 +13,8 @@ from contextlib import contextmanager
 class _Meter(threading.local):
     spent = 0.0
     end = math.inf
+    ceiling = math.inf
+    """Unlike the end, it also binds the allowances inside this one."""
 
 
 class OutOfWork(Exception):
@@ -37,8 +40,9 @@ def check_work(ahead: float = 0) -> None:
 @contextmanager
 def allowance(work: float) -> Iterator[None]:
     """A budget of its own. The block is left once that is spent, or if anything fails. That costs only a proof."""
-    outer = _meter.spent, _meter.end
-    _meter.spent, _meter.end = 0, work
+    spent, end = _meter.spent, _meter.end
+    _meter.spent, _meter.ceiling = 0, _meter.ceiling - spent
+    _meter.end = min(work, _meter.ceiling)
     try:
         yield
     except (KeyboardInterrupt, SystemExit):
@@ -46,7 +50,20 @@ def allowance(work: float) -> Iterator[None]:
     except BaseException:  # A panic of the solver is no Exception.
         pass
     finally:
-        _meter.spent, _meter.end = outer
+        _meter.ceiling += spent - _meter.spent
+        _meter.spent, _meter.end = spent, min(end, _meter.ceiling)
+
+
+@contextmanager
+def in_all(work: float) -> Iterator[None]:
+    """The allowances inside this block share this much work."""
+    outer, end = _meter.ceiling, _meter.end
+    _meter.ceiling = own = min(outer, _meter.spent + work)
+    try:
+        yield
+    finally:
+        _meter.ceiling = outer - (own - _meter.ceiling)
+        _meter.end = min(end, _meter.ceiling)
 
 
 @contextmanager
