@@ -58,7 +58,7 @@ class Lemmas:
     def _near(self, *ops: str) -> list[Rule]:
         """The rules that may bear on the problem. Those about its own subject come first."""
         known = self._known
-        near = rules({*known.sight, *ops})
+        near = rules({*known.sight, *ops, *(["logdet"] if known.compares_determinants else [])})
         near = [rule for rule in near if known.compares_determinants or not rule.compares_determinants]
         return sorted(near, key=lambda rule: not rule.subjects - {"det"})
 

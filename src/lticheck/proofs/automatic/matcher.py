@@ -67,7 +67,7 @@ class Matcher:
         """Where the lemma asks for it, or where it is an equation whose left side is in sight."""
         for patterns in rule.sees or _left_side(rule) or _compound_terms(rule):
             if all(x.op in self._known.sight for x in functions_in(*patterns)):
-                yield from self._instances(rule, self._seen(patterns, {}))
+                yield from self._instances(rule, self._seen(patterns, {}, loosely=bool(rule.sees)))
 
     def concluding(self, rule: Rule, goal: Formula) -> Iterator[Instance]:
         """Those whose conclusion is the goal."""
@@ -80,7 +80,8 @@ class Matcher:
         elif goal.op == "psd_leq" and goal.args[0].op == "zeros" and bare(goal.args[1]).op == "matrix_subtract":
             sides = [bare(goal.args[1]).args[::-1]] if pattern.args[0].op != "zeros" else sides
         for terms in sides[: 1 if all(x.op == "variable" for x in pattern.args) else None]:
-            yield from self._instances(rule, self._unifier.matches(list(zip(pattern.args, terms, strict=True)), {}))
+            found = self._unifier.matches(list(zip(pattern.args, terms, strict=True)), {})
+            yield from self._instances(rule, found, by_any_premise=bool(rule.subjects))
 
     def bounding(self, rule: Rule, goal: Formula) -> Iterator[tuple[Instance, Formula]]:
         """Those that bound a part of the goal, each with what is left to show once the bound stands in its place."""
@@ -92,7 +93,7 @@ class Matcher:
                 if pattern.op == part.op and (is_equation or direction == (-1 if is_upper else 1)):
                     for instance in self._instances(rule, self._unifier.matches([(pattern, part)], {})):
                         bound = filled(other, instance.values)
-                        if _is_specific(pattern) or any(map(self._is_in_sight, functions_in(bound)[:2])):
+                        if _is_specific(pattern) or any(map(self._is_in_sight, _outer_functions(bound))):
                             yield instance, rewrite(goal, partial(_replaced, part, bound))
 
     def new_terms(self, *formulas: Formula) -> int:
@@ -105,10 +106,11 @@ class Matcher:
             return bool(ops) and ops <= sight
         return bool(rule.functions) or ops - COMMON <= sight
 
-    def _instances(self, rule: Rule, found: Iterable[Values]) -> Iterator[Instance]:
+    def _instances(self, rule: Rule, found: Iterable[Values], by_any_premise: bool = False) -> Iterator[Instance]:
         """The different ones that say something, and whose premises no probe refutes."""
         known, seen = self._known, set[Any]()
-        for values in islice((x for start in found for x in self._completed(rule, start)), 4 * MOST_INSTANCES):
+        completed = (x for start in found for x in self._completed(rule, start, by_any_premise))
+        for values in islice(completed, 4 * MOST_INSTANCES):
             check_work()
             instance = Instance(rule, values)
             try:
@@ -131,7 +133,7 @@ class Matcher:
             is_alike and x.op not in ("call", "assemble", "select") and all(map(same, x.args, y.args))
         )
 
-    def _completed(self, rule: Rule, values: Values) -> Iterator[Values]:
+    def _completed(self, rule: Rule, values: Values, by_any_premise: bool) -> Iterator[Values]:
         """A variable that has no value yet gets one from a term in sight, or else from a known fact."""
         if all(name in values for name in rule.variables):
             yield values
@@ -142,10 +144,10 @@ class Matcher:
         found = self._seen([min(subjects or patterns, key=self._choices)], values) if patterns else iter(())
         if facts and not subjects:
             facts.sort(key=lambda x: _telling(x, values), reverse=True)
-            tried = facts if rule.subjects and not rule.sees else facts[:1]
+            tried = facts if by_any_premise else facts[:1]
             found = chain(found, *(self._among_facts(premise, values) for premise in tried))
         for more in found:
-            yield from self._completed(rule, more)
+            yield from self._completed(rule, more, by_any_premise)
 
     def _among_facts(self, pattern: Formula, values: Values) -> Iterator[Values]:
         for fact in [x for x in self._known.learnt() if x.op == pattern.op]:
@@ -187,6 +189,12 @@ class Matcher:
             return False
         alike = known.in_sight(term.op) if term.op not in ("trace", "call", "assemble", "select") else []
         return any(len(x.args) == len(term.args) and all(map(same, x.args, term.args)) for x in alike)
+
+
+def _outer_functions(term: Any) -> list[Any]:
+    found = functions_in(term)
+    inner = {x for outer in found for x in functions_in(outer)[1:]}
+    return [x for x in found if x not in inner]
 
 
 def _has_a_sum(pattern: Any) -> bool:

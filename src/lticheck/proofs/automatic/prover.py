@@ -43,6 +43,8 @@ class Prover(Knowledge):
         """The goal, under some of the scope's assumptions. Its terms become part of the problem."""
         if goal in self._busy or (goal not in self.shown and effort > Effort.PRODUCTS and self.probes.refute(goal)):
             return None
+        if goal.op == "or" and (shown := self.show(goal, Effort.SUMS)):  # Before any work goes into the first part.
+            return shown
         if goal.op in ("and", "or"):
             parts = (self.prove(part, effort) for part in goal.args)
             is_shown = goal in self.shown or (all if goal.op == "and" else any)(parts)

@@ -18,7 +18,7 @@ from lticheck.proofs.library.lyapunov import (
     semidefinite_by_lyapunov,
 )
 from lticheck.proofs.library.numbers import squares_in_order
-from lticheck.proofs.library.order import congruence_of_order, norm_of_gram
+from lticheck.proofs.library.order import congruence_of_order, norm_monotone, norm_of_gram
 from lticheck.proofs.library.powers import covariance_decays, even_power, norm_of_power
 from lticheck.proofs.library.stability import (
     definite_by_floor,
@@ -26,7 +26,7 @@ from lticheck.proofs.library.stability import (
     spectrum_of_turned_product,
     stable_by_covariance,
 )
-from lticheck.proofs.library.traces import norm_below_trace, trace_by_eigenvalues
+from lticheck.proofs.library.traces import norm_below_trace, trace_by_eigenvalues, trace_by_norm
 from lticheck.proofs.textbook import norms
 from lticheck.quantities import dlyap, eig_min, eye, gramian, inv, norm, psd_leq, real, sigma_min, spectral_radius
 
@@ -279,3 +279,38 @@ def dual_dlyap_by_strong_stability(d, Q, T, L, r, c):
     """It also bounds the cost."""
     turned = [norms.homogeneous(1, X) for X in (T, L, inv(T))]
     return d.qed(by=d.use(dlyap_in_another_basis((T @ L @ inv(T)).T, T.T, Q, inv(T).T, L.T, r, c), by=turned))
+
+
+@lemma(
+    "A: n x n, H: n x r, k: integer",
+    f"""k >= 0 and {STABLE} => norm(gramian(A, H, k)) <= norm(dlyap(A, H @ H')) <= norm(H) ** 2 * {UNIT}
+    and trace(gramian(A, H, k)) <= trace(dlyap(A, H @ H'))""",
+    sees="gramian(A, H, k), dlyap(A, eye(n)); gramian(A, H, k), dlyap(A, H @ H')",
+)
+def gramian_below_limit(d, A, H, k):
+    """The infinite Gramian bounds each finite one."""
+    G, X = gramian(A, H, k), dlyap(A, H @ H.T)
+    below = d.have(psd_leq(G, X), by=[d.use(gramian_tail(A, H, k)), d.have(semidefinite(X))])
+    sizes = [d.use(norm_monotone(G, X), by=below), d.use(dlyap_by_identity(A, H @ H.T)), norm_of_gram(H)]
+    return d.qed(by=[*sizes, d.have(trace(G) <= trace(X), by=below)])
+
+
+@lemma(
+    f"{PAIR}, C: p x n",
+    f"""{covariance("Q")} and norm(A) < 1
+    => (1 - norm(A) ** 2) * trace(C @ dlyap(A, Q) @ C') <= norm(C) ** 2 * trace(Q)""",
+    sees="dlyap(A, Q), norm(A), norm(C), trace(C @ dlyap(A, Q) @ C')",
+)
+def output_energy_of_contraction(d, A, Q, C):
+    """For a contraction, the geometric series bounds the stationary energy of an output."""
+    X = dlyap(A, Q)
+    signs = d.have((X == X.T) & semidefinite(X) & (A @ X @ A.T == X - Q))
+
+    def moved(T):
+        return d.have(
+            trace(T @ X @ T.T) <= norm(T) ** 2 * trace(X),
+            by=[d.use(trace_by_norm(T.T @ T, X), by=signs), norm_of_gram(T)],
+        )
+
+    states, room = d.have((1 - norm(A) ** 2) * trace(X) <= trace(Q), by=[moved(A), signs]), d.have(norm(A) ** 2 < 1)
+    return d.qed(by=[d.use((1 - norm(A) ** 2) * moved(C), by=room), norm(C) ** 2 * states])

@@ -2,8 +2,12 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import covariance, definite, semidefinite
-from lticheck.proofs.library.lyapunov import semidefinite_by_dual_lyapunov, trace_by_lyapunov_residual
-from lticheck.proofs.library.order import congruence_of_order, eig_min_monotone
+from lticheck.proofs.library.lyapunov import (
+    semidefinite_by_dual_lyapunov,
+    semidefinite_by_lyapunov,
+    trace_by_lyapunov_residual,
+)
+from lticheck.proofs.library.order import congruence_of_order, eig_min_monotone, eigenvalue_range, norm_monotone
 from lticheck.proofs.library.riccati import (
     KNOWN,
     OPTIMUM,
@@ -17,7 +21,13 @@ from lticheck.proofs.library.riccati import (
     square_of,
     value_above_weight,
 )
-from lticheck.proofs.library.stability import definite_is_semidefinite, spectrum_of_transpose, stable_by_lyapunov
+from lticheck.proofs.library.stability import (
+    above_a_multiple,
+    definite_is_semidefinite,
+    radius_by_lyapunov,
+    spectrum_of_transpose,
+    stable_by_lyapunov,
+)
 from lticheck.proofs.library.traces import norm_below_trace, trace_by_eigenvalues, trace_by_norm, weighted_energy
 from lticheck.proofs.textbook import norms
 from lticheck.quantities import dlyap, eig_min, eye, inv, psd_leq, spectral_radius, trace
@@ -184,3 +194,78 @@ def covariance_below_cost(d, A, B, Q, R, K, W):
         d.use(norms.trace_of_product(S, K.T @ R @ K), by=[signs, effort]),
     ]
     return d.qed(by=[same, *parts, d.use(eig_min(Q) * d.use(norm_below_trace(S), by=signs))])
+
+
+_BEST_GAIN = _greedy(OPTIMUM)
+
+
+def _bounded_by_cost(d, Q, R, K, F, P, known):
+    """From Q + K′RK + F′PF = P, with P semidefinite."""
+    effort, rest = square_of(d, K, R, d.use(definite_is_semidefinite(R))), square_of(d, F, P, known)
+    above = d.have(psd_leq(Q, P), by=[*known, effort, rest])
+    floors = [d.use(congruence_of_order(eig_min(R) * eye(R.rows), R, K))]
+    floors.append(d.use(congruence_of_order(eig_min(Q) * eye(Q.rows), P, F), by=above))
+    parts = [d.have(psd_leq(K.T @ R @ K, P), by=[*known, rest]), d.have(psd_leq(F.T @ P @ F, P), by=[*known, effort])]
+    return [
+        d.use(norms.least_bound(T, eig_min(W), norm(P)), by=[floor, part])
+        for T, W, floor, part in zip((K, F), (R, Q), floors, parts, strict=True)
+    ]
+
+
+@lemma(
+    PROBLEM,
+    f"""{KNOWN} => eig_min(R) * norm({_BEST_GAIN}) ** 2 <= norm({OPTIMUM})
+    and eig_min(Q) * norm(A - B @ {_BEST_GAIN}) ** 2 <= norm({OPTIMUM})""",
+    sees=f"{OPTIMUM}, norm({_BEST_GAIN}); {OPTIMUM}, norm(A - B @ {_BEST_GAIN})",
+)
+def optimal_gain_bound(d, A, B, Q, R):
+    """The optimal cost bounds the optimal gain and its closed loop."""
+    P, K, F, known = optimum_of(d, A, B, Q, R)
+    equation = d.have(F.T @ P @ F == P - Q - K.T @ R @ K, by=known)
+    return d.qed(by=_bounded_by_cost(d, Q, R, K, F, P, [equation, known[0]]))
+
+
+@lemma(
+    f"{PROBLEM}, K: m x n",
+    f"""{WEIGHTS} and {STABILIZES}
+    => eig_min(R) * norm(K) ** 2 <= norm({VALUE}) and eig_min(Q) * norm(A - B @ K) ** 2 <= norm({VALUE})""",
+    sees=f"{VALUE}, norm(K); {VALUE}, norm(A - B @ K)",
+)
+def gain_bound(d, A, B, Q, R, K):
+    """So does the cost of any stabilising gain."""
+    X, equation, sign = _value(d, A, B, Q, R, K)
+    return d.qed(by=_bounded_by_cost(d, Q, R, K, A - B @ K, X, [equation, sign]))
+
+
+@lemma(
+    f"{PROBLEM}, K: m x n",
+    f"""{WEIGHTS} and {STABILIZES} and eig_min(Q) > 0 => eig_min(Q) <= eig_min({VALUE}) <= norm({VALUE})
+    and psd_leq((A - B @ K)' @ {VALUE} @ (A - B @ K), (1 - eig_min(Q) / norm({VALUE})) * {VALUE})
+    and spectral_radius(A - B @ K) ** 2 <= 1 - eig_min(Q) / norm({VALUE})""",
+    sees=f"norm({VALUE}); eig_max({VALUE})",
+)
+def value_contracts(d, A, B, Q, R, K):
+    """The cost of a stabilising gain is a Lyapunov function of its loop, with an explicit rate."""
+    X, equation, _ = _value(d, A, B, Q, R, K)
+    F, floor = A - B @ K, d.use(eig_min_monotone(Q, X), by=d.use(value_above_weight(A, B, Q, R, K)))
+    rate, effort = 1 - eig_min(Q) / norm(X), square_of(d, K, R, d.use(definite_is_semidefinite(R)))
+    falls = d.have(psd_leq(F.T @ X @ F, rate * X), by=[equation, effort, d.use(above_a_multiple(X, Q), by=floor)])
+    radius = d.use(radius_by_lyapunov(F, X, rate), by=[falls, floor, equation])
+    return d.qed(by=[floor, eigenvalue_range(X), falls, radius])
+
+
+@lemma(
+    f"{PROBLEM}, F: n x n",
+    f"""{KNOWN} and eig_min(Q) > 0 and F == (A - B @ {_BEST_GAIN})'
+    => psd_leq(eig_min(Q) * dlyap(F, eye(n)), {OPTIMUM}) and eig_min(Q) * norm(dlyap(F, eye(n))) <= norm({OPTIMUM})""",
+    sees=f"{OPTIMUM}, dlyap(F, eye(n))",
+)
+def optimal_loop_solution(d, A, B, Q, R, F, n):
+    """The optimal cost bounds the solution of its loop's Lyapunov equation for the identity."""
+    P, K, loop, known = optimum_of(d, A, B, Q, R)
+    X, stable = dlyap(F, eye(n)), d.have(spectral_radius(F) < 1, by=spectrum_of_transpose(loop))
+    effort = square_of(d, K, R, d.use(definite_is_semidefinite(R)))
+    falls = d.have(psd_leq(F @ P @ F.T, P - Q), by=[*known, effort])
+    below = d.use(semidefinite_by_lyapunov(F, P - eig_min(Q) * X), by=[stable, falls, known[0]])
+    size = d.use(norm_monotone(eig_min(Q) * X, P), by=[below, stable, d.have(semidefinite(X), by=stable)])
+    return d.qed(by=[below, size, norms.homogeneous(eig_min(Q), X)])

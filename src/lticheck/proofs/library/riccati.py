@@ -2,6 +2,7 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import covariance, definite, semidefinite
+from lticheck.proofs.library.determinants import det_of_product, det_of_update
 from lticheck.proofs.library.inverses import inverse_is_definite, norm_of_definite_inverse
 from lticheck.proofs.library.lyapunov import dlyap_above_weight, semidefinite_by_dual_lyapunov
 from lticheck.proofs.library.order import congruence_of_order, eig_min_monotone, eigenvalue_range
@@ -216,3 +217,17 @@ def dare_below_open_loop(d, A, B, Q, R):
     """The optimal cost is at most that of doing nothing."""
     stable = d.have(spectral_radius(A.T) < 1, by=spectrum_of_transpose(A))
     return d.qed(by=d.use(dare_below_any_value(A, B, Q, R, 0 * B.T, dlyap(A.T, Q)), by=stable))
+
+
+@lemma(
+    STEP,
+    f"{WEIGHTS} and det(P) != 0 => det({_updated()}) * det{CURVATURE} == det(P) * det(R)",
+    sees=f"inv{CURVATURE}, det({_updated()})",
+)
+def update_volume(d, B, R, P, m):
+    """An update shrinks the determinant by the ratio of the noise to the innovation."""
+    H, known = R + B.T @ P @ B, d.use(curvature_is_definite(B, R, P))
+    U, V = -(P @ B), inv(H) @ B.T @ P
+    small = eye(m) + V @ inv(P) @ U
+    same = d.have(H @ small == R, by=known)
+    return d.qed(by=[d.use(det_of_update(P, U, V)), det_of_product(H, small), same])

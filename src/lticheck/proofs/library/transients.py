@@ -177,3 +177,29 @@ def perturbed_power(d, A, F, rho, k):
     """A perturbation slows the decay by its norm times the transient."""
     near = d.use(perturbed_power_after_a_delay(A, F, rho, 0, k))
     return d.qed(by=[near, d.use(power_by_transient(A, rho, k)), norms.triangle(F**k - A**k, A**k)])
+
+
+_CONDITIONED = f"k >= 0 and r >= 0 and c >= 0 and {definite('P')} and norm(P) <= c ** 2 * eig_min(P)"
+
+
+@lemma(
+    "A: n x n, P: n x n, c, r, k: integer",
+    f"{_CONDITIONED} and psd_leq(A' @ P @ A, r ** 2 * P) => norm(A ** k) <= c * r ** k",
+)
+def power_by_condition(d, A, P, c, r, k):
+    """The root of a Lyapunov function's condition number is a constant for the powers' decay."""
+    squared = d.have(
+        eig_min(P) * norm(A**k) ** 2 <= c**2 * eig_min(P) * (r**k) ** 2,
+        by=[d.use(power_by_lyapunov(A, P, r**2, k)), d.use(power_of_square(r, k))],
+    )
+    return d.qed(by=d.use(below_by_squares(norm(A**k), c * r**k), by=squared))
+
+
+@lemma(
+    "A: n x n, P: n x n, c, r, k: integer",
+    f"{_CONDITIONED} and psd_leq(A @ P @ A', r ** 2 * P) => norm(A ** k) <= c * r ** k",
+)
+def power_by_covariance(d, A, P, c, r, k):
+    """So is that of a covariance that contracts."""
+    turned = [d.use(power_of_transpose(A, k)), norms.homogeneous(1, A**k)]
+    return d.qed(by=[d.use(power_by_condition(A.T, P, c, r, k)), *turned])
