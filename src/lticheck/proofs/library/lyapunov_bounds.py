@@ -28,7 +28,19 @@ from lticheck.proofs.library.stability import (
 )
 from lticheck.proofs.library.traces import norm_below_trace, trace_by_eigenvalues, trace_by_norm
 from lticheck.proofs.textbook import norms
-from lticheck.quantities import dlyap, eig_min, eye, gramian, inv, norm, psd_leq, real, sigma_min, spectral_radius
+from lticheck.quantities import (
+    dlyap,
+    eig_min,
+    eye,
+    gramian,
+    inv,
+    norm,
+    psd_leq,
+    real,
+    sigma_min,
+    spectral_radius,
+    trace,
+)
 
 UNIT = "norm(dlyap(A, eye(n)))"
 BOTH = f"{SOLVABLE} and spectral_radius(F) < 1"

@@ -30,7 +30,7 @@ from lticheck.proofs.library.stability import (
 )
 from lticheck.proofs.library.traces import norm_below_trace, trace_by_eigenvalues, trace_by_norm, weighted_energy
 from lticheck.proofs.textbook import norms
-from lticheck.quantities import dlyap, eig_min, eye, inv, psd_leq, spectral_radius, trace
+from lticheck.quantities import dlyap, eig_min, eye, inv, norm, psd_leq, spectral_radius, trace
 
 WEIGHTS, STABILIZES = f"{covariance('Q')} and {definite('R')}", "spectral_radius(A - B @ K) < 1"
 VALUE, COVARIANCE = "dlyap((A - B @ K)', Q + K' @ R @ K)", "dlyap(A - B @ K, W)"
