@@ -3,6 +3,7 @@
 from fractions import Fraction
 from html.parser import HTMLParser
 from itertools import combinations
+from types import SimpleNamespace
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -15,8 +16,11 @@ from lticheck import PI, E, System, claim, matrix, real, sqrt, unchecked
 from lticheck.claims.discovery import bundled
 from lticheck.claims.graph import Graph
 from lticheck.claims.wording import rounded_down
+from lticheck.report.constants_plot import slack_figure
 from lticheck.report.mathml import mathml, pieces
 from lticheck.report.page_graph import HEIGHT, drawings
+from lticheck.report.prose import with_scripts
+from lticheck.search.slack import Cell
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 
@@ -117,3 +121,29 @@ def test_a_result_displays_its_witness_as_text():
     result = claim("<b>", k=st.integers(0, 9))(lambda k: real(k) <= 7).check()
     assert "<b>: refuted (certified)" in str(result) and "k = 8" in str(result)
     assert "&lt;b&gt;" in result._repr_html_() and "k = 8" in result._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("text", "html"),
+    [
+        ("2^(n(n−1)) and 4^-n.", "2<sup>n(n−1)</sup> and 4<sup>-n</sup>."),
+        ("μ^−(k+1), x^0.5", "μ<sup>−(k+1)</sup>, x<sup>0.5</sup>"),
+        ("σ_min(Γ_{k,22}) ≤ Λ_(k−1)", "σ<sub>min</sub>(Γ<sub>k,22</sub>) ≤ Λ<sub>k−1</sub>"),
+        ("e^(x_1)", "e<sup>x<sub>1</sub></sup>"),
+        ("my_name, theorem_1.py, a_b_c, 2^ab, a ^ b, x^(1", "my_name, theorem_1.py, a_b_c, 2^ab, a ^ b, x^(1"),
+        ("<b>^(<i>)", "&lt;b&gt;<sup>&lt;i&gt;</sup>"),
+    ],
+)
+def test_prose_raises_powers_and_lowers_indices_where_they_are_plain(text, html):
+    assert with_scripts(text) == html
+
+
+def test_ratios_that_differ_in_their_last_digits_are_drawn_from_zero():
+    def axes_for(*ratios):
+        part = SimpleNamespace(
+            by=("n",), cells=[Cell((n,), x) for n, x in enumerate(ratios, 1)], beyond_any_factor=None
+        )
+        return slack_figure([SimpleNamespace(id="mine", parts=[part])]).axes[0]
+
+    flat, falling = axes_for(1.0, 0.99999999), axes_for(1.0, 1e-4)
+    assert (flat.get_yscale(), flat.get_ylim(), falling.get_yscale()) == ("linear", (0, 1.1), "log")
