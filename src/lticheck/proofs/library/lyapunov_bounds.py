@@ -302,7 +302,8 @@ def dual_dlyap_by_strong_stability(d, Q, T, L, r, c):
 def gramian_below_limit(d, A, H, k):
     """The infinite Gramian bounds each finite one."""
     G, X = gramian(A, H, k), dlyap(A, H @ H.T)
-    below = d.have(psd_leq(G, X), by=[d.use(gramian_tail(A, H, k)), d.have(semidefinite(X))])
+    sign = d.have(semidefinite(X), by=d.have(semidefinite(H @ H.T)))
+    below = d.have(psd_leq(G, X), by=[d.use(gramian_tail(A, H, k)), sign])
     sizes = [d.use(norm_monotone(G, X), by=below), d.use(dlyap_by_identity(A, H @ H.T)), norm_of_gram(H)]
     return d.qed(by=[*sizes, d.have(trace(G) <= trace(X), by=below)])
 
