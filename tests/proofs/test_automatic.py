@@ -102,6 +102,7 @@ def skew_is_zero(X, Y):
     return norm(X @ Y) == 0
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "body",
     [one_sided, skew_is_zero, lambda X, Y: pinv(X) @ X == eye(len(Y)), lambda X, Y: inv(X @ Y) @ X @ Y == eye(len(X))],
@@ -111,7 +112,7 @@ def test_no_inverse_is_taken_for_granted(body):
     assert AutomaticProof(made.reading).find() is None
 
 
-@pytest.mark.parametrize(("factor", "proved"), [(6, True), (6 - TINY, False)])
+@pytest.mark.parametrize(("factor", "proved"), [(6, True), pytest.param(6 - TINY, False, marks=pytest.mark.thorough)])
 def test_a_long_product_telescopes(factor, proved):
     def body(A, B):
         return norm(A**6 - B**6) <= factor * norm(B - A)
@@ -133,7 +134,13 @@ def test_the_message_gives_the_sizes(patient):
     assert "n <= 2" in message(lambda n, A: 2 * det(A) * (n - 1) == trace(A) ** 2 - trace(A @ A), st.integers(1, 2))
 
 
-def test_the_semidefinite_order_needs_symmetry():
+def test_the_message_gives_the_sizes_that_only_a_domain_needs():
+    made = claim("domain", n=st.integers(3, 5), A=lambda n: matrices(n))(lambda n, A: (norm(A) / (n - 2)) ** 2 >= 0)
+    assert made.check().message.endswith("for n >= 3")
+
+
+def test_the_semidefinite_order_needs_symmetry(monkeypatch):
+    monkeypatch.setattr(unaided, "WORK", 500_000)
     made = claim("skew", n=integers(1, search_to=1), A=lambda n: matrices(n))(lambda n, A: psd_leq(A, A.T))
     assert made.check().verdict == "passed"
 

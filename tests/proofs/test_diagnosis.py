@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from lticheck import claim, derivation, exp, family, norm, psd_leq, trace
-from lticheck.proofs import matrix_variable, real_variables, tends, textbook
+from lticheck.proofs import binomial, matrix_variable, real_variables, tends, textbook
 from lticheck.proofs.textbook.elementary import exp_cubic
 from lticheck.strategies import definite_matrices, integers, matrices, reals
 
@@ -126,3 +126,31 @@ def test_a_family_whose_members_leave_the_class():
 
     outside.instances(k=lambda m: m)(lambda d, m, c: d.outgrows(m / c))
     assert "It is false at" in outside.check().message
+
+
+def test_an_induction_may_start_below_a_premise():
+    def steps(d, x, k):
+        return d.qed(by=d.induction(d.target, on=k, step=lambda so_far: [(1 + x) * so_far, d.have(k * x**2 >= 0)]))
+
+    made = claim("bernoulli", x=reals(-1), k=integers(1, search_to=5), examples=30)
+    result = made(lambda x, k: 1 + k * x <= (1 + x) ** k).proof(steps).check()
+    assert result.verdict == "proved" and all(step.checked for step in result.steps)
+
+
+def test_an_induction_starts_at_an_integer():
+    @derivation("halfway")
+    def halfway(d, n: int):
+        d.goal(n * n >= 0)
+        return d.induction(d.target, on=n, start=1.5)
+
+    assert "an induction starts at an integer" in halfway.check().message
+
+
+def test_a_subdivision_takes_no_binomial():
+    @derivation("cells")
+    def cells(d, n: int):
+        d.given(n >= 2, n <= 5)
+        d.goal(binomial(n, 2) >= 0)
+        return d.qed(by=d.subdivide(d.target, {n: (2, 5)}))
+
+    assert "binomial takes only integers" in cells.check().message

@@ -26,7 +26,7 @@ SCHEMAS = [f"{kind}-{count}" for kind, count in product(("partition", "side-by-s
 SCHEMAS += [f"{kind}-{size}" for kind, size in product(("entries", "listed", "entry"), ("1x1", "1x2", "3x2"))]
 SCHEMAS += [f"determinant-{n}x{n}" for n in range(1, 5)]
 INFINITE = [name for name in AXIOMS if name.startswith("limit-")] + ["sum-of-zeros"]
-"""No example settles a limit or a premise about all integers. The tests of steps try these through their uses."""
+"""No evaluation settles a limit or a premise about all integers. `test_limit_axioms.py` has these."""
 NAMES = [name for name, law in AXIOMS.items() if "says" not in law.entry and name not in INFINITE] + SCHEMAS
 REALS = [0, 1, -1, 2, Fraction(1, 2), Fraction(-1, 2)]
 

@@ -57,5 +57,6 @@ def _features(statement: Term) -> set[Feature]:
 
 
 def _is_telling(term: Term) -> bool:
-    """A square or a half says nothing about the subject."""
-    return term.op not in _GRAMMAR and not (term.op in ("**", "/") and term.args[1].op == "number")
+    """Where there are matrices, a square or a half says nothing about the subject."""
+    is_incidental = term.op in ("**", "/") and term.args[1].op == "number" and any(x.shape for x in term.free)
+    return term.op not in _GRAMMAR and not is_incidental

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from lticheck.errors import Unproved
 from lticheck.proofs import kernel, store
 from lticheck.proofs.acceptance import Accepted, accept
-from lticheck.proofs.automatic.budget import allowance, share
+from lticheck.proofs.automatic.budget import allowance, check_work, share
 from lticheck.proofs.definitions import has_definition, is_small
 from lticheck.proofs.explanation import axiom_used, squares_in
 from lticheck.proofs.kernel import Theorem
@@ -73,6 +73,7 @@ class AutomaticProof(Proof):
         self._may_search = True
         with allowance(WORK):
             for place, attempt in enumerate(attempts):
+                check_work()
                 part = 2 / 3 if any(not later or "induction" in later for later, *_ in attempts[place + 1 :]) else 1
                 if accepted := self._try(*attempt, part):
                     return accepted

@@ -3,11 +3,7 @@
 from lticheck.proofs.definitions import unfolded
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import BLOCKS, PARTS, covariance, definite, semidefinite
-from lticheck.proofs.library.blocks import (
-    diagonal_blocks_semidefinite,
-    eig_min_of_schur_complement,
-    eigenvalues_of_diagonal_blocks,
-)
+from lticheck.proofs.library.blocks import diagonal_blocks_semidefinite, eigenvalues_of_diagonal_blocks
 from lticheck.proofs.library.determinants import (
     det_by_schur,
     det_of_identity,
@@ -50,6 +46,7 @@ from lticheck.proofs.library.order import (
     gram_is_semidefinite,
 )
 from lticheck.proofs.library.roots import root_of_definite
+from lticheck.proofs.library.schur_complements import eig_min_of_schur_complement
 from lticheck.proofs.library.traces import trace_by_norm
 from lticheck.proofs.textbook import norms as laws
 from lticheck.proofs.textbook.linear_algebra import determinant_eigenvalues
