@@ -1,4 +1,4 @@
-"""True lemmas of control papers' appendices. A model listed them before any was tried, and none tuned the prover."""
+"""True lemmas of control papers' appendices. A model listed them before any was tried; later they tuned the prover."""
 
 from hypothesis import assume
 

@@ -11,6 +11,7 @@ from lticheck import verifier
 from lticheck.claims.loading import load_file
 from lticheck.proofs import unaided
 from lticheck.proofs.automatic import budget
+from lticheck.proofs.automatic.probes import Probes
 from lticheck.proofs.unaided import AutomaticProof
 from lticheck.terms.syntax import node
 
@@ -70,7 +71,8 @@ def test_without_a_premise_it_is_not_proved(id):
 
 
 @pytest.mark.parametrize("id", tiered(SHARP, first=QUICK.__contains__))
-def test_with_a_wrong_constant_it_is_not_proved(id):
+def test_with_a_wrong_constant_it_is_not_proved(id, monkeypatch):
+    monkeypatch.setattr(Probes, "refute", lambda *_: False)  # Or the search would not even begin.
     statement = statement_of(id)
     left, right = statement.conclusion.args
     tighter = node(statement.conclusion.op, left, right * Fraction(99, 100))

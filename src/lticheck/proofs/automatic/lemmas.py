@@ -71,7 +71,7 @@ class Lemmas:
             find = self._matcher.with_new_terms if new_terms else self._matcher.among_terms_in_sight
             with share(1, WORK_FOR_A_RULE * (4 if rule.subjects else 1)):
                 for instance in find(rule):  # One by one, so that those found in time are kept.
-                    found.append(instance)  # noqa: PERF402
+                    found.append(instance)
             if work_left() <= 0:
                 del self._matched[state]
         attempt = state, len(known.learnt())

@@ -149,8 +149,8 @@ class Prover(Knowledge):
         options, finish = self._lemmas.options(goal, forms, effort), partial(self._finish, goal)
         briefly = partial(self._lemmas.first, options, Effort.FEW_SQUARES, finish)
         fully = partial(self._lemmas.first, options, effort, finish)
-        for fraction, method in ((1 / 2, briefly), *((1 / 2, method) for method in methods), (2 / 3, fully)):
-            with share(fraction):
+        for method in (briefly, *methods, fully):
+            with share(2 / 3 if method is fully else 1 / 2):
                 if shown := method():
                     return shown
         return None

@@ -152,9 +152,6 @@ def eigenvalues_of_diagonal_blocks(d, A, B, C, D, m, n):
     return d.qed(by=bounds)
 
 
-FIRST, LAST = "inv(D - C @ inv(A) @ B)", "inv(A - B @ inv(D) @ C)"
-
-
 @lemma(
     "Z: n x n, E: n x p, F: n x q",
     f"""{covariance("Z")} and E @ E' + F @ F' == eye(n)

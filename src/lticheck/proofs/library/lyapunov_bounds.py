@@ -112,9 +112,9 @@ def dlyap_perturbation(d, A, Q, F, W, n):
     )
     bounds = []
     for size in (norm(A) + norm(F), 2 * norm(A) + norm(F - A)):
-        residual = norm(W - Q + moved) <= norm(W - Q) + norm(Y) * size * norm(F - A)
-        small = d.have(residual, by=[near, norms.triangle(W - Q, moved)])
-        bounds.append(d.have(norm(G) <= unit * residual.args[1], by=[whole, unit * small]))
+        bound = norm(W - Q) + norm(Y) * size * norm(F - A)
+        small = d.have(norm(W - Q + moved) <= bound, by=[near, norms.triangle(W - Q, moved)])
+        bounds.append(d.have(norm(G) <= unit * bound, by=[whole, unit * small]))
     return d.qed(by=[*bounds, *(norms.homogeneous(-1, X) for X in (G, W - Q, F - A))])
 
 

@@ -4,7 +4,7 @@ from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library.numbers import archimedes, exp_basics, exp_monotone, exp_of_sum
 from lticheck.proofs.textbook import norms
 from lticheck.quantities import det, exp, eye, inv, norm
-from lticheck.terms.language import integer_variables
+from lticheck.terms.language import integer_variables, number
 
 
 @lemma("x, y, k: integer", "k >= 0 and 0 <= x <= y => x ** k <= y ** k")
@@ -217,3 +217,53 @@ def neumann_tail(d, A, k, n):
     same = d.have(T == A**k + A @ T, by=d.have(det(eye(n) - A) != 0))
     parts = [norms.triangle(A**k, A @ T), norms.submultiplicative(A, T)]
     return d.qed(by=[d.have(norm(T) <= norm(A**k) + norm(A) * norm(T), by=[same, *parts]), d.use(norm_of_power(A, k))])
+
+
+@lemma(
+    "A: n x n, P: n x n, k: integer",
+    "k >= 0 and psd_leq(A' @ P @ A, P) => psd_leq((A ** k)' @ P @ A ** k, P)",
+    sees="A ** k, eig_min(P)",
+)
+def lyapunov_function_stays(d, k):
+    """A quadratic form that no step raises is raised by no power."""
+    return d.qed(by=d.induction(d.target, on=k))
+
+
+@lemma(
+    "A: n x n, F: n x n, a, k: integer",
+    "k >= 0 and norm(A) <= a => norm(F ** k - A ** k) <= (a + norm(F - A)) ** k - a ** k",
+    unasked=False,
+)
+def binomial_bound(d, A, F, a, k):
+    """The terms that a perturbation adds to a power are bounded as those of the binomial theorem are."""
+    D, gap = F - A, F**k - A**k
+
+    def step(so_far):
+        parts = [norms.triangle(F @ gap, D @ A**k), norms.submultiplicative(F, gap), norms.submultiplicative(D, A**k)]
+        later = d.have(norm(F ** (k + 1) - A ** (k + 1)) <= norm(F) * norm(gap) + norm(D) * norm(A**k), by=parts)
+        size = d.have(norm(F) <= a + norm(D), by=norms.triangle(A, D))
+        return [later, norm(gap) * size, (a + norm(D)) * so_far, norm(D) * d.use(power_by_norm(A, a, k))]
+
+    return d.qed(by=d.induction(d.target, on=k, step=step))
+
+
+@lemma(
+    "A: n x n, F: n x n, k: integer",
+    "k >= 0 => norm(F ** k - A ** k) <= (norm(A) + norm(F - A)) ** k - norm(A) ** k",
+    sees="norm(F ** k - A ** k), norm(A), norm(F - A), norm(A) ** k",
+)
+def power_of_perturbed(d, A, F, k):
+    """That bound, in terms of the norm."""
+    return d.qed(by=d.use(binomial_bound(A, F, norm(A), k)))
+
+
+@lemma(
+    "F: n x n, k: integer",
+    "k >= 0 => norm(F ** k - eye(n)) <= (1 + norm(F - eye(n))) ** k - 1 <= exp(k * norm(F - eye(n))) - 1",
+    sees="norm(F ** k - eye(n))",
+)
+def power_near_identity(d, F, k, n):
+    """That bound, around the identity."""
+    x = norm(F - eye(n))
+    ones = [d.induction(eye(n) ** k == eye(n), on=k), d.induction(number(1) ** k == 1, on=k)]
+    return d.qed(by=[d.use(binomial_bound(eye(n), F, 1, k)), *ones, d.use(power_below_exponential(1 + x, x, k))])

@@ -2,7 +2,7 @@
 
 from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import BLOCKS, PARTS, semidefinite
-from lticheck.proofs.library.blocks import FIRST, LAST, POSITIVE, SYMMETRIC, halves
+from lticheck.proofs.library.blocks import POSITIVE, SYMMETRIC, halves
 from lticheck.proofs.library.inverses import inverse_unique
 from lticheck.proofs.library.order import (
     congruence_of_order,
@@ -18,6 +18,8 @@ from lticheck.quantities import (
     pinv,
     psd_leq,
 )
+
+FIRST, LAST = "inv(D - C @ inv(A) @ B)", "inv(A - B @ inv(D) @ C)"
 
 
 @lemma(PARTS, f"{SYMMETRIC} and det(A) != 0 and {POSITIVE} => psd_leq(C @ inv(A) @ B, D)", sees=BLOCKS)

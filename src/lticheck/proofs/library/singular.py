@@ -281,3 +281,21 @@ def singular_value_of_semidefinite(d, X, i, j, n):
             d.use(laws.symmetric_bound(X @ P, value), by=[spectral, whole, part, sign]),
         ]
     )
+
+
+@lemma("X: m x m, Y: m x n", "sigma_min(X @ Y) <= norm(X) * sigma_min(Y)")
+def sigma_min_of_left_multiple(d, X, Y, m, n):
+    """A square factor raises the least singular value by at most its norm."""
+    cases = []
+    for shape, last, k in ((n <= m, last_singular_value, n - 1), (m < n, last_singular_value_of_wide, m - 1)):
+        with d.suppose(shape):
+            known = [d.use(last(X @ Y, k)), d.use(last(Y, k)), d.use(singular_value_of_left_multiple(X, Y, k))]
+            cases.append(d.qed(by=known))
+    return d.qed(by=cases)
+
+
+@lemma("X: m x n, Y: n x n", "sigma_min(X @ Y) <= sigma_min(X) * norm(Y)")
+def sigma_min_of_right_multiple(d, X, Y):
+    """The same, with the square factor on the right."""
+    turned = [sigma_min_of_transpose(X @ Y), sigma_min_of_transpose(X), laws.homogeneous(1, Y)]
+    return d.qed(by=[sigma_min_of_left_multiple(Y.T, X.T), *turned])
