@@ -3,10 +3,16 @@
 from collections.abc import Callable
 
 from lticheck import claim, derivation, exp, family, norm, psd_leq, trace
-from lticheck.proofs import matrix_variable, real_variables, tends, textbook
+from lticheck.proofs import binomial, matrix_variable, real_variables, tends, textbook
+from lticheck.proofs.textbook.elementary import exp_cubic
 from lticheck.strategies import definite_matrices, integers, matrices, reals
 
 SQUARES = {"n": integers(1, search_to=3), "A": lambda n: matrices(n), "B": lambda n: matrices(n)}
+
+
+def cubic(x):
+    """The library knows no bound on exp(x) by this, so a proof has to cite the axiom."""
+    return 1 + x + x**2 / 2 + x**3 / 6
 
 
 def message(steps, body=lambda x: x * x >= 0, **strategies):
@@ -47,10 +53,10 @@ def test_a_false_lemma_about_variables_of_its_own():
 def test_a_step_cited_outside_its_range():
     def steps(d, x):
         with d.suppose(x >= 1):
-            tangent = d.have(exp(x) >= x, by=textbook.exp_tangent(x))
-        return d.qed(by=tangent)
+            cubic = d.have(6 * exp(x) >= x**3, by=exp_cubic(x))
+        return d.qed(by=cubic)
 
-    said = message(steps, lambda x: exp(x) >= x, x=reals(0))
+    said = message(steps, lambda x: 6 * exp(x) >= x**3, x=reals(0))
     assert said.endswith("It would follow from step 1, but that needs x >= 1, which is false at x = 0.")
 
 
@@ -66,20 +72,20 @@ def test_a_limit_names_its_index_and_where_it_starts():
 def test_a_reason_whose_premise_is_not_shown():
     @derivation("weighted")
     def weighted(d, x, t):
-        weight = exp(t) - t
+        weight = exp(t) - cubic(t)
         d.goal(weight * exp(x) >= weight * (1 + x))
         return d.qed(by=weight * textbook.exp_tangent(x))
 
     said = weighted.check().message
-    assert "It would follow from fact:exp-tangent, but that needs exp(t) - t >= 0, so show that first" in said
+    assert "It would follow from fact:exp-tangent, but that needs exp(t) - " in said and "so show that first" in said
 
 
 def test_an_earlier_step_that_was_not_cited():
     @derivation("forgotten")
     def forgotten(d, x, f: Callable):
-        d.goal(exp(f(x)) >= f(x))
+        d.goal(exp(f(x)) >= cubic(f(x)) - 1)
         d.have(x * x >= 0)
-        d.use(textbook.exp_tangent(f(x)))
+        d.use(exp_cubic(f(x)))
         return d.qed()
 
     assert "It follows if by= also lists step 2." in forgotten.check().message
@@ -107,10 +113,10 @@ def test_a_goal_that_is_undefined_somewhere():
 def test_the_nearest_lemmas():
     @derivation("tangent")
     def tangent(d, x, f: Callable):
-        d.goal(exp(f(x)) >= 1 + f(x))
+        d.goal(exp(f(x)) >= cubic(f(x)))
         return d.qed()
 
-    assert "textbook.elementary.exp_tangent(x): " in tangent.check().message
+    assert "textbook.elementary.exp_cubic(x): " in tangent.check().message
 
 
 def test_a_family_whose_members_leave_the_class():
@@ -120,3 +126,31 @@ def test_a_family_whose_members_leave_the_class():
 
     outside.instances(k=lambda m: m)(lambda d, m, c: d.outgrows(m / c))
     assert "It is false at" in outside.check().message
+
+
+def test_an_induction_may_start_below_a_premise():
+    def steps(d, x, k):
+        return d.qed(by=d.induction(d.target, on=k, step=lambda so_far: [(1 + x) * so_far, d.have(k * x**2 >= 0)]))
+
+    made = claim("bernoulli", x=reals(-1), k=integers(1, search_to=5), examples=30)
+    result = made(lambda x, k: 1 + k * x <= (1 + x) ** k).proof(steps).check()
+    assert result.verdict == "proved" and all(step.checked for step in result.steps)
+
+
+def test_an_induction_starts_at_an_integer():
+    @derivation("halfway")
+    def halfway(d, n: int):
+        d.goal(n * n >= 0)
+        return d.induction(d.target, on=n, start=1.5)
+
+    assert "an induction starts at an integer" in halfway.check().message
+
+
+def test_a_subdivision_takes_no_binomial():
+    @derivation("cells")
+    def cells(d, n: int):
+        d.given(n >= 2, n <= 5)
+        d.goal(binomial(n, 2) >= 0)
+        return d.qed(by=d.subdivide(d.target, {n: (2, 5)}))
+
+    assert "binomial takes only integers" in cells.check().message

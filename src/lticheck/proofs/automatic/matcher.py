@@ -1,6 +1,7 @@
 """Which instances of the lemmas bear on a problem: forward from the terms in sight, and back from the goal."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -14,7 +15,7 @@ from lticheck.proofs.automatic.patterns import Unifier, Values, bare, filled, is
 from lticheck.proofs.automatic.rules import COMMON, Rule, functions_in
 from lticheck.proofs.automatic.words import is_function
 from lticheck.terms.binding import rewrite
-from lticheck.terms.syntax import Formula, MatrixTerm, node
+from lticheck.terms.syntax import Formula, MatrixTerm, node, sort_of
 from lticheck.terms.tree import subtrees
 
 MOST_INSTANCES = 24
@@ -51,13 +52,22 @@ class Matcher:
         """Those that bring no new term."""
         ops = {x.op for x in rule.functions}
         if ops and ops <= self._known.sight.keys() and not _has_a_free_side(rule):
-            yield from self._instances(rule, self._seen(rule.functions, {}, rule.conclusion.op != "=="))
+            found = self._seen(rule.functions, {}, rule.conclusion.op != "==")
+            yield from self._instances(rule, (values for values in found if not self._is_known(rule, values)))
+
+    def _is_known(self, rule: Rule, values: Values) -> bool:
+        """Then the premises need not be matched."""
+        if not rule.relations_to_match or not is_bound(rule.conclusion, values):
+            return False
+        with suppress(InputError):
+            return filled(rule.conclusion, values) in self._known.learnt()
+        return True
 
     def with_new_terms(self, rule: Rule) -> Iterator[Instance]:
         """Where the lemma asks for it, or where it is an equation whose left side is in sight."""
-        for patterns in rule.sees or _left_side(rule):
+        for patterns in rule.sees or _left_side(rule) or _compound_terms(rule):
             if all(x.op in self._known.sight for x in functions_in(*patterns)):
-                yield from self._instances(rule, self._seen(patterns, {}))
+                yield from self._instances(rule, self._seen(patterns, {}, loosely=bool(rule.sees)))
 
     def concluding(self, rule: Rule, goal: Formula) -> Iterator[Instance]:
         """Those whose conclusion is the goal."""
@@ -70,7 +80,8 @@ class Matcher:
         elif goal.op == "psd_leq" and goal.args[0].op == "zeros" and bare(goal.args[1]).op == "matrix_subtract":
             sides = [bare(goal.args[1]).args[::-1]] if pattern.args[0].op != "zeros" else sides
         for terms in sides[: 1 if all(x.op == "variable" for x in pattern.args) else None]:
-            yield from self._instances(rule, self._unifier.matches(list(zip(pattern.args, terms, strict=True)), {}))
+            found = self._unifier.matches(list(zip(pattern.args, terms, strict=True)), {})
+            yield from self._instances(rule, found, by_any_premise=bool(rule.subjects))
 
     def bounding(self, rule: Rule, goal: Formula) -> Iterator[tuple[Instance, Formula]]:
         """Those that bound a part of the goal, each with what is left to show once the bound stands in its place."""
@@ -82,7 +93,7 @@ class Matcher:
                 if pattern.op == part.op and (is_equation or direction == (-1 if is_upper else 1)):
                     for instance in self._instances(rule, self._unifier.matches([(pattern, part)], {})):
                         bound = filled(other, instance.values)
-                        if _is_specific(pattern) or any(map(self._is_in_sight, functions_in(bound)[:2])):
+                        if _is_specific(pattern) or any(map(self._is_in_sight, _outer_functions(bound))):
                             yield instance, rewrite(goal, partial(_replaced, part, bound))
 
     def new_terms(self, *formulas: Formula) -> int:
@@ -95,10 +106,11 @@ class Matcher:
             return bool(ops) and ops <= sight
         return bool(rule.functions) or ops - COMMON <= sight
 
-    def _instances(self, rule: Rule, found: Iterable[Values]) -> Iterator[Instance]:
+    def _instances(self, rule: Rule, found: Iterable[Values], by_any_premise: bool = False) -> Iterator[Instance]:
         """The different ones that say something, and whose premises no probe refutes."""
         known, seen = self._known, set[Any]()
-        for values in islice((x for start in found for x in self._completed(rule, start)), 4 * MOST_INSTANCES):
+        completed = (x for start in found for x in self._completed(rule, start, by_any_premise))
+        for values in islice(completed, 4 * MOST_INSTANCES):
             check_work()
             instance = Instance(rule, values)
             try:
@@ -121,7 +133,7 @@ class Matcher:
             is_alike and x.op not in ("call", "assemble", "select") and all(map(same, x.args, y.args))
         )
 
-    def _completed(self, rule: Rule, values: Values) -> Iterator[Values]:
+    def _completed(self, rule: Rule, values: Values, by_any_premise: bool) -> Iterator[Values]:
         """A variable that has no value yet gets one from a term in sight, or else from a known fact."""
         if all(name in values for name in rule.variables):
             yield values
@@ -131,9 +143,11 @@ class Matcher:
         subjects = [x for x in patterns if x.op not in COMMON and not _has_a_function_inside(x, values)]
         found = self._seen([min(subjects or patterns, key=self._choices)], values) if patterns else iter(())
         if facts and not subjects:
-            found = chain(found, self._among_facts(max(facts, key=lambda x: _telling(x, values)), values))
+            facts.sort(key=lambda x: _telling(x, values), reverse=True)
+            tried = facts if by_any_premise else facts[:1]
+            found = chain(found, *(self._among_facts(premise, values) for premise in tried))
         for more in found:
-            yield from self._completed(rule, more)
+            yield from self._completed(rule, more, by_any_premise)
 
     def _among_facts(self, pattern: Formula, values: Values) -> Iterator[Values]:
         for fact in [x for x in self._known.learnt() if x.op == pattern.op]:
@@ -177,9 +191,15 @@ class Matcher:
         return any(len(x.args) == len(term.args) and all(map(same, x.args, term.args)) for x in alike)
 
 
+def _outer_functions(term: Any) -> list[Any]:
+    found = functions_in(term)
+    inner = {x for outer in found for x in functions_in(outer)[1:]}
+    return [x for x in found if x not in inner]
+
+
 def _has_a_sum(pattern: Any) -> bool:
     """It may be in sight in another form, as (A + D) − A is as D. So its variables are best taken from elsewhere."""
-    return any(x.op in ("matrix_add", "matrix_subtract") for x in subtrees(pattern))
+    return any(x.op in ("+", "matrix_add", "matrix_subtract") for x in subtrees(pattern))
 
 
 def _has_a_free_side(rule: Rule) -> bool:
@@ -209,6 +229,14 @@ def _left_side(rule: Rule) -> list[list[Any]]:
         return []
     is_mirror = any(isinstance(x, MatrixTerm) and x.op in ("transpose", "scale") for x in left.args[:1])
     return [[left]] if _is_specific(left) and not is_mirror else []
+
+
+def _compound_terms(rule: Rule) -> list[list[Any]]:
+    """Such as norm(inv(X) - inv(Y)): so specific that a lemma about it is worth the terms that it brings."""
+    if rule.conclusion.op not in ("<=", "<"):
+        return []
+    variables = {x for x in rule.variables if sort_of(x) != "integer"}
+    return [[x] for x in rule.functions[:1] if len(functions_in(x)) > 1 and _has_a_sum(x) and variables <= x.free]
 
 
 def _parts(goal: Formula) -> list[tuple[Any, int]]:

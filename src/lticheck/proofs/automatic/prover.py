@@ -1,31 +1,35 @@
 """Which witnesses to try for a goal, from the cheapest on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, product
 from typing import Any
 
 from lticheck.errors import InputError, Unproved
 from lticheck.proofs import kernel
-from lticheck.proofs.automatic.budget import check_work, share, spend
+from lticheck.proofs.automatic.budget import check_work, share, spend, work_left
 from lticheck.proofs.automatic.cases import by_squaring, cases
 from lticheck.proofs.automatic.conditions import learn_conditions
 from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap
 from lticheck.proofs.automatic.invertibility import show_invertible
-from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, signed
+from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative, compares_determinants, signed
 from lticheck.proofs.automatic.lemmas import Lemmas, solved
 from lticheck.proofs.automatic.linear import connected, contradiction, products
 from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.sandwiches import Sandwiches
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Level, Squares
-from lticheck.proofs.automatic.structure import learn_ranks, show_definite
+from lticheck.proofs.automatic.structure import learn_ranks, meet_factors, show_definite
 from lticheck.proofs.automatic.traces import about_traces
 from lticheck.proofs.automatic.words import UNIT, Poly, add
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, node, scalar
 from lticheck.terms.tree import subtrees
 
-MOST_WIDENINGS, SANDWICH_WORK = 3, 30_000
+MOST_WIDENINGS, SANDWICH_WORK, BRIEF_NORM_WORK = 3, 30_000, 200_000
+KEPT_FOR_THE_GOAL = 3 / 5
+"""The part of the work that taking in lemmas has to leave."""
+Method = Callable[[], Theorem | None]
 
 
 class Prover(Knowledge):
@@ -39,38 +43,46 @@ class Prover(Knowledge):
         """The goal, under some of the scope's assumptions. Its terms become part of the problem."""
         if goal in self._busy or (goal not in self.shown and effort > Effort.PRODUCTS and self.probes.refute(goal)):
             return None
+        if goal.op == "or" and (shown := self.show(goal, Effort.SUMS)):  # Before any work goes into the first part.
+            return shown
         if goal.op in ("and", "or"):
             parts = (self.prove(part, effort) for part in goal.args)
             is_shown = goal in self.shown or (all if goal.op == "and" else any)(parts)
             return self.show(goal, Effort.SUMS) if is_shown else None
         if goal.op in GAP_SIGNS:
             self.meet(gap(goal))
+        self.compares_determinants |= compares_determinants(goal)
         for part in subtrees(goal):
             self.notice_matrix(part)
         self.settle()
         if goal in self.shown:
             return self.shown[goal]
-        for _ in self._wider_and_wider(effort):
+        for _ in self._wider_and_wider(goal, effort):
             if shown := self.show(goal, min(effort, Effort.PRODUCTS)):
                 return shown
         return self.show(goal, effort)
 
-    def _wider_and_wider(self, effort: Effort) -> Iterator[None]:
+    def _wider_and_wider(self, goal: Formula, effort: Effort) -> Iterator[None]:
         """Pauses each time that more is known."""
         self._learn_conditions(Effort.PRODUCTS)
         self._lemmas.take_in(from_library=False)
         yield
+        kept = work_left() * KEPT_FOR_THE_GOAL
         for _ in range(MOST_WIDENINGS if effort >= Effort.FEW_SQUARES else 0):
             before = len(self.learnt())
-            with share(1 / 2):
-                self._learn_conditions(effort)
-                self._lemmas.take_in()
-            if len(self.learnt()) > before:
-                yield
-            with share(1 / 2):
-                if not self._lemmas.take_in(new_terms=True) and len(self.learnt()) == before:
-                    return
-        yield
+            for widen in (
+                partial(self._learn_conditions, effort),
+                self._lemmas.take_in,
+                partial(self._lemmas.take_in, new_terms=True),
+                partial(meet_factors, self, goal),
+            ):
+                so_far = len(self.learnt())
+                with share(1 / 4, work_left() - kept):
+                    widen()
+                if len(self.learnt()) > so_far:
+                    yield
+            if len(self.learnt()) == before or work_left() < kept:
+                return
 
     def _learn_conditions(self, effort: Effort) -> None:
         """Of each new value, the innermost first. One that is not shown defined is tried again with more effort."""
@@ -114,7 +126,7 @@ class Prover(Knowledge):
             shown = next(filter(None, (self.show(part, effort) for part in goal.args)), None)
             return shown and self.remember(kernel.either(goal, shown))
         if goal.op not in GAP_SIGNS:
-            return self._reduced_to_lemma(goal, [goal], effort)
+            return self._in_turn(goal, [goal], effort)
         if effort >= Effort.PRODUCTS:
             learn_ranks(self, goal)
             if definite := show_definite(self, goal):
@@ -124,22 +136,23 @@ class Prover(Knowledge):
             return self._semidefinite(goal, poly, effort)
         if goal.op == "matrix_equal":
             zero = node("zeros", goal.args[0].rows, goal.args[0].columns)
-            return self._reduced_to_lemma(goal, [goal], effort) if poly else self.certified(goal, zero)
+            return self._in_turn(goal, [goal], effort) if poly else self.certified(goal, zero)
         return (self._equation if goal.op in ("==", "!=") else self._inequality)(goal, poly, effort)
 
     def _finish(self, goal: Formula) -> Theorem | None:
         return self.shown.get(goal) or self._attempt(goal, Effort.PRODUCTS)
 
-    def _reduced_to_lemma(self, goal: Formula, forms: Iterable[Formula], effort: Effort) -> Theorem | None:
-        if effort >= Effort.SQUARES:
-            with share(2 / 3):
-                return self._lemmas.reduce(forms, effort, lambda: self._finish(goal))
-        return None
-
-    def _chained(self, goal: Formula, effort: Effort) -> Theorem | None:
-        if effort >= Effort.ALL:
-            with share(2 / 3):
-                return self._lemmas.chain(goal, lambda: self._finish(goal))
+    def _in_turn(self, goal: Formula, forms: Iterable[Formula], effort: Effort, *methods: Method) -> Theorem | None:
+        """Briefly by each lemma, since the right one is seldom hard. Then by the methods, and by the lemmas in full."""
+        if effort < Effort.SQUARES:
+            return None
+        options, finish = self._lemmas.options(goal, forms, effort), partial(self._finish, goal)
+        briefly = partial(self._lemmas.first, options, Effort.FEW_SQUARES, finish)
+        fully = partial(self._lemmas.first, options, effort, finish)
+        for method in (briefly, *methods, fully):
+            with share(2 / 3 if method is fully else 1 / 2):
+                if shown := method():
+                    return shown
         return None
 
     def _semidefinite(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
@@ -155,24 +168,19 @@ class Prover(Knowledge):
             found = Squares(self, poly, size).search(levels)
             return None if found is None else self.certified(goal, found)
 
-        return self._in_turn(goal, [goal], by_squares, effort)
-
-    def _in_turn(self, goal: Formula, forms: Iterable[Formula], by_squares: Any, effort: Effort) -> Theorem | None:
-        """The costly methods: few squares, the library, and then many squares."""
-        if effort < Effort.FEW_SQUARES:
-            return None
-        with share(1 / 4 if effort > Effort.FEW_SQUARES else 1):
+        if effort <= Effort.FEW_SQUARES:
+            return by_squares(QUICK) if effort is Effort.FEW_SQUARES else None
+        with share(1 / 4):
             if shown := by_squares(QUICK):
-                return shown  # type: ignore[no-any-return]
-        shown = self._reduced_to_lemma(goal, forms, effort) or self._chained(goal, effort)
-        return shown or (by_squares(THOROUGH) if effort >= Effort.SQUARES else None)
+                return shown
+        return self._in_turn(goal, [goal], effort) or by_squares(THOROUGH)
 
     def _equation(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
         (left, right), denied = goal.args, gap(~goal)
         if goal.op == "==":
             if not poly:
                 return self.certified(goal, denied * denied)
-            if shown := self._reduced_to_lemma(goal, [goal], effort) or self._chained(goal, effort):
+            if shown := self._in_turn(goal, [goal], effort):
                 return shown
             both = self.show(left <= right, effort) and self.show(right <= left, effort)
             return both and self.certified(goal, denied * denied + gap(left <= right) * gap(right <= left))
@@ -187,7 +195,7 @@ class Prover(Knowledge):
             return None
         with share(2 / 3), self.aside():
             show_invertible(self, left.args[0])
-        return self._equation(goal, poly, Effort.SUMS) or self._reduced_to_lemma(goal, [goal], effort)
+        return self._equation(goal, poly, Effort.SUMS) or self._in_turn(goal, [goal], effort)
 
     def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
         rows = connected(self, [poly], self.numbers)
@@ -199,24 +207,30 @@ class Prover(Knowledge):
             if (scale := self._denominators(poly)) is not UNITY:
                 denial.insert(0, denial[0] * scale)
             witness = contradiction(self, products(self, denial, rows, 3))
-        if witness is None and effort >= Effort.FEW_SQUARES:
-            with share(1 / 2):
-                witness = self._by_norms(denial, effort)
         if witness is not None:
             return self.certified(goal, witness)
+
+        def by_norms() -> Theorem | None:
+            found = self._by_norms(denial)
+            return None if found is None else self.certified(goal, found)
+
+        methods: list[Method] = []
+        if effort >= Effort.ALL:
+            methods = [by_norms, partial(self._by_cases, goal, poly)]
+            with share(1 / 3, BRIEF_NORM_WORK):
+                if shown := by_norms():
+                    return shown
+                methods.remove(by_norms)  # It has run to its end.
         cleared = self.algebra.reduce(add({}, denial[0].poly, -1))
-        if effort >= Effort.SQUARES:
-            forms = solved(self, goal, *(cleared, poly)[: 1 + (cleared != poly)])
-            if shown := self._reduced_to_lemma(goal, forms, effort):
-                return shown
-        if effort >= Effort.ALL and (shown := self._by_cases(goal, poly)):
-            return shown
 
         def by_squares(levels: tuple[Level, ...]) -> Theorem | None:
             found = Squares(self, add({}, denial[0].poly, -1), None).search(levels)
             return None if found is None else self.certified(goal, found + denial[0].term())
 
-        return self._in_turn(goal, [], by_squares, effort)
+        if effort <= Effort.FEW_SQUARES:
+            return by_squares(QUICK) if effort is Effort.FEW_SQUARES else None
+        forms = solved(self, goal, *([poly] if cleared == poly else [cleared, poly]))
+        return self._in_turn(goal, forms, effort, *methods, partial(by_squares, QUICK)) or by_squares(THOROUGH)
 
     def _by_cases(self, goal: Formula, poly: Poly) -> Theorem | None:
         for lemma in chain(about_traces(self), cases(self, poly, goal.op)):
@@ -236,8 +250,8 @@ class Prover(Knowledge):
                     scale *= next(signed(self.algebra, sign))
         return scale
 
-    def _by_norms(self, denial: list[Nonnegative], effort: Effort) -> Any:
-        if effort < Effort.ALL or not (calculus := NormCalculus(self)).norms:
+    def _by_norms(self, denial: list[Nonnegative]) -> Any:
+        if not (calculus := NormCalculus(self)).norms:
             return None
         rows = connected(self, [denial[0].poly, *(single(((atom,), ())) for atom in calculus.norms)], self.numbers)
         for bound, length in calculus.telescoped():

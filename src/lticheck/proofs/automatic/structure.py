@@ -1,4 +1,4 @@
-"""That a matrix is definite, or of low rank, read off the way it is built. Many lemmas ask, so it has to be cheap."""
+"""What is read off the way a matrix is built: that it is definite, that its rank is low, and its factors."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,8 +6,10 @@ from typing import Any
 from lticheck.proofs import library
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge, split
 from lticheck.proofs.automatic.patterns import bare, summands
+from lticheck.proofs.automatic.rewriting import single
 from lticheck.proofs.automatic.spellings import shortened
 from lticheck.proofs.kernel import Theorem
+from lticheck.proofs.textbook import norms as laws
 from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
 from lticheck.terms.tree import subtrees
 
@@ -21,7 +23,7 @@ def show_definite(known: Knowledge, goal: Formula) -> Theorem | None:
     if (goal.op, value.op) not in (("<", "eig_min"), ("!=", "det")) or zero is not scalar(0) or not library.usable():
         return None
     X = value.args[0]
-    lemmas = _lemmas(known, X) if goal.op == "<" else [library.definite_is_invertible(X)]
+    lemmas = _lemmas(known, X) if goal.op == "<" else _lemmas_on_inverses(known, X)
     pieces = (piece for lemma in lemmas for piece in split(lemma))
     shown = next(filter(None, (known.discharged(x, Effort.PRODUCTS) for x in pieces if x.statement is goal)), None)
     return shown and known.remember(shown)
@@ -40,6 +42,17 @@ def _lemmas(known: Knowledge, X: Any) -> Iterator[Theorem]:
     yield from (library.definite_above(part, X) for part in parts if part is not X and part.op != "matmul")
 
 
+def _lemmas_on_inverses(known: Knowledge, X: Any) -> Iterator[Theorem]:
+    if X.op in ("matrix_add", "matrix_subtract") and X.args[0].op == "eye":
+        if known.has_met(node("norm", X.args[1])):
+            yield library.invertible_near_identity(X.args[1])
+        if known.has_met(node("spectral_radius", X.args[1])):
+            yield library.stable_has_no_integrator(X.args[1])
+    if known.has_met(node("rank", X)):
+        yield library.full_rank_is_invertible(X)
+    yield library.definite_is_invertible(X)
+
+
 def learn_ranks(known: Knowledge, goal: Formula) -> None:
     """Bound each rank in the goal by those of its summands and factors, and so by their sizes."""
     waiting = [x for x in subtrees(goal) if x.op == "rank" and not x.loose and x not in known.taken]
@@ -54,3 +67,27 @@ def learn_ranks(known: Knowledge, goal: Formula) -> None:
             waiting += [node("rank", part) for part in X.args if isinstance(part, MatrixTerm)]
     if waiting:
         known.settle()
+
+
+def meet_factors(known: Knowledge, goal: Formula) -> None:
+    """Bring into sight the norm of each factor of a product whose norm the goal holds, if lemmas may bound that."""
+    algebra = known.algebra
+    for item in [x for x in subtrees(goal) if x.op == "norm" and not x.loose and library.usable()]:
+        poly = algebra.reduce(algebra.expand(item.args[0]))
+        for (scalars, word), weight in poly.items() if len(poly) == 1 else ():
+            if scalars and word:
+                product = algebra.term(single(((), word)), True)
+                known.learn(laws.homogeneous(algebra.term({(scalars, ()): weight}), product))
+            factors = [algebra.atoms[letter // 2] for letter in word]
+            for X in (X for X in factors if len(factors) > 1 and X.op != "variable"):
+                known.meet(node("norm", X))
+    known.settle()
+
+
+def learn_mirrored_norms(known: Knowledge, goal: Formula) -> None:
+    """That a norm which is new in the goal equals a known one, of the matrix's negative or transpose."""
+    for item in [x for x in subtrees(goal) if x.op == "norm" and not x.loose and not known.has_met(x)]:
+        X = item.args[0]
+        for Y, c in ((-X, -1), (X.T, 1)):
+            if known.has_met(node("norm", Y)):
+                known.learn(laws.homogeneous(c, X))
