@@ -83,7 +83,7 @@ def _by_the_least_squares_theorem(d, n, p, r, A, B, H, M, K, kappa, c, C, N, eps
         enough = d.use(enough.at(sigma=sigma, ratio=det(last) / det(first)), by=[volumes, long])
         theorem = least_squares(A, B, H, first, last, s, 1 / K, sigma, 2 * kappa, 3 / 20, C, N, epsilon, delta / 3)
         premises = [noise, floor, ordered, wider, volumes, small_ball, markov, enough]
-        accurate = d.have(miss(A, B, H, N, epsilon) <= delta, by=[theorem, *premises])
+        accurate = d.have(miss(A, B, H, N, epsilon) <= delta, by=d.use(theorem, by=premises))
     return d.qed(by=[polynomial_in_c, accurate])
 
 
