@@ -56,7 +56,7 @@ def gramian_of_any_pair(A, r, H, k):
 @sharp_constant(
     "corollary-C.1:without-e",
     where="Corollary C.1",
-    expect="passed",
+    expect="proved",
     printed=E,
     fails_with=0.999,
     example={"S": System(eye(2), eye(2)), "k": 1},

@@ -76,7 +76,7 @@ def one_power_of_the_norm_less(S, k):
 @sharp_constant(
     "lemma-1:without-e",
     where="Lemma 1",
-    expect="passed",
+    expect="proved",
     printed=E,
     fails_with=0.999,
     example={"S": System(eye(2), eye(2)), "k": 1},

@@ -57,13 +57,13 @@ def clearing_the_diagonal_at_most_doubles(D):
     "lemma-1:counting",
     where="Appendix C, the counting argument",
     latex=r"\|A^k\|_2 \le \sum_{t=0}^{n-1} \binom{k}{t} \max\{M^t, 1\}",
-    expect="passed",
+    expect="proved",
     uses=["lemma-1:nilpotent", "lemma-1:strict-upper"],
-    note="We know no counterexample and no other proof. The repair of Lemma 1 does without this bound.",
+    note="The printed proof has a false step. This one takes projectors in place of a triangular form.",
     sharp=1,
     examples=600,
     S=systems(),
-    k=st.integers(1, 10**6),
+    k=integers(1, search_to=10**6),
 )
 def counting_bound(S, k):
     """If A is non-explosive and ‖A‖ ≤ M, then ‖Aᵏ‖ is at most the sum of C(k, t) max(Mᵗ, 1) over t < n."""

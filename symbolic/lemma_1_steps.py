@@ -70,16 +70,20 @@ def _by_a_generating_function(d, n):
     return d.qed(by=general.at(m=n - 1))
 
 
-@weighted_binomial_sum.proof
-def _term_by_term(d, n):
+def binomials_are_not_negative(d):
     with d.lemma(k >= 0):
-        natural = d.induction(
+        return d.induction(
             binomial(k, t) >= 0,
             on=k,
             generalizing=[t],
             base=binomial_edges(0, t),
             step=lambda so_far: [pascal(k, t), so_far(t), so_far(t - 1)],
         )
+
+
+@weighted_binomial_sum.proof
+def _term_by_term(d, n):
+    natural = binomials_are_not_negative(d)
     first = [binomial_edges(k, 0), binomial_ratios(k, 0), binomial_ratios(k, 1)]
     values = d.have(binomial(k, 0) == 1 and binomial(k, 1) == k and 2 * binomial(k, 2) == k * (k - 1), by=first)
     large = d.have(E >= 2.7)

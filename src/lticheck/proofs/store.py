@@ -1,10 +1,12 @@
 """The steps found for one line of a proof, kept between runs and shared by workers.
 
-They are only a hint. The checker replays them when they are read, and again as part of the whole proof.
+They are only a hint. The checker replays them when they are read, and again as part of the whole proof. A package of
+proofs may ship its lines in a bundle, one compressed file, so that its first run needs no search either.
 """
 
 import hashlib
 import json
+import lzma
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -30,6 +32,9 @@ from lticheck.verifier.proofs.writing import Step
 
 Search = Callable[[Sequence[Formula], Formula, Sequence[Theorem]], Theorem]
 _settings: ContextVar[Settings | None] = ContextVar("lticheck_proof_store", default=None)
+_used: ContextVar[dict[str, str] | None] = ContextVar("lticheck_lines_used", default=None)
+BUNDLES: list[Path] = []
+"""They are read before the user's own store, and a run never writes to them."""
 
 
 @contextmanager
@@ -47,10 +52,42 @@ def shown(search: Search, method: str, scope: Sequence[Formula], goal: Formula, 
     if (settings := _settings.get()) is None:
         return search(scope, goal, reasons)
     line = _Line(method, scope, goal, reasons)
-    if not settings.fresh:
-        with suppress(Exception):  # Missing, damaged or out of date: the search then starts afresh.
-            return line.load()
+    for stored in () if settings.fresh else _stored(line.key):
+        with suppress(Exception):  # Damaged or out of date: the search then starts afresh.
+            return line.load(stored)
     return line.save(search(scope, goal, line.stand_ins))
+
+
+@contextmanager
+def bundling(path: Path) -> Iterator[None]:
+    """Write the lines that are shown inside this block, and no others, to a bundle."""
+    used: dict[str, str] = {}
+    token = _used.set(used)
+    try:
+        yield
+    finally:
+        _used.reset(token)
+    path.write_bytes(lzma.compress("".join(f"{key} {stored}\n" for key, stored in used.items()).encode()))
+    _bundle.cache_clear()
+
+
+def _stored(key: str) -> Iterator[str]:
+    for bundle in map(_bundle, BUNDLES):
+        if key in bundle:
+            yield bundle[key]
+    with suppress(OSError, ValueError):
+        yield _line_path(key).read_text("utf-8")
+
+
+@cache
+def _bundle(path: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError, lzma.LZMAError):
+        return dict(row.split(" ", 1) for row in lzma.decompress(path.read_bytes()).decode().splitlines())
+    return {}
+
+
+def _line_path(key: str) -> Path:
+    return home() / "proofs" / f"{key}.json"
 
 
 def has_failed(claim: Formula) -> bool:
@@ -93,7 +130,7 @@ class _Line:
         self._premises = [to_checker(x) for x in (*self._scope, *(reason.statement for reason in self._reasons))]
         self.stand_ins = [self._stand_in(place, reason) for place, reason in enumerate(reasons)]
         key = [method, len(self._scope), *map(_digest, self._premises), _digest(to_checker(goal))]
-        self._path = home() / "proofs" / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]}.json"
+        self.key = hashlib.sha256(json.dumps(key).encode()).hexdigest()[:32]
 
     def _stand_in(self, place: int, reason: Theorem) -> Theorem:
         step = writing.assume(self._premises[len(self._scope) + place])
@@ -104,13 +141,14 @@ class _Line:
         assumed = [place for place, formula in enumerate(self._scope) if formula in theorem.assumptions]
         cited = sorted(source for source in theorem.sources if isinstance(source, int))
         step = theorem.step()
-        stored = writing.Writer().certificate([], step.statement, step, [])
+        certificate = writing.Writer().certificate([], step.statement, step, [])
+        written = json.dumps(certificate | {"assumed": assumed, "cited": cited}, separators=(",", ":"))
         with suppress(OSError):  # A read-only home must not cost the verdict.
-            write_whole(self._path, json.dumps(stored | {"assumed": assumed, "cited": cited}, separators=(",", ":")))
-        return self._theorem(step, assumed, cited)
+            write_whole(_line_path(self.key), written)
+        return self._theorem(written, step, assumed, cited)
 
-    def load(self) -> Theorem:
-        stored = json.loads(self._path.read_bytes())
+    def load(self, written: str) -> Theorem:
+        stored = json.loads(written)
         with proof_budget.limited():
             replay = Replay(stored)
         if not all(library.has(name, statement) for name, statement in replay.checked().given.items()):
@@ -125,7 +163,9 @@ class _Line:
         allowed = parts_of(*(self._premises[i] for i in (*assumed, *(len(self._scope) + k for k in cited))))
         if step.statement is not to_checker(self._goal) or not step.assumptions.issubset(allowed):
             raise ValueError("the steps are for another line")
-        return self._theorem(step, assumed, cited)
+        return self._theorem(written, step, assumed, cited)
 
-    def _theorem(self, step: Step, assumed: list[int], cited: list[int]) -> Theorem:
+    def _theorem(self, written: str, step: Step, assumed: list[int], cited: list[int]) -> Theorem:
+        if (used := _used.get()) is not None:
+            used[self.key] = written
         return kernel.from_steps(step, [self._scope[i] for i in assumed], self._goal, [self._reasons[i] for i in cited])
