@@ -22,7 +22,7 @@ from lticheck.strategies import integers, perturbations, reals, systems
 @sharp_constant(
     "lemma-B.2:constant",
     where="Lemma B.2",
-    expect="passed",
+    expect="proved",
     printed=1,
     fails_with=3.001,
     example={"n": 2, "rho": 1},
