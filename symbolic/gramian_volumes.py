@@ -4,7 +4,7 @@ from lticheck.properties.corollary_c1 import gramian_bound, gramian_grows_polyno
 from lticheck.properties.notation import norm_bound
 from lticheck.properties.section_3 import log_determinant_is_polynomial
 from lticheck.symbolic import lemma_1  # noqa: F401  (attaches the proof of Corollary C.1)
-from lticheck.symbolic.lemmas import powers_increase, q, x, y
+from lticheck.symbolic.lemmas import q, x, y
 
 from lticheck import E, det, eig_min, eye, gramian, log, maximum, norm, psd_leq, trace
 from lticheck.proofs import library, matrix_variable
@@ -19,7 +19,7 @@ def corollary_c1(d, A, G, N, M, by):
     """‖Γ_N‖ is at most the right side of (C.1), for any M ≥ 1 that bounds ‖A‖ and ‖G‖."""
     n, least = A.rows, maximum(norm(A), norm(G))
     with d.lemma(n >= 1, N >= 1, x >= 0, x <= y, y >= 1):
-        powers = [powers_increase(d).at(x=base, p=2 * n) for base in (x, 1)]
+        powers = [library.power_monotone(x, y, 2 * n), library.power_at_least_one(y, 2 * n)]
         larger = d.have(maximum(x ** (2 * n), 1) <= y ** (2 * n), by=powers)
         general = d.have(
             gramian_bound(n, N, x) <= gramian_bound_at(n, N, y), by=E ** (2 * n - 2) * N ** (2 * n - 1) * larger
@@ -52,5 +52,5 @@ def determinant_ratio(d, first, last, K, ceiling, by):
 @log_determinant_is_polynomial.proof
 def _by_the_norm(d, S, N):
     G, bound = gramian(S.A, S.H, N), gramian_bound(S.n, N, norm_bound(S))
-    larger = d.use(powers_increase(d).at(x=norm(G), y=bound, p=S.n), by=gramian_grows_polynomially.at(S=S, k=N))
+    larger = d.use(library.power_monotone(norm(G), bound, S.n), by=gramian_grows_polynomially.at(S=S, k=N))
     return d.qed(by=[library.det_by_singular_values(G), larger])

@@ -9,11 +9,11 @@ from lticheck.symbolic.consequences import (
     gramian_start,
     lyapunov_recursion,
 )
-from lticheck.symbolic.lemmas import i, j, on_both_sides, powers_increase, q, r, t, x, y
+from lticheck.symbolic.lemmas import i, j, on_both_sides, q, r, t, x, y
 from lticheck.symbolic.staircase import index_reaches_all
 
-from lticheck import claim, controllability_index, controllable_dimension, eig_min, eye, gramian, pinv, psd_leq, trace
-from lticheck.proofs import implies, integer_variables, matrix_variable
+from lticheck import claim, controllability_index, controllable_dimension, eig_min, eye, gramian, pinv, psd_leq
+from lticheck.proofs import implies, integer_variables, library, matrix_variable
 from lticheck.proofs.textbook.norms import right_inverse, semidefinite_spectrum
 from lticheck.proofs.textbook.staircase import reached_states
 from lticheck.strategies import integers, reals
@@ -28,8 +28,8 @@ def gramians_grow(A, r, H, j, k):
 
 
 @gramians_grow.proof
-def _by_induction(d, j, k):
-    return d.qed(by=d.induction(d.target, on=k, start=j))
+def _by_the_library(d, A, H, j, k):
+    return d.qed(by=library.gramian_monotone(A, H, j, k))
 
 
 def grows(A, H, j, k):
@@ -66,24 +66,16 @@ def _by_lyapunovs_recursion(d, A, H, a, b, k):
 
     def step(so_far):
         moved = on_both_sides(d, S, gramian(S, H, k), w**k * G, by=so_far)
-        square = on_both_sides(d, mirror, 0 * G, G, by=())
+        square = d.have(psd_leq(0, mirror @ G @ mirror.T))
         young = d.have(psd_leq(S @ G @ S.T, 2 * a**2 * A @ G @ A.T + 2 * b**2 * G), by=square)
         parts = [2 * a**2 * d.have(psd_leq(A @ G @ A.T, onward), by=lyapunov), 2 * b**2 * d.have(psd_leq(G, onward))]
         spread = d.have(psd_leq(S @ G @ S.T, (w - 1) * onward), by=[young, *parts])
         noise = d.have(psd_leq(H @ H.T, onward), by=lyapunov)
         larger = (w**k - 1) * d.have(psd_leq(0, onward))
-        at_least_one = d.have(w**k >= 1, by=powers_increase(d).at(x=1, y=w, p=k))
+        at_least_one = d.have(w**k >= 1, by=library.power_at_least_one(w, k))
         return [for_pair(lyapunov_recursion, S, H, k=k), moved, w**k * spread, noise, larger, at_least_one]
 
     return d.qed(by=d.induction(d.target, on=k, step=step))
-
-
-def along_a_row(d, v, X, Y, by):
-    """From X ⪯ Y, that v X v′ ≤ v Y v′."""
-    row, low, high = matrix_variable("v", 1, q), matrix_variable("X", q, q), matrix_variable("Y", q, q)
-    with d.lemma(psd_leq(low, high)):
-        general = d.have(trace(row @ low @ row.T) <= trace(row @ high @ row.T))
-    return d.use(general.at(v=v, X=X, Y=Y, q=X.rows), by=by)
 
 
 def shift_gramian(d, S, G, on_diagonal, noise=()):

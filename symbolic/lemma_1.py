@@ -31,7 +31,7 @@ def on_rows(P, Z):
 
 
 def one_factor_more(d):
-    """The recursion for any real matrices: X stands for A, L for λI, P and R for two products, and Z and Y for powers."""
+    """The recursion for real matrices: X stands for A, L for λI, P and R for two products, and Z and Y for powers."""
     X, L, P, R, Z, Y, U, V, F, G = (matrix_variable(name, q, q) for name in "XLPRZYUVFG")
     Q, next_Q = pinv(P) @ P, pinv(R) @ R
     with d.lemma(q >= 1, Y == U @ F + V @ G, norm(U) <= 1, norm(V) <= x):

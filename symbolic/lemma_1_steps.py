@@ -11,31 +11,23 @@ from lticheck.properties.lemma_1_proof import (
     diagonal_part,
     weighted_binomial_sum,
 )
-from lticheck.symbolic.lemmas import i, j, powers_increase, t, x
+from lticheck.symbolic.lemmas import i, j, t, x
 
 from lticheck import E, binomial, derivation, exp, norm
-from lticheck.proofs import every, implies, indicator, integer_variables, total, unit
+from lticheck.proofs import every, implies, indicator, integer_variables, library, total
 from lticheck.proofs.textbook.elementary import exp_tangent
-from lticheck.proofs.textbook.entries import rank_one_norm, schur_test
+from lticheck.proofs.textbook.entries import schur_test
 from lticheck.proofs.textbook.series import binomial_edges, binomial_ratios, pascal
 from lticheck.strategies import matrices
 
 k, m = integer_variables("k m")
 
 
-def entry_below_norm(d, D):
-    """|D_ij| ≤ ‖D‖, since D_ij = e_i′ D e_j."""
-    left, right, one = unit(D.rows, i), unit(D.rows, j), unit(1, 1)
-    with d.suppose(i >= 1, i <= D.rows, j >= 1, j <= D.rows):
-        lengths = [d.have(norm(e) == 1, by=d.use(rank_one_norm(e, 1, e, one))) for e in (left, right)]
-        product = d.have(norm(left.T @ D @ right) <= norm(D), by=lengths)
-        picked = d.use(rank_one_norm(left.T @ D @ right, D.entry(i, j), one, one))
-        return d.have(abs(D.entry(i, j)) <= norm(D), by=[product, picked])
-
-
 @clearing_the_diagonal_at_most_doubles.proof
 def _by_the_entries(d, D):
-    Lambda, entries = d.let("Lambda", diagonal_part(D)), entry_below_norm(d, D)
+    Lambda = d.let("Lambda", diagonal_part(D))
+    with d.suppose(i >= 1, i <= D.rows, j >= 1, j <= D.rows):
+        entries = d.have(abs(D.entry(i, j)) <= norm(D), by=library.entry_below_norm(D, i, j))
     diagonal = d.use(schur_test(Lambda, norm(D)), by=d.for_all(entries.at(j=i), i))
     doubled = d.have(norm(D - Lambda) <= 2 * norm(D), by=diagonal)
     with d.suppose(D.rows == 1):
@@ -55,7 +47,7 @@ def _by_a_generating_function(d, n):
     with d.lemma(m >= 0):
         top = d.induction(T(0, m) == 1, on=m, step=binomial_edges(0, m + 1))
     with d.lemma(x > 0, x <= 1, m >= 0, k >= 0):
-        start = [top, powers_increase(d).at(y=1, p=m)]
+        start = [top, library.power_at_most_one(x, m)]
         weighted = d.induction(
             x**m * T(k, m) <= (1 + x) ** k,
             on=k,
@@ -65,7 +57,7 @@ def _by_a_generating_function(d, n):
         )
     with d.lemma(m >= 1, k >= m):
         share = m / k
-        growth = d.use(powers_increase(d).at(x=1 + share, y=exp(share), p=k), by=exp_tangent(share))
+        growth = d.use(library.power_monotone(1 + share, exp(share), k), by=exp_tangent(share))
         general = d.have(T(k, m) <= (E * k / m) ** m, by=[(k / m) ** m * weighted.at(x=share), (k / m) ** m * growth])
     return d.qed(by=general.at(m=n - 1))
 
@@ -98,7 +90,7 @@ def _term_by_term(d, n):
             base=values,
             step=lambda so_far: [2**t * ratio, k * so_far],
         )
-        larger = k**t * (E * k - 1) * powers_increase(d).at(x=1, y=E, p=t - 2)
+        larger = k**t * (E * k - 1) * library.power_at_least_one(E, t - 2)
         room = d.have(2 * k ** (t + 1) + (E * k) ** t <= (E * k) ** (t + 1), by=[large, larger])
         bound = total(lambda i: binomial(k, i) * 2**i, 0, t) <= (E * k) ** t
         summed = d.induction(bound, on=t, start=2, base=[values, k**2 * large], step=[term.at(t=t + 1), room])

@@ -7,8 +7,8 @@ from lticheck.symbolic.chains import both_ends, chain, integrator_bounds, k, n, 
 from lticheck.symbolic.consequences import distance_monotone
 from lticheck.symbolic.lemmas import i, q, x, y
 
-from lticheck import PI, Complex, cos, distance_to_uncontrollability, eig_min, sin, sqrt
-from lticheck.proofs import SymbolicMatrix, indicator, library, matrix_variable, real_variables, unit
+from lticheck import PI, Complex, cos, eig_min, sin, sqrt
+from lticheck.proofs import SymbolicMatrix, indicator, matrix_variable, real_variables, unit
 from lticheck.proofs.textbook.controllability import distance_at_least
 from lticheck.proofs.textbook.elementary import angle_sum, sine_bounds
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, tridiagonal_phases

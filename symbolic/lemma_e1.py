@@ -5,10 +5,10 @@ from lticheck.properties.families import weak_chain
 from lticheck.properties.lemma_e1_proof import corrected_sum, noise_arrives
 from lticheck.symbolic.chains import both_ends, chain, i, j, k, n, rho, weak_chain_variance
 from lticheck.symbolic.consequences import first_response, for_pair, gramian_start, next_response, sum_of_responses
-from lticheck.symbolic.lemmas import length_of, powers_increase
+from lticheck.symbolic.lemmas import length_of
 
 from lticheck import binomial, gramian
-from lticheck.proofs import indicator, total, unit
+from lticheck.proofs import indicator, library, total, unit
 from lticheck.proofs.textbook.series import (
     binomial_edges,
     binomial_ratios,
@@ -21,7 +21,7 @@ from lticheck.proofs.textbook.series import (
 
 
 def along_the_chain(d, n, rho):
-    cruder = d.use(powers_increase(d).at(x=rho / (1 - rho), y=2 * rho, p=2 * n - 4))
+    cruder = d.use(library.power_monotone(rho / (1 - rho), 2 * rho, 2 * n - 4))
     return d.qed(by=[weak_chain_variance(d), rho**2 / (1 - rho**2) * cruder])
 
 

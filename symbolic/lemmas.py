@@ -1,7 +1,7 @@
 """Steps that several of the matrix proofs share."""
 
 from lticheck import Complex, distance_to_uncontrollability, eig_min, eye, norm, psd_leq, sigma_min
-from lticheck.proofs import integer_variables, matrix_variable, real_variables
+from lticheck.proofs import integer_variables, library, matrix_variable, real_variables
 from lticheck.proofs.textbook.controllability import distance_at_most
 from lticheck.proofs.textbook.eigenvalues import cayley_hamilton, eigenvalue
 from lticheck.proofs.textbook.entries import rank_one_norm
@@ -10,11 +10,6 @@ from lticheck.quantities.complex import embedded
 
 i, j, p, q, r, t = integer_variables("i j p q r t")
 x, y, c = real_variables("x y c")
-
-
-def powers_increase(d):
-    with d.lemma(x >= 0, x <= y, p >= 0):
-        return d.induction(x**p <= y**p, on=p, step=lambda so_far: [y * so_far, (y - x) * d.have(x**p >= 0)])
 
 
 def peeled(A, index, Z):
@@ -53,14 +48,9 @@ def inverse_bound(d, G, K, by):
 
 def on_both_sides(d, V, X, Y, by):
     """From X ⪯ Y, that V X V′ ⪯ V Y V′."""
-    outer, low, high = matrix_variable("V", p, q), matrix_variable("X", q, q), matrix_variable("Y", q, q)
-    with d.lemma(psd_leq(low, high)):
-        general = d.have(psd_leq(outer @ low @ outer.T, outer @ high @ outer.T))
-    return d.use(general.at(V=V, X=X, Y=Y, p=V.rows, q=V.columns), by=by)
+    return d.have(psd_leq(V @ X @ V.T, V @ Y @ V.T), by=d.use(library.congruence_of_order(X, Y, V.T), by=by))
 
 
 def length_of(d, X, size, left, right, by=()):
     """‖X‖ = size, if X is size ≥ 0 times the outer product of two unit columns."""
-    with d.lemma(x >= 0, y >= 0, x**2 == y**2):
-        roots = d.have(x == y, by=[d.have(x <= y), d.have(y <= x)])
-    return d.use(roots.at(x=norm(X), y=size), by=d.use(rank_one_norm(X, size, left, right), by=by))
+    return d.use(library.equal_by_squares(norm(X), size), by=d.use(rank_one_norm(X, size, left, right), by=by))

@@ -35,7 +35,7 @@ from lticheck.symbolic.consequences import (
 from lticheck.symbolic.driven_divergence import divergence_from_input
 from lticheck.symbolic.gramians import compared_gramians, shift_gramian
 from lticheck.symbolic.lemma_b3 import distance_lipschitz
-from lticheck.symbolic.lemmas import length_of, powers_increase, y
+from lticheck.symbolic.lemmas import length_of, y
 from lticheck.symbolic.theorem_4_samples import from_the_gramian
 
 from lticheck import block, eig_min, eye, gramian, hinf_norm, log, maximum, norm, psd_leq, spectral_radius, zeros
@@ -45,6 +45,7 @@ from lticheck.proofs import (
     function_variables,
     implies,
     integer_variables,
+    library,
     matrix_variable,
     shift,
     total,
@@ -171,11 +172,11 @@ def _by_comparison_with_the_shift(d):
     g = d.let("g", loud(n, rho))
     A, B, H = chain(d, rho), d.let("B", g * (rho * unit(n, n))), d.let("H", unit(n, 1))
     G, S, w = d.let("G", block([H, B])), d.let("S", shift(n)), 3 + 2 / rho**2
-    large = d.have(g >= 2, by=2 / rho * d.use(powers_increase(d).at(x=1, y=2 / rho, p=n)))
+    large = d.have(g >= 2, by=2 / rho * d.use(library.power_at_least_one(2 / rho, n)))
     entries = shift_gramian(d, S, G, lambda entry, k, i: entry >= 0 and implies(i + k > n, entry >= (g * rho) ** 2))
     full = d.use(diagonal_eigenvalue(gramian(S, G, n), (g * rho) ** 2, 1), by=d.for_all(entries.at(k=n), i, j))
     compared = d.use(compared_gramians(d, A, S, G, 1 / rho, -1, n))
-    covers = d.have(w**n <= (g * rho) ** 2, by=d.use(powers_increase(d).at(x=w, y=4 / rho**2, p=n)))
+    covers = d.have(w**n <= (g * rho) ** 2, by=d.use(library.power_monotone(w, 4 / rho**2, n)))
     X, Y = matrix_variable("X", n, n), matrix_variable("Y", n, n)
     with d.lemma(n >= 1, y > 0, y <= eig_min(X), psd_leq(X, y * Y)):
         general = d.have(psd_leq(eye(n), 1 * Y), by=1 / y * d.have(psd_leq(y * eye(n), y * Y)))

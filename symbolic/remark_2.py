@@ -25,11 +25,19 @@ from lticheck.symbolic.chains import (
     told_apart,
     why_admissible,
 )
-from lticheck.symbolic.lemmas import as_real, on_both_sides, p, powers_increase, q, r, x, y
+from lticheck.symbolic.lemmas import as_real, on_both_sides, p, q, r, x, y
 
 from lticheck import distance_to_uncontrollability as distance
 from lticheck import eig_min, eye, gramian, psd_leq
-from lticheck.proofs import SymbolicMatrix, from_one, indicator, integer_variables, matrix_variable, real_variables
+from lticheck.proofs import (
+    SymbolicMatrix,
+    from_one,
+    indicator,
+    integer_variables,
+    library,
+    matrix_variable,
+    real_variables,
+)
 from lticheck.proofs.textbook.controllability import distance_at_least, distance_at_most, pencil_square
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, full_column_rank
@@ -88,7 +96,7 @@ def short_variance(d):
 @shorter_is_still_hard.proof
 def _along_the_chain(d, m):
     length = length_of_chain(d, m)
-    cruder = d.use(powers_increase(d).at(x=rho / (1 - rho), y=2 * rho, p=2 * (n // m) - 4), by=length)
+    cruder = d.use(library.power_monotone(rho / (1 - rho), 2 * rho, 2 * (n // m) - 4), by=length)
     return d.qed(by=[d.use(short_variance(d).at(L=n // m), by=length), rho**2 / (1 - rho**2) * cruder])
 
 

@@ -6,8 +6,8 @@ from lticheck.symbolic.consequences import for_pair
 from lticheck.symbolic.gramians import compared_gramians, definite_at_the_index, k, shift_gramian
 from lticheck.symbolic.lemmas import i, j, q, x
 
-from lticheck import block, controllability_index, controllable_dimension, eig_min, eye, gramian, psd_leq
-from lticheck.proofs import from_one, implies, integer_variables, matrix_variable, shift, total
+from lticheck import block, controllability_index, controllable_dimension, eig_min, gramian, psd_leq
+from lticheck.proofs import from_one, implies, integer_variables, library, matrix_variable, shift, total
 from lticheck.proofs.textbook.controllability import index_from_gramian
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue
@@ -45,8 +45,8 @@ def index_of_jordan_block(d, A, G, kappa, on_diagonal, last_reached, noise=(), d
 def still_definite(d, X, Y, weight, by):
     low, high = matrix_variable("X", q, q), matrix_variable("Y", q, q)
     with d.lemma(q >= 1, x > 0, eig_min(low) > 0, psd_leq(low, x * high)):
-        scaled = d.have(psd_leq(eig_min(low) * eye(q), x * high))
-        general = d.have(eig_min(high) > 0, by=d.have(eig_min(low) / x <= eig_min(high), by=1 / x * scaled))
+        scaled = [library.eig_min_monotone(low, x * high), library.eig_min_of_multiple(x, high)]
+        general = d.have(eig_min(high) > 0, by=scaled)
     return d.use(general.at(X=X, Y=Y, x=weight, q=X.rows), by=by)
 
 

@@ -16,9 +16,8 @@ from lticheck import (
     psd_leq,
     sigma_min,
     sqrtm,
-    trace,
 )
-from lticheck.proofs import all_of, implies, integer_variables, matrix_variable
+from lticheck.proofs import all_of, implies, integer_variables, library, matrix_variable
 from lticheck.proofs.textbook.elementary import least_value
 from lticheck.proofs.textbook.norms import full_row_rank, norm_zero, row_norm
 from lticheck.proofs.textbook.staircase import least_horizon, new_states, reached, reached_states, staircase_form
@@ -89,13 +88,10 @@ def index_reaches_all(A, H, i):
 def _as_the_rest_is_a_projector(d, A, H, i):
     R, index = d.let("R", eye(A.rows) - reached(A, H, i)), d.use(least_horizon(A, H, i))
     subspaces = reachable_subspaces(A, H, i)
-    bounds = [
-        d.have(norm(R) <= 1, by=subspaces),
-        d.have(norm(R @ R) <= norm(R) ** 2),
-        d.have(norm(R @ R) == norm(R), by=subspaces),
-    ]
+    short = d.have(norm(R) <= 1, by=subspaces)
+    idempotent = d.have(norm(R) == norm(R) ** 2, by=[library.norm_of_gram(R), subspaces])
     with d.suppose(i < controllability_index(A, H)):
-        whole = d.have(norm(R) == 1, by=[index, *bounds])
+        whole = d.have(norm(R) == 1, by=[index, short, idempotent])
     return d.qed(by=[index, whole])
 
 
@@ -145,18 +141,12 @@ def in_other_bases(d, U, B, V, K, by):
 
 
 def extreme_singular_values(d, B, by):
-    """Of a matrix that is not tall: the least is at most the norm, and for a row it is the norm."""
-    X, row = matrix_variable("X", p, q), matrix_variable("v", 1, q)
-    with d.lemma(p >= 1, p <= q):
-        traces = d.have(sigma_min(X) ** 2 * p <= trace(X @ X.T)), d.have(trace(X @ X.T) <= norm(X) ** 2 * p)
-        squares = d.have(sigma_min(X) ** 2 <= norm(X) ** 2, by=traces)
-        ordered = d.have(sigma_min(X) <= norm(X), by=squares)
+    """The least is at most the norm, and for a row it is the norm."""
+    row = matrix_variable("v", 1, q)
     with d.lemma(q >= 1):
-        with d.suppose(m == 1, n == 1):
-            entry = d.have((row @ row.T).entry(m, n) == trace(row @ row.T))
-        number = d.have(row @ row.T == trace(row @ row.T) * eye(1), by=d.for_all(entry, m, n))
+        number = d.use(library.one_by_one(row @ row.T))
         single = d.have(norm(row) <= sigma_min(row), by=[number, row_norm(row)])
-    return [d.use(ordered.at(X=B, p=B.rows, q=B.columns), by=by), single.at(v=B, q=B.columns)]
+    return [d.use(library.sigma_min_below_norm(B), by=by), single.at(v=B, q=B.columns)]
 
 
 def right_inverses(d, A, r, H):

@@ -5,8 +5,7 @@ from lticheck.properties.theorem_1 import direct_excitation, direct_excitation_i
 from lticheck.symbolic.lemmas import as_real
 from lticheck.symbolic.theorem_4_samples import polynomially_many
 
-from lticheck import block, eig_min, eye, gramian, psd_leq, sigma_min
-from lticheck.proofs.textbook.norms import definite_is_invertible
+from lticheck import block, eye, gramian, psd_leq, sigma_min
 
 
 @direct_excitation.proof
@@ -16,8 +15,7 @@ def _by_the_noise_alone(d, S, B, k, x, y):
     floor = d.have(psd_leq(sigma**2 * eye(S.n), G @ G.T))
     robust = d.have(sigma <= sigma_min(X), by=d.have(psd_leq(sigma**2 * eye(X.rows), X @ X.T), by=floor))
     grows = d.induction(psd_leq(sigma**2 * eye(S.n), variance), on=k, start=1, base=floor)
-    form = d.have(2 * sigma**2 <= eig_min(variance + variance.T), by=grows)
-    return d.qed(by=[robust, form, definite_is_invertible(variance)])
+    return d.qed(by=[robust, d.have(sigma**2 <= sigma_min(variance), by=grows)])
 
 
 @direct_excitation_is_easy.proof

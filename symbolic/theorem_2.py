@@ -27,9 +27,8 @@ from lticheck import (
     norm,
     sigma_min,
     spectral_radius,
-    trace,
 )
-from lticheck.proofs import from_one, indicator, matrix_variable, tends
+from lticheck.proofs import from_one, indicator, library, matrix_variable, tends
 from lticheck.proofs.textbook.controllability import distance_at_most, index_from_gramian, pencil_square
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, schur_test, tridiagonal_phases
 from lticheck.proofs.textbook.feedback import divergence
@@ -61,11 +60,9 @@ def nearly_uncontrollable(d, A, H, beta):
 
 def orthonormal_columns(d, H):
     X = matrix_variable("X", i, j)
-    with d.lemma(j >= 1, j <= i):
-        traces = d.have(sigma_min(X) ** 2 * j <= trace(X.T @ X))
     with d.lemma(j >= 1, j <= i, X.T @ X == eye(j)):
-        squares = d.have(sigma_min(X) ** 2 * j <= j, by=traces), d.have(1 <= sigma_min(X) ** 2)
-        general = d.have(sigma_min(X) == 1, by=[d.have(sigma_min(X) ** 2 <= 1, by=squares), *squares])
+        square = d.have(sigma_min(X) ** 2 == 1, by=library.eig_min_of_gram(X))
+        general = d.use(library.equal_by_squares(sigma_min(X), 1), by=square)
     return d.use(general.at(X=H, i=H.rows, j=H.columns))
 
 

@@ -18,9 +18,9 @@ from lticheck.symbolic.chains import (
 )
 from lticheck.symbolic.consequences import log_tangent
 from lticheck.symbolic.lemma_b3 import distance_lipschitz
-from lticheck.symbolic.lemmas import powers_increase
 
 from lticheck import gramian, log
+from lticheck.proofs import library
 
 
 def the_pair(d):
@@ -56,7 +56,7 @@ def _by_the_sign_of_a_logarithm(d, n, epsilon, delta):
 def _by_the_sharper_bound(d, n, N, epsilon, delta):
     A, A2, H = the_pair(d)
     positive = d.have(log(1 / (3 * delta)) > 0, by=log_tangent(3 * delta))
-    bases = d.have(4 ** (n - 2) / 6 <= 15 * 9 ** (n - 2) / 2, by=powers_increase(d).at(x=4, y=9, p=n - 2))
+    bases = d.have(4 ** (n - 2) / 6 <= 15 * 9 ** (n - 2) / 2, by=library.power_monotone(4, 9, n - 2))
     weaker = d.have(
         appendix(n, epsilon, delta) <= sharper(n, epsilon, delta),
         by=[positive, log(1 / (3 * delta)) / epsilon**2 * bases],
@@ -70,7 +70,7 @@ def _by_the_sharper_bound(d, n, N, epsilon, delta):
 
 @variance_decays.proof
 def _by_a_smaller_base(d, n, N):
-    bases = d.have(9 ** (2 - n) <= 4 ** (2 - n), by=36 ** (2 - n) * d.use(powers_increase(d).at(x=4, y=9, p=n - 2)))
+    bases = d.have(9 ** (2 - n) <= 4 ** (2 - n), by=36 ** (2 - n) * d.use(library.power_monotone(4, 9, n - 2)))
     return d.qed(by=[weak_chain_variance(d).at(rho=QUARTER, k=N), bases])
 
 

@@ -20,10 +20,9 @@ from lticheck.symbolic.chains import (
     variance_bound,
 )
 from lticheck.symbolic.consequences import log_tangent
-from lticheck.symbolic.lemmas import powers_increase
 
 from lticheck import E, gramian, log, rank
-from lticheck.proofs import from_one
+from lticheck.proofs import from_one, library
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, full_column_rank
 
@@ -45,15 +44,15 @@ DELTA = Fraction(1, 9)
 def _by_a_trace_of_noise(d, n, c, p):
     A, H, t = chain(d, QUARTER), d.let("H", from_one(W(n).H)), 4**-n
     with d.lemma(n >= 2, N >= 0, epsilon > 0, epsilon <= 1 / (16 * (n + 1))):
-        A2, ordered = perturbed(d, A), powers_increase(d)
-        faint = d.have(t <= QUARTER, by=ordered.at(x=1, y=4, p=n - 1))
+        A2 = perturbed(d, A)
+        faint = d.have(t <= QUARTER, by=library.power_at_least_one(4, n - 1))
         pair = show_hard_pair(d, A, A2, H, by=[faint])
         indices = [directly_excited(d, X, H, t**2, 1, by=[faint])[0] for X in (A, A2)]
         independent = d.have(
             rank(H) == n, by=[d.use(diagonal_eigenvalue(H.T @ H, t**2, 1), by=faint), full_column_rank(H)]
         )
         along = variance_bound(d, A, H, QUARTER, d.let("b", lambda i: 9 ** (i - n) / 15 + 3 * t**2 / 2))
-        fainter = d.have(t**2 <= 9**-n, by=ordered.at(x=9, y=16, p=n))
+        fainter = d.have(t**2 <= 9**-n, by=library.power_monotone(9, 16, n))
         with d.suppose(k >= 0):
             variance = d.have(gramian(A, H, k)[2, 2] <= 9 ** (1 - n), by=[along, fainter])
         bound, lemma = divergence_bound(d, A, A2, H, variance, 9 ** (1 - n)), told_apart(d, A, A2, H, DELTA, pair)
@@ -62,7 +61,7 @@ def _by_a_trace_of_noise(d, n, c, p):
 
     many, enough = 9 ** (n - 1), c * (16 * n**2) ** p * (32 * n * log(9)) ** p
     member = {"N": math.floor(many), "epsilon": 1 / (32 * n)}
-    natural = d.have(math.floor(many) >= 0, by=[integer_part(many), ordered.at(x=1, y=9, p=n - 1)])
+    natural = d.have(math.floor(many) >= 0, by=[integer_part(many), library.power_at_least_one(9, n - 1)])
     in_class = [d.use(step.at(**member), by=natural) for step in (pair, independent, *indices)]
     with d.suppose(learnable(A, rival(W(n), 1 / (32 * n)).A, H, math.floor(many), 1 / (32 * n), DELTA)):
         too_few = d.have(math.floor(many) > many, by=[samples.at(**member), natural])

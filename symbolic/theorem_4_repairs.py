@@ -14,8 +14,8 @@ from lticheck.properties.theorem_4_proof import (
 from lticheck.properties.theorem_5 import staircase_steps
 from lticheck.symbolic.consequences import PAIR, for_pair, log_tangent
 from lticheck.symbolic.gramian_volumes import determinant_ratio
-from lticheck.symbolic.gramians import along_a_row, definite_at_the_index, grows, k
-from lticheck.symbolic.lemmas import inverse_bound, powers_increase, q, t, x, y
+from lticheck.symbolic.gramians import definite_at_the_index, grows, k
+from lticheck.symbolic.lemmas import inverse_bound, q, t, x, y
 from lticheck.symbolic.theorem_4_samples import polynomially_many
 from lticheck.symbolic.theorem_5_repairs import staircase_bound
 
@@ -69,9 +69,9 @@ def _by_the_staircase(d, n, p, r, A, B, H, M, mu, kappa):
     c, index = d.let("c", least_coupling(System(A, G))), d.let("kappa_0", controllability_index(A, G))
     steps = d.use(for_pair(staircase_of_any_pair, A, G))
     with d.lemma(M >= 1, mu > 0, mu <= x, y >= 0, y <= M, t >= 1, t <= kappa):
-        each = d.have(1 + ((1 + y) / x) ** 2 <= base, by=powers_increase(d).at(x=(1 + y) / x, y=2 * M / mu, p=2))
-        product = d.use(powers_increase(d).at(x=1 + ((1 + y) / x) ** 2, y=base, p=t - 1), by=each)
-        longer = base**t * d.use(powers_increase(d).at(x=1, y=base, p=kappa - t))
+        each = d.have(1 + ((1 + y) / x) ** 2 <= base, by=library.squares_in_order((1 + y) / x, 2 * M / mu))
+        product = d.use(library.power_monotone(1 + ((1 + y) / x) ** 2, base, t - 1), by=each)
+        longer = base**t * d.use(library.power_at_least_one(base, kappa - t))
         first = d.have(1 / x**2 <= base, by=each)
         cheaper = d.have(
             (1 + ((1 + y) / x) ** 2) ** (t - 1) / x**2 <= base**kappa,
@@ -81,7 +81,7 @@ def _by_the_staircase(d, n, p, r, A, B, H, M, mu, kappa):
     cost, cheaper = (1 + ((1 + norm(A)) / c) ** 2) ** (index - 1), d.use(cheaper.at(x=c, y=norm(A), t=index), by=signs)
     first, later = gramian(A, G, index), gramian(A, G, kappa)
     excited = rescaled(d, first, later, c, cost, base**kappa, by=[steps, cheaper, grows(A, G, index, kappa)])
-    at_least_one = d.use(powers_increase(d).at(x=1, y=base, p=kappa))
+    at_least_one = d.use(library.power_at_least_one(base, kappa))
     many = polynomially_many(d, A, B, H, M, base**kappa, kappa, by=[excited, at_least_one])
     with d.lemma(n >= 1, p >= 1, r >= 1, controllable_dimension(A, G) == n):
         defined = d.have(index >= 1, by=least_horizon(A, G, 0))
@@ -156,10 +156,10 @@ def _by_the_last_half(d, S, v, v_u):
     V, G = d.let("V", lambda k: variance(S, v, v_u, k)), gramian(S.A, S.H, kappa)
     independent = d.use(library.independent_columns(v))
     length = d.have(trace(v.T @ v) > 0, by=[independent, library.eigenvalue_range(v.T @ v)])
-    ball = d.have(V(kappa) > 0, by=[along_a_row(d, v.T, eig_min(G) * eye(S.n), G, by=index), length, index])
+    excited = d.use(library.congruence_of_order(eig_min(G) * eye(S.n), G, v), by=index)
+    ball = d.have(V(kappa) > 0, by=[excited, length, index])
     with d.suppose(t >= kappa):
-        wider = d.have(
-            V(kappa) <= V(t), by=along_a_row(d, v.T, G, gramian(S.A, S.H, t), by=[grows(S.A, S.H, kappa, t), index])
-        )
+        later = d.use(grows(S.A, S.H, kappa, t), by=index)
+        wider = d.have(V(kappa) <= V(t), by=d.use(library.congruence_of_order(G, gramian(S.A, S.H, t), v), by=later))
     average = last_half_is_likely(d).at(V=bind(k, V(k)), kappa=kappa)
     return d.qed(by=[d.use(average, by=[index, ball, d.for_all(wider, t)]), index, ball])

@@ -12,7 +12,7 @@ from lticheck.properties.theorem_5_proof import (
 )
 from lticheck.symbolic import lemma_g4  # noqa: F401  (attaches the proofs that are cited here)
 from lticheck.symbolic.consequences import for_pair, lyapunov_recursion
-from lticheck.symbolic.lemmas import c, inverse_bound, powers_increase, t, x, y
+from lticheck.symbolic.lemmas import c, inverse_bound, t, x, y
 from lticheck.symbolic.padded import dividing_by_c
 from lticheck.symbolic.theorem_5_repairs import least_singular_value, staircase_bound
 
@@ -28,7 +28,6 @@ from lticheck import (
     trace,
 )
 from lticheck.proofs import all_of, library, matrix_variable, real_variables
-from lticheck.proofs.textbook import power_increases
 from lticheck.proofs.textbook.staircase import least_horizon
 
 M = real_variables("M")
@@ -108,15 +107,14 @@ def root_of_the_cost(d):
     """Each step of theorem-5:coupled costs at most that factor, if ‖A‖ = x ≤ M."""
     cost, base = 1 + ((1 + x) / c) ** 2, 1 + (1 + M) / c
     with d.lemma(c > 0, x >= 0, x <= M, t >= 0):
-        squares = d.use(powers_increase(d).at(x=cost, y=base**2, p=t))
-        return d.have(sqrt(cost**t) <= base**t, by=[squares, power_increases(cost**t, (base**2) ** t, 1 / 2)])
+        squares = d.use(library.power_monotone(cost, base**2, t))
+        return d.use(library.below_by_squares(sqrt(cost**t), base**t), by=squares)
 
 
 def last_entry_below_norm(d):
     column = matrix([x, y, c])
     with d.lemma():
-        square = d.have(c**2 <= norm(column) ** 2, by=d.have(norm(column) ** 2 == trace(column.T @ column)))
-        return d.have(c <= norm(column), by=[square, d.have(norm(column) >= 0)])
+        return d.have(c <= norm(column), by=library.entry_below_norm(column, 3, 1))
 
 
 @explicit_with_couplings.proof

@@ -9,10 +9,9 @@ from lticheck.symbolic.consequences import first_response, for_pair, next_respon
 from lticheck.symbolic.jordan_block import I, all_pass_chain, f, long_vector, x
 from lticheck.symbolic.lemmas import q
 
-from lticheck import det, eig_min, gramian, sigma_min, trace
+from lticheck import gramian, sigma_min, trace
 from lticheck.proofs import SymbolicMatrix, every, from_one, indicator, library, matrix_variable, total, unit
 from lticheck.proofs.textbook.feedback import at_rest, energy, moves
-from lticheck.proofs.textbook.norms import definite_is_invertible, semidefinite_spectrum
 from lticheck.terms.binding import bind
 
 
@@ -27,11 +26,7 @@ def variance_along(d, A, B, v):
             == trace(u.T @ G @ u) + trace((u.T @ (X**k @ b)) @ (u.T @ (X**k @ b)).T)
         )
         start = d.have(trace(u.T @ gramian(X, b, 0) @ u) == 0)
-        with d.suppose(sigma_min(G) > 0):
-            invertible = d.have(det(G) != 0, by=definite_is_invertible(G))
-            definite = d.have(eig_min(G) > 0, by=[d.use(semidefinite_spectrum(G)), invertible])
-            same = d.use(library.norm_of_definite_inverse(G), by=definite)
-        least = d.have(sigma_min(G) <= eig_min(G), by=[same, d.have(eig_min(G) >= 0)])
+        least = d.use(library.semidefinite_above_least_singular_value(G))
         form = d.have(sigma_min(G) * trace(u.T @ u) <= trace(u.T @ G @ u), by=least)
     steps = start, onward, form
     return [square.at(z=v.T @ (A**k @ B)), *(step.at(X=A, b=B, u=v, q=A.rows) for step in steps)]
