@@ -2,17 +2,20 @@
 
 import copy
 import json
+import lzma
 import subprocess
 import sys
+import tempfile
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from traceback import walk_stack
 
 import pytest
 
-from lticheck import InputError, eye, psd_leq, verifier
+from lticheck import InputError, Settings, eye, psd_leq, verifier
 from lticheck.claims.discovery import bundled
-from lticheck.proofs import Proof, Unproved, kernel, routine
+from lticheck.proofs import Proof, Unproved, kernel, library, routine, store
 from lticheck.proofs.facts import Fact
 from lticheck.proofs.families import Family
 from lticheck.proofs.textbook import elementary, norms
@@ -28,9 +31,20 @@ PROVED = [claim for claim in CLAIMS.values() if getattr(claim, "steps", None)]
 MATRIX_FILES = ("lemma_1", "lemma_b3", "lemma_f1", "lemma_g1", "lemma_g3", "theorem_1", "repairs", "consequences")
 MATRIX_FILES += ("staircase", "padded", "lemma_g2", "lemma_g4", "proposition_a1", "theorem_5_proof")
 MATRIX_FILES += ("gramians", "volumes", "samples", "lemma_1_steps", "remark_1", "remark_2", "section_6")
-MATRIX_FILES += ("weak_direction",)
+MATRIX_FILES += ("weak_direction", "lemma_b2_constant")
 BY_MATRIX_ALGEBRA = [claim for claim in PROVED if claim.steps.__module__.endswith(MATRIX_FILES)]
 BY_ENTRIES = [claim for claim in PROVED if claim not in BY_MATRIX_ALGEBRA]
+
+
+@pytest.fixture(autouse=True)
+def shipped_steps():
+    with store.in_use(Settings()):
+        yield
+
+
+@cache
+def accepted(claim):
+    return claim.prove(claim.new_proof())
 
 
 def place():
@@ -41,14 +55,13 @@ def place():
 
 def prove_again(claim, monkeypatch, tampered):
     """With `tampered(proof, kind, statement, run)` in the place of each step."""
-    step, claim = Proof._step, copy.copy(claim)
+    step, claim = Proof._step, afresh(claim)
 
     def replaced(self, kind, statement, *arguments, **options):
         return tampered(
             self, kind, formula(statement), lambda changed: step(self, kind, changed, *arguments, **options)
         )
 
-    claim._proved = None
     with monkeypatch.context() as patch:
         patch.setattr(Proof, "_step", replaced)
         patch.setattr(routine, "WORK_AFTER_ALGEBRA", -1)  # The prover would try each false step at length.
@@ -85,24 +98,33 @@ def falsified(statement):
     )
 
 
-def test_a_falsified_step_is_itself_rejected(lemmas_proved, monkeypatch):
-    seen, accepted, trying = set(), [], []
+SOME_AND_ALL = pytest.mark.parametrize(
+    ("claims", "least_steps"),
+    [([CLAIMS["lemma-2"], CLAIMS["lemma-E.1"]], 10), pytest.param(BY_ENTRIES, 100, marks=pytest.mark.thorough)],
+    ids=["some", "all"],
+)
+
+
+@SOME_AND_ALL
+def test_a_falsified_step_is_itself_rejected(claims, least_steps, lemmas_proved, monkeypatch):
+    seen, wrongly_shown, trying = set(), [], []
 
     def wrong_first(proof, kind, statement, run):
         if not trying and place() not in seen:
             seen.add(place())
             trying.append(statement)
             with suppress(Unproved):
-                accepted.append(run(falsified(statement)))
+                wrongly_shown.append(run(falsified(statement)))
             trying.pop()
         return run(statement)
 
-    for claim in BY_ENTRIES:
+    for claim in claims:
         prove_again(claim, monkeypatch, wrong_first)
-    assert len(seen) > 100 and not accepted
+    assert len(seen) > least_steps and not wrongly_shown
 
 
-def test_no_step_can_be_left_out(lemmas_proved, monkeypatch):
+@SOME_AND_ALL
+def test_no_step_can_be_left_out(claims, least_steps, lemmas_proved, monkeypatch):
     seen, needless = set(), []
 
     def without_the_next(proof, kind, statement, run):
@@ -112,7 +134,7 @@ def test_no_step_can_be_left_out(lemmas_proved, monkeypatch):
         left_out.append(statement)
         return kernel.deduce([], all_of(*(x == x for x in statement.free if sort_of(x) in ("real", "integer"))), [])
 
-    for claim in BY_ENTRIES:
+    for claim in claims:
         while True:
             left_out = []
             with suppress(Unproved, InputError):
@@ -120,9 +142,10 @@ def test_no_step_can_be_left_out(lemmas_proved, monkeypatch):
                 needless += left_out
             if not left_out:
                 break
-    assert len(seen) > 100 and not needless
+    assert len(seen) > least_steps and not needless
 
 
+@pytest.mark.thorough
 def test_the_checker_accepts_each_line_and_rejects_its_steps_for_a_false_one(monkeypatch):
     """No clock takes part, and only the checker's own verdict counts as a rejection."""
     inferred, lines = Proof._inferred, {}
@@ -145,26 +168,74 @@ def test_the_checker_accepts_each_line_and_rejects_its_steps_for_a_false_one(mon
 
 @pytest.mark.parametrize("claim", PROVED, ids=lambda claim: claim.id)
 def test_each_proof_has_a_certificate_whose_printed_statement_reads_back(claim):
-    certificate = json.loads(json.dumps(claim.prove(claim.new_proof()).certificate))
+    certificate = json.loads(json.dumps(accepted(claim).certificate))
     status, lines = verifier.verify({"claim": claim.id, "statement": "", **certificate})
     assert status == 0
     assert read_back(lines) == [*map(to_checker, claim.reading.assumptions), to_checker(claim.reading.conclusion)]
 
 
+@pytest.mark.thorough
+def test_the_shipped_steps_are_up_to_date(monkeypatch, tmp_path):
+    def search(self, scope, statement, reasons):
+        pytest.fail(f"no steps for {statement}: run python -m lticheck.symbolic")
+
+    monkeypatch.setenv("LTICHECK_HOME", str(tmp_path))
+    monkeypatch.setattr(Proof, "_search", search)
+    for claim in map(afresh, PROVED):
+        claim.prove(claim.new_proof())
+
+
+def afresh(claim):
+    claim = copy.copy(claim)
+    claim._proved = None
+    return claim
+
+
+def searches(monkeypatch, tmp_path, **settings):
+    """How many lines of Lemma G.3 are searched, with an empty store of the user's own."""
+    search, lines = Proof._search, []
+    with monkeypatch.context() as patch:
+        patch.setenv("LTICHECK_HOME", tempfile.mkdtemp(dir=tmp_path))
+        patch.setattr(Proof, "_search", lambda *line: lines.append(line) or search(*line))
+        assert afresh(CLAIMS["lemma-G.3"]).check(Settings(**settings)).verdict == "proved"
+    return len(lines)
+
+
+def test_a_bundle_replaces_the_search_unless_the_run_is_fresh(monkeypatch, tmp_path):
+    monkeypatch.setattr(store, "BUNDLES", [bundle := tmp_path / "steps.xz"])
+    with store.bundling(bundle):
+        lines = searches(monkeypatch, tmp_path)
+    assert lines > 0 == searches(monkeypatch, tmp_path)
+    assert searches(monkeypatch, tmp_path, fresh=True) == lines
+
+
+def test_a_damaged_bundle_or_one_of_other_lines_only_costs_the_search(monkeypatch, tmp_path):
+    monkeypatch.setattr(store, "BUNDLES", [])
+    with store.bundling(good := tmp_path / "good.xz"):
+        lines = searches(monkeypatch, tmp_path)
+    keys, steps = zip(*(row.split(" ", 1) for row in lzma.open(good, "rt")), strict=True)
+    exchanged = "".join(f"{key} {other}" for key, other in zip(keys, steps[1:] + steps[:1], strict=True))
+    for name, content in ("cut.xz", good.read_bytes()[:100]), ("exchanged.xz", lzma.compress(exchanged.encode())):
+        (tmp_path / name).write_bytes(content)
+        monkeypatch.setattr(store, "BUNDLES", [tmp_path / name])
+        assert searches(monkeypatch, tmp_path) == lines
+
+
 def test_no_axiom_is_idle():
-    cited = {fact for claim in PROVED for fact in claim.prove(claim.new_proof()).facts}
+    cited = {fact.id for claim in PROVED for fact in accepted(claim).facts}
+    steps = (step for lemma in library.lemmas() for step in lemma.certificate["proof"])
+    cited |= {f"fact:{step[1]}" for step in steps if step[0] == "axiom"}
     unasked = [*vars(norms).values(), *vars(elementary).values()]  # By the prover, and by users' proofs.
-    assert {x for x in CLAIMS.values() if isinstance(x, Fact) and not any(x is y for y in unasked)} <= cited
+    idle = {x.id for x in CLAIMS.values() if isinstance(x, Fact) and not any(x is y for y in unasked)} - cited
+    assert sorted(idle) == []
 
 
 def test_a_result_that_rests_on_an_import_says_so():
     for id in ("lemma-2", "theorem-2", "theorem-3", "theorem-3:sharper", "theorem-4"):
-        assert "lemma-2:minimax" in {
-            fact.id for fact in CLAIMS[id].prove(CLAIMS[id].new_proof()).facts if fact.is_given
-        }
+        assert "lemma-2:minimax" in {fact.id for fact in accepted(CLAIMS[id]).facts if fact.is_given}
     probability = {f"theorem-4:{name}" for name in ("least-squares", "gaussian-tail", "markov-inequality")}
     for id in ("theorem-1:samples", "theorem-4:repaired", "remark-1:large-inputs"):
-        assert {fact.id for fact in CLAIMS[id].prove(CLAIMS[id].new_proof()).facts if fact.is_given} == probability
+        assert {fact.id for fact in accepted(CLAIMS[id]).facts if fact.is_given} == probability
     assert [id for id, claim in CLAIMS.items() if isinstance(claim, Family)] == [
         "section-3:determinant",
         "theorem-4",

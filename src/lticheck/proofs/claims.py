@@ -23,6 +23,8 @@ from lticheck.terms.language import all_of
 Steps = Callable[..., Any]
 BRIEF_EXAMPLES, BRIEF_SECONDS = 150, 2.0
 """The time is for a claim with no written proof, which a full search may follow."""
+GUARD_EXAMPLES = 40
+"""Beside a written proof that rests on no fact of the user's."""
 
 
 class Proposition(SampledClaim):
@@ -77,7 +79,8 @@ class Proposition(SampledClaim):
         if self.steps is None:
             return self._without_help(settings)
         attempt = Attempt.of(self, self.steps, settings)
-        searched = super().decide(settings) if attempt.obstacle else self._searched_briefly(settings)
+        examples = GUARD_EXAMPLES if attempt.is_unconditional else BRIEF_EXAMPLES
+        searched = super().decide(settings) if attempt.obstacle else self._searched_briefly(settings, examples)
         result = attempt.explained(self._beside(attempt, searched), self, settings)
         return attempt.certified(result, self.statement, settings)
 
@@ -90,7 +93,7 @@ class Proposition(SampledClaim):
         """A proof is looked for once a short search has found no counterexample."""
         if isinstance(self.reading, str) or not is_within_reach(self.reading):
             return super().decide(settings)
-        searched = self._searched_briefly(replace(settings, seconds=None), BRIEF_SECONDS)
+        searched = self._searched_briefly(replace(settings, seconds=None), BRIEF_EXAMPLES, BRIEF_SECONDS)
         if searched.verdict in (Verdict.REFUTED, Verdict.SUSPECT, Verdict.ERROR):
             return searched
         proof = AutomaticProof(self.reading) if self.subject.statement and searched.examples else None
@@ -104,10 +107,10 @@ class Proposition(SampledClaim):
             return result
         return attempt.certified(replace(result, message=proof.summary()), self.statement, settings)
 
-    def _searched_briefly(self, settings: Settings, seconds: float = DEFAULT_SECONDS) -> Result:
+    def _searched_briefly(self, settings: Settings, examples: int, seconds: float = DEFAULT_SECONDS) -> Result:
         """Beside a proof, a search only guards against a fault in lticheck."""
         self.subject, brief = self.subject, copy(self)
-        brief.examples, brief.least_seconds = min(self.examples, BRIEF_EXAMPLES), seconds
+        brief.examples, brief.least_seconds = min(self.examples, examples), seconds
         return SampledClaim.decide(brief, settings)
 
     def _beside(self, attempt: Attempt, searched: Result) -> Result:
