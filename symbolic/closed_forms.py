@@ -112,10 +112,9 @@ def _by_legendres_recurrence(d, n, rho):
     values = [d.use(steady_variance.at(n=size, rho=rho)) for size in (n, n + 1)]
     before, after, w = real_variables("u v w")
     factor, rate = rho**2 / (1 - rho**2) ** 2, rho**2 / (1 - rho) ** 2
-    with d.lemma(n >= 2, rho > 0, rho < 1, w > 0, x > 0, bracketed(n - 2, y / x)):
-        scaled = d.have(rate * (1 - 1 / (n - 1)) <= factor * y / x <= rate)
-        with d.suppose(before == w * x, after == w * factor * y):
-            general = d.have(before > 0 and rate * (1 - 1 / (n - 1)) <= after / before <= rate, by=scaled)
+    factored = before == w * x, after == w * factor * y
+    with d.lemma(n >= 2, rho > 0, rho < 1, w > 0, x > 0, bracketed(n - 2, y / x), *factored):
+        general = d.have(before > 0 and rate * (1 - 1 / (n - 1)) <= after / before <= rate)
     variances = {"u": variance(n, rho, math.inf), "v": variance(n + 1, rho, math.inf)}
     here = general.at(x=a(n - 2), y=a(n - 2 + 1), w=rho ** (2 * n - 2) / (1 - rho**2) ** (2 * n - 3), **variances)
     return d.qed(by=[d.use(here, by=[*values, ratio_of_sums(d, n - 2)]), stable, stable.at(n=n + 1)])

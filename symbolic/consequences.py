@@ -125,8 +125,7 @@ def more_noise(A, r, H, p, G):
 @more_noise.proof
 def _by_the_pencil(d, A, H, G):
     least, square = distance(A, G), as_real(pencil_square(A, H, x, y))
-    extra = d.have(psd_leq(0, H @ H.T - G @ G.T))
-    below = d.have(psd_leq(least**2 * eye(square.rows), square), by=[distance_at_most(A, G, x, y), extra])
+    below = d.have(psd_leq(least**2 * eye(square.rows), square), by=distance_at_most(A, G, x, y))
     everywhere = d.have(least**2 <= eig_min(pencil_square(A, H, x, y)), by=below)
     return d.qed(by=d.use(distance_at_least(A, H, least), by=d.for_all(everywhere, x, y)))
 

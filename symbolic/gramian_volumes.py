@@ -35,7 +35,7 @@ def determinant_ratio(d, first, last, K, ceiling, by):
     """If I/K ⪯ F ⪯ G and ‖G‖ ≤ b, then log(det G / det F) ≤ n log(Kb)."""
     F, G = matrix_variable("F", q, q), matrix_variable("G", q, q)
     with d.lemma(q >= 1, x > 0, F == F.T, G == G.T, psd_leq(1 / x * eye(q), F), psd_leq(F, G), norm(G) <= y):
-        definite = [d.have(eig_min(X) > 0, by=d.have(1 / x <= eig_min(X))) for X in (F, G)]
+        definite = [d.have(eig_min(X) > 0) for X in (F, G)]
         signs = [d.use(library.det_is_positive(X), by=definite) for X in (F, G)]
         positive = d.have(y > 0, by=[definite[1], library.eigenvalue_range(G)])
         ordered = d.use(library.logdet_monotone(F, G), by=definite)

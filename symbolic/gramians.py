@@ -61,18 +61,17 @@ def shifted_gramian(A, r, H, a, b, k):
 @shifted_gramian.proof
 def _by_lyapunovs_recursion(d, A, H, a, b, k):
     S, w = d.let("S", a * A + b * eye(len(A))), d.let("w", 1 + 2 * a**2 + 2 * b**2)
-    G, onward, mirror = gramian(A, H, k), gramian(A, H, k + 1), a * A - b * eye(len(A))
+    G, onward = gramian(A, H, k), gramian(A, H, k + 1)
     lyapunov = for_pair(lyapunov_recursion, A, H, k=k)
 
     def step(so_far):
         moved = on_both_sides(d, S, gramian(S, H, k), w**k * G, by=so_far)
-        square = d.have(psd_leq(0, mirror @ G @ mirror.T))
-        young = d.have(psd_leq(S @ G @ S.T, 2 * a**2 * A @ G @ A.T + 2 * b**2 * G), by=square)
+        young = d.have(psd_leq(S @ G @ S.T, 2 * a**2 * A @ G @ A.T + 2 * b**2 * G))
         parts = [2 * a**2 * d.have(psd_leq(A @ G @ A.T, onward), by=lyapunov), 2 * b**2 * d.have(psd_leq(G, onward))]
         spread = d.have(psd_leq(S @ G @ S.T, (w - 1) * onward), by=[young, *parts])
         noise = d.have(psd_leq(H @ H.T, onward), by=lyapunov)
         larger = (w**k - 1) * d.have(psd_leq(0, onward))
-        at_least_one = d.have(w**k >= 1, by=library.power_at_least_one(w, k))
+        at_least_one = library.power_at_least_one(w, k)
         return [for_pair(lyapunov_recursion, S, H, k=k), moved, w**k * spread, noise, larger, at_least_one]
 
     return d.qed(by=d.induction(d.target, on=k, step=step))

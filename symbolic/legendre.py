@@ -57,24 +57,14 @@ def ratio_of_sums(d, index):
     with d.lemma(
         m >= 0, rho > 0, rho < 1, bracketed(m, x), (m + 2) * y == (2 * m + 3) * mean - (m + 1) * high * low / x
     ):
-        positive = d.have(x > 0)
-        at_least = d.have(low <= high * low / x, by=[low / x * d.have(x <= high), positive])
-        at_most = d.have(
-            high * low / x <= mean, by=[mean / x * d.have(mean <= x), positive, 1 / x * d.have(high * low <= mean**2)]
-        )
-        near = d.have(
-            (m + 1) * high * low / x <= (m + 1) * low + mean,
-            by=[low / x * d.have(m * high <= (m + 1) * x), at_most, positive],
-        )
-        bounds = [(m + 1) * at_least, (m + 1) * at_most, near]
-        onward = d.have(
-            bracketed(m + 1, y), by=[d.have((m + 2) * mean <= (m + 2) * y <= (m + 2) * high, by=bounds), near]
-        )
+        at_least = d.have(low <= high * low / x, by=low / x * d.have(x <= high))
+        at_most = d.have(high * low / x <= mean, by=mean / x * d.have(mean <= x))
+        bounds = [(m + 1) * at_least, (m + 1) * at_most, low / x * d.have(m * high <= (m + 1) * x)]
+        onward = d.have(bracketed(m + 1, y), by=bounds)
     rule = recurrence(d)
 
     def step(so_far):
-        known = d.have(a(m) > 0 and a(m + 1) > 0, by=so_far)
-        return [known, d.use(onward.at(x=a(m + 1) / a(m), y=a(m + 2) / a(m + 1)), by=[so_far, known, rule.at(m=m + 1)])]
+        return d.use(onward.at(x=a(m + 1) / a(m), y=a(m + 2) / a(m + 1)), by=[so_far, rule.at(m=m + 1)])
 
     with d.lemma(m >= 0, rho > 0, rho < 1):
         along = d.induction(a(m) > 0 and bracketed(m, a(m + 1) / a(m)), on=m, step=step)

@@ -38,8 +38,7 @@ def one_factor_more(d):
         triangle = d.have(norm(Y) <= norm(F) + x * norm(G))
     with d.lemma(q >= 1, R == P @ X - P @ L, R == X @ P - L @ P, P @ L == L @ P, Y == X @ Z, norm(L) <= 1):
         diagonal, upper = Q @ L @ (eye(q) - next_Q), Q @ X
-        invariant = [d.have(R @ Q == R), d.have(Q @ L @ Q == Q @ L), d.have(Q @ (X - L) @ next_Q == Q @ (X - L))]
-        split = d.have(Q @ Y == diagonal @ (Q @ Z) + upper @ (next_Q @ Z), by=invariant)
+        split = d.have(Q @ Y == diagonal @ (Q @ Z) + upper @ (next_Q @ Z))
         projectors = [d.have(norm(Q) <= 1), d.have(norm(eye(q) - next_Q) <= 1)]
         sizes = [d.have(norm(diagonal) <= 1, by=projectors), d.have(norm(upper) <= norm(X), by=projectors)]
         return d.use(triangle.at(Y=Q @ Y, U=diagonal, F=Q @ Z, V=upper, G=next_Q @ Z, x=norm(X)), by=[split, *sizes])
@@ -101,7 +100,7 @@ def _by_pascals_rule(d, S, k):
         with d.suppose(j < n - 1):
             inner = d.have(goal, by=[*reasons, d.use(M * so_far(j + 1))])
         with d.suppose(j == n - 1):
-            return [inner, d.have(goal, by=[*reasons, d.have(w(j + 1, t) == 0, by=last)])]
+            return [inner, d.have(goal, by=[*reasons, last])]
 
     with d.suppose(j >= 0, j < n):
         base = [d.have(w(j, 0) <= 1, by=below.at(t=0)), start.at(p=n - 1 - j)]
@@ -120,7 +119,7 @@ def power_bound(A, B, k):
 def _by_schurs_recursion(d, A, B, k):
     n, (w, recursion, below, first, last) = A.rows, schur_recursion(d, A)
     with d.suppose(j == n - 1, t >= 0):
-        falls = d.have(w(j, t + 1) <= w(j, t), by=[recursion, d.have(w(j + 1, t) == 0, by=last)])
+        falls = d.have(w(j, t + 1) <= w(j, t), by=[recursion, last])
         eigenvalue_alone = d.induction(w(j, t) <= 1, on=t, base=d.have(w(j, 0) <= 1, by=below.at(t=0)), step=falls)
     with d.suppose(j == n - 1):
         last_start = d.have(w(j, 1) <= (1 * B) ** (n - 1 - j), by=eigenvalue_alone.at(t=1))
@@ -155,7 +154,7 @@ def _with_a_larger_base(d, S, k):
         larger = d.use(library.power_monotone(k * maximum(M, 1), 1 + (1 + M) * k, S.n - 1))
         later = d.have(d.target, by=[powers_without_e.at(S=S, k=k), larger])
     with d.suppose(k == 0):
-        first = d.have(d.target, by=d.have(norm(S.A**k) == 1))
+        first = d.have(d.target)
     return d.qed(by=[first, later])
 
 
@@ -195,7 +194,7 @@ def gramian_bound(d, A, H):
     each = d.have((norm(A**k) * norm(H)) ** 2 <= (power(k) * B) ** 2, by=d.use(power_bound.at(A=A, B=B, k=k)))
     larger = d.use(library.power_monotone(k * B, (k + 1) * B, n - 1))
     later = (k + 1) * B**2 * d.use(library.squares_in_order(power(k), power(k + 1)), by=larger)
-    first = d.have(size(1) <= B**2, by=d.have(size(1) <= norm(H) ** 2))
+    first = d.have(size(1) <= B**2)
     at_least_one = B**2 * d.have(1 <= power(1) ** 2, by=library.power_at_least_one(B, n - 1))
     summed = d.induction(
         size(k) <= k * (power(k) * B) ** 2, on=k, start=1, base=[first, at_least_one], step=[term, each, later]

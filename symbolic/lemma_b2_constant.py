@@ -14,7 +14,8 @@ from lticheck.proofs.textbook.elementary import angle_sum, sine_bounds
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, tridiagonal_phases
 
 r, w = real_variables("r w")
-FACTORS = {3: [Fraction(7, 5), Fraction(7, 8)], 4: [Fraction(7, 5), Fraction(103, 100), Fraction(4, 5)]}
+FACTORS = [Fraction(7, 5), Fraction(7, 8)], [Fraction(7, 5), Fraction(103, 100), Fraction(4, 5)]
+"""For 3 and for 4 states: each a in 2 x_i x_(i+1) ≤ a² x_i² + x_(i+1)²/a²."""
 
 
 def sine_above_its_chord(d):
@@ -79,7 +80,7 @@ def _by_the_length_of_the_chain(d):
         with d.suppose(r >= 0):
             Z = without_phases(d, r)
             sizes = [by_squares(d, Z, 1, [rho], [r])]
-            sizes += [by_squares(d, Z, rho * r, factors, [1 / a for a in factors]) for factors in FACTORS.values()]
+            sizes += [by_squares(d, Z, rho * r, factors, [1 / a for a in factors]) for factors in FACTORS]
             real = d.have(margin**2 <= eig_min(Z), by=[*sizes, d.have(n == 2 or n == 3 or n == 4)])
         (P, Q), radius = pencil_parts(d, A, H), sqrt((rho - x) ** 2 + y**2)
         phases = d.use(tridiagonal_phases(P, Q, without_phases(d, radius)))

@@ -35,9 +35,8 @@ def weyl(d):
     m, t = real_variables("m t")
     X, D, Y = matrix_variable("X", q, q), matrix_variable("D", q, q), matrix_variable("Y", q, r)
     with d.lemma(m > 0, t > 0, norm(D) <= t, psd_leq((m + t) ** 2 * eye(q), X @ X.T + Y @ Y.T)):
-        small = d.have(psd_leq(D @ D.T, t**2 * eye(q)))
         after, weight = (X + D) @ (X + D).T + Y @ Y.T, t * (m + t)
-        weighted = d.have(psd_leq(weight * m**2 * eye(q), weight * after), by=small)
+        weighted = d.have(psd_leq(weight * m**2 * eye(q), weight * after))
         return d.have(psd_leq(m**2 * eye(q), after), by=1 / weight * weighted)
 
 

@@ -60,7 +60,7 @@ def _by_the_binomial_coefficients(d, s):
     row = (S.A**s @ S.H)[1, :]
     weight = rho ** (n - 1) * indicator(s == n - 2)
     with d.suppose(i == 1, j >= 1, j <= 2):
-        reasons = [impulse.at(i=2, k=s), binomial_edges(s, n - 2), d.have(j == 1 or j == 2)]
+        reasons = [impulse.at(i=2, k=s), binomial_edges(s, n - 2)]
         entries = d.have(row.entry(i, j) == weight * indicator(j == 2), by=reasons)
     return d.qed(by=length_of(d, row, weight, unit(1, 1), unit(2, 2), by=d.for_all(entries, i, j)))
 

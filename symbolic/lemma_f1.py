@@ -19,7 +19,7 @@ def _by_the_variance(d, H, u, s):
         tall = d.have(norm(u) <= 1)
     with d.suppose(u @ u.T == eye(len(H))):
         wide = d.have(norm(u) <= 1)
-    short = d.have(norm(u.T @ H) <= norm(H), by=d.have(norm(u) <= 1, by=[tall, wide]))
+    short = d.have(norm(u.T @ H) <= norm(H), by=[tall, wide])
     return d.qed(by=s**2 * d.have(trace(u.T @ H @ H.T @ u) <= norm(H) ** 2, by=short))
 
 

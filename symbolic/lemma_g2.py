@@ -15,7 +15,7 @@ from lticheck.symbolic.padded import (
 )
 from lticheck.symbolic.staircase import reachable_subspaces
 
-from lticheck import block, controllability_matrix, norm, pinv
+from lticheck import block, controllability_matrix, pinv
 from lticheck.proofs import library
 
 
@@ -30,8 +30,8 @@ def right_inverse(d, S, k):
     """The two block rows of C̃♯, and that C̃_k C̃♯ is the identity on the first k blocks."""
     before = pinv(C(S, k - 1))
     rows = before - before @ spill(S, k - 1), Pi(S, k)
-    idempotent = d.have(P(S, k - 1) @ P(S, k - 1) == P(S, k - 1), by=reachable_subspaces(S.A, S.H, k - 1))
-    reasons = [triangular(d, S, k), spans(d, S, k - 1), d.use(product_inverse.at(S=S, k=k)), idempotent]
+    projector = reachable_subspaces(S.A, S.H, k - 1)
+    reasons = [triangular(d, S, k), spans(d, S, k - 1), d.use(product_inverse.at(S=S, k=k)), projector]
     return rows, d.have(C(S, k) @ block([[rows[0]], [rows[1]]]) == P(S, k), by=reasons)
 
 
@@ -68,7 +68,6 @@ def _by_multiplying_out(d, S, k):
 @recursive_bound.proof
 def _by_the_least_right_inverse(d, S, k):
     (upper, lower), inverts = right_inverse(d, S, k)
-    sharp, before = d.let("R", block([[upper], [lower]])), pinv(C(S, k - 1))
+    sharp = d.let("R", block([[upper], [lower]]))
     least = d.use(library.least_inverse_on_range(C(S, k), sharp), by=[inverts, spans(d, S, k)])
-    split = d.have(norm(upper) <= norm(before) + norm(before @ spill(S, k - 1)))
-    return d.qed(by=[least, library.norm_stacked(upper, lower), split])
+    return d.qed(by=[least, library.norm_stacked(upper, lower)])

@@ -51,7 +51,7 @@ def _factor_by_factor(d, S, k):
 
 def solves(d, S, k, Z):
     """C̃_k has full row rank, so each Z gives a Λ_k."""
-    projector = d.have(P(S, k) @ P(S, k) == P(S, k), by=reachable_subspaces(S.A, S.H, k))
+    projector = reachable_subspaces(S.A, S.H, k)
     return d.have(C(S, k) @ any_Lambda(S, k, Z) == spill(S, k), by=[spans(d, S, k), projector])
 
 
@@ -74,28 +74,24 @@ def next_solves(d, S, k, Lambda):
     steered = d.have(
         column @ Pi(S, k) == before @ Lambda + D(S, k), by=[d.use(product_inverse.at(S=S, k=k)), last_column(d, S, k)]
     )
-    inside = d.have(P(S, k - 1) @ before == before, by=spans(d, S, k - 1))
-    stays = d.have(P(S, k) @ A @ before == A @ before, by=[subspaces, inside])
+    stays = d.have(P(S, k) @ A @ before == A @ before, by=[subspaces, spans(d, S, k - 1)])
     image = (A @ before @ Lambda + P(S, k) @ A @ D(S, k)) @ back
     g11 = d.have(spill(S, k) == image, by=[next_factor(d, S, k + 1), steered, stays])
-    shifts = d.have(C(S, k) @ block([[zeros(S.r, S.n)], [Lambda]]) == A @ before @ Lambda, by=first_column(d, S, k))
+    shifts = d.have(
+        C(S, k) @ block([[zeros(S.r, S.n)], [Lambda]]) == A @ before @ Lambda, by=one_more_column(A, H, k - 1)
+    )
     above, corner = P(S, k - 1) @ A @ D(S, k), at(S, k, k)
-    undone = d.have(before @ pinv(before) @ above == above, by=[spans(d, S, k - 1), subspaces])
     rest = block([[pinv(before) @ above - Lambda @ corner], [Pi(S, k) @ corner]])
-    remaining = d.have(C(S, k) @ rest == above + D(S, k) @ corner, by=[appended(d, A, H, k), undone, steered])
+    reasons = [appended(d, A, H, k), spans(d, S, k - 1), subspaces, steered]
+    remaining = d.have(C(S, k) @ rest == above + D(S, k) @ corner, by=reasons)
     block_row = d.have(D(S, k) @ corner == corner, by=subspaces)
     return g11, d.have(C(S, k) @ next_Lambda(S, k, Lambda) == spill(S, k), by=[g11, shifts, remaining, block_row])
-
-
-def first_column(d, S, k):
-    return d.have(C(S, k) == block([S.H, S.A @ C(S, k - 1)]), by=one_more_column(S.A, S.H, k - 1))
 
 
 def last_block_row(d, S, k, Lambda):
     """A_{k+1,1:k} C̃_k Λ = Q_{k+1} Λ_{k,k}, since only the last block column of C̃_k reaches block k."""
     beside, subspaces = D(S, k + 1) @ S.A @ P(S, k), [nested(d, S, k), nested(d, S, k + 1)]
-    hidden = d.have(beside @ C(S, k - 1) == 0 * C(S, k - 1), by=[*subspaces, spans(d, S, k - 1)])
-    reasons = [appended(d, S.A, S.H, k), hidden, last_column(d, S, k)]
+    reasons = [appended(d, S.A, S.H, k), *subspaces, spans(d, S, k - 1), last_column(d, S, k)]
     return d.have(beside @ C(S, k) @ Lambda == Q(S, k + 1) @ last_rows(S, k, Lambda), by=reasons)
 
 
@@ -148,5 +144,5 @@ def next_is_bounded(d, S, k, Lambda):
 @next_solution_is_bounded_by_couplings.proof
 def _by_the_construction(d, S, k, Z):
     Lambda, chosen = unknown_Lambda(S, k - 2), any_Lambda(S, k - 2, Z)
-    solution = d.have(C(S, k - 1) @ next_Lambda(S, k - 1, chosen) == spill(S, k - 1), by=construction.at(S=S, k=k, Z=Z))
+    solution = construction.at(S=S, k=k, Z=Z)
     return d.qed(by=[solution, next_is_bounded(d, S, k - 1, Lambda).at(Lambda=chosen), *dividing_by_c(d, S, -k)])

@@ -64,9 +64,7 @@ def padding_keeps_the_distance(d):
     blocks = U.T @ U == eye(p), A == U @ F @ U.T + rest, H @ H.T == U @ G @ G.T @ U.T + rest
     with d.lemma(p >= 1, q >= 1, r >= 1, s >= 1, *blocks, mu >= 0, mu <= 1, mu <= distance(F, G)):
         square, V = as_real(pencil_square(F, G, x, y)), as_real(U)
-        below = d.have(
-            psd_leq(mu**2 * eye(2 * p), square), by=[distance_at_most(F, G, x, y), d.have(mu**2 <= distance(F, G) ** 2)]
-        )
+        below = d.have(psd_leq(mu**2 * eye(2 * p), square), by=distance_at_most(F, G, x, y))
         inside = on_both_sides(d, V, mu**2 * eye(2 * p), square, by=below)
         outside = ((1 - x) ** 2 + y**2 + 1 - mu**2) * d.have(psd_leq(0, as_real(rest)))
         whole = d.have(psd_leq(mu**2 * eye(2 * q), as_real(pencil_square(A, H, x, y))), by=[inside, outside])

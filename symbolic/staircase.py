@@ -47,7 +47,7 @@ def both_in_range(d, P, X, Y, by):
     with d.lemma(n >= 1, p >= 1):
         square = d.have(psd_leq(0, V @ V.T))
         with d.suppose(U @ U.T + V @ V.T == 0 * eye(n)):
-            small = d.have(norm(U) ** 2 <= 0, by=d.have(psd_leq(U @ U.T, 0 * eye(n)), by=square))
+            small = d.have(norm(U) ** 2 <= 0, by=square)
             zero = d.use(norm_zero(U), by=small)
     R = eye(P.rows) - P
     outside = d.have((R @ X) @ (R @ X).T + (R @ Y) @ (R @ Y).T == 0 * P, by=by)
@@ -68,8 +68,7 @@ def _by_the_gramians(d, A, H, i):
     moves = both_in_range(d, onward, A @ root, H, by=[for_pair(lyapunov_recursion, A, H, k=i), after])
     nested = d.have((onward @ P == P) & (onward @ A @ P == A @ P), by=[spanned, stays, moves])
     driven = d.have(onward @ H == H, by=moves)
-    start = d.have(reached(A, H, 0) == 0 * A, by=reached_states(A, H, 0))
-    return d.qed(by=[before, after, nested, driven, driven.at(i=i - 1), start])
+    return d.qed(by=[before, after, nested, driven, driven.at(i=i - 1), reached_states(A, H, 0)])
 
 
 @claim("fact:index-reaches-all", n=integers(1, search_to=4), **STEP | {"A": lambda n: matrices(n)})
@@ -131,11 +130,7 @@ def in_other_bases(d, U, B, V, K, by):
     orthonormal = left.T @ left == eye(p), right.T @ right == eye(q)
     with d.lemma(*orthonormal, Y == left @ X @ right.T, m >= 1, n >= 1, p >= 1, p <= q):
         short = [d.have(norm(Z) <= 1) for Z in (left, right)]
-        back = [
-            d.have(norm(left.T @ Y @ right) <= norm(left) * norm(Y) * norm(right)),
-            d.have(norm(left.T @ Y @ right) == norm(X)),
-        ]
-        same = [d.have(norm(Y) <= norm(X), by=short), d.have(norm(X) <= norm(Y), by=[*short, *back])]
+        same = [d.have(norm(Y) <= norm(X), by=short), d.have(norm(X) <= norm(Y), by=short)]
         general = d.have((norm(X) == norm(Y)) & psd_leq(least**2 * (left @ left.T), Y @ Y.T), by=same)
     return d.use(general.at(U=U, X=B, V=V, K=K, m=U.rows, n=V.rows, p=B.rows, q=B.columns), by=by)
 
@@ -179,12 +174,12 @@ def right_inverses(d, A, r, H):
             back = V.T @ G @ A.T @ onward @ U
             inverse = d.have(
                 U.T @ A @ V @ back == eye(size),
-                by=[spans, form, hidden, d.have(P @ G == G, by=reached_states(A, H, t))],
+                by=[spans, form, hidden, reached_states(A, H, t)],
             )
             with d.suppose(size >= 1):
                 later = d.use(full_row_rank(U.T @ A @ V, back), by=inverse)
         with d.suppose(size < 1):
-            empty = d.have(Q == 0 * A, by=[form, d.have(U @ U.T == 0 * A)])
+            empty = d.have(Q == 0 * A, by=form)
     return (first_block, first), (later_block, later), empty
 
 
@@ -229,6 +224,4 @@ def _by_a_right_inverse(d, A, r, H, i):
     with d.suppose(i >= 1):
         reasons = [d.use(later_block.at(t=i)), d.use(staircase_form(A, H, i - 1))]
         afterwards = case(U.T @ A @ V, V, Q @ A @ reached(A, H, i), later, reasons)
-    signs = d.have(all_of(c > 0, c <= length), by=[at_first[0], afterwards[0]])
-    single = d.have(implies(r == 1, c == length), by=[at_first[1], afterwards[1]])
-    return d.qed(by=[at_first[0], afterwards[0], signs, single, d.have(Q == Q.T, by=form)])
+    return d.qed(by=[*at_first, *afterwards, form])

@@ -15,7 +15,7 @@ def _by_the_noise_alone(d, S, B, k, x, y):
     floor = d.have(psd_leq(sigma**2 * eye(S.n), G @ G.T))
     robust = d.have(sigma <= sigma_min(X), by=d.have(psd_leq(sigma**2 * eye(X.rows), X @ X.T), by=floor))
     grows = d.induction(psd_leq(sigma**2 * eye(S.n), variance), on=k, start=1, base=floor)
-    return d.qed(by=[robust, d.have(sigma**2 <= sigma_min(variance), by=grows)])
+    return d.qed(by=[robust, grows])
 
 
 @direct_excitation_is_easy.proof

@@ -61,8 +61,7 @@ def nearly_uncontrollable(d, A, H, beta):
 def orthonormal_columns(d, H):
     X = matrix_variable("X", i, j)
     with d.lemma(j >= 1, j <= i, X.T @ X == eye(j)):
-        square = d.have(sigma_min(X) ** 2 == 1, by=library.eig_min_of_gram(X))
-        general = d.use(library.equal_by_squares(sigma_min(X), 1), by=square)
+        general = d.use(library.equal_by_squares(sigma_min(X), 1), by=library.eig_min_of_gram(X))
     return d.use(general.at(X=H, i=H.rows, j=H.columns))
 
 

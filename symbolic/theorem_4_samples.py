@@ -46,8 +46,7 @@ def _by_the_expected_trace(d, n, p, A, B, H, N, delta):
     with d.lemma(n >= 1, Y == Y.T, eig_min(Y) > 0):
         invertible = d.have(det(Y) != 0)
         with d.suppose(psd_leq(X, Y)):
-            positive = d.have(psd_leq(0, inv(Y)), by=invertible)
-            whitened = d.have(trace(inv(Y) @ X) <= n, by=[invertible, trace_of_product(inv(Y), Y - X), positive])
+            whitened = d.have(trace(inv(Y) @ X) <= n, by=[invertible, trace_of_product(inv(Y), Y - X)])
     invertible = d.use(invertible.at(Y=G))
     with d.suppose(t >= 0, t < N):
         each = d.use(whitened.at(X=excitation(A, B, H, t), Y=G), by=grows(A, block([H, B]), t, N))
@@ -71,7 +70,7 @@ def _by_the_least_squares_theorem(d, n, p, r, A, B, H, M, K, kappa, c, C, N, eps
         # I/K ⪯ Γ_κ ⪯ Γ_N, and Corollary C.1 bounds Γ_N.
         floor = d.have(psd_leq(1 / K * eye(n), first), by=1 / K * d.have(psd_leq(eye(n), K * first)))
         later = d.use(grows(A, G, kappa, N), by=long)
-        both_channels = d.have(norm(G) <= 2 * M, by=d.have(norm(G) <= norm(H) + norm(B)))
+        both_channels = d.have(norm(G) <= 2 * M)
         ceiling = corollary_c1(d, A, G, N, 2 * M, by=both_channels)
         volumes = determinant_ratio(d, first, last, K, gramian_bound_at(n, N, 2 * M), by=[floor, later, ceiling])
         # The premises of the theorem.

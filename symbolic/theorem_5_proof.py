@@ -72,8 +72,7 @@ def _term_by_term(d, S, s):
 def _row_by_row(d, S, k, Z):
     first = d.use(growth_is_bounded_by_couplings.at(S=S, k=k, Z=Z))
     second = d.use(next_solution_is_bounded_by_couplings.at(S=S, k=k + 1, Z=Z))
-    defined = dividing_by_c(d, S, -(k - 1), -k)
-    return d.qed(by=[first, second, *defined, d.have(least_coupling(S) ** 2 != 0, by=defined[0])])
+    return d.qed(by=[first, second, *dividing_by_c(d, S, -(k - 1), -k)])
 
 
 def growth_of_the_powers(d):
@@ -89,7 +88,7 @@ def growth_of_the_powers(d):
 
     with d.lemma(c > 0, c <= M):
         with d.suppose(x >= 0, at_least(w, x)):
-            once = d.have(at_least(factor @ w, x * (1 + u)), by=d.have(x * (M - c + 1) / c**2 >= 0))
+            once = d.have(at_least(factor @ w, x * (1 + u)))
         with d.suppose(t >= 0):
             start, onward = d.have(factor**0 @ v == v), d.have(factor ** (t + 1) @ v == factor @ (power @ v))
             step = [once.at(w=power @ v, x=(1 + u) ** t), *entries(onward)]

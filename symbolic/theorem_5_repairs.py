@@ -57,7 +57,7 @@ def one_block_more(d, S, below, so_far):
     moves = d.have(psd_leq(c**2 * A @ P @ A.T, G), by=[so_far, weight, for_pair(lyapunov_recursion, A, H, k=i)])
 
     # The coupling K is A P − P A P, and it covers the new block.
-    nonzero = d.have(M > 0, by=[d.have(norm(K) <= M, by=subspaces), blocks])
+    nonzero = d.have(M > 0, by=[subspaces, blocks])
     inner = d.have(psd_leq(P @ A @ P @ A.T @ P, M**2 * P), by=subspaces)
     young = d.have(psd_leq(M * K @ K.T, (1 + M) * (M * A @ P @ A.T + P @ A @ P @ A.T @ P)), by=subspaces)
     split = d.have(psd_leq(K @ K.T, (1 + M) * (A @ P @ A.T + M * P)), by=[1 / M * young, (1 + M) / M * inner, nonzero])

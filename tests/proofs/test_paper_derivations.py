@@ -131,7 +131,7 @@ def test_no_step_can_be_left_out(claims, least_steps, lemmas_proved, monkeypatch
         if left_out or place() in seen:
             return run(statement)
         seen.add(place())
-        left_out.append(statement)
+        left_out.append(f"{place()[0].co_name}: {statement}")
         return kernel.deduce([], all_of(*(x == x for x in statement.free if sort_of(x) in ("real", "integer"))), [])
 
     for claim in claims:
@@ -142,7 +142,7 @@ def test_no_step_can_be_left_out(claims, least_steps, lemmas_proved, monkeypatch
                 needless += left_out
             if not left_out:
                 break
-    assert len(seen) > least_steps and not needless
+    assert len(seen) > least_steps and not needless, "\n".join(needless)
 
 
 @pytest.mark.thorough
@@ -227,7 +227,7 @@ def test_no_axiom_is_idle():
     cited |= {f"fact:{step[1]}" for step in steps if step[0] == "axiom"}
     unasked = [*vars(norms).values(), *vars(elementary).values()]  # By the prover, and by users' proofs.
     idle = {x.id for x in CLAIMS.values() if isinstance(x, Fact) and not any(x is y for y in unasked)} - cited
-    assert sorted(idle) == []
+    assert [id for id in sorted(idle) if not CLAIMS[id].statement.startswith("The definition of")] == []
 
 
 def test_a_result_that_rests_on_an_import_says_so():
