@@ -13,6 +13,7 @@ from lticheck.search.slack import curves
 
 _MOST_CLAIMS = 40
 _LONGEST_LINEAR = 30
+"""An axis is logarithmic if its values span a larger factor."""
 
 
 def slack_figure(constants: list[BestConstant]) -> Figure:
@@ -24,7 +25,10 @@ def slack_figure(constants: list[BestConstant]) -> Figure:
     figure = Figure(figsize=(6 * columns, 0.4 + 3.2 * len(shown)), layout="constrained")
     for (name, found), row in zip(shown.items(), figure.subplots(len(shown), columns, squeeze=False), strict=True):
         for axis, axes in enumerate(row):
-            _draw(axes, name, found, axis) if axis < len(found.by) else axes.set_axis_off()
+            if axis < len(found.by):
+                _draw(axes, name, found, axis)
+            else:
+                axes.set_axis_off()
     figure.suptitle("Largest certified left / right. Below the dashed line is slack.")
     return figure
 
@@ -41,7 +45,12 @@ def _draw(axes: Axes, name: str, found: Part, axis: int) -> None:
     else:
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.axhline(1, color="grey", linestyle="--", linewidth=1)
-    axes.set(yscale="log", xlabel=found.by[axis], ylabel="left / right")
+    ratios = [1.0, *(cell.ratio for cell in found.cells)]
+    if max(ratios) > _LONGEST_LINEAR * min(ratios):
+        axes.set_yscale("log")
+    else:  # From 0, or the search's last digits would look like a trend.
+        axes.set_ylim(0, 1.1 * max(ratios))
+    axes.set(xlabel=found.by[axis], ylabel="left / right")
     axes.set_title(name, parse_math=False)
     axes.grid(alpha=0.25)
     if len(found.by) > 1:

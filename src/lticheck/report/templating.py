@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -31,17 +32,20 @@ def render(template: str, run: Run, filters: dict[str, Callable[..., Any]], **va
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"text_and_maths": _text_and_maths, **filters}
+    entries = erratum.entries(run)
+    environment.filters |= {"text_and_maths": text_and_maths, **filters}
     environment.globals |= {
         "run": run,
-        "erratum": erratum.entries(run),
+        "erratum": entries,
+        "false_results": erratum.false_results(run, entries),
+        "stated": partial(erratum.stated, run),
         "has_outline": any(map(run.overview.heading, run.items)),
         "totals": _totals(run),
         "title": run.title,
         "tally": tally,
         "wording": wording,
         "classes": CLASSES,
-        "constants": constant_rows(run.items, run.results),
+        "constants": sorted(constant_rows(run.items, run.results), key=lambda row: erratum.position(run, row.id)),
         "about_constants": ABOUT_CONSTANTS,
         "versions": versions(),
         **values,
@@ -54,10 +58,12 @@ def _totals(run: Run) -> str:
     counts = Counter(run.overview.status(id) for id in run.items if not is_general_fact(id))
     statuses = ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     facts = sum(map(is_general_fact, run.items))
-    besides = f" Also {wording.counted(facts, 'general fact')}." if facts else ""
-    return f"{wording.counted(counts.total(), 'claim')}{statuses and ': '}{statuses}.{besides}"
+    claims = wording.counted(counts.total(), "claim")
+    if statuses:
+        claims += f": {statuses}"
+    return f"{claims}. Also {wording.counted(facts, 'general fact')}." if facts else f"{claims}."
 
 
-def _text_and_maths(quote: str) -> list[tuple[str, bool]]:
+def text_and_maths(quote: str) -> list[tuple[str, bool]]:
     """The pieces of a quote, each with whether it stood between dollar signs."""
     return [(piece, k % 2 == 1) for k, piece in enumerate(re.split(r"\$+([^$]+)\$+", quote)) if piece]
