@@ -93,7 +93,7 @@ def powers_without_e(S, k, c=1):
     "lemma-1:newton",
     where="Lemma 1, by another route",
     expect="proved",
-    note="Newton's form of Cayley–Hamilton gives this directly, and Lemma 1 follows. It needs no Schur form.",
+    note="Newton's form of Cayley–Hamilton suggests this bound. It holds at k = 0 too.",
     sharp=1,
     examples=500,
     S=systems(),

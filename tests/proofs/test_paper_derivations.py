@@ -213,7 +213,8 @@ def test_a_damaged_bundle_or_one_of_other_lines_only_costs_the_search(monkeypatc
     monkeypatch.setattr(store, "BUNDLES", [])
     with store.bundling(good := tmp_path / "good.xz"):
         lines = searches(monkeypatch, tmp_path)
-    keys, steps = zip(*(row.split(" ", 1) for row in lzma.open(good, "rt")), strict=True)
+    rows = lzma.decompress(good.read_bytes()).decode().splitlines(keepends=True)
+    keys, steps = zip(*(row.split(" ", 1) for row in rows), strict=True)
     exchanged = "".join(f"{key} {other}" for key, other in zip(keys, steps[1:] + steps[:1], strict=True))
     for name, content in ("cut.xz", good.read_bytes()[:100]), ("exchanged.xz", lzma.compress(exchanged.encode())):
         (tmp_path / name).write_bytes(content)
