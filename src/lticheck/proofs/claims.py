@@ -23,7 +23,7 @@ from lticheck.terms.language import all_of
 Steps = Callable[..., Any]
 BRIEF_EXAMPLES, BRIEF_SECONDS = 150, 2.0
 """The time is for a claim with no written proof, which a full search may follow."""
-GUARD_EXAMPLES = 40
+GUARD_EXAMPLES = 75
 """Beside a written proof that rests on no fact of the user's."""
 
 
