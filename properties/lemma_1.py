@@ -76,7 +76,7 @@ def one_power_of_the_norm_less(S, k):
 @sharp_constant(
     "lemma-1:without-e",
     where="Lemma 1",
-    expect="passed",
+    expect="proved",
     printed=E,
     fails_with=0.999,
     example={"S": System(eye(2), eye(2)), "k": 1},
@@ -93,7 +93,7 @@ def powers_without_e(S, k, c=1):
     "lemma-1:newton",
     where="Lemma 1, by another route",
     expect="proved",
-    note="Newton's form of Cayley–Hamilton gives this directly, and Lemma 1 follows. It needs no Schur form.",
+    note="Newton's form of Cayley–Hamilton suggests this bound. It holds at k = 0 too.",
     sharp=1,
     examples=500,
     S=systems(),

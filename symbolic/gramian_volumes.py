@@ -4,7 +4,7 @@ from lticheck.properties.corollary_c1 import gramian_bound, gramian_grows_polyno
 from lticheck.properties.notation import norm_bound
 from lticheck.properties.section_3 import log_determinant_is_polynomial
 from lticheck.symbolic import lemma_1  # noqa: F401  (attaches the proof of Corollary C.1)
-from lticheck.symbolic.lemmas import powers_increase, q, x, y
+from lticheck.symbolic.lemmas import q, x, y
 
 from lticheck import E, det, eig_min, eye, gramian, log, maximum, norm, psd_leq, trace
 from lticheck.proofs import library, matrix_variable
@@ -19,7 +19,7 @@ def corollary_c1(d, A, G, N, M, by):
     """‖Γ_N‖ is at most the right side of (C.1), for any M ≥ 1 that bounds ‖A‖ and ‖G‖."""
     n, least = A.rows, maximum(norm(A), norm(G))
     with d.lemma(n >= 1, N >= 1, x >= 0, x <= y, y >= 1):
-        powers = [powers_increase(d).at(x=base, p=2 * n) for base in (x, 1)]
+        powers = [library.power_monotone(x, y, 2 * n), library.power_at_least_one(y, 2 * n)]
         larger = d.have(maximum(x ** (2 * n), 1) <= y ** (2 * n), by=powers)
         general = d.have(
             gramian_bound(n, N, x) <= gramian_bound_at(n, N, y), by=E ** (2 * n - 2) * N ** (2 * n - 1) * larger
@@ -35,7 +35,7 @@ def determinant_ratio(d, first, last, K, ceiling, by):
     """If I/K ⪯ F ⪯ G and ‖G‖ ≤ b, then log(det G / det F) ≤ n log(Kb)."""
     F, G = matrix_variable("F", q, q), matrix_variable("G", q, q)
     with d.lemma(q >= 1, x > 0, F == F.T, G == G.T, psd_leq(1 / x * eye(q), F), psd_leq(F, G), norm(G) <= y):
-        definite = [d.have(eig_min(X) > 0, by=d.have(1 / x <= eig_min(X))) for X in (F, G)]
+        definite = [d.have(eig_min(X) > 0) for X in (F, G)]
         signs = [d.use(library.det_is_positive(X), by=definite) for X in (F, G)]
         positive = d.have(y > 0, by=[definite[1], library.eigenvalue_range(G)])
         ordered = d.use(library.logdet_monotone(F, G), by=definite)
@@ -52,5 +52,5 @@ def determinant_ratio(d, first, last, K, ceiling, by):
 @log_determinant_is_polynomial.proof
 def _by_the_norm(d, S, N):
     G, bound = gramian(S.A, S.H, N), gramian_bound(S.n, N, norm_bound(S))
-    larger = d.use(powers_increase(d).at(x=norm(G), y=bound, p=S.n), by=gramian_grows_polynomially.at(S=S, k=N))
+    larger = d.use(library.power_monotone(norm(G), bound, S.n), by=gramian_grows_polynomially.at(S=S, k=N))
     return d.qed(by=[library.det_by_singular_values(G), larger])

@@ -25,11 +25,19 @@ from lticheck.symbolic.chains import (
     told_apart,
     why_admissible,
 )
-from lticheck.symbolic.lemmas import as_real, on_both_sides, p, powers_increase, q, r, x, y
+from lticheck.symbolic.lemmas import as_real, on_both_sides, p, q, r, x, y
 
 from lticheck import distance_to_uncontrollability as distance
 from lticheck import eig_min, eye, gramian, psd_leq
-from lticheck.proofs import SymbolicMatrix, from_one, indicator, integer_variables, matrix_variable, real_variables
+from lticheck.proofs import (
+    SymbolicMatrix,
+    from_one,
+    indicator,
+    integer_variables,
+    library,
+    matrix_variable,
+    real_variables,
+)
 from lticheck.proofs.textbook.controllability import distance_at_least, distance_at_most, pencil_square
 from lticheck.proofs.textbook.elementary import integer_part
 from lticheck.proofs.textbook.entries import diagonal_eigenvalue, full_column_rank
@@ -56,9 +64,7 @@ def padding_keeps_the_distance(d):
     blocks = U.T @ U == eye(p), A == U @ F @ U.T + rest, H @ H.T == U @ G @ G.T @ U.T + rest
     with d.lemma(p >= 1, q >= 1, r >= 1, s >= 1, *blocks, mu >= 0, mu <= 1, mu <= distance(F, G)):
         square, V = as_real(pencil_square(F, G, x, y)), as_real(U)
-        below = d.have(
-            psd_leq(mu**2 * eye(2 * p), square), by=[distance_at_most(F, G, x, y), d.have(mu**2 <= distance(F, G) ** 2)]
-        )
+        below = d.have(psd_leq(mu**2 * eye(2 * p), square), by=distance_at_most(F, G, x, y))
         inside = on_both_sides(d, V, mu**2 * eye(2 * p), square, by=below)
         outside = ((1 - x) ** 2 + y**2 + 1 - mu**2) * d.have(psd_leq(0, as_real(rest)))
         whole = d.have(psd_leq(mu**2 * eye(2 * q), as_real(pencil_square(A, H, x, y))), by=[inside, outside])
@@ -88,7 +94,7 @@ def short_variance(d):
 @shorter_is_still_hard.proof
 def _along_the_chain(d, m):
     length = length_of_chain(d, m)
-    cruder = d.use(powers_increase(d).at(x=rho / (1 - rho), y=2 * rho, p=2 * (n // m) - 4), by=length)
+    cruder = d.use(library.power_monotone(rho / (1 - rho), 2 * rho, 2 * (n // m) - 4), by=length)
     return d.qed(by=[d.use(short_variance(d).at(L=n // m), by=length), rho**2 / (1 - rho**2) * cruder])
 
 
