@@ -215,5 +215,5 @@ def _by_summing_with_room_for_e(d, A, H):
 
 
 @gramian_grows_polynomially.proof
-def _as_a_special_case(d, S, k):
+def _as_a_case_of_any_pair(d, S, k):
     return d.qed(by=gramian_of_any_pair.at(A=S.A, r=S.r, H=S.H, k=k))

@@ -83,7 +83,7 @@ class Derivation(Claim):
         if (instances := self.searchable) and result.verdict not in (Verdict.REFUTED, Verdict.ERROR):
             tested = instances.decide(replace(settings, certificates=False))
             if not tested.verdict.holds:
-                message = f"its instances are {tested.verdict}" + f": {tested.message}" * bool(tested.message)
+                message = f"its instances are {tested.verdict}: {tested.message}".removesuffix(": ")
                 verdict = Verdict.ERROR if tested.verdict is Verdict.ERROR else Verdict.UNDECIDED
                 return attempt.recorded(replace(tested, verdict=verdict, message=message, formula=result.formula))
             result = replace(tested, formula=result.formula)

@@ -12,7 +12,8 @@ from lticheck.search.audit import Audit, Probe
 def print_audits(audits: list[Audit]) -> None:
     terminal = console()
     for audit in audits:
-        terminal.print(plain(f"{audit.id}: {audit.verdict} {audit.message}".rstrip()), style="bold", soft_wrap=True)
+        outcome = f"{audit.verdict} {audit.message.removeprefix(f'{audit.verdict} ')}".rstrip()
+        terminal.print(plain(f"{audit.id}: {outcome}"), style="bold", soft_wrap=True)
         for probe in audit.probes:
             terminal.print(plain(f"  {_outcome(probe)}"), style=None if probe.refuted else "bold red", soft_wrap=True)
         if audit.verdict.holds and not audit.probes:

@@ -25,7 +25,7 @@ def short_formulas(x: float) -> Iterator[tuple[str, Real]]:
         return
     for name, factor in _FACTORS.items():
         if (q := Fraction(x / float(factor.ball())).limit_denominator(12 if name else 64)) and q.numerator <= 64:
-            yield (name if q == 1 else f"{q} * {name}") if name else str(q), q * factor
+            yield _multiple(q, name), q * factor
     if (square := Fraction(x * x).limit_denominator(32)) and square.numerator <= 64:
         yield f"sqrt({square})", sqrt(square)
     yield f"e^({round(math.log(x))})", E ** round(math.log(x))
@@ -35,6 +35,15 @@ def short_formulas(x: float) -> Iterator[tuple[str, Real]]:
                 if abs(whole := round(x * denominator - sign * float(term.ball()))) <= 6:
                     text = f"{whole} {'+' if sign > 0 else '-'} {name}"
                     yield text if denominator == 1 else f"({text})/{denominator}", (whole + sign * term) / denominator
+
+
+def _multiple(q: Fraction, name: str) -> str:
+    if not name:
+        return str(q)
+    if name.startswith("1/"):
+        divisor = name.removeprefix("1/")
+        return f"{q}/{divisor}" if q.denominator == 1 else f"{q.numerator}/({q.denominator} * {divisor})"
+    return name if q == 1 else f"{q} * {name}"
 
 
 def trend(by_n: dict[int, float], name: str = "n") -> str:

@@ -174,6 +174,7 @@ def _bounds(known: Knowledge, relation: str, poly: Poly, atom: int) -> Iterator[
         quotient = b / c if algebra.constant(c) is None else algebra.term(algebra.expand(b / c))
         c_squared, b_squared, square = (c * c, b * b, quotient * quotient) if powers == {1} else (c, b, quotient)
         values = [x, node("norm", transpose(x.args[0]))] if x.op == "norm" and sign < 0 else [x]
-        sides = [(x, quotient)] * (powers == {1} and (algebra.constant(c) is not None or x.op != "norm"))
+        is_isolated = powers == {1} and (algebra.constant(c) is not None or x.op != "norm")
+        sides = [(x, quotient)] if is_isolated else []
         sides += [(c_squared * value**2, b_squared) for value in values] + [(x**2, square)]
         yield from (node(relation, *(pair if sign < 0 else pair[::-1])) for pair in sides)

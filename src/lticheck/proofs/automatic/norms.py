@@ -154,9 +154,11 @@ class NormCalculus:
         factors = [
             (_whole(Y), single(((x,), ()))) for x, Y in self.norms.items() if (cancels or Y is not X) and Y.op != "eye"
         ]
-        factors += [
+        transposed = [
             (Y.T, x) for Y, x in factors if algebra.reduce(algebra.expand(Y.T)) != algebra.reduce(algebra.expand(Y))
-        ] * any(letter % 2 for letter in letters)
+        ]
+        if any(letter % 2 for letter in letters):
+            factors += transposed
         words = [word for _, word in algebra.reduce(algebra.expand(X))]
         starts, longest = {word[:k] for word in words for k in range(len(word) + 1)}, max(map(len, words), default=0)
         found, layer = list[Any](), [((), ONE, ONE, X.rows)]

@@ -149,7 +149,8 @@ class Prover(Knowledge):
         options, finish = self._lemmas.options(goal, forms, effort), partial(self._finish, goal)
         briefly = partial(self._lemmas.first, options, Effort.FEW_SQUARES, finish)
         fully = partial(self._lemmas.first, options, effort, finish)
-        for method in (briefly, *methods, fully):
+        turns: list[Method] = [briefly, *methods, fully]
+        for method in turns:
             with share(2 / 3 if method is fully else 1 / 2):
                 if shown := method():
                     return shown

@@ -193,7 +193,9 @@ class Rewriting(Algebra):
             return
         scalars = tuple(sorted((Counter(s) | Counter(t)).elements()))
         shared = [k for k in range(1, min(len(v), len(w)) + 1) if v[-k:] == w[:k] and first.lead != (t, w[:k])]
-        for k in shared if v and w else [0] * (len(scalars) < len(s) + len(t)):
+        if not (v and w):
+            shared = [0] if len(scalars) < len(s) + len(t) else []
+        for k in shared:
             if len(v) + len(w) - k <= LONGEST_OVERLAP and len(scalars) <= LONGEST_OVERLAP:
                 steps = [
                     (fmpq(1), quotient(scalars, s), (), first, w[k:]),
@@ -266,7 +268,9 @@ class Rewriting(Algebra):
         """One that multiplies out to the polynomial: a number, or else a matrix of this shape."""
         parts = []
         for (scalars, word), weight in poly.items():
-            factors = [*map(self.scalar_term, scalars), *[number(weight)] * (weight != 1 or not scalars)]
+            factors = [*map(self.scalar_term, scalars)]
+            if weight != 1 or not scalars:
+                factors.append(number(weight))
             factor = reduce(lambda x, y: x * y, factors)
             if shape:
                 letters = reduce(MatrixTerm.__matmul__, self._letters(word)) if word else node("eye", shape[0])

@@ -135,7 +135,9 @@ class Squares:
     def _pool(self, near: list[Nonnegative], end: Term, longest: int, level: Level) -> list[Word]:
         """Irreducible words with `end` columns."""
         algebra, one_more = self._algebra, level.excess == 2
-        words = self._words + [word for g in near for _, word in g.poly] * (level.all_words or one_more)
+        words = list(self._words)
+        if level.all_words or one_more:
+            words += [word for g in near for _, word in g.poly]
         letters = sorted({letter ^ turn for word in words for letter in word for turn in (0, 1)})
         tails = {w[i:] for word in words for w in (word, flipped(word)) for i in range(len(w) + 1)}
         pool, layer = list[Word](), list[Word]([()])
