@@ -18,6 +18,7 @@ def code_of(page):
     return "\n\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda page: page.name)
 def test_the_code_of_a_page_runs(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -67,6 +68,7 @@ def test_the_api_page_names_every_export():
     assert [name for name in lticheck.__all__ if not re.search(rf"\b{name}\b", text)] == []
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("name", "verdict"),
     [

@@ -46,11 +46,13 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.thorough
 def test_a_distance_and_a_simulation_need_no_folder_to_write_to():
     done = subprocess.run([sys.executable, "-c", UNCACHED], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
 
 
+@pytest.mark.thorough
 def test_a_refutation_needs_no_home(write_claims):
     write_claims("@claim('false', expect='refuted', s=st.text())\ndef false(s): return len(s) < 3")
     nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "LTICHECK_HOME"], str(Path("claims.py", "home").absolute()))
@@ -58,6 +60,7 @@ def test_a_refutation_needs_no_home(write_claims):
     assert os.listdir() == ["claims.py"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("strategy", "runner"), [("systems(n=2)", []), ("st.none()", ["-m", "pytest"])])
 def test_loading_the_solver_does_not_count_against_a_deadline_of_hypothesis(tmp_path, strategy, runner):
     (tmp_path / "test_given.py").write_text(GIVEN.format(strategy))

@@ -18,6 +18,7 @@ def claims():
     return [value for path in FILES for value in runpy.run_path(str(path)).values() if isinstance(value, Claim)]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("claim", claims(), ids=lambda claim: claim.id)
 def test_the_verdict(claim, monkeypatch):
     monkeypatch.setattr(shrinking, "_MOST_SECONDS", 0.2)

@@ -6,6 +6,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 import grimp
+import pytest
 from mypy import api
 
 import lticheck
@@ -16,6 +17,7 @@ def test_no_import_is_circular():
     TopologicalSorter({module: graph.find_modules_directly_imported_by(module) for module in graph.modules}).prepare()
 
 
+@pytest.mark.thorough
 def test_every_export_has_a_type(tmp_path, monkeypatch):
     monkeypatch.setenv("MYPYPATH", str(Path(lticheck.__file__).parent.parent))
     monkeypatch.chdir(tmp_path)
@@ -29,6 +31,7 @@ def test_every_export_has_a_type(tmp_path, monkeypatch):
     assert [line for line in report.splitlines() if 'is "Any"' in line or "error:" in line] == []
 
 
+@pytest.mark.thorough
 def test_the_checker_does_not_load_the_paper():
     code = "from lticheck import *; import sys; assert 'lticheck.properties' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)

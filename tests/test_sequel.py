@@ -17,6 +17,7 @@ VERDICTS = {
 }
 
 
+@pytest.mark.thorough
 def test_one_result_gets_its_row(run_cli):
     done = run_cli("check", FOLDER, "lemma-10", "--jobs", 1)
     assert (done.exit_code, done.stderr) == (0, ""), done.output

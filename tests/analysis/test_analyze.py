@@ -148,6 +148,7 @@ def test_bad_options(option):
         analyze([[1]], [1], **option)
 
 
+@pytest.mark.thorough
 def test_the_simulated_figure_comes_on_request():
     assert analyze([[HALF]], [1]).samples.simulated is None
     samples = analyze([[HALF]], [1], simulate=True).samples
@@ -161,6 +162,7 @@ def test_names_stay_text():
     assert "&lt;b&gt;" in result._repr_html_()
 
 
+@pytest.mark.thorough
 def test_a_part_that_overruns_is_stopped_and_the_next_still_runs():
     with closing(Worker()) as worker:
         found = []
@@ -183,6 +185,7 @@ def test_a_part_out_of_time_is_named_and_the_others_are_kept(monkeypatch):
     assert "--time" in repr(result)
 
 
+@pytest.mark.thorough
 def test_the_command_writes_json_and_a_plot(tmp_path):
     (plant := tmp_path / "p.json").write_text('{"A": [[0, 1], [0, 0]], "B": [0, 1], "dt": 0}')
     out, image = tmp_path / "out.json", tmp_path / "p.png"
@@ -230,6 +233,7 @@ def test_a_stiff_sampled_plant_keeps_the_digits_of_its_distance():
     assert holds(result.distance, math.exp(-400) * 6 / 13)
 
 
+@pytest.mark.thorough
 def test_an_analysis_loads_none_of_the_papers_claims(tmp_path):
     (plant := tmp_path / "p.json").write_text('{"A": [[0.5]], "H": [1]}')
     script = (

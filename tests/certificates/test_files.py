@@ -201,6 +201,7 @@ def random_graph(random):
     return with_nodes(*nodes, witnesses=witnesses, premises=statements, exact_bits=random.choice([64, 4000]))
 
 
+@pytest.mark.thorough
 def test_random_graphs_of_extreme_numbers_never_crash_it(tmp_path, monkeypatch):
     monkeypatch.setattr(verifier.limits.Budget, "most", 50_000)
     random, path, statuses = Random(0), tmp_path / "random.json", set()

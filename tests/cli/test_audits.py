@@ -87,6 +87,7 @@ def paper(write_claims):
     write_claims(CLAIMS, "paper/results/all.py")
 
 
+@pytest.mark.thorough
 def test_every_report_has_the_papers_table(paper, run_cli):
     done = run_cli("check", "paper", "--jobs", 1, "--json", "r.json", "--html", "r.html", "--markdown", "r.md")
     assert done.exit_code == 0, done.output
@@ -107,9 +108,11 @@ def test_every_report_has_the_papers_table(paper, run_cli):
     )
     assert "| Theorem 3 | proved given | Given lemma-4. |" in Path("r.md").read_text()
     page = Path("r.html").read_text()
-    assert "Small &lt;b&gt;numbers" in page and "given lemma-4" in page and "Tsiamis" not in page
+    assert "Small &lt;b&gt;numbers" in page and "Tsiamis" not in page
+    assert "proved given lemma-4" in re.sub("<[^>]*>", "", page)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("given", [["paper"], ["paper/contents.py", "paper/all.py"]])
 def test_pytest_has_it_too(write_claims, given):
     write_claims(OUTLINE, "paper/contents.py")
@@ -119,12 +122,14 @@ def test_pytest_has_it_too(write_claims, given):
     assert [name for name, status in STATUSES.items() if f"{name} {status} " not in words(done.stdout)] == []
 
 
+@pytest.mark.thorough
 def test_pytest_names_a_mistake(write_claims):
     write_claims(outline_of('Heading("Lemma 1", "b")') + ONE_CLAIM, "paper/test_paper.py")
     done = subprocess.run([sys.executable, "-m", "pytest", "paper"], capture_output=True, text=True, timeout=200)
     assert done.returncode == 2 and "Lemma 1 is stated by 'b', but no claim" in done.stdout
 
 
+@pytest.mark.thorough
 def test_an_id_selects_one_result_and_never_one_of_the_bundled_paper(paper, run_cli):
     done = run_cli("check", "paper", "lemma-2", "--jobs", 1)
     assert "Lemma 2 false" in words(done.stdout) and "Lemma 1" not in done.stdout
@@ -175,6 +180,7 @@ def test_a_heading_cannot_draw_a_row():
     assert "\n" not in Heading("Lemma 1\nTheorem 2   proved", "a").name
 
 
+@pytest.mark.thorough
 def test_a_false_import_is_never_a_proof(write_claims, run_cli):
     write_claims("""
         @imported("book", reason="It is cited.")

@@ -29,6 +29,7 @@ def saved():
     return json.loads(Path("out.json").read_text())
 
 
+@pytest.mark.thorough
 def test_a_refutation_is_printed_in_full_and_fails_the_run(write_claims, run_cli):
     write_claims(FALSE + TRUE)
     outcome = run_cli("check", "claims.py", "--json", "out.json", "--seed", 3, "--all")
@@ -76,6 +77,7 @@ def test_a_broken_claim_names_its_cause_and_costs_no_other(write_claims, run_cli
     assert "Traceback" not in outcome.output
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("death", "cause", "jobs"),
     [("os._exit(0)", "exit status 0", "1"), ("os._exit(3)", "exit status 3", "2"), ("os.abort()", "Abort", "1")],
@@ -89,6 +91,7 @@ def test_a_claim_that_kills_its_worker_is_an_error(write_claims, death, cause, j
     assert cause in fatal["message"] and "with x = real(" in fatal["message"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("failing", ["--json", "--markdown", "--html"])
 def test_an_output_that_fails_costs_no_other(write_claims, run_cli, failing):
     write_claims("import os\nos.mkdir('taken')\n" + TRUE)
@@ -99,11 +102,13 @@ def test_an_output_that_fails_costs_no_other(write_claims, run_cli, failing):
     assert all("square" in Path(name).read_text() for name in names.values() if name != "taken")
 
 
+@pytest.mark.thorough
 def test_a_file_that_did_not_load_fails_the_run_and_costs_no_other(write_claims, run_cli):
     outcome = run_cli("check", write_claims(TRUE), write_claims("1 / 0", "broken.py"))
     assert "1 proved" in outcome.stdout and outcome.exit_code == 2
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_prints_and_control_characters_stay_out_of_the_table(write_claims, run_cli, jobs):
     write_claims(
@@ -137,6 +142,7 @@ def test_a_bad_option_is_refused_before_any_work(write_claims, run_cli, options)
     assert os.listdir() == ["claims.py"]
 
 
+@pytest.mark.thorough
 def test_each_counterexample_gets_a_certificate_of_its_own_that_verifies(write_claims, run_cli):
     ids = ["../up", "Twin", "twin", "a:b", "a_b", "x" * 300]
     write_claims(f"claims = [claim(id, k=small)(lambda k: real(k) <= 7) for id in {ids}]")
@@ -147,6 +153,7 @@ def test_each_counterexample_gets_a_certificate_of_its_own_that_verifies(write_c
     assert run_cli("verify", *files).exit_code == 0
 
 
+@pytest.mark.thorough
 def test_a_cheap_claim_loads_nothing_heavy_leaves_nothing_and_prints_in_any_encoding(write_claims):
     command = [sys.executable, "-X", "importtime", "-m", "lticheck", "check", "lemma-1:k-zero"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
@@ -160,6 +167,7 @@ def test_each_command_has_an_example(run_cli, name):
     assert f"lticheck {name}" in " ".join(run_cli(name, "--help").stdout.partition("Example")[2].split())
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("targets", [["z_proofs.py"], ["."], ["z_proofs.py", "statements.py"]])
 def test_a_proof_may_stand_in_another_file(write_claims, run_cli, targets):
     write_claims('@claim("square", k=small)\ndef square(k):\n    return exp(k) >= 1 + k\n', "statements.py")

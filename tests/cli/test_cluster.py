@@ -54,12 +54,14 @@ def check(run_cli, scheduler):
     return claims
 
 
+@pytest.mark.thorough
 def test_each_edit_is_seen(project, check):
     for edit in ({}, {"own": 20}, {"helper": 20}, {"late": 20}, {"data": 20}, {}):
         project(**edit)
         assert check("project/claims.py")[0]["verdict"] in (["refuted"] if edit else HOLDING)
 
 
+@pytest.mark.thorough
 def test_workers_need_not_see_the_files(project, check, monkeypatch):
     def pack_and_remove(entries):
         parcel = Parcel(entries)
@@ -79,6 +81,7 @@ def test_only_what_the_claims_name_is_sent(project):
     assert sent == set(map(os.path.normpath, ["claims.py", "helper.py", "tools/late.py", "data/limit.txt"]))
 
 
+@pytest.mark.thorough
 def test_a_claim_that_hangs_or_exits_costs_no_other(write_claims, check):
     bodies = {"hangs": "while True: pass", "exits": "import os; os._exit(0)", "holds": "return k <= 30"}
     write_claims("".join(f"@claim('{id}', k=small)\ndef f(k):\n    {body}\n" for id, body in bodies.items()))
@@ -88,6 +91,7 @@ def test_a_claim_that_hangs_or_exits_costs_no_other(write_claims, check):
     assert (holds["verdict"], paper["as_expected"]) == ("proved", True)
 
 
+@pytest.mark.thorough
 def test_a_module_on_a_path_that_the_file_adds_is_sent(write_claims, run_cli, monkeypatch, tmp_path):
     def pack(entries):
         raise InputError(" ".join(sorted(path.name for path in Parcel(entries).files)))

@@ -36,6 +36,7 @@ def test_no_claim_is_lost_to_a_reused_name_a_loop_or_a_list(write_claims):
     assert ids("claims.py") == ["first", "second", "loop:1", "loop:2", "listed"]
 
 
+@pytest.mark.thorough
 def test_a_byte_order_mark_crlf_future_imports_and_dataclasses_load(write_claims, verdicts):
     path = write_claims(
         """
@@ -56,6 +57,7 @@ def test_a_byte_order_mark_crlf_future_imports_and_dataclasses_load(write_claims
     assert verdicts("claims.py")[1] in ({"σ-bound": "passed"}, {"σ-bound": "proved"})
 
 
+@pytest.mark.thorough
 def test_namesakes_in_two_folders_keep_their_own_helpers_and_nothing_is_left_behind(write_claims, verdicts, tmp_path):
     for folder, limit in ("a", 30), ("b", 5):
         write_claims(f"LIMIT = {limit}", f"{folder}/limits.py")
@@ -113,6 +115,7 @@ def test_a_faulty_declaration_costs_only_itself(write_claims, verdicts):
     assert "expect='true' is not one of" in outcome.stderr and "line 8" in outcome.stderr
 
 
+@pytest.mark.thorough
 def test_a_duplicate_id_is_named(write_claims, verdicts):
     write_claims(holding("same"))
     write_claims(holding("same"), "copy.py")
@@ -144,6 +147,7 @@ def test_an_unknown_target_is_refused(write_claims, target, message):
         select([target])
 
 
+@pytest.mark.thorough
 def test_the_paper_loses_no_claim_and_refers_only_to_claims_that_exist():
     paper = bundled()
     assert paper.problems == []

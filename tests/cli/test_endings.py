@@ -36,6 +36,7 @@ def saved():
     return json.loads(Path("out.json").read_text())
 
 
+@pytest.mark.thorough
 @posix_only
 def test_each_file_that_exits_while_it_loads_is_named(write_claims, run_cli):
     files = [write_claims(f"{IMPORTS}{line}", f"bad{k}.py").name for k, line in enumerate(EXITS)]
@@ -46,6 +47,7 @@ def test_each_file_that_exits_while_it_loads_is_named(write_claims, run_cli):
         assert f"Error: {problem}" in outcome.stderr
 
 
+@pytest.mark.thorough
 def test_each_file_that_hangs_while_it_loads_is_named(write_claims, run_cli, monkeypatch):
     monkeypatch.setattr(watchdog, "STEP_SECONDS", 1.0)
     Path("endless.py").write_text("while True: pass")
@@ -56,6 +58,7 @@ def test_each_file_that_hangs_while_it_loads_is_named(write_claims, run_cli, mon
         assert "did not end in time" in problem and f"({name}, line 6), while the file was loading" in problem
 
 
+@pytest.mark.thorough
 def test_the_limit_is_on_one_statement_and_the_given_time_lengthens_it(write_claims, run_cli, monkeypatch):
     monkeypatch.setattr(watchdog, "STEP_SECONDS", 1.0)
     write_claims(IMPORTS + "time.sleep(0.5)\n" * 4 + SOUND, "steady.py")
@@ -64,6 +67,7 @@ def test_the_limit_is_on_one_statement_and_the_given_time_lengthens_it(write_cla
     assert run_cli("check", "--list", "slow.py", "--time", 60).exit_code == 0
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("command", ["check", "check --list", "show sound", "constants", "audit"])
 def test_every_command_names_the_file_and_goes_on(write_claims, run_cli, command):
     files = write_claims(IMPORTS + "os._exit(0)", "bad.py"), write_claims(SOUND)
@@ -72,6 +76,7 @@ def test_every_command_names_the_file_and_goes_on(write_claims, run_cli, command
     assert "Error: bad.py: the worker process died" in outcome.stderr
 
 
+@pytest.mark.thorough
 def test_a_file_that_exits_only_in_a_later_worker_gives_an_error(write_claims, run_cli):
     once = "if os.path.exists('loaded'): os._exit(0)\nopen('loaded', 'w').close()\n"
     write_claims(IMPORTS + once + "fatal = claim('fatal', k=small)(lambda k: os._exit(1))")
@@ -79,6 +84,7 @@ def test_a_file_that_exits_only_in_a_later_worker_gives_an_error(write_claims, r
     assert outcome.exit_code == 1 and "while the file was loading" in saved()["claims"][0]["message"]
 
 
+@pytest.mark.thorough
 def test_what_a_file_leaves_behind_cannot_change_the_status_or_the_report(write_claims):
     meddling = """
         atexit.register(os._exit, 0)
@@ -93,6 +99,7 @@ def test_what_a_file_leaves_behind_cannot_change_the_status_or_the_report(write_
     assert "invented" not in done.stdout and done.stderr.count("loading") == 1
 
 
+@pytest.mark.thorough
 def test_a_file_in_the_working_folder_hides_no_module_from_the_workers(write_claims):
     write_claims(SOUND)
     for name in ("random", "signal", "queue", "socket", "numpy"):
@@ -126,6 +133,7 @@ def two_endless(write_claims):
     write_claims(IMPORTS + SOUND + endless.format("a") + endless.format("b"))
 
 
+@pytest.mark.thorough
 @posix_only
 @pytest.mark.usefixtures("two_endless")
 @pytest.mark.parametrize(
@@ -147,6 +155,7 @@ def test_a_signal_keeps_what_has_finished(name, send, jobs):
     assert ([claim["id"] for claim in saved()["claims"]], saved()["unfinished"]) == (["sound"], ["a", "b"])
 
 
+@pytest.mark.thorough
 @posix_only
 @pytest.mark.usefixtures("two_endless")
 @pytest.mark.parametrize("command", ["constants", "audit"])
@@ -156,6 +165,7 @@ def test_sigterm_keeps_the_results_of_other_commands(command):
     assert [claim["id"] for claim in saved()["claims"]] == ["sound"]
 
 
+@pytest.mark.thorough
 @posix_only
 @pytest.mark.usefixtures("two_endless")
 def test_sigterm_reaches_the_command_through_run_py():
@@ -168,12 +178,14 @@ def test_sigterm_reaches_the_command_through_run_py():
     assert saved()["unfinished"] == ["a", "b"]
 
 
+@pytest.mark.thorough
 @posix_only
 def test_sigterm_ends_a_run_whose_file_is_loading(write_claims):
     write_claims(IMPORTS + "open('a', 'w').close(); time.sleep(999)")
     assert stopped([*LTICHECK, "check", "claims.py"], "a", signal.SIGTERM) == (143, "", "Interrupted.\n")
 
 
+@pytest.mark.thorough
 @posix_only
 def test_a_signal_waits_while_the_results_are_written(write_claims, run_cli, monkeypatch):
     def markdown(run):
@@ -185,6 +197,7 @@ def test_a_signal_waits_while_the_results_are_written(write_claims, run_cli, mon
     assert (outcome.exit_code, Path("out.md").read_text(), saved()["unfinished"]) == (0, "whole", [])
 
 
+@pytest.mark.thorough
 @posix_only
 def test_pytest_names_a_file_that_exits_while_it_loads(write_claims):
     for name, line in {"test_a.py": "os._exit(0)", "test_b.py": "sys.exit(0)", "test_c.py": ""}.items():

@@ -22,6 +22,7 @@ def certified():
     return sorted(path.name.partition("-")[0] for path in Path("folder").iterdir())
 
 
+@pytest.mark.thorough
 def test_a_reused_folder_keeps_no_certificate_that_the_new_run_contradicts(write_claims, run_cli):
     write_claims(bounds(mended=7, broken=7, kept=7, listed=7))
     run_cli("check", "claims.py", "--certificates", "folder", "--jobs", 1)
@@ -33,6 +34,7 @@ def test_a_reused_folder_keeps_no_certificate_that_the_new_run_contradicts(write
     assert "10" in run_cli("verify", "folder").stdout
 
 
+@pytest.mark.thorough
 def test_only_files_that_lticheck_wrote_for_these_claims_are_removed(write_claims, run_cli):
     write_claims(bounds(copied=7, replaced=7, linked=7, other=7))
     run_cli("check", "claims.py", "--certificates", "folder", "--jobs", 1)
@@ -58,6 +60,7 @@ def test_an_id_cannot_draw_a_row_or_a_column(id):
             declare()
 
 
+@pytest.mark.thorough
 def test_an_id_of_several_words_is_quoted_in_its_row(write_claims, run_cli):
     write_claims("mine = claim('Theorem 4 proved', k=small)(lambda k: real(k) <= 7)")
     outcome = run_cli("check", "claims.py", "--json", "out.json")

@@ -41,6 +41,7 @@ def run_pytest(*arguments):
     return subprocess.run(command, capture_output=True, text=True, timeout=200, env=environment).stdout
 
 
+@pytest.mark.thorough
 def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_claims):
     write_claims(CLAIMS, "test_claims.py")
     output = run_pytest("-n", "2")
@@ -52,6 +53,7 @@ def test_a_test_file_runs_under_xdist_and_a_failure_shows_the_witness(write_clai
     assert "2 refuted" in summary and "False: bound:false, known." in summary
 
 
+@pytest.mark.thorough
 def test_the_summary_names_the_papers_results_and_keeps_namesakes_apart(write_claims):
     for name, limit in (("test_a.py", 30), ("test_b.py", 7)):
         write_claims(f"own = claim('lemma-G.4', k=small)(lambda k: k <= {limit})", name)
@@ -60,6 +62,7 @@ def test_the_summary_names_the_papers_results_and_keeps_namesakes_apart(write_cl
     assert [row for row in rows if row.endswith("G.4")][:3] == ["lemma-G.4", "test_b.py::lemma-G.4", "Lemma G.4"]
 
 
+@pytest.mark.thorough
 def test_a_named_file_is_selected_by_id_and_searched_as_on_the_command_line(write_claims, run_cli):
     write_claims(LOGGED + CLAIMS)
     assert "1 passed, 4 deselected" in run_pytest(
@@ -72,6 +75,7 @@ def test_a_named_file_is_selected_by_id_and_searched_as_on_the_command_line(writ
     assert Path("log").read_text().split()[:5] == under_pytest.split()[:5]
 
 
+@pytest.mark.thorough
 def test_every_claim_of_the_paper_is_one_item(write_claims):
     output = run_pytest("--collect-only", "--pyargs", "lticheck.properties", "lticheck.symbolic")
     collected = [line.partition("::")[2] for line in output.splitlines() if "::" in line]
@@ -98,6 +102,7 @@ class Plain:
 """
 
 
+@pytest.mark.thorough
 def test_claims_in_classes_are_collected(write_claims, run_cli):
     write_claims(CLASSES, "test_claims.py")
     assert "1 failed, 3 passed" in run_pytest()
@@ -106,6 +111,7 @@ def test_claims_in_classes_are_collected(write_claims, run_cli):
     assert run_cli("check", "test_claims.py", "--list").stdout.split() == ["in-class", "nested", "listed"]
 
 
+@pytest.mark.thorough
 def test_a_claim_that_hangs_or_exits_fails_alone(write_claims):
     faulty = "@claim('exits', k=small)\ndef a(k): os._exit(0)\n@claim('hangs', k=small)\ndef b(k): time.sleep(999)\n"
     write_claims("import os, time\n" + faulty + LOGGED, "test_claims.py")

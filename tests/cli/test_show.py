@@ -29,6 +29,7 @@ def show(write_claims, run_cli):
     return lambda id: " ".join(run_cli("show", id, "claims.py", "--jobs", 1).stdout.split())
 
 
+@pytest.mark.thorough
 def test_a_refuted_result_names_the_step_at_the_root_and_no_slip_under_a_sound_lemma(show):
     text = show("theorem")
     assert "Root cause: root (false step). In between, refuted too: lemma." in text
@@ -36,22 +37,27 @@ def test_a_refuted_result_names_the_step_at_the_root_and_no_slip_under_a_sound_l
     assert "cited unchecked" in text and "absent no such claim" in text
 
 
+@pytest.mark.thorough
 def test_a_result_survives_the_steps_that_are_refuted_not_those_expected_to_be(show):
     assert "survives the faulty step in its proof: slip (misprint)." in show("sturdy")
 
 
+@pytest.mark.thorough
 def test_a_cycle_ends(show):
     assert "Root cause: egg." in show("hen")
 
 
+@pytest.mark.thorough
 def test_a_users_claim_may_use_one_of_the_paper(show):
     assert "lemma-1:k-zero refuted" in show("borrower")
 
 
+@pytest.mark.thorough
 def test_an_unchecked_statement_gives_its_reason(show):
     assert "cited: unchecked Statement From a book. Place claims.py Not checked It is imported." in show("cited")
 
 
+@pytest.mark.thorough
 def test_a_proof_is_shown_with_its_steps_and_facts(run_cli):
     outcome = run_cli("show", "theorem-4:logarithm", "--jobs", 1)
     assert outcome.exit_code == 0

@@ -111,6 +111,7 @@ def finish(process):
         process.kill()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("kind", ENDLESS)
 def test_an_endless_claim_is_stopped_and_named(write_claims, kind):
     source, example = ENDLESS[kind]
@@ -121,6 +122,7 @@ def test_an_endless_claim_is_stopped_and_named(write_claims, kind):
     assert "did not end in time" in endless["message"] and example in endless["message"]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("command", ["check", "constants", "audit"])
 def test_each_command_has_a_limit_by_default(write_claims, command):
     write_claims(IMPORTS + ENDLESS["loop"][0])
@@ -128,6 +130,7 @@ def test_each_command_has_a_limit_by_default(write_claims, command):
     assert status == 1 and "did not end in time" in str(report)
 
 
+@pytest.mark.thorough
 def test_the_time_in_which_a_worker_cannot_run_does_not_count(write_claims):
     write_claims(
         """
@@ -192,6 +195,7 @@ def test_best_constant_in_python_ends_too(monkeypatch):
     assert "with k = 3" in best_constant(claim("endless", k=st.just(3))(spin), Settings(seconds=0.1)).error
 
 
+@pytest.mark.thorough
 def test_many_short_examples_and_a_long_one_within_the_given_time_are_not_stopped(monkeypatch):
     monkeypatch.setattr(watchdog, "STEP_SECONDS", 1.0)
     monkeypatch.setattr(watchdog, "OVERTIME_SECONDS", 0.5)

@@ -55,6 +55,7 @@ def assert_has_values(result, body, points):
         assert sp.simplify(result.expression.subs(symbols).doit() - sp.sympify(real(body(**exact)))) == 0, point
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "body",
     [
@@ -74,12 +75,14 @@ def test_a_formula_for_small_sizes_is_not_given_for_all(body):
     assert_has_values(result, body, [{"n": size} for size in (*range(1, 16), 49, 50, 51)])
 
 
+@pytest.mark.thorough
 def test_a_formula_that_gives_way_to_none_is_not_given():
     result = checked(lambda n: n if n <= 11 else eig_max(path(n) + diag([1 / (i + 1) for i in range(n)])), n=SIZES)
     assert (result.verdict, result.expression) == ("undecided", None)
     assert "n fits some values, but not that at n = 12" in result.message
 
 
+@pytest.mark.thorough
 def test_a_formula_that_holds_from_some_size_on_says_so():
     result = checked(
         lambda n: n**2 if n >= 7 else eig_max(path(n + 6) + diag([1 / (i + 1) for i in range(n + 6)])), n=SIZES
@@ -106,6 +109,7 @@ def test_a_formula_for_part_of_a_range_is_not_given_for_all(body):
     assert_has_values(checked(body, a=reals(-2, 2)), body, [{"a": Fraction(x)} for x in values])
 
 
+@pytest.mark.thorough
 def test_branches_in_two_parameters_and_in_two_sizes():
     def radius(a, b):
         return spectral_radius(diag([a, 2 * b]))
@@ -119,6 +123,7 @@ def test_branches_in_two_parameters_and_in_two_sizes():
     assert_has_values(checked(energy, n=integers(1, search_to=6), k=SIZES), energy, points)
 
 
+@pytest.mark.thorough
 def test_a_quotient_that_vanishes_inside_the_range_is_not_divided_by():
     def energy(k, a):
         return gramian(a * eye(1), eye(1), k)[0, 0]
@@ -127,6 +132,7 @@ def test_a_quotient_that_vanishes_inside_the_range_is_not_divided_by():
     assert_has_values(result, energy, [{"k": 4, "a": Fraction(x)} for x in ("0", "1/3", "1")])
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("offset", [TINY, TINY**10])
 def test_a_formula_that_is_only_close_is_not_given(offset):
     def corner(n):
@@ -153,6 +159,7 @@ def test_floats_get_no_formula(body):
     assert (result.verdict, result.expression) == ("undecided", None) and "exact values" in result.message
 
 
+@pytest.mark.thorough
 def test_a_body_with_a_loop_gets_a_formula_but_no_proof():
     def cost(k, a):
         costs = [0]
@@ -173,11 +180,13 @@ def test_no_formula_comes_with_the_exact_values():
     assert "2 at n = 1; 29/12 at n = 2" in result.message
 
 
+@pytest.mark.thorough
 def test_a_quantity_that_is_undefined_somewhere_does_not_pass():
     result = checked(lambda a: inv(diag([a, 1]))[0, 0], a=reals(0, 1))
     assert result.verdict == "undecided" and "undefined" in result.message
 
 
+@pytest.mark.thorough
 def test_premises_and_dependent_ranges_are_kept():
     def gap(a, b):
         assume(a > b)

@@ -38,6 +38,7 @@ MINE = """
 """
 
 
+@pytest.mark.thorough
 def test_every_report_shows_the_formula(write_claims, run_cli, tmp_path):
     write_claims(MINE)
     assert "Closed form: 2^n·ρ^n. Rate in n: 2·ρ." in run_cli("check", "claims.py", "--html", "page.html").output
@@ -95,6 +96,7 @@ def test_a_formula_survives_the_way_to_a_term_and_back(expression):
     assert sp.simplify(sp.sympify(to_term(expression)) / expression) == 1
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("claim", "expected"),
     [
@@ -111,6 +113,7 @@ def test_the_papers_formulas_are_derived(claim, expected):
     assert claim.details.expects(result.verdict) and result.expression == expected
 
 
+@pytest.mark.thorough
 def test_another_system_gives_another_formula_which_the_old_proof_does_not_prove(monkeypatch):
     def stronger(n, rho):
         return System(families.chain(n, 3 * rho), 3 * rho * unit_vector(n, n))

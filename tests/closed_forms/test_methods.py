@@ -50,6 +50,7 @@ def checked(body):
     return closed_form("quantity", examples=24, **strategies)(body).check(), Domain(Strategies(strategies))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("id", ONE_FOR_EACH_METHOD.split())
 def test_the_textbook_formula_is_derived(id):
     body, answer = CASES[id]
@@ -60,6 +61,7 @@ def test_the_textbook_formula_is_derived(id):
         assert abs(mine - theirs) <= 1e-30 * abs(theirs)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("id", ["none:jordan-gap", "none:prime-volume", "none:quintic", "none:chain-regulator"])
 def test_a_quantity_with_no_formula_gets_none(id):
     result, _ = checked(CASES[id][0])
@@ -107,6 +109,7 @@ def damped_energy(a, b):
     return h2_norm(A, [0, 1], [[0, 1]], discrete=False) ** 2
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "body",
     [

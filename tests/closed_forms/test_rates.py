@@ -63,6 +63,7 @@ def test_an_order_needs_its_leading_coefficient():
     assert rate_of(1 - sp.cos(sp.pi / (n + 1)), 0, 1) == (1, True, -2)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("low", "rate", "line"), [("1/10", a, "1/(1 − a)²"), ("-1/2", abs(a), "1/(1 − |a|)²")])
 def test_the_rate_of_a_derived_formula_is_reported(low, rate, line):
     def far_variance(n, a):

@@ -64,11 +64,13 @@ def test_every_pair_of_two_bounded_sizes_is_tried():
     assert result.expression is None or result.expression.subs({n: 16, sp.Symbol("k", integer=True): 31}) != 2
 
 
+@pytest.mark.thorough
 def test_a_range_that_is_too_long_is_not_said_to_be_exhausted():
     message = checked(lambda n: math.gcd(n, 2 * n), n=st.integers(1, 10**6)).message
     assert "at every n from 1 to" in message and "and at some up to" in message and "from 1 to 1000000" not in message
 
 
+@pytest.mark.thorough
 def test_an_exception_that_recurs_is_not_listed_as_the_only_one(monkeypatch):
     monkeypatch.setattr("lticheck.closed_forms.findings.SECONDS", 2)
     assert checked(lambda n: math.gcd(n, 199), n=SIZES).expression is None

@@ -134,6 +134,7 @@ def test_long_chains_of_operations_do_not_overflow_the_stack():
     assert lc.norm(x) > 3000
 
 
+@pytest.mark.thorough
 def test_the_infinite_gramian_of_a_rotated_jordan_block_near_the_circle():
     n, v = 20, lc.matrix(list(range(1, 21)))
     J = lc.matrix([[1 - Fraction(1, 10**9) if i == j else int(j == i + 1) for j in range(n)] for i in range(n)])

@@ -55,6 +55,7 @@ def die_once(marker):
     return marker.name
 
 
+@pytest.mark.thorough
 def test_a_lost_task_is_tried_again(tmp_path):
     assert sorted(name for _, name in run_tasks(die_once, [tmp_path / name for name in "abc"], jobs=2)) == list("abc")
 
@@ -97,6 +98,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)])
 def test_workers_end_quietly_with_their_parent(tmp_path, send, number):
     (tmp_path / "script.py").write_text(SCRIPT)
@@ -127,6 +129,7 @@ assert (errors[0] == errors[1]).all()
 """
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "method", sorted({"fork", "forkserver", "spawn"}.intersection(multiprocessing.get_all_start_methods()))
 )
@@ -155,6 +158,7 @@ def hoard(megabytes, kept=[]):  # noqa: B006
     return len(kept)
 
 
+@pytest.mark.thorough
 def test_a_worker_keeps_a_large_cache():
     with closing(Worker(hoard)) as worker:
         assert [worker.run(megabytes) for megabytes in (0, 400, 0)] == [1, 2, 3]
@@ -169,6 +173,7 @@ def cluster(tmp_path):
         yield cluster
 
 
+@pytest.mark.thorough
 def test_a_cluster_survives_a_task_that_kills_its_worker(cluster):
     tasks = [(abs, -k) for k in range(6)]  # Dask would call these tuples if it saw them.
     results = dict(run_tasks(lambda t: os._exit(1) if t[1] == -3 else t[1], tasks, scheduler=cluster.scheduler_address))

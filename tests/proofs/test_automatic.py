@@ -121,6 +121,7 @@ def test_a_long_product_telescopes(factor, proved):
     assert bool(AutomaticProof(made.reading).find()) == proved
 
 
+@pytest.mark.thorough
 def test_the_message_gives_the_sizes(patient):
     def message(body, n):
         result = claim("sized", n=n, A=lambda n: matrices(n))(body).check()
@@ -139,6 +140,7 @@ def test_the_message_gives_the_sizes_that_only_a_domain_needs():
     assert made.check().message.endswith("for n >= 3")
 
 
+@pytest.mark.thorough
 def test_the_semidefinite_order_needs_symmetry(monkeypatch):
     monkeypatch.setattr(unaided, "WORK", 500_000)
     made = claim("skew", n=integers(1, search_to=1), A=lambda n: matrices(n))(lambda n, A: psd_leq(A, A.T))

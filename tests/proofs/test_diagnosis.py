@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+import pytest
+
 from lticheck import claim, derivation, exp, family, norm, psd_leq, trace
 from lticheck.proofs import binomial, matrix_variable, real_variables, tends, textbook
 from lticheck.proofs.textbook.elementary import exp_cubic
@@ -69,6 +71,7 @@ def test_a_limit_names_its_index_and_where_it_starts():
     assert "the divisor k - 2000 may be zero, for some k from 1000 on" in late_pole.check().message
 
 
+@pytest.mark.thorough
 def test_a_reason_whose_premise_is_not_shown():
     @derivation("weighted")
     def weighted(d, x, t):
@@ -128,6 +131,7 @@ def test_a_family_whose_members_leave_the_class():
     assert "It is false at" in outside.check().message
 
 
+@pytest.mark.thorough
 def test_an_induction_may_start_below_a_premise():
     def steps(d, x, k):
         return d.qed(by=d.induction(d.target, on=k, step=lambda so_far: [(1 + x) * so_far, d.have(k * x**2 >= 0)]))

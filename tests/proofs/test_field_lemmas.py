@@ -70,7 +70,8 @@ def test_without_a_premise_it_is_not_proved(id):
     assert AutomaticProof(weaker).find() is None
 
 
-@pytest.mark.parametrize("id", tiered(SHARP, first=QUICK.__contains__))
+@pytest.mark.thorough
+@pytest.mark.parametrize("id", SHARP)
 def test_with_a_wrong_constant_it_is_not_proved(id, monkeypatch):
     monkeypatch.setattr(Probes, "refute", lambda *_: False)  # Or the search would not even begin.
     statement = statement_of(id)

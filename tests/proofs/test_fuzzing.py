@@ -24,8 +24,7 @@ from lticheck.verifier.proofs.printing import declaration, text
 from lticheck.verifier.proofs.rules import TAKES, Rules, Sequent
 from lticheck.verifier.proofs.terms import NUMBERS, bind, make, number, subterms
 
-from .checking import tiered
-
+SEEDS = [0, *(pytest.param(seed, marks=pytest.mark.thorough) for seed in (1, 2))]
 VARIABLES = declared("x, y, k: integer, n: integer, m: integer, f: function, X: n x n, Y: n x m, Z: m x n")
 PLAIN = {"+": operator.add, "-": operator.sub, "*": operator.mul, "negative": operator.neg, "abs": abs}
 PLAIN |= {"<=": operator.le, "<": operator.lt, "==": operator.eq, "!=": operator.ne, "maximum": max, "minimum": min}
@@ -155,7 +154,7 @@ def pick(random, items):
     return items[int(len(items) * random.random() ** 2)]
 
 
-@pytest.mark.parametrize("seed", tiered(range(3), first=lambda seed: seed == 0))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_terms_that_the_checker_identifies_are_equal(seed):
     rules, alike, compared = Rules(), defaultdict(list), 0
     for term in (x for x in random_terms(Random(seed), 2500) if x.sort != "function"):
@@ -175,7 +174,7 @@ def test_terms_that_the_checker_identifies_are_equal(seed):
     assert compared > 100
 
 
-@pytest.mark.parametrize("seed", tiered(range(3), first=lambda seed: seed == 0))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_derivation_is_true(seed):
     random, rules, used = Random(seed), Rules(), defaultdict(int)
     terms = random_terms(random, 150)

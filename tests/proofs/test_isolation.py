@@ -49,6 +49,7 @@ def test_a_cited_claim_is_read_again(monkeypatch):
     assert citing.proof(lambda d, k: d.qed(by=lemma.at(k=k))).check().verdict == "undecided"
 
 
+@pytest.mark.thorough
 def test_a_users_fact_is_read_and_tested_again(monkeypatch):
     @fact("line")
     def line(x):

@@ -45,12 +45,14 @@ def test_a_certificate_holds_the_steps_of_the_lemmas_that_it_cites():
         assert "fact:norm-least" in result.facts and "library:frobenius_of_product" not in result.facts
 
 
+@pytest.mark.thorough
 def test_wrong_steps_prove_nothing(monkeypatch):
     wrong = library.frobenius_of_product.certificate | {"reached": 0}
     monkeypatch.setitem(vars(library.frobenius_of_product), "certificate", wrong)
     assert citing().check().verdict == "undecided"
 
 
+@pytest.mark.thorough
 def test_without_its_steps_a_lemma_proves_nothing(monkeypatch, tmp_path):
     lemma = library.frobenius_of_product
     monkeypatch.setattr(lemma, "path", tmp_path / "missing.json")

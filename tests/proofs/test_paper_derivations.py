@@ -98,15 +98,8 @@ def falsified(statement):
     )
 
 
-SOME_AND_ALL = pytest.mark.parametrize(
-    ("claims", "least_steps"),
-    [([CLAIMS["lemma-2"], CLAIMS["lemma-E.1"]], 10), pytest.param(BY_ENTRIES, 100, marks=pytest.mark.thorough)],
-    ids=["some", "all"],
-)
-
-
-@SOME_AND_ALL
-def test_a_falsified_step_is_itself_rejected(claims, least_steps, lemmas_proved, monkeypatch):
+@pytest.mark.thorough
+def test_a_falsified_step_is_itself_rejected(lemmas_proved, monkeypatch):
     seen, wrongly_shown, trying = set(), [], []
 
     def wrong_first(proof, kind, statement, run):
@@ -118,13 +111,13 @@ def test_a_falsified_step_is_itself_rejected(claims, least_steps, lemmas_proved,
             trying.pop()
         return run(statement)
 
-    for claim in claims:
+    for claim in BY_ENTRIES:
         prove_again(claim, monkeypatch, wrong_first)
-    assert len(seen) > least_steps and not wrongly_shown
+    assert len(seen) > 100 and not wrongly_shown
 
 
-@SOME_AND_ALL
-def test_no_step_can_be_left_out(claims, least_steps, lemmas_proved, monkeypatch):
+@pytest.mark.thorough
+def test_no_step_can_be_left_out(lemmas_proved, monkeypatch):
     seen, needless = set(), []
 
     def without_the_next(proof, kind, statement, run):
@@ -134,7 +127,7 @@ def test_no_step_can_be_left_out(claims, least_steps, lemmas_proved, monkeypatch
         left_out.append(f"{place()[0].co_name}: {statement}")
         return kernel.deduce([], all_of(*(x == x for x in statement.free if sort_of(x) in ("real", "integer"))), [])
 
-    for claim in claims:
+    for claim in BY_ENTRIES:
         while True:
             left_out = []
             with suppress(Unproved, InputError):
@@ -142,7 +135,7 @@ def test_no_step_can_be_left_out(claims, least_steps, lemmas_proved, monkeypatch
                 needless += left_out
             if not left_out:
                 break
-    assert len(seen) > least_steps and not needless, "\n".join(needless)
+    assert len(seen) > 100 and not needless, "\n".join(needless)
 
 
 @pytest.mark.thorough
@@ -166,6 +159,7 @@ def test_the_checker_accepts_each_line_and_rejects_its_steps_for_a_false_one(mon
     assert len(lines) > 100
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("claim", PROVED, ids=lambda claim: claim.id)
 def test_each_proof_has_a_certificate_whose_printed_statement_reads_back(claim):
     certificate = json.loads(json.dumps(accepted(claim).certificate))
@@ -209,6 +203,7 @@ def test_a_bundle_replaces_the_search_unless_the_run_is_fresh(monkeypatch, tmp_p
     assert searches(monkeypatch, tmp_path, fresh=True) == lines
 
 
+@pytest.mark.thorough
 def test_a_damaged_bundle_or_one_of_other_lines_only_costs_the_search(monkeypatch, tmp_path):
     monkeypatch.setattr(store, "BUNDLES", [])
     with store.bundling(good := tmp_path / "good.xz"):
@@ -244,6 +239,7 @@ def test_a_result_that_rests_on_an_import_says_so():
     ]
 
 
+@pytest.mark.thorough
 def test_importing_the_derivations_does_not_import_sympy():
     imports = "from lticheck.claims.discovery import bundled; bundled()"
     subprocess.run([sys.executable, "-c", f"{imports}; import sys; assert 'sympy' not in sys.modules"], check=True)

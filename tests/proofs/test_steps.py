@@ -195,6 +195,7 @@ def test_false_limits(entry, limit):
         step("limit", [], tends(entry, limit))
 
 
+@pytest.mark.thorough
 def test_subdivision_covers_its_box_and_no_more():
     d = Proof()
     bound = d.subdivide(x * y * exp(-x - y) < Fraction(136, 1000), {x: (0, 2), y: (0, 2)})

@@ -161,6 +161,7 @@ def test_a_number_in_a_derivation_means_what_was_typed():
     assert "test_verdicts.py, line" in check(rounded).message
 
 
+@pytest.mark.thorough
 def test_a_proof_names_its_facts_and_falls_with_them():
     @fact("sine")
     def sine(x):

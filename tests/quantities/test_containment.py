@@ -256,6 +256,7 @@ def test_a_transient_too_long_to_scan_is_still_narrow(sign):
     assert low <= truth <= high <= low * (1 + 1e-12)
 
 
+@pytest.mark.thorough
 def test_a_long_transient_that_oscillates_is_still_enclosed():
     with pytest.warns(UserWarning, match="wider"):
         low, high = lt.transient(lt.kron(jordan(2, 1 - Fraction(1, 10**9)), TURN), 1).enclose()

@@ -105,6 +105,7 @@ def test_a_change_in_place_does_not_reach_the_counterexample(result_of):
     assert "x = [1; " in result_of(doubled).counterexample.values.text
 
 
+@pytest.mark.thorough
 def test_an_overflow_decides_nothing(result_of):
     result = result_of(lambda small: (small + small).min() > 0)
     assert (result.verdict, "overflows" in result.message) == ("undecided", True)
@@ -121,6 +122,7 @@ def diagonal_cleared(A):
     return np.trace(A) == 0
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("body", [real_part_kept, diagonal_cleared, lambda x: (x[0] > -2) + (x[1] > -2) == 2])
 def test_what_an_exact_array_cannot_follow_decides_nothing(body, result_of):
     assert result_of(body).verdict == "undecided"

@@ -176,6 +176,7 @@ def test_a_failure_past_a_tied_premise_is_doubtful(check):
     assert (result.verdict, "a premise could not be decided" in result.message) == ("undecided", True)
 
 
+@pytest.mark.thorough
 def test_too_many_examples_beyond_the_budget_are_no_pass(check):
     def body(x):
         assume(x < 0.8 or exp(log(x)) != x)

@@ -163,6 +163,7 @@ def test_a_float_kept_from_an_earlier_example_is_still_noticed(check):
     assert [check(body, k=st.integers(1, 2), j=K).verdict for _ in range(2)] == ["suspect"] * 2
 
 
+@pytest.mark.thorough
 def test_a_librarys_exception_discards_the_example_and_can_be_caught(check):
     def guarded(A):
         try:
@@ -201,6 +202,7 @@ def shares(draw):
     return a, b
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("body", "strategies"),
     [
@@ -254,6 +256,7 @@ SPELLINGS = [
 ]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("with_source", [True, False])
 def test_no_spelling_of_a_true_claim_is_refuted(with_source, tmp_path):
     rng = random.Random(with_source)
@@ -298,11 +301,13 @@ def output_of(*arguments):
     return subprocess.run([sys.executable, *arguments], input=SESSION, capture_output=True, text=True).stdout
 
 
+@pytest.mark.thorough
 def test_a_claim_on_the_command_line_needs_no_file():
     output = output_of("-c", SESSION)
     assert all(part in output for part in ("'passed'", "'refuted'", "'k = 30'")) and "numerical" not in output
 
 
+@pytest.mark.thorough
 def test_piped_code_has_no_source_and_is_only_numerical():
     output = output_of("-")
     assert "'passed'" in output and "'undecided'" in output and "certified" not in output

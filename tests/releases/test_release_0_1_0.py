@@ -19,6 +19,7 @@ UPGRADES = {
 """The verdicts that the changelog lists as changed."""
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("page", sorted(RELEASE.glob("*.py.txt")), ids=lambda page: page.name)
 def test_the_programs_of_its_manual_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

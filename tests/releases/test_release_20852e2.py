@@ -21,6 +21,7 @@ def in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("LTICHECK_HOME", str(tmp_path))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("page", sorted(RELEASE.glob("*.py.txt")), ids=lambda page: page.name)
 def test_the_programs_of_its_manual_run(page):
     code = page.read_text(encoding="utf-8")

@@ -67,6 +67,7 @@ def test_the_python_evaluates_both_sides_exactly(name):
     assert list(map(float, names["sides"])) == certified(witness(name))
 
 
+@pytest.mark.thorough
 @pytest.mark.skipif(not shutil.which("octave"), reason="Octave, with its control package, is not on PATH")
 def test_the_matlab_evaluates_both_sides(tmp_path):
     script = "\n".join(["pkg load control", *(f"clear\n{witness(name).matlab}" for name in NAMES)])

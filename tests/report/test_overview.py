@@ -100,6 +100,7 @@ claims = [
 """
 
 
+@pytest.mark.thorough
 def test_each_claim_of_a_user_has_its_row_whatever_its_id(write_claims, run_cli):
     output = run_cli("check", write_claims(OWN), "--json", "out.json", "--jobs", 1).stdout
     rows = [(row["name"], row["status"]) for row in json.loads(Path("out.json").read_text())["results"]]
@@ -107,12 +108,14 @@ def test_each_claim_of_a_user_has_its_row_whatever_its_id(write_claims, run_cli)
     assert "open undecided Cause: the conclusion is undefined" in " ".join(output.split()) and "k = 8" in output
 
 
+@pytest.mark.thorough
 def test_the_root_cause_is_found_outside_the_selection(write_claims, run_cli):
     outcome = run_cli("check", write_claims(OWN), "theorem-3:part", "--json", "out.json", "--jobs", 1)
     (only,) = json.loads(Path("out.json").read_text())["claims"]
     assert (outcome.exit_code, only["root_causes"]) == (0, ["root"]) and "Root cause: root." in outcome.stdout
 
 
+@pytest.mark.thorough
 def test_a_row_counts_ties_and_a_mistyped_id_is_named(write_claims, run_cli):
     write_claims('c = claim("tied", k=st.integers(4000, 4030), uses="lemma-G1")(lambda k: 1 + exp(-k) <= 1)')
     outcome = run_cli("check", "claims.py")

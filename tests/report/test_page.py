@@ -180,6 +180,7 @@ def test_the_table_the_cards_and_the_filter_use_the_same_words(paper):
         assert badges() == {status}
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("size", [DESKTOP, PHONES[0]])
 def test_a_reason_is_a_link_and_back_restores_the_place_and_the_filter(browser, paper_file, size):
     paper = browser.open(paper_file, size)
@@ -198,6 +199,7 @@ def test_a_reason_is_a_link_and_back_restores_the_place_and_the_filter(browser, 
     paper.wait(lambda: paper.in_view(".claim[open]"))
 
 
+@pytest.mark.thorough
 def test_back_restores_the_words_of_the_filter(paper):
     paper.filter("Theorem 5")
     paper.click("#results td a", "Lemma G.1")
@@ -242,6 +244,7 @@ def test_formulas_stay_in_their_boxes_and_the_font_stretches_brackets(page):
     assert "written in claims.py" in page.each("header")[0]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("size", PHONES)
 def test_on_a_phone_the_graph_scrolls_and_the_filter_stays_usable(browser, paper_file, size):
     paper = browser.open(paper_file, size)
@@ -264,6 +267,7 @@ def test_the_first_screen_gives_the_status_of_each_theorem(paper, audit):
     assert len(chips) == 5 and "Tsiamis and Pappas" in paper.each("header")[0]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("centimetres", [(21, 29.7), (21.59, 27.94)])
 def test_the_erratum_follows_the_table_and_prints_on_three_pages(paper, audit, centimetres):
     assert paper.each("#results + #erratum .entry", "e.dataset.status") == ["false"] * len(audit.findings)

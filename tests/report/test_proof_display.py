@@ -26,6 +26,7 @@ def steps(d, x):
 """
 
 
+@pytest.mark.thorough
 def test_each_step_cites_what_it_uses_and_each_scope_ends(write_claims, run_cli):
     output = run_cli("show", "cases", write_claims(PROOF), "--jobs", 1).stdout
     shown = output.partition("The proof, as checked (5 steps)\n")[2].partition("\n\n")[0]

@@ -19,6 +19,7 @@ from lticheck.strategies import matrices, reals
 BRIEF = Settings(seconds=1.5)
 
 
+@pytest.mark.thorough
 def test_the_ratio_is_a_lower_bound_that_reaches_the_supremum_for_each_n():
     found = best_constant(claim("trace", A=matrices((1, 3)))(lambda A: trace(A) <= norm(A)), BRIEF)
     assert all(0.99 * n <= ratio <= n for n, ratio in found.tightness.by_n.items())
@@ -41,6 +42,7 @@ def as_python(x, y):
     return (x <= 1) & (x * y == y * x) & (y <= 8) & (sums[0] <= 100)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("body", "ratios"), [(as_formula, [1, 0.25, 0, 0.03]), (as_python, [1, 0.25, 0.03])])
 def test_each_inequality_has_its_own_ratio(body, ratios):
     found = best_constant(claim("parts", x=reals(0, 1), y=reals(0, 2))(body), Settings(seconds=1))
@@ -48,6 +50,7 @@ def test_each_inequality_has_its_own_ratio(body, ratios):
     assert (found.parts[0].formula, found.parts[-1].formula, found.upper) == ("x <= 1", "x + y <= 100", None)
 
 
+@pytest.mark.thorough
 def test_a_side_condition_does_not_stand_for_a_bound_that_no_example_decides():
     found = climbed(bundled().entries["theorem-3"].claim, Settings(seconds=1))
     assert found.tightness is None and max(part.ratio or 0 for part in found.parts) == 1
@@ -65,6 +68,7 @@ def test_a_semidefinite_inequality_has_a_ratio_and_not_the_gap_of_zero_matrices(
     assert best_constant(ordered, Settings(seconds=0.5)).parts[0].ratio == pytest.approx(0.2)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("id", "power"), [("lemma-1", 1), ("corollary-C.1", 2)])
 @pytest.mark.parametrize("seconds", [0.3, 2.5])
 def test_each_ratio_by_n_that_is_shown_is_the_true_one(id, power, seconds):
@@ -105,6 +109,7 @@ def test_the_audit_tells_a_tightening_that_is_noticed_from_one_that_is_not():
     assert [probe.refuted for probe in power_audit(linear).probes] == [True, True, False]
 
 
+@pytest.mark.thorough
 def test_the_ratio_is_given_for_each_dimension_and_each_rung_of_an_integer():
     growing = claim("growing", A=matrices((1, 3)), k=st.integers(1, 3))(lambda A, k: trace(A) <= k**2 * norm(A))
     found = best_constant(growing, BRIEF, by=["n", "k", "absent"])
@@ -118,6 +123,7 @@ def test_a_cell_is_never_outside_a_dependent_range():
     assert dict(cells) == pytest.approx({(n, k): k / n / 2 for n in (1, 2, 3) for k in range(1, n + 1)})
 
 
+@pytest.mark.thorough
 def test_only_a_proved_claim_has_an_upper_end():
     proved = best_constant(bundled().entries["lemma-E.1"].claim, Settings(seconds=0.3))
     assert (proved.verdict, proved.upper, proved.tightness.ratio <= 1) == ("proved", 1, True)
@@ -128,6 +134,7 @@ def run_constants(*arguments):
     return CliRunner().invoke(command, [*map(str, arguments), "--time", "0.4", "--jobs", "1"])
 
 
+@pytest.mark.thorough
 def test_no_factor_is_offered_where_the_right_side_vanishes():
     output = run_constants("lemma-1:k-zero").output
     assert "no factor mends it" in output
@@ -143,6 +150,7 @@ def test_the_command_leads_with_the_named_claim_and_writes_its_cells(tmp_path):
     assert "<svg" in plot.read_text()
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("name", "message"), [("j", "no selected claim has an argument"), ("S", "not an integer")])
 def test_a_name_that_is_no_integer_argument_is_refused(name, message):
     result = run_constants("lemma-1:sharper", "--by", name)

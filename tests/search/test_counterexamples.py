@@ -39,23 +39,27 @@ def needle(high):
     return claim("needle", x=reals(0, high))(lambda x: abs(91 * x - 37) > 0)
 
 
+@pytest.mark.thorough
 def test_a_found_counterexample_is_tried_first_next_time_unless_fresh():
     assert needle(1).check().examples > 1
     assert needle(1).check(Settings(seed=5)).examples == 1
     assert needle(1).check(Settings(seed=5, fresh=True)).examples > 1
 
 
+@pytest.mark.thorough
 def test_a_stored_example_outside_the_changed_premises_does_not_count():
     assert needle(1).check().verdict == "refuted"
     assert needle(real("1/4")).check().verdict == "proved"  # The search comes first, and would have refuted it.
 
 
+@pytest.mark.thorough
 def test_a_listed_example_outside_the_premises_does_not_count():
     explosive = [{"S": System([[2]], [1])}]
     listed = claim("listed", S=systems(n=1), known=explosive, examples=99)(lambda S: norm(S.A) <= 1)
     assert listed.check().verdict == "proved"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "damage", ["", "[]", '{"format": 1, "choices": [{"argument": "x", "kind": "member", "value": [[]]}]}']
 )
@@ -66,6 +70,7 @@ def test_a_damaged_store_costs_only_a_new_search(damage):
     assert needle(1).check().verdict == "refuted"
 
 
+@pytest.mark.thorough
 def test_format_1_opens():
     needle(1).check()
     (path,) = store.home().rglob("*.json")

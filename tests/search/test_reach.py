@@ -61,6 +61,7 @@ def test_a_matrix_equation_among_the_premises_is_solved_for():
     assert is_refuted(slow, A=stable_matrices(3), P=definite_matrices(3))
 
 
+@pytest.mark.thorough
 def test_a_true_claim_gets_examples_that_meet_its_equation():
     @claim("lyapunov", A=stable_matrices(3), P=definite_matrices(3))
     def lyapunov(A, P):

@@ -230,6 +230,7 @@ def test_a_claim_that_cannot_be_compiled_is_still_searched(monkeypatch, on_float
     assert (result.verdict, result.screened, result.examples > 100) == ("passed", 0, True)
 
 
+@pytest.mark.thorough
 def test_a_climb_refutes_a_claim_of_many_entries_within_its_premises():
     @claim("product", x=st.lists(reals(0, 1), min_size=12, max_size=12), examples=8000)
     def weighted(x):

@@ -76,6 +76,7 @@ def test_a_faulty_declaration_is_named(body, example, cause):
         sharp_constant("c", fails_with=0, example=example, x=reals(0, 1))(body)
 
 
+@pytest.mark.thorough
 def test_the_table_opens_the_command_and_stands_in_the_reports(write_claims, run_cli, tmp_path):
     write_claims(MINE)
     lines = run_cli("constants", "claims.py", "--time", 0.2, "--json", "c.json").stdout.splitlines()

@@ -78,6 +78,7 @@ def test_a_body_that_catches_the_refusal_refutes_nothing():
     assert searched(body).verdict == "passed"
 
 
+@pytest.mark.thorough
 def test_the_clock_ends_what_the_count_misjudges_and_the_search_gets_its_time_back(monkeypatch):
     monkeypatch.setattr(work, "MOST_WORK", 0.25)
     monkeypatch.setattr(watchdog, "OVERTIME_SECONDS", 0.5)
@@ -132,6 +133,7 @@ def test_a_large_equation_with_no_solution_is_doubtful_and_not_merely_slow():
     assert result.verdict == "undecided" and "no unique solution" in result.message
 
 
+@pytest.mark.thorough
 def test_a_huge_determinant_is_refused_before_it_starts():
     result = searched(lambda k: det(kron(eye(30), eye(30) * sqrt(2))) >= k, most=0)
     assert result.verdict == "undecided" and "too slow" in result.message

@@ -87,6 +87,7 @@ TRUE = {
 }
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", TRUE)
 def test_true_claims_pass(name):
     body, strategies = TRUE[name]
@@ -134,6 +135,7 @@ def test_the_search_finds_a_narrow_premise():
     assert check(body, 5000, x=reals(0, 1), y=reals(0, 1)).verdict == "refuted"
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("premise", "verdict"),
     [

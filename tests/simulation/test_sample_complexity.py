@@ -26,6 +26,7 @@ def test_the_confidence_criterion_has_its_known_limit():
     assert result.interval[0] < result.samples < result.interval[1]
 
 
+@pytest.mark.thorough
 def test_the_intervals_cover_the_truth():
     intervals = [sample_complexity(WHITE, 0.02, trials=128, seed=seed).interval for seed in range(40)]
     assert sum(low <= 2 / math.pi / 0.02**2 <= high for low, high in intervals) >= 34
@@ -45,6 +46,7 @@ def test_quantile_limits_are_the_tightest_order_statistics_with_the_stated_confi
     assert below.sf(high - 1) <= 0.025 < below.sf(high - 2)
 
 
+@pytest.mark.thorough
 def test_the_result_depends_on_the_seed_and_not_on_the_workers():
     S = System([[0.5, 0.5], [0, 0.5]], [0, 1], [0, 1])
     one, two, other = (sample_complexity(S, 0.03, trials=200, seed=s, jobs=j) for s, j in ((1, 1), (1, 2), (2, 1)))

@@ -29,6 +29,7 @@ def test_fits_tell_exponential_from_polynomial_growth():
     assert fit_growth({5: 10, 6: 20, 7: 40}) is None
 
 
+@pytest.mark.thorough
 def test_an_interrupted_sweep_resumes_to_the_same_result(tmp_path):
     def sweep(name, trials=20, seed=0):
         return Sweep([SMALL], tmp_path / name, trials=trials, seed=seed)
@@ -42,6 +43,7 @@ def test_an_interrupted_sweep_resumes_to_the_same_result(tmp_path):
     assert len(sweep("whole", trials=21).missing) == len(sweep("whole", seed=1).missing) == 4
 
 
+@pytest.mark.thorough
 def test_a_cluster_gives_the_same_points(tmp_path):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": None, "local_directory": str(tmp_path), "silence_logs": 50}

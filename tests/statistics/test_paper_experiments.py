@@ -52,6 +52,7 @@ def test_the_figures_agree_with_separate_simulations(figure, series, expected):
     assert found == pytest.approx(expected, rel=0.1)
 
 
+@pytest.mark.thorough
 def test_the_integrator_past_the_reach_of_doubles():
     assert sample_complexity(driven_jordan(1, 20), 0.005, trials=64).samples == pytest.approx(125, rel=0.1)
 

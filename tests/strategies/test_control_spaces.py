@@ -48,6 +48,7 @@ def test_draws_and_repairs_are_members(space):
         assert (member := space.nearest(grids)) is None or space.contains(member)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("discrete", [True, False])
 def test_plants_reach_the_edges_and_gains_stabilise_them(discrete):
     growth = (lambda A: lt.spectral_radius(A) - 1) if discrete else lt.spectral_abscissa
@@ -91,6 +92,7 @@ def test_impossible_options_raise_at_once(build):
         build()
 
 
+@pytest.mark.thorough
 def test_the_premises_stand_in_the_formula_and_the_certificate():
     @claim(
         "everything",

@@ -132,6 +132,7 @@ def test_reals_stay_on_the_safe_side_of_rounded_and_irrational_bounds():
     assert {"0", "1", "1/2"} <= {str(x) for x in members(reals(0, 1), 300)}
 
 
+@pytest.mark.thorough
 def test_each_thin_set_is_reached():
     dice, space = Dice(Random(1)), systems()
     reached = Counter(region for _ in range(1200) for region in regions([space.sample(dice)]))
