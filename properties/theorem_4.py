@@ -68,7 +68,7 @@ def small_index_is_easy(S, A2, M, mu, kappa, N, epsilon, delta, c, p):
 )
 def strong_couplings_are_easy(n, p, r, A, B, H, M, mu, kappa, C, c, N, epsilon, delta):
     """Under Assumption 1, let (A, [H B]) have an index of at most κ and couplings of at least μ. Then least squares
-    with white inputs needs at most 2c log 2c samples, where c is a constant times
+    with white inputs needs at most 2L log 2L samples, where L is a constant times
     n³ M³ κ (1 + 4M²/μ²)^(2κ) (1 + 1/ε²) (1 + log(1/δ)).
     """
     G = block([H, B])
