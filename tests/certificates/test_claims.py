@@ -79,7 +79,7 @@ def test_an_unknown_operation_leaves_the_rest_verified(certify):
 
 
 def test_a_statement_beyond_the_budget_is_marked(certify, monkeypatch):
-    monkeypatch.setattr(verifier.limits.Budget, "most", 100_000)
+    monkeypatch.setattr(verifier.limits.ArithmeticBudget, "most", 100_000)
     X = matrix([[(i * i + j) % 7 for j in range(20)] for i in range(20)])
     certificate = certify(norm(X[:2, :2]) < 0, [sigma_min(X**50) >= -1, X[0, 1] == 1], X=X)
     assert ["unchecked" in statement for statement in certificate["premises"]] == [True, False]

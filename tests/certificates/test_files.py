@@ -126,7 +126,7 @@ BAD_FILES = {
 
 @pytest.mark.parametrize("name", BAD_FILES)
 def test_a_bad_file_is_refused_with_its_cause(run, name, monkeypatch):
-    monkeypatch.setattr(verifier.limits.Budget, "most", verifier.limits.MOST_WORK // 10)
+    monkeypatch.setattr(verifier.limits.ArithmeticBudget, "most", verifier.limits.MOST_WORK // 10)
     content, cause = BAD_FILES[name]
     status, output = run(content)
     assert status == 2
@@ -203,7 +203,7 @@ def random_graph(random):
 
 @pytest.mark.thorough
 def test_random_graphs_of_extreme_numbers_never_crash_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(verifier.limits.Budget, "most", 50_000)
+    monkeypatch.setattr(verifier.limits.ArithmeticBudget, "most", 50_000)
     random, path, statuses = Random(0), tmp_path / "random.json", set()
     for _ in range(400):
         path.write_text(json.dumps(random_graph(random)))

@@ -10,7 +10,7 @@ from flint import acb, arb, fmpq, fmpq_mat
 
 from lticheck.control.distance import DistanceSolver, kernel
 from lticheck.control.distance.balls import Pencil, RightInverse
-from lticheck.control.distance.budget import Budget
+from lticheck.control.distance.budget import SolverBudget
 from lticheck.control.distance.crude import krylov_bound
 from lticheck.control.distance.descent import UPPER
 from lticheck.control.distance.rings import Rings
@@ -101,9 +101,9 @@ def test_the_tail_of_a_right_inverse_is_bounded(pairs, n):
 def test_rings_prove_a_level_only_if_it_is_true(n, centre, radius):
     M, distance = np.eye(n, n + 1) + np.eye(n, n + 1, 1), math.sin(math.pi / (n + 1))
     rings = Rings(M, centre, centre + 1j * (radius or math.cos(math.pi / (n + 1))))
-    assert rings.proves(distance * 0.99, 0.01, Budget(1000, None)) or centre != 1
+    assert rings.proves(distance * 0.99, 0.01, SolverBudget(1000, None)) or centre != 1
     for excess in (1e-2, 1e-4, 1e-7, 1e-13):
-        assert not rings.proves(distance * (1 + excess), 0.01, Budget(1000, None))
+        assert not rings.proves(distance * (1 + excess), 0.01, SolverBudget(1000, None))
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mat
 from lticheck.claims.example import Example
 from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import TracedInt
 from lticheck.verifier.counterexamples import FORMAT
@@ -37,10 +37,10 @@ class Record:
 
     def __init__(self, example: Example) -> None:
         self.data = blank(example)
-        self.live: list[Node] = []
+        self.live: list[LazyValue] = []
         self._positions: dict[int, int] = {}
         self._seen: dict[str, int] = {}
-        self._kept: list[Node] = []
+        self._kept: list[LazyValue] = []
         for name, value in example.inputs.items():
             self._add_input(name, value.node if isinstance(value, TracedInt) else value)
         self.data["gaps"] += [f"the premises of {name}, drawn from {text}" for name, text in example.opaque.items()]
@@ -58,7 +58,7 @@ class Record:
             )
 
     def _add_input(self, name: str, value: Any) -> None:
-        exact = value.rational() if isinstance(value, Node) and not value.has_float else None
+        exact = value.rational() if isinstance(value, LazyValue) and not value.has_float else None
         if exact is None or (isinstance(value, Matrix) and not value.shape[0]):
             short = isinstance(value, bool | str | None) or (isinstance(value, int) and abs(value) < 10**100)
             shown = f"{name} = {value!r}" if short else name
@@ -91,14 +91,14 @@ class Record:
                 self._seen[key] = 0
                 self.data[section].append({"about": about, **sides})
 
-    def _position(self, top: Node) -> int:
+    def _position(self, top: LazyValue) -> int:
         waiting = [top]
         while waiting:
             node = waiting.pop()
             if id(node) in self._positions:
                 continue
             operands = [arg.node if isinstance(arg, TracedInt) else arg for arg in node.args]
-            if missing := [arg for arg in operands if isinstance(arg, Node) and id(arg) not in self._positions]:
+            if missing := [arg for arg in operands if isinstance(arg, LazyValue) and id(arg) not in self._positions]:
                 waiting += [node, *reversed(missing)]
                 continue
             entry = [node.op.name, *self._operands(node)]
@@ -110,7 +110,7 @@ class Record:
                 self.live.append(node)
         return self._positions[id(top)]
 
-    def _operands(self, node: Node) -> list[Any]:
+    def _operands(self, node: LazyValue) -> list[Any]:
         name, args = node.op.name, node.args
         if name not in OPERATIONS:
             raise Unsupported(f"the verifier does not know the operation {name}")
@@ -130,7 +130,7 @@ class Record:
             return {"node": self._positions[id(value.node)]}
         return (
             self._positions[id(value)]
-            if isinstance(value, Node)
+            if isinstance(value, LazyValue)
             else list(value)
             if isinstance(value, tuple)
             else value

@@ -11,7 +11,7 @@ from lticheck.certificates.recording import Record, matrix_text, number_text
 from lticheck.control.approximation import positive_floor, size, symmetric_midpoint
 from lticheck.errors import Undecided
 from lticheck.exact.matrix_operations import identity
-from lticheck.exact.node import Node, TooWide
+from lticheck.exact.node import LazyValue, TooWide
 from lticheck.exact.precision import LADDER, LAST, SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
 from lticheck.quantities.spectra import OrderedRoot
@@ -67,7 +67,7 @@ class Searcher(Graph):
         raise self._failures.get(i, Unproved(f"no witness was found for {self.texts[i]}"))
 
 
-def _proposals(node: Node, operands: list[Any]) -> Iterator[dict[str, Any] | None]:
+def _proposals(node: LazyValue, operands: list[Any]) -> Iterator[dict[str, Any] | None]:
     """The sharpest first. None is for the cases that need no witness."""
     name, exact = node.op.name, all(X.is_exact() for X in operands if isinstance(X, Matrix))
     with suppress(Undecided, TooWide):
@@ -94,7 +94,7 @@ def _precision() -> tuple[int, int]:
     return digits, next((bits for bits in LADDER if bits >= max(SECOND, 4 * digits)), LAST)
 
 
-def _solutions(node: Node, exact: bool) -> Iterator[dict[str, Any]]:
+def _solutions(node: LazyValue, exact: bool) -> Iterator[dict[str, Any]]:
     """For a Riccati equation or a square root."""
     if exact and (X := node.rational()) is not None:
         yield {"solution": matrix_text(X), "exact": True, "floor": "0"}
@@ -110,7 +110,7 @@ def _solutions(node: Node, exact: bool) -> Iterator[dict[str, Any]]:
         yield {"solution": rows, "exact": False, "floor": floor}
 
 
-def _balls(node: Node, bits: int) -> Iterator[Any]:
+def _balls(node: LazyValue, bits: int) -> Iterator[Any]:
     """An ill-conditioned value may need the next precision."""
     for tried in [rung for rung in LADDER if rung >= bits][:2]:
         with suppress(TooWide):
@@ -126,7 +126,7 @@ def _peaks(node: PeakGain, exact: bool) -> Iterator[dict[str, str]]:
         yield interval | {"frequency": "infinity" if at is None else decimal_bounds(at, budget.digits)[0]}
 
 
-def _intervals(node: Node) -> Iterator[dict[str, str]]:
+def _intervals(node: LazyValue) -> Iterator[dict[str, str]]:
     """Ever wider ones, since the verifier's own rounding may hide what a narrow one needs."""
     digits, bits = _precision()
     # A multiple root needs a far wider interval, and each attempt at a whole polynomial is dear.

@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.real import Real
 
 _A_RUN, _A_NODE, _AN_ENTRY, _A_FORMULA_STEP = 3e-4, 2e-5, 2e-7, 4e-6
@@ -19,13 +19,13 @@ def cost_of_value(value: Real | None) -> float:
     return _A_RUN + (0 if value is None else sum(map(_cost_of_node, value.descendants())))
 
 
-def _cost_of_node(node: Node) -> float:
-    rows = max((size for x in (node, *node.args) if isinstance(x, Node) for size in x.shape), default=0)
+def _cost_of_node(node: LazyValue) -> float:
+    rows = max((size for x in (node, *node.args) if isinstance(x, LazyValue) for size in x.shape), default=0)
     steps = max((abs(x) for x in node.args if isinstance(x, int)), default=0) if node.op.grows else 0
     return _A_NODE + _AN_ENTRY * rows**2 * (1 + steps) + _for_each_cube(node) * rows**3
 
 
-def _for_each_cube(node: Node) -> float:
+def _for_each_cube(node: LazyValue) -> float:
     if node.op.name in _BY_SEARCH:
         return 5e-5
     if node.op.name in _BY_ELIMINATION:

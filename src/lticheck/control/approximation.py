@@ -10,7 +10,7 @@ from flint import arb, arb_mat, ctx, fmpq, fmpq_mat
 from lticheck.exact import float_spectra, precise_spectra
 from lticheck.exact.float_balls import FloatBall, joined, ones
 from lticheck.exact.matrix_operations import identity, select, side_by_side, stack
-from lticheck.exact.node import Node, TooWide
+from lticheck.exact.node import LazyValue, TooWide
 from lticheck.exact.precision import CHEAP_BITS, FIRST, LAST, REFINED, SECOND, THIRD, working_precision
 from lticheck.exact.rationals import dyadic, endpoints, fraction, rational
 from lticheck.exact.work import spend_on_products
@@ -87,7 +87,7 @@ def matrix_sign(Z: arb_mat, *, polar: bool = False) -> arb_mat:
     raise TooWide
 
 
-def rational_guess(node: Node, limit: int) -> Any:
+def rational_guess(node: LazyValue, limit: int) -> Any:
     """The short fractions in a value's enclosure, for an exact test to confirm. A higher limit looks closer."""
     ball = node.ball(FIRST if limit <= LAST else SECOND if limit <= CHEAP_BITS else THIRD)
     found: list[fmpq] = []

@@ -14,7 +14,7 @@ from lticheck.exact import latex
 from lticheck.exact import matrix_operations as ops
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.float_balls import exact_ball
-from lticheck.exact.node import Node, Operation, TooWide, Undefined, yielding
+from lticheck.exact.node import LazyValue, Operation, TooWide, Undefined, yielding
 from lticheck.exact.precision import LADDER, MOST_BITS, THIRD
 from lticheck.exact.rationals import fraction, rational, typed_decimal
 from lticheck.exact.real import Real, integer_or_none, lifted, real, scalar_or_none
@@ -24,7 +24,7 @@ from lticheck.exact.trace import note_float
 MOST_ENTRIES = 16_000_000
 
 
-class Matrix(Node):
+class Matrix(LazyValue):
     """A real matrix, exact unless something irrational went into it. Build one with `matrix`."""
 
     __slots__ = ("shape",)
@@ -282,7 +282,7 @@ def matrix(value: Any) -> Matrix:
     kinds = set(map(type, entries))
     if kinds <= {fmpq}:
         return from_exact(fmpq_mat(*shape, entries))
-    if any(issubclass(kind, Node) for kind in kinds):
+    if any(issubclass(kind, LazyValue) for kind in kinds):
         return assembled(shape, entries)
     made = Matrix(shape, ops.FLOATS, entries, exact=fmpq_mat(*shape, list(map(rational, entries))))
     made.has_float = True
@@ -315,6 +315,6 @@ def _entry(value: Any) -> Any:
         raise InputError("a matrix has two dimensions, but this has more")
     if isinstance(value, float | np.floating):
         return value if (typed := typed_decimal(value)) is None else typed
-    if isinstance(value, Node) or type(value).__module__.startswith("sympy."):
+    if isinstance(value, LazyValue) or type(value).__module__.startswith("sympy."):
         return real(value)
     return rational(bool(value) if isinstance(value, np.bool_) else value)

@@ -36,7 +36,7 @@ class TooLong(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    """How to compute a node from its operands' values. A subclass of Node may compute for itself instead."""
+    """How to compute a node from its operands' values. A subclass of LazyValue may compute for itself instead."""
 
     name: str
     on_balls: Callable[..., Any] | None = None
@@ -85,7 +85,7 @@ class RealValued:
     conjugate, real, imag = conj, property(conj), property(lambda self: 0 * self)
 
 
-class Node(RealValued):
+class LazyValue(RealValued):
     """`args` holds other nodes and plain parameters, such as an exponent. Nodes never change."""
 
     __slots__ = ("_balls", "_exact", "_tried", "args", "depth", "has_distance", "has_float", "op")
@@ -100,7 +100,7 @@ class Node(RealValued):
         self._balls: dict[int, Any] = {}
         depth, has_distance, has_float = 0, False, False
         for arg in args:
-            if isinstance(arg, Node):
+            if isinstance(arg, LazyValue):
                 depth = arg.depth if arg.depth > depth else depth
                 has_distance = has_distance or arg.has_distance
                 has_float = has_float or arg.has_float
@@ -141,19 +141,19 @@ class Node(RealValued):
             ball = self._balls[bits] = self._enclose(bits) if self._exact is None else self.as_ball(self._exact)
         return ball
 
-    def descendants(self) -> list["Node"]:
+    def descendants(self) -> list["LazyValue"]:
         """This node and all below it, each once, operands first."""
-        found: dict[int, Node] = {}
+        found: dict[int, LazyValue] = {}
         stack = [self]
         while stack:
             node = stack.pop()
             if id(node) not in found:
                 found[id(node)] = node
-                stack.extend(arg for arg in node.args if isinstance(arg, Node))
+                stack.extend(arg for arg in node.args if isinstance(arg, LazyValue))
         return sorted(found.values(), key=lambda node: node.depth)
 
     def _enclose(self, bits: int) -> Any:
-        operands = [arg.enclosure(bits) if isinstance(arg, Node) else arg for arg in self.args]
+        operands = [arg.enclosure(bits) if isinstance(arg, LazyValue) else arg for arg in self.args]
         if bits > REFINED or (self.shape and self.shape[0] > _MOST_FREE_ROWS):
             inner = self.args[0].shape[1] if self.op.name in _CUBIC else 1
             work.spend(work.multiplications(math.prod(self.shape) * inner))
@@ -191,7 +191,7 @@ class Node(RealValued):
             return None
         operands = []
         for arg in self.args:
-            if isinstance(arg, Node):
+            if isinstance(arg, LazyValue):
                 arg._find_exact(limit)
                 if arg._exact is None:
                     return None
@@ -213,8 +213,8 @@ class Node(RealValued):
             raise TypeError("only rational values can be pickled; send the inputs, or the bounds from .enclose()")
         return exact
 
-    def __copy__(self) -> "Node":
+    def __copy__(self) -> "LazyValue":
         return self
 
-    def __deepcopy__(self, memo: object) -> "Node":
+    def __deepcopy__(self, memo: object) -> "LazyValue":
         return self

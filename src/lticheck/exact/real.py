@@ -19,7 +19,7 @@ from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
 from lticheck.exact import scalar_operations as ops
 from lticheck.exact.comparison import Comparison, Relation
-from lticheck.exact.node import Node, Operation, TooWide, level
+from lticheck.exact.node import LazyValue, Operation, TooWide, level
 from lticheck.exact.precision import FIRST, LADDER, LARGEST_PRECISE, MOST_BITS, THIRD
 from lticheck.exact.rationals import decimal_bounds, endpoints, fraction, rational, typed_decimal
 from lticheck.exact.trace import note_float
@@ -38,7 +38,7 @@ def lifted(value: complex) -> Any:
 
 def _arithmetic(op: Operation, *, reflected: bool = False) -> Callable[["Real", Any], "Real"]:
     def method(self: "Real", other: Any) -> "Real":
-        if op is ops.MULTIPLY and isinstance(other, Node) and not isinstance(other, Real):
+        if op is ops.MULTIPLY and isinstance(other, LazyValue) and not isinstance(other, Real):
             return NotImplemented  # type: ignore[no-any-return]  # A multiple of a matrix is a matrix, even a 1x1 one.
         if isinstance(other, complex) and other.imag:
             return UFUNCS[op.name](*((lifted(other), self) if reflected else (self, lifted(other))))  # type: ignore[no-any-return]
@@ -67,7 +67,7 @@ def _against_infinity(value: "Real", symbol: str, ordered: bool) -> Comparison:
     return Relation(0 * value, "<", real(1 if holds else -1))
 
 
-class Real(Node):
+class Real(LazyValue):
     """A real number, known as precisely as a comparison needs. Build one with `real`."""
 
     __slots__ = ()
@@ -339,7 +339,7 @@ def real(value: Any) -> Real:
 def scalar_or_none(value: Any) -> Real | None:
     if isinstance(value, int):
         return value.node if type(value) is TracedInt else constant(fmpq(value))
-    if isinstance(value, Node):
+    if isinstance(value, LazyValue):
         return value if isinstance(value, Real) else value[0, 0] if value.shape == (1, 1) else None  # type: ignore
     if isinstance(value, float | np.floating):
         return long_float(value) if (typed := typed_decimal(value)) is None else constant(typed)

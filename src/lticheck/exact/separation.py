@@ -4,7 +4,7 @@ Liouville's inequality: a non-zero algebraic number of degree at most D and Weil
 least 2^(-D h). Heights add under products, and add with one more bit under sums.
 """
 
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.precision import LAST
 
 _DEEPEST = 40
@@ -14,17 +14,17 @@ class _NotCheaplyAlgebraic(Exception):
     pass
 
 
-def separation_bits(left: Node, right: Node) -> int | None:
+def separation_bits(left: LazyValue, right: LazyValue) -> int | None:
     """A number b such that the two are equal if they differ by less than 2^-b, or None if no small one is known."""
     degrees: dict[int, int] = {}
     heights: dict[int, float] = {}
 
-    def height(node: Node) -> float:
+    def height(node: LazyValue) -> float:
         if id(node) not in heights:
             heights[id(node)] = first_height(node)
         return heights[id(node)]
 
-    def first_height(node: Node) -> float:
+    def first_height(node: LazyValue) -> float:
         if (exact := node.rational()) is not None:
             return float(exact.height_bits())
         if size := node.algebraic_size():

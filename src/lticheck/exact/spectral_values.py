@@ -6,7 +6,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 
 from lticheck.exact import float_spectra, outer_eigenvalue, precise_spectra
 from lticheck.exact.matrix_operations import small_gram
-from lticheck.exact.node import Node, Operation, TooWide
+from lticheck.exact.node import LazyValue, Operation, TooWide
 from lticheck.exact.polynomials import (
     characteristic_if_worthwhile,
     mahler_bits,
@@ -78,7 +78,7 @@ class MatrixRoot(Root):
         return super().compute_exact(limit) if scaled.rad() < 1 and scaled.contains_integer() else None
 
 
-def cheap_exact(matrix: Node) -> fmpq_mat | None:
+def cheap_exact(matrix: LazyValue) -> fmpq_mat | None:
     if min(matrix.shape) > _LARGEST_ALGEBRAIC:
         return None
     exact = matrix.rational(LAST)
@@ -124,7 +124,7 @@ class SingularValue(MatrixRoot):
     __slots__ = ()
 
     @classmethod
-    def largest(cls, matrix: Node) -> "SingularValue":
+    def largest(cls, matrix: LazyValue) -> "SingularValue":
         return cls(NORM, matrix)
 
     def compute_ball(self, bits: int, *operands: Any) -> arb:
@@ -177,7 +177,7 @@ class LeastEigenvalue(MatrixRoot):
         return 1 if mirrored[0] else 0
 
 
-def outermost(matrix: Node, ball: arb_mat, bits: int, measure: Measure) -> arb:
+def outermost(matrix: LazyValue, ball: arb_mat, bits: int, measure: Measure) -> arb:
     """The largest modulus or real part of an eigenvalue."""
     if bits <= SECOND:
         found = outer_eigenvalue.in_floats(ball, measure)
@@ -188,7 +188,7 @@ def outermost(matrix: Node, ball: arb_mat, bits: int, measure: Measure) -> arb:
     return outer_eigenvalue.outermost(ball, exact, bits, measure)
 
 
-def sign_in_floats(matrix: Node, value: fmpq, measure: Measure) -> int | None:
+def sign_in_floats(matrix: LazyValue, value: fmpq, measure: Measure) -> int | None:
     """Against a rational matrix's outermost eigenvalue, if the matrix is large and floats can tell."""
     if matrix.shape[0] <= _LARGEST_WITH_CHEAP_SIGN:
         return None

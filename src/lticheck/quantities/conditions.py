@@ -9,14 +9,14 @@ import numpy as np
 
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.node import Node, TooWide, Undefined
+from lticheck.exact.node import LazyValue, TooWide, Undefined
 from lticheck.exact.precision import LAST
 from lticheck.exact.trace import is_unjudged
 from lticheck.quantities.complex import Complex
 from lticheck.quantities.linalg import _symmetric
 from lticheck.quantities.matrices import matrix
 
-Value = TypeVar("Value", bound=Node)
+Value = TypeVar("Value", bound=LazyValue)
 
 
 class OutsideDomain(Undefined, InputError):

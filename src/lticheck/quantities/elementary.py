@@ -12,7 +12,7 @@ from flint import arb, fmpq
 from lticheck.errors import InputError
 from lticheck.exact.arithmetic import divide, power
 from lticheck.exact.matrix import matrix
-from lticheck.exact.node import Node, Operation, Undefined, level
+from lticheck.exact.node import LazyValue, Operation, Undefined, level
 from lticheck.exact.real import UFUNCS, Real, integer_or_none
 from lticheck.exact.real import real as real_value
 from lticheck.exact.scalar_operations import MAXIMUM, MINIMUM, exact_power
@@ -102,7 +102,7 @@ def minimum(*values: Any) -> Real:
 def _extreme(pick: Callable[[Any, Any], Any], over_range: str, neutral: float, values: tuple[Any, ...]) -> Any:
     if len(values) == 1 and isinstance(values[0], Sequence):
         return values[0].extreme(over_range)
-    if len(values) == 1 and isinstance(values[0], Iterable) and not isinstance(values[0], Node | str):
+    if len(values) == 1 and isinstance(values[0], Iterable) and not isinstance(values[0], LazyValue | str):
         values = tuple(values[0])
     operands = [real(x) for x in values if not (isinstance(x, float) and x == neutral)]
     if not operands:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 from flint import fmpq
 
-from lticheck.exact.node import Node, Operation
+from lticheck.exact.node import LazyValue, Operation
 from lticheck.exact.real import UFUNCS, Real, TracedInt, real
 from lticheck.exact.trace import current_trace, note_decision
 from lticheck.terms.syntax import is_symbolic, node, of_sort
@@ -53,7 +53,7 @@ def elementary(operation: Operation, latex: str = "", **options: Any) -> Callabl
     return UFUNCS[name]
 
 
-def traced(op: Operation, value: int, *operands: Node | int) -> int:
+def traced(op: Operation, value: int, *operands: LazyValue | int) -> int:
     """An integer that a certificate can recompute from its operands."""
     trace = current_trace.get()
     if trace is None or trace.names is None:
@@ -61,7 +61,7 @@ def traced(op: Operation, value: int, *operands: Node | int) -> int:
     return TracedInt(value, Real(op, *(real(x) if isinstance(x, int) else x for x in operands), exact=fmpq(value)))
 
 
-def counted(op: Operation, count: int, *operands: Node | int) -> int:
+def counted(op: Operation, count: int, *operands: LazyValue | int) -> int:
     """A rank or an index. It is put on record, since the claim may go on to loop over it."""
     if (trace := current_trace.get()) and trace.in_body:
         note_decision(Real(op, *operands, exact=fmpq(count)) == count, True, "count")

@@ -5,7 +5,7 @@ from typing import Any
 from lticheck.errors import Undecided
 from lticheck.exact.comparison import Comparison, Junction, Relation
 from lticheck.exact.matrix import Matrix, assembled
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.real import Real, real
 from lticheck.terms.tree import RECORDS
 
@@ -25,8 +25,8 @@ def widened(value: Any, done: dict[int, Any] | None = None) -> Any:
     return done[id(value)]
 
 
-def _rebuilt(value: Node, done: dict[int, Any]) -> Any:
-    op, operands = value.op, [done.get(id(x), x) if isinstance(x, Node) else x for x in value.args]
+def _rebuilt(value: LazyValue, done: dict[int, Any]) -> Any:
+    op, operands = value.op, [done.get(id(x), x) if isinstance(x, LazyValue) else x for x in value.args]
     if op.name == "floats":
         return widened(assembled(value.shape, operands[0]), done)
     if op.name == "float":

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lticheck.exact.comparison import Comparison
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.real import Real
 from lticheck.exact.trace import current_trace
 from lticheck.quantities.complex import Complex
@@ -79,7 +79,7 @@ def named(name: str, value: Any) -> Any:
     if isinstance(value, System):
         for part, X in value.matrices().items():
             named(f"{name}.{part}", X)
-    elif isinstance(value, Node) and (trace := current_trace.get()) and trace.names is not None:
+    elif isinstance(value, LazyValue) and (trace := current_trace.get()) and trace.names is not None:
         trace.names.setdefault(id(value), (value, name))
     return value
 

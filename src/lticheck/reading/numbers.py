@@ -16,7 +16,7 @@ from lticheck.errors import InputError, Undecided
 from lticheck.exact.arithmetic import divide, power
 from lticheck.exact.comparison import Comparison
 from lticheck.exact.matrix import Matrix, matrix
-from lticheck.exact.node import Node, TooWide, Undefined, level
+from lticheck.exact.node import LazyValue, TooWide, Undefined, level
 from lticheck.exact.precision import LADDER
 from lticheck.exact.real import Real, TracedInt, real
 from lticheck.exact.trace import current_trace, is_numerical, note_float
@@ -146,7 +146,7 @@ def arithmetic(name: str, left: Any, right: Any) -> Any:
     other = right if array is left else left
     if array is not None and isinstance(other, Matrix | MatrixTerm):
         return OPERATORS[name](*(matrix(x) if x is array else x for x in (left, right)))
-    if array is None and (isinstance(left, Node) or isinstance(right, Node) or level(left) or level(right)):
+    if array is None and (isinstance(left, LazyValue) or isinstance(right, LazyValue) or level(left) or level(right)):
         return OPERATORS[name](exact(left, even_now=True), exact(right, even_now=True))
     return noticed(getattr(operator, name)(rounded(left), rounded(right)), "an operator")
 
@@ -179,7 +179,7 @@ class Raised(Undefined, ZeroDivisionError, np.linalg.LinAlgError):
 
 def checked(value: Any) -> Any:
     """Inside `try`, a value that does not exist has to raise now, and not when it is first compared."""
-    for bits in LADDER if isinstance(value, Node) else ():
+    for bits in LADDER if isinstance(value, LazyValue) else ():
         try:
             value.ball(bits)
             return value

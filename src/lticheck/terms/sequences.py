@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison
-from lticheck.exact.node import Node as Value
+from lticheck.exact.node import LazyValue
 from lticheck.terms.binding import bind, substitute
 from lticheck.terms.language import every, index_for, tabulated, total
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, fresh, node, of_sort, scalar, simplified
@@ -78,6 +78,6 @@ def _substituted(item: Any, values: dict[Term, Any]) -> Any:
         return Sequence(item.index, *(_substituted(part, values) for part in (item.item, item.first, item.last)))
     if isinstance(item, Node):
         return substitute(item, values)
-    if not isinstance(item, int | Fraction | Value | Comparison):
+    if not isinstance(item, int | Fraction | LazyValue | Comparison):
         raise InputError("a list of symbolic length holds numbers, matrices or comparisons")
     return item

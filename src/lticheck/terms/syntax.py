@@ -275,7 +275,7 @@ def lift(value: Any, known: dict[int, Any] | None = None) -> Any:
         return node(value.symbol, lift(value.left, known), lift(value.right, known))
     if isinstance(value, Junction):
         return reduce(lambda p, q: node(value.kind, p, q), (lift(part, known) for part in value.parts))
-    if not isinstance(value, lazy.Node):
+    if not isinstance(value, lazy.LazyValue):
         return formula(value.value) if isinstance(value, Truth) else lift(real(value), known)
     for part in () if id(value) in known else value.descendants():
         if id(part) not in known:
@@ -284,7 +284,7 @@ def lift(value: Any, known: dict[int, Any] | None = None) -> Any:
     return known[id(value)]
 
 
-def _lifted(value: lazy.Node, known: dict[int, Any]) -> Any:
+def _lifted(value: lazy.LazyValue, known: dict[int, Any]) -> Any:
     name, args = OPERATORS.get(value.op.name, value.op.name), value.args
     if name in ("constant", "rows", "columns"):
         return node("number", fraction(value.rational()))
@@ -312,7 +312,7 @@ def term(value: Any) -> Term:
         return value.entry(1, 1)
     if isinstance(value, numbers.Rational) and not type(value).__module__.startswith("sympy."):
         return node("number", Fraction(int(value.numerator), int(value.denominator)))
-    if isinstance(value, lazy.Node | float | str):
+    if isinstance(value, lazy.LazyValue | float | str):
         return lift(real(value))
     raise InputError(f"expected a number or a term built from lticheck's functions; got {type(value).__name__}")
 

@@ -28,7 +28,7 @@ def contexts(digits: int) -> list[Context]:
     return [Context(digits, rounding, MIN_EMIN, MAX_EMAX) for rounding in (ROUND_FLOOR, ROUND_CEILING)]
 
 
-class Budget(threading.local):
+class ArithmeticBudget(threading.local):
     most = MOST_WORK
 
     def start(self, digits: int, exact_bits: int) -> None:
@@ -63,4 +63,4 @@ class ProofBudget(threading.local):
             raise Refused("it needs more work than the verifier's limit")
 
 
-budget, proof_budget = Budget(), ProofBudget()
+budget, proof_budget = ArithmeticBudget(), ProofBudget()

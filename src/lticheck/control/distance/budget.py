@@ -6,7 +6,7 @@ import time
 _SECONDS_BY_DEFAULT = 60.0
 
 
-class Budget:
+class SolverBudget:
     """Work is counted in cells and is deterministic; time is not."""
 
     __slots__ = ("_deadline", "work")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from flint import acb, arb, fmpq_mat
 
 from lticheck.control.distance.balls import CORNERS, Pencil, RightInverse, Sample, powers_taken
-from lticheck.control.distance.budget import Budget
+from lticheck.control.distance.budget import SolverBudget
 from lticheck.exact.precision import working_precision
 
 # What each step costs in cells of the compiled kernel.
@@ -75,13 +75,13 @@ class PreciseSearch:
         self.open += [cell for cell in self._closed if not cell.bound >= level]
         self._closed = [cell for cell in self._closed if cell.bound >= level]
 
-    def polish(self, rtol: float, budget: Budget) -> None:
+    def polish(self, rtol: float, budget: SolverBudget) -> None:
         """Makes the upper bound a local minimum, to well within `rtol`."""
         if self._polished < _digits(rtol):
             self._descend(self.best.s, self.best.upper.sqrt(), rtol, budget)
             self._polished = _digits(rtol)
 
-    def settle_next(self, rtol: float, budget: Budget, hand_back: Callable[[Cell], bool]) -> None:
+    def settle_next(self, rtol: float, budget: SolverBudget, hand_back: Callable[[Cell], bool]) -> None:
         """Proves or splits one open cell. `hand_back` takes the parts that floats can try again."""
         cell = self.open.popleft()
         budget.spend(_SPLIT_WORK)
@@ -93,7 +93,7 @@ class PreciseSearch:
             parts = [Cell(cell.s + corner * half, half, cell.bound) for corner in CORNERS]
         self.open += [part for part in parts if not hand_back(part)]
 
-    def _is_proved(self, cell: Cell, rtol: float, budget: Budget) -> bool:
+    def _is_proved(self, cell: Cell, rtol: float, budget: SolverBudget) -> bool:
         if self._is_covered(cell, rtol):
             return True
         with self._pencil(rtol, cell.half) as pencil:
@@ -126,7 +126,7 @@ class PreciseSearch:
         with working_precision(_digits(rtol) + 16):
             return (self.best.upper * (1 - arb(rtol))).upper()
 
-    def _descend(self, s: acb, reach: arb, rtol: float, budget: Budget) -> Sample:
+    def _descend(self, s: acb, reach: arb, rtol: float, budget: SolverBudget) -> Sample:
         """Starts again with more bits for as long as the descent outruns the precision."""
         while True:
             start = self.best.upper
@@ -143,7 +143,7 @@ class PreciseSearch:
                     return found
                 s, reach = found.s, found.upper.sqrt()
 
-    def _mark_basin(self, minimum: Sample, scale: arb, rtol: float, budget: Budget) -> None:
+    def _mark_basin(self, minimum: Sample, scale: arb, rtol: float, budget: SolverBudget) -> None:
         """Proves a square about a local minimum. It is often vastly wider than sigma, and saves the way down."""
         budget.spend(_CELL_WORK)
         with self._pencil(rtol, scale * 2**16) as pencil:

@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from lticheck.control.distance.budget import Budget
+from lticheck.control.distance.budget import SolverBudget
 from lticheck.control.distance.compiled import TINY, UNIT
 from lticheck.control.distance.dense import cholesky_of_each
 from lticheck.control.distance.descent import BEST_X, BEST_Y, UPPER, descend
@@ -57,7 +57,7 @@ class Rings:
         """Roughly the tolerance below which rounding would spoil the proof."""
         return 16 * self._rounding * (self._mass + 4 * self._n) / (upper * upper)
 
-    def proves(self, level: float, rtol: float, budget: Budget) -> bool:
+    def proves(self, level: float, rtol: float, budget: SolverBudget) -> bool:
         """Whether the distance is at least `level`. A ring that fails is cut in two."""
         t = self._first_circles(level * math.sqrt(rtol))
         Y = self._multipliers(t, level)

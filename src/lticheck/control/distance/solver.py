@@ -6,7 +6,7 @@ import numpy as np
 from flint import acb, arb, fmpq, fmpq_mat
 
 from lticheck.control.distance import kernel
-from lticheck.control.distance.budget import Budget
+from lticheck.control.distance.budget import SolverBudget
 from lticheck.control.distance.compiled import SMALLEST, TINY, UNIT
 from lticheck.control.distance.crude import krylov_bound
 from lticheck.control.distance.descent import BEST_X, BEST_Y, ESTIMATE, UPPER, descend
@@ -56,7 +56,7 @@ class DistanceSolver:
         """
         if not rtol > 0:
             raise InputError(f"rtol must be positive, got {rtol}")
-        budget = Budget(work, seconds)
+        budget = SolverBudget(work, seconds)
         if self._A.nrows() > _LARGEST_SMALL and not self._is_controllable():
             return _ZERO, _ZERO
         if not self._state[COUNT]:
@@ -85,7 +85,7 @@ class DistanceSolver:
         if not self._is_controllable():
             return _ZERO
         if self._A.nrows() <= _LARGEST_SMALL:  # On a larger pair, it would take most of a search's time.
-            self._in_balls().polish(_ESTIMATE_RTOL, Budget(math.inf, None))
+            self._in_balls().polish(_ESTIMATE_RTOL, SolverBudget(math.inf, None))
         return self._bounds()[1] * self._pair.scale
 
     @staticmethod
@@ -132,7 +132,7 @@ class DistanceSolver:
             self._controllable = is_controllable(self._A, self._H)
         return self._controllable
 
-    def _refine(self, rtol: float, final_rtol: float, budget: Budget) -> bool:
+    def _refine(self, rtol: float, final_rtol: float, budget: SolverBudget) -> bool:
         """Whether the whole plane was proved within the budget."""
         state, M = self._state, self._pair.floats
         state[CURSOR] = 0
@@ -160,7 +160,7 @@ class DistanceSolver:
                 self._hand_over()
         return True
 
-    def _try_rings(self, rtol: float, budget: Budget) -> None:
+    def _try_rings(self, rtol: float, budget: SolverBudget) -> None:
         """Tried once for each eightfold growth of the open cells."""
         M, state = self._pair.floats, self._state
         cells = self._cells[int(state[CURSOR]) : int(state[COUNT])]
@@ -210,7 +210,7 @@ class DistanceSolver:
         self._state[LOWER] = min(self._state[LOWER], bound)
         return True
 
-    def _settle_in_balls(self, rtol: float, budget: Budget) -> None:
+    def _settle_in_balls(self, rtol: float, budget: SolverBudget) -> None:
         precise = self._in_balls()
         precise.polish(rtol, budget)
         precise.settle_next(rtol, budget, self._hand_back)

@@ -16,8 +16,8 @@ from lticheck.proofs.algebra.ratios import (
     ONE,
     RING,
     ZERO,
-    Poly,
     Ratio,
+    RingElement,
     atoms_of,
     factorise,
     fraction,
@@ -126,7 +126,7 @@ class Atoms(Values):
         if not ratio.top:
             return None
         signs, (constant, factors) = self.signs, factorise(ratio.top)
-        top, bottom = Ratio.of(1 / constant).over(ratio.bottom), Counter[Poly]()
+        top, bottom = Ratio.of(1 / constant).over(ratio.bottom), Counter[RingElement]()
         for factor, exponent in factors:
             if factor not in signs.nonzero and (found := signs.sign(factor, ">")):
                 top, divisor, positive = top * found[0] ** exponent, factor * found[0], found[1]

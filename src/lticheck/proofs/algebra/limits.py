@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from lticheck.errors import Unproved
 from lticheck.proofs.algebra.entailment import Known, by_unfolding, derive
 from lticheck.proofs.algebra.normal_form import Context, Split
-from lticheck.proofs.algebra.ratios import ONE, RING, ZERO, Poly, Ratio, powers
+from lticheck.proofs.algebra.ratios import ONE, RING, ZERO, Ratio, RingElement, powers
 from lticheck.proofs.algebra.steps import NIL, UNITY, Shown, fresh, law
 from lticheck.verifier.proofs.axioms import AXIOMS
 from lticheck.verifier.proofs.domains import EVENTUALLY
@@ -99,7 +99,7 @@ class _Scales:
             step = law("limit-sum", [f, g, a, b, self.atoms.term(growth.coefficient)], step, decay)
         return step
 
-    def terms(self, poly: Poly) -> list[_Growth]:
+    def terms(self, poly: RingElement) -> list[_Growth]:
         grouped: dict[object, _Growth] = {}
         for monomial, weight in poly.items():
             coefficient, (b, p, q) = Ratio(RING.ground_new(weight)), (ONE, ZERO, ZERO)

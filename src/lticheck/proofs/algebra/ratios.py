@@ -16,9 +16,9 @@ from lticheck.errors import Unproved
 MAX_ATOMS = 48
 MAX_PRODUCT = 200_000
 RING = PolyRing([f"q{index}" for index in range(MAX_ATOMS)], QQ)
-Poly: TypeAlias = PolyElement
+RingElement: TypeAlias = PolyElement
 Monomial = tuple[int, ...]
-_NO_BOTTOM: Counter[Poly] = Counter()
+_NO_BOTTOM: Counter[RingElement] = Counter()
 _FLINT_RING = fmpq_mpoly_ctx.get(("q", MAX_ATOMS))
 
 
@@ -32,12 +32,12 @@ def powers(monomial: Monomial) -> tuple[tuple[int, int], ...]:
     return tuple((atom, exponent) for atom, exponent in enumerate(monomial) if exponent)
 
 
-def atoms_of(poly: Poly) -> set[int]:
+def atoms_of(poly: RingElement) -> set[int]:
     return {atom for monomial in poly for atom, _ in powers(monomial)}
 
 
 @lru_cache(maxsize=4096)
-def factorise(poly: Poly) -> tuple[Fraction, tuple[tuple[Poly, int], ...]]:
+def factorise(poly: RingElement) -> tuple[Fraction, tuple[tuple[RingElement, int], ...]]:
     """A constant and irreducible factors, by FLINT."""
     terms = {monomial: fmpq(int(c.numerator), int(c.denominator)) for monomial, c in poly.items()}
     constant, found = _FLINT_RING.from_dict(terms).factor()
@@ -48,12 +48,12 @@ def factorise(poly: Poly) -> tuple[Fraction, tuple[tuple[Poly, int], ...]]:
     return fraction(constant), factors
 
 
-def _expand(factors: Mapping[Poly, int]) -> Poly:
+def _expand(factors: Mapping[RingElement, int]) -> RingElement:
     return _product(tuple(factors.items()))
 
 
 @lru_cache(maxsize=4096)
-def _product(factors: tuple[tuple[Poly, int], ...]) -> Poly:
+def _product(factors: tuple[tuple[RingElement, int], ...]) -> RingElement:
     return prod((factor**exponent for factor, exponent in factors), start=RING.one)
 
 
@@ -62,9 +62,9 @@ class Ratio:
 
     __slots__ = ("_over", "bottom", "top")
 
-    def __init__(self, top: Poly, bottom: Counter[Poly] | None = None) -> None:
+    def __init__(self, top: RingElement, bottom: Counter[RingElement] | None = None) -> None:
         self.top = top
-        self._over: tuple[Counter[Poly], Poly] | None = None
+        self._over: tuple[Counter[RingElement], RingElement] | None = None
         self.bottom = bottom if bottom and top else _NO_BOTTOM
 
     @staticmethod
@@ -72,7 +72,7 @@ class Ratio:
     def of(value: Fraction | int) -> "Ratio":
         return Ratio(RING.ground_new(QQ(value.numerator, value.denominator)))
 
-    def over(self, bottom: Counter[Poly]) -> Poly:
+    def over(self, bottom: Counter[RingElement]) -> RingElement:
         """The top, when the bottom is enlarged to this one."""
         if self._over is None or self._over[0].items() != bottom.items():
             self._over = bottom, self.top * _expand(bottom - self.bottom)
@@ -98,7 +98,7 @@ class Ratio:
     def __pow__(self, exponent: int) -> "Ratio":
         return prod([self] * (exponent - 1), start=self) if exponent else ONE
 
-    def factors(self) -> tuple[Fraction, dict[Poly, int]]:
+    def factors(self) -> tuple[Fraction, dict[RingElement, int]]:
         """A constant and irreducible factors, those of the bottom with negative exponents."""
         constant, found = factorise(self.top)
         exponents = Counter(dict(found))
@@ -108,7 +108,7 @@ class Ratio:
             exponents.subtract({factor: exponent * times for factor, exponent in found})
         return constant, {factor: exponent for factor, exponent in exponents.items() if exponent}
 
-    def polynomial(self) -> Poly | None:
+    def polynomial(self) -> RingElement | None:
         if not self.bottom:
             return self.top
         quotient, remainder = self.top.div(_expand(self.bottom))
@@ -133,8 +133,8 @@ class Ratio:
 ZERO, ONE = Ratio.of(0), Ratio.of(1)
 
 
-def common_bottom(ratios: Iterable[Ratio]) -> Counter[Poly]:
-    bottom: Counter[Poly] = Counter()
+def common_bottom(ratios: Iterable[Ratio]) -> Counter[RingElement]:
+    bottom: Counter[RingElement] = Counter()
     for ratio in ratios:
         if ratio.bottom:
             bottom |= ratio.bottom

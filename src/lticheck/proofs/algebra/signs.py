@@ -16,8 +16,8 @@ from lticheck.proofs.algebra.ratios import (
     ONE,
     RING,
     Monomial,
-    Poly,
     Ratio,
+    RingElement,
     atoms_of,
     common_bottom,
     factorise,
@@ -36,7 +36,7 @@ _RELATIONS = {">=": "<=", ">": "<", "==": "==", "!=": "!="}
 class Factor(NamedTuple):
     """Part of a visible product. Without a proof it is a square, the denied claim, or a multiplier of an equation."""
 
-    poly: Poly
+    poly: RingElement
     proof: Shown | None = None
     squared: bool = False
 
@@ -47,7 +47,7 @@ Product = Sequence[Factor]
 class Row(NamedTuple):
     """A polynomial that is ">=", ">" or "==" zero, as the product of its factors shows."""
 
-    poly: Poly
+    poly: RingElement
     kind: str
     factors: Callable[[], Product]
 
@@ -61,7 +61,7 @@ class Known:
 
 
 @lru_cache(maxsize=2048)
-def _weights(rows: tuple[tuple[Poly, str], ...]) -> dict[int, Fraction] | None:
+def _weights(rows: tuple[tuple[RingElement, str], ...]) -> dict[int, Fraction] | None:
     """Under which 1, the rows and the negated equations add up to 0 > 0."""
     polys = [RING.one, *(poly for poly, _ in rows), *(-poly for poly, kind in rows if kind == "==")]
     strict = [True, *(kind == ">" for _, kind in rows)] + [False] * (len(polys) - len(rows) - 1)
@@ -78,7 +78,7 @@ def _tied_to(atoms: set[int], rows: list[Row]) -> list[Row]:
 
 
 @lru_cache(maxsize=65536)
-def _as_poly(monomial: Monomial) -> Poly:
+def _as_poly(monomial: Monomial) -> RingElement:
     return RING.one.mul_monom(monomial)
 
 
@@ -91,16 +91,16 @@ class Signs:
         self.known: list[Known] = []
         self.atom_terms: list[Term] = []
         self.integers: set[int] = set()
-        self.nonzero: dict[Poly, Shown] = {}
-        self.positive: dict[Poly, Shown] = {}
+        self.nonzero: dict[RingElement, Shown] = {}
+        self.positive: dict[RingElement, Shown] = {}
         """Every factor of a ratio's bottom is here."""
         self._atom_signs: dict[int, tuple[str, Shown | None]] = {}
-        self._signs: dict[tuple[Poly, str], tuple[int, Shown]] = {}
+        self._signs: dict[tuple[RingElement, str], tuple[int, Shown]] = {}
         self._about_indices: list[Known] = []
-        self._of_indices: dict[tuple[Poly, str], Shown | None] = {}
-        self._terms: dict[Poly, Term] = {}
+        self._of_indices: dict[tuple[RingElement, str], Shown | None] = {}
+        self._terms: dict[RingElement, Term] = {}
 
-    def term(self, poly: Poly) -> Term:
+    def term(self, poly: RingElement) -> Term:
         if poly not in self._terms:
             parts = []
             for monomial, weight in poly.items():
@@ -110,10 +110,10 @@ class Signs:
             self._terms[poly] = joined("+", parts)
         return self._terms[poly]
 
-    def comparison(self, poly: Poly, kind: str) -> Term:
+    def comparison(self, poly: RingElement, kind: str) -> Term:
         return make(_RELATIONS[kind], NIL, self.term(poly))
 
-    def positives(self, bottom: Counter[Poly]) -> list[Factor]:
+    def positives(self, bottom: Counter[RingElement]) -> list[Factor]:
         return [Factor(poly, self.positive[poly]) for poly in bottom.elements()]
 
     def visible(self, products: Iterable[Product]) -> tuple[Term, list[Step]]:
@@ -125,7 +125,9 @@ class Signs:
             facts += [x.proof() for x in factors if x.proof]
         return joined("+", parts), list(dict.fromkeys(facts))
 
-    def since(self, poly: Poly, kind: str, products: Callable[[], Iterable[Product]], scale: Product = ()) -> Shown:
+    def since(
+        self, poly: RingElement, kind: str, products: Callable[[], Iterable[Product]], scale: Product = ()
+    ) -> Shown:
         """The polynomial has this sign, since its product with the scale is the sum of the products."""
 
         def build() -> Step:
@@ -134,7 +136,7 @@ class Signs:
 
         return Later(build)
 
-    def _by_facts(self, poly: Poly, kind: str, *facts: Shown) -> Shown:
+    def _by_facts(self, poly: RingElement, kind: str, *facts: Shown) -> Shown:
         """The polynomial has this sign, since it is a constant or the facts leave it no other."""
         return Later(lambda: by_sign(self.comparison(poly, kind), [fact() for fact in facts]))
 
@@ -155,7 +157,7 @@ class Signs:
         if any(x.ratio.top.is_linear for x in self.known[before:]):
             self._atom_signs = {atom: found for atom, found in self._atom_signs.items() if found[0] == ">"}
 
-    def divides(self, factor: Poly, product: Poly, proof: Shown) -> Shown:
+    def divides(self, factor: RingElement, product: RingElement, proof: Shown) -> Shown:
         """A factor of what is not zero is not zero."""
         if factor == product:
             return proof
@@ -199,7 +201,7 @@ class Signs:
             return self._by_facts(ratio.top, "==", above, below)
         return None
 
-    def sign(self, poly: Poly, kind: str, quick: bool = False) -> tuple[int, Shown] | None:
+    def sign(self, poly: RingElement, kind: str, quick: bool = False) -> tuple[int, Shown] | None:
         """1 or -1, if that multiple of an irreducible `poly` is shown to be ">" or ">=" zero."""
         if (poly, kind) in self._signs:
             return self._signs[poly, kind]
@@ -212,7 +214,7 @@ class Signs:
                     return sign, shown
         return None
 
-    def _by_nonzero_factors(self, poly: Poly, quick: bool) -> Shown | None:
+    def _by_nonzero_factors(self, poly: RingElement, quick: bool) -> Shown | None:
         constant, factors = factorise(poly) if poly else (Fraction(1), ((poly, 1),))
         product = [_constant(constant)]
         for factor, exponent in factors:
@@ -222,7 +224,7 @@ class Signs:
             product += [Factor(factor, shown)] * exponent
         return self.since(poly, "!=", lambda: [product])
 
-    def _excludes_zero(self, factor: Poly, quick: bool) -> Shown | None:
+    def _excludes_zero(self, factor: RingElement, quick: bool) -> Shown | None:
         """That it is positive, negative or not zero."""
         shown = (
             self.nonzero.get(factor) or self.shows(Ratio(factor), ">", True) or self.shows(Ratio(-factor), ">", True)
@@ -231,7 +233,7 @@ class Signs:
             return shown
         return found[1] if (found := self.sign(factor, ">")) else None
 
-    def _by_factors(self, poly: Poly, kind: str) -> Shown | None:
+    def _by_factors(self, poly: RingElement, kind: str) -> Shown | None:
         if poly.is_ground:
             return None
         constant, factors = factorise(poly)
@@ -260,7 +262,7 @@ class Signs:
             constant, product = constant * found[0], product + [Factor(factor * found[0], found[1])] * exponent
         return self.since(poly, kind, lambda: [[_constant(constant), *product]]) if constant > 0 else None
 
-    def _rounding(self, ratio: Ratio, kind: str) -> tuple[Poly, Fraction, Fraction] | None:
+    def _rounding(self, ratio: Ratio, kind: str) -> tuple[RingElement, Fraction, Fraction] | None:
         """An inequality between integers is rounded: 2i > 1 becomes i - 1 >= 0.
 
         Returns the rounded polynomial z, and u and c such that the given one is u (z + 1 - c).
@@ -291,7 +293,7 @@ class Signs:
         witness, facts = self.visible(products)
         return Step("witness", facts, [goal, witness])
 
-    def _refuted(self, poly: Poly, kind: str, rows: list[Row]) -> Shown | None:
+    def _refuted(self, poly: RingElement, kind: str, rows: list[Row]) -> Shown | None:
         """The polynomial has this sign, since the rows, among which is its denial, contradict each other."""
         by_key = {row[:2]: row for row in reversed(rows)}
         rows = list(reversed(by_key.values()))
@@ -332,7 +334,7 @@ class Signs:
         rows += extra
         return [*rows, *self._monomial_rows(rows)]
 
-    def _over(self, known: Known, bottom: Counter[Poly]) -> Row:
+    def _over(self, known: Known, bottom: Counter[RingElement]) -> Row:
         ratio = known.ratio
         return Row(
             ratio.over(bottom), known.kind, lambda: [*known.row.factors(), *self.positives(bottom - ratio.bottom)]
@@ -346,7 +348,7 @@ class Signs:
                 yield Row(x.poly * y.poly, kind, lambda x=x, y=y: [*x.factors(), *y.factors()])  # type: ignore[misc]
         yield from self._multiples(rows, rows[-1].poly)
 
-    def _multiples(self, rows: list[Row], target: Poly) -> Iterator[Row]:
+    def _multiples(self, rows: list[Row], target: RingElement) -> Iterator[Row]:
         """The rows, times the monomials that make them meet a monomial of the target."""
         for row in rows:
             for monomial in dict.fromkeys(RING.monomial_div(wanted, own) for wanted in target for own in row.poly):
@@ -387,7 +389,7 @@ class Signs:
 
     def _eliminate(self, claim: Ratio) -> tuple[list[Known], Ratio, Callable[[Shown | None, str], Shown | None]]:
         """Use each equation to rewrite a power of one atom everywhere. The last result undoes that for a proof."""
-        known, history = list(self.known), list[tuple[Poly, Poly, Known, Product]]()
+        known, history = list(self.known), list[tuple[RingElement, RingElement, Known, Product]]()
         in_bottoms = Ratio(RING.one, common_bottom([claim, *(x.ratio for x in known)])).atoms()
         for _ in range(2):  # A later rewrite can bring back a square that an earlier one removed.
             for place in range(len(known)):
@@ -407,7 +409,9 @@ class Signs:
 
         return [x for x in known if x.ratio.top or x.kind == ">"], claim, back
 
-    def _restored(self, old: Poly, new: Poly, equation: Known, scale: Product, kind: str, shown: Shown | None) -> Shown:
+    def _restored(
+        self, old: RingElement, new: RingElement, equation: Known, scale: Product, kind: str, shown: Shown | None
+    ) -> Shown:
         return self.since(old, kind, lambda: [[Factor(new, shown)], _multiple(equation, old, scale, new)], scale)
 
     def _rewritten(self, known: Known, equation: Known, rule: tuple[int, int, Ratio]) -> Known:
@@ -421,7 +425,7 @@ class Signs:
 
         return Known(ratio, known.kind, self.since(ratio.top, known.kind, products))
 
-    def _solve(self, poly: Poly, excluded: set[int]) -> tuple[int, int, Ratio] | None:
+    def _solve(self, poly: RingElement, excluded: set[int]) -> tuple[int, int, Ratio] | None:
         """Read poly = 0 as atom ** degree = value, preferring a first power, a constant coefficient and a late atom."""
         degrees: dict[int, set[int]] = {}
         for monomial in poly:
@@ -446,7 +450,7 @@ class Signs:
         return None
 
 
-def _rewrite(ratio: Ratio, atom: int, degree: int, value: Ratio) -> tuple[Ratio, Counter[Poly]]:
+def _rewrite(ratio: Ratio, atom: int, degree: int, value: Ratio) -> tuple[Ratio, Counter[RingElement]]:
     """With the value for atom ** degree, and the factors by which that has multiplied the top."""
     highest = max((monomial[atom] for monomial in ratio.top), default=0)
     if highest < degree:
@@ -458,7 +462,7 @@ def _rewrite(ratio: Ratio, atom: int, degree: int, value: Ratio) -> tuple[Ratio,
     return Ratio(top, ratio.bottom + scale), scale
 
 
-def _multiple(equation: Known, old: Poly, scale: Product, new: Poly) -> Product:
+def _multiple(equation: Known, old: RingElement, scale: Product, new: RingElement) -> Product:
     """The multiple of the equation that is the old polynomial, scaled, less the new one."""
     for factor in scale:
         old = old * factor.poly

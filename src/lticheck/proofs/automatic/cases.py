@@ -6,12 +6,12 @@ from typing import Any
 from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import Effort, Knowledge
 from lticheck.proofs.automatic.rewriting import atoms_in, total
-from lticheck.proofs.automatic.words import Poly
+from lticheck.proofs.automatic.words import WordSum
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, node, scalar
 
 
-def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
+def cases(known: Knowledge, poly: WordSum, relation: str) -> Iterator[Theorem]:
     """The goal with a modulus, a maximum or a minimum replaced by each value that it may take, or a root squared."""
     algebra = known.algebra
     for atom in sorted(atoms_in(poly)):
@@ -33,7 +33,7 @@ def cases(known: Knowledge, poly: Poly, relation: str) -> Iterator[Theorem]:
                     yield shown
 
 
-def by_squaring(known: Knowledge, goal: Formula, poly: Poly) -> Theorem | None:
+def by_squaring(known: Knowledge, goal: Formula, poly: WordSum) -> Theorem | None:
     """The square of a length is a trace, about which more is known."""
     algebra = known.algebra
     odd = [algebra.atoms[atom] for scalars, _ in poly for atom in scalars if scalars.count(atom) % 2]

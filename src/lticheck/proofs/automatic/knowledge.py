@@ -18,7 +18,7 @@ from lticheck.proofs.automatic.gaps import GAP_SIGNS, gap, gaps
 from lticheck.proofs.automatic.probes import Probes
 from lticheck.proofs.automatic.rewriting import Lazy, Rewriting, atoms_in, ready
 from lticheck.proofs.automatic.spellings import entry_as_in_lemmas
-from lticheck.proofs.automatic.words import ONE, UNIT, Poly, is_function, is_opaque, multiply
+from lticheck.proofs.automatic.words import ONE, UNIT, WordSum, is_function, is_opaque, multiply
 from lticheck.proofs.definitions import define, has_definition
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, MatrixTerm, Term, node, scalar
@@ -44,7 +44,7 @@ class Effort(IntEnum):
 class Nonnegative:
     """A number, or a semidefinite matrix with `size` rows. `term` shows its sign, and reduces to `poly`."""
 
-    poly: Poly
+    poly: WordSum
     term: Lazy
     strict: bool = False
     size: Term | None = None
@@ -234,7 +234,7 @@ class Knowledge(ABC):
             self._reduced[x, self.algebra.version] = key, made, self.related(made.poly)
         return self._reduced[x, self.algebra.version]
 
-    def related(self, poly: Poly) -> set[int]:
+    def related(self, poly: WordSum) -> set[int]:
         """Its atoms, and those that an inverse or a root among them is made of."""
         atoms, waiting = set[int](), [poly]
         while waiting:

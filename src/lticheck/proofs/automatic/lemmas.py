@@ -11,7 +11,7 @@ from lticheck.proofs.automatic.patterns import transpose
 from lticheck.proofs.automatic.rewriting import atoms_in
 from lticheck.proofs.automatic.rules import Rule, axiom_rules, rules
 from lticheck.proofs.automatic.structure import learn_mirrored_norms
-from lticheck.proofs.automatic.words import Poly, add
+from lticheck.proofs.automatic.words import WordSum, add
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, node
 from lticheck.terms.tree import subtrees
@@ -154,7 +154,7 @@ def _divides(goal: Formula) -> bool:
     return any(x.op == "/" and x.args[1].op != "number" for x in subtrees(goal))
 
 
-def solved(known: Knowledge, goal: Formula, *polys: Poly) -> Iterator[Formula]:
+def solved(known: Knowledge, goal: Formula, *polys: WordSum) -> Iterator[Formula]:
     """The goal, and bounds on one function's value under which the polynomials would not be negative."""
     yield goal
     for poly in polys:
@@ -162,13 +162,13 @@ def solved(known: Knowledge, goal: Formula, *polys: Poly) -> Iterator[Formula]:
         yield from chain.from_iterable(_bounds(known, goal.op, poly, atom) for atom in atoms)
 
 
-def _bounds(known: Knowledge, relation: str, poly: Poly, atom: int) -> Iterator[Formula]:
+def _bounds(known: Knowledge, relation: str, poly: WordSum, atom: int) -> Iterator[Formula]:
     algebra = known.algebra
     x, powers = algebra.atoms[atom], {scalars.count(atom) for scalars, _ in poly} - {0}
     if getattr(x, "op", "variable") in ("variable", "/", "**", "sqrt") or powers not in ({1}, {2}):
         return
-    factor: Poly = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
-    rest: Poly = {monomial: weight for monomial, weight in poly.items() if atom not in monomial[0]}
+    factor: WordSum = {(tuple(a for a in s if a != atom), ()): c for (s, _), c in poly.items() if atom in s}
+    rest: WordSum = {monomial: weight for monomial, weight in poly.items() if atom not in monomial[0]}
     for sign in sorted({1 if weight > 0 else -1 for weight in factor.values()}):
         c, b = algebra.term(add({}, factor, sign)), algebra.term(add({}, rest, -sign))
         quotient = b / c if algebra.constant(c) is None else algebra.term(algebra.expand(b / c))

@@ -8,13 +8,13 @@ from typing import Any
 from lticheck.proofs.automatic.budget import check_work, spend, work_left
 from lticheck.proofs.automatic.knowledge import UNITY, Knowledge, Nonnegative
 from lticheck.proofs.automatic.rewriting import number, quotient, ready, single, total
-from lticheck.proofs.automatic.words import UNIT, Monomial, Poly
+from lticheck.proofs.automatic.words import UNIT, Monomial, WordSum
 from lticheck.proofs.simplex import cancelling_weights
 
 MOST_COLUMNS, MOST_UPDATES = 1200, 300_000
 
 
-def connected(known: Knowledge, start: Iterable[Poly], pool: list[Nonnegative]) -> list[Nonnegative]:
+def connected(known: Knowledge, start: Iterable[WordSum], pool: list[Nonnegative]) -> list[Nonnegative]:
     """Those of the pool that share an atom with the polynomials, directly or through each other. They come reduced."""
     spend(8 * len(pool))
     atoms, found = set().union(*(known.related(known.algebra.reduce(poly)) for poly in start)), list[Nonnegative]()
@@ -82,7 +82,7 @@ class Signs:
 
 
 def products(
-    known: Knowledge, denial: list[Nonnegative], rows: list[Nonnegative], rounds: int, further: Iterable[Poly] = ()
+    known: Knowledge, denial: list[Nonnegative], rows: list[Nonnegative], rounds: int, further: Iterable[WordSum] = ()
 ) -> list[Nonnegative]:
     """The rows, their pairs, and the multiples that can cancel a term of the denied goal, of the further
     polynomials, or of an earlier multiple.

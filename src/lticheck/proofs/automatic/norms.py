@@ -11,7 +11,7 @@ from lticheck.proofs.automatic.gaps import gap
 from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import Signs, products, weights_for
 from lticheck.proofs.automatic.rewriting import Lazy, atoms_in, number, quotient, single, total
-from lticheck.proofs.automatic.words import ONE, Poly, add, multiply
+from lticheck.proofs.automatic.words import ONE, WordSum, add, multiply
 from lticheck.proofs.definitions import define
 from lticheck.proofs.simplex import useful_rows
 from lticheck.proofs.textbook import norms as laws
@@ -112,7 +112,7 @@ class NormCalculus:
         blocks = [
             (self.norms[atom], factor) for atom, rest in dict.fromkeys(wanted) if (factor := signs.of(rest or ()))
         ]
-        parts, bounds, equations = list[Any](), list[Poly](), list[Any]()
+        parts, bounds, equations = list[Any](), list[WordSum](), list[Any]()
         for block, (X, factor) in enumerate(blocks):
             options = [(None, -1, algebra.expand(X), add({}, algebra.expand(norm(X)), -1))]
             options += [(path, sign, *rest) for path, *rest in self._products(X, most) for sign in (1, -1)]  # type: ignore

@@ -21,7 +21,7 @@ from lticheck.proofs.automatic.sandwiches import Sandwiches
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Level, Squares
 from lticheck.proofs.automatic.structure import learn_ranks, meet_factors, show_definite
 from lticheck.proofs.automatic.traces import about_traces
-from lticheck.proofs.automatic.words import UNIT, Poly, add
+from lticheck.proofs.automatic.words import UNIT, WordSum, add
 from lticheck.proofs.kernel import Theorem
 from lticheck.terms.syntax import Formula, node, scalar
 from lticheck.terms.tree import subtrees
@@ -156,7 +156,7 @@ class Prover(Knowledge):
                     return shown
         return None
 
-    def _semidefinite(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
+    def _semidefinite(self, goal: Formula, poly: WordSum, effort: Effort) -> Theorem | None:
         size = goal.args[0].rows
         witness = Sandwiches(self, poly, size).plain()
         if witness is None and effort >= Effort.PRODUCTS:
@@ -176,7 +176,7 @@ class Prover(Knowledge):
                 return shown
         return self._in_turn(goal, [goal], effort) or by_squares(THOROUGH)
 
-    def _equation(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
+    def _equation(self, goal: Formula, poly: WordSum, effort: Effort) -> Theorem | None:
         (left, right), denied = goal.args, gap(~goal)
         if goal.op == "==":
             if not poly:
@@ -198,7 +198,7 @@ class Prover(Knowledge):
             show_invertible(self, left.args[0])
         return self._equation(goal, poly, Effort.SUMS) or self._in_turn(goal, [goal], effort)
 
-    def _inequality(self, goal: Formula, poly: Poly, effort: Effort) -> Theorem | None:
+    def _inequality(self, goal: Formula, poly: WordSum, effort: Effort) -> Theorem | None:
         rows = connected(self, [poly], self.numbers)
         if effort is Effort.SUMS and not set(poly).issubset({UNIT, *(m for row in rows for m in row.poly)}):
             return None
@@ -233,7 +233,7 @@ class Prover(Knowledge):
         forms = solved(self, goal, *([poly] if cleared == poly else [cleared, poly]))
         return self._in_turn(goal, forms, effort, *methods, partial(by_squares, QUICK)) or by_squares(THOROUGH)
 
-    def _by_cases(self, goal: Formula, poly: Poly) -> Theorem | None:
+    def _by_cases(self, goal: Formula, poly: WordSum) -> Theorem | None:
         for lemma in chain(about_traces(self), cases(self, poly, goal.op)):
             self.learn(lemma)
             self.settle()
@@ -241,7 +241,7 @@ class Prover(Knowledge):
                 return shown
         return by_squaring(self, goal, poly)
 
-    def _denominators(self, poly: Poly) -> Nonnegative:
+    def _denominators(self, poly: WordSum) -> Nonnegative:
         """A positive multiplier that clears the quotients."""
         scale = UNITY
         for atom in sorted(atoms_in(poly)):

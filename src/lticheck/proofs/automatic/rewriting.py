@@ -14,8 +14,8 @@ from lticheck.proofs.automatic.words import (
     ONE,
     Algebra,
     Monomial,
-    Poly,
     Word,
+    WordSum,
     add,
     collect,
     multiply,
@@ -33,7 +33,7 @@ Lazy = Callable[[], Any]
 class Equation:
     """`term` is visibly zero, and multiplies out to `poly`. Once it is a rule, it rewrites `lead`."""
 
-    poly: Poly
+    poly: WordSum
     term: Lazy
     is_matrix: bool
     lead: Monomial = ((), ())
@@ -61,11 +61,11 @@ def quotient(scalars: tuple[int, ...], divisor: tuple[int, ...]) -> tuple[int, .
     return tuple(rest)
 
 
-def atoms_in(poly: Poly) -> set[int]:
+def atoms_in(poly: WordSum) -> set[int]:
     return {atom for scalars, word in poly for atom in (*scalars, *(letter // 2 for letter in word))}
 
 
-def single(monomial: Monomial) -> Poly:
+def single(monomial: Monomial) -> WordSum:
     return {monomial: fmpq(1)}
 
 
@@ -75,20 +75,20 @@ class Rewriting(Algebra):
     def __init__(self) -> None:
         super().__init__()
         self._equations: list[Equation] = []
-        self._defined: dict[int, Poly] = {}
+        self._defined: dict[int, WordSum] = {}
         self._weights: dict[int, int] = {}
         self._has_traces = False
         self.version = 0
         """It changes whenever a reduced form may have."""
         self._restart()
 
-    def trace(self, poly: Poly, size: Any) -> Poly:
+    def trace(self, poly: WordSum, size: Any) -> WordSum:
         self._has_traces = True
         return super().trace(poly, size)
 
     def _restart(self) -> None:
         self._rules: dict[Word, list[Equation]] = {}
-        self._reduced: dict[Monomial, Poly] = {}
+        self._reduced: dict[Monomial, WordSum] = {}
         self._waiting = deque(self._equations)
         self._lengths: list[int] = []
         self._traces: set[int] = set()
@@ -108,11 +108,11 @@ class Rewriting(Algebra):
             if any(self._weight(atom) != weight for atom, weight in before.items()):
                 self._restart()
 
-    def _below(self, poly: Poly) -> set[int]:
+    def _below(self, poly: WordSum) -> set[int]:
         """Its atoms, and those that they stand for."""
         return {x for atom in atoms_in(poly) for x in (atom, *self._below(self._meaning(atom)))}
 
-    def _meaning(self, atom: int) -> Poly:
+    def _meaning(self, atom: int) -> WordSum:
         defined, item = self._defined.get(atom, {}), self.atoms[atom]
         if isinstance(item, tuple):
             return defined | single(((), item))
@@ -130,12 +130,12 @@ class Rewriting(Algebra):
         weight = sum(self._weight(letter // 2) for letter in word)
         return weight, len(word), word, sum(map(self._weight, scalars)), scalars[::-1]
 
-    def reduce(self, poly: Poly) -> Poly:
+    def reduce(self, poly: WordSum) -> WordSum:
         if self._waiting or self._has_traces:
             self.prepare(poly)
         return self._reduce(poly)
 
-    def prepare(self, *polys: Poly) -> None:
+    def prepare(self, *polys: WordSum) -> None:
         """Find the rules that bear on these. Earlier results may then reduce further."""
         unseen = list(polys)
         while unseen or self._waiting:
@@ -151,7 +151,7 @@ class Rewriting(Algebra):
                 raise
             unseen.append(equation.poly)
 
-    def _meet_traces(self, poly: Poly) -> None:
+    def _meet_traces(self, poly: WordSum) -> None:
         for atom in {atom for scalars, _ in poly for atom in scalars} - self._traces:
             self._traces.add(atom)
             for word in rotations(self.atoms[atom]) if isinstance(self.atoms[atom], tuple) else ():
@@ -214,12 +214,12 @@ class Rewriting(Algebra):
                         return rest, word[:i], rule, word[i + length :]
         return None
 
-    def _reduce(self, poly: Poly) -> Poly:
+    def _reduce(self, poly: WordSum) -> WordSum:
         if all(monomial in self._reduced_form(monomial) for monomial in poly):
             return poly
         return collect((m, c * x) for monomial, c in poly.items() for m, x in self._reduced_form(monomial).items())
 
-    def _reduced_form(self, monomial: Monomial) -> Poly:
+    def _reduced_form(self, monomial: Monomial) -> WordSum:
         if monomial not in self._reduced:
             if not len(self._reduced) % 64:
                 check_work()
@@ -228,7 +228,7 @@ class Rewriting(Algebra):
             self._reduced[monomial] = self._reduce(add(itself, _multiple((-1, *found)))) if found else itself
         return self._reduced[monomial]
 
-    def _steps(self, poly: Poly) -> list[Any]:
+    def _steps(self, poly: WordSum) -> list[Any]:
         """The multiples of rules that reducing subtracts."""
         steps = []
         while reducible := [monomial for monomial in poly if monomial not in self._reduced_form(monomial)]:
@@ -238,7 +238,7 @@ class Rewriting(Algebra):
             poly = add(poly, _multiple(steps[-1]), -1)
         return steps
 
-    def explain(self, poly: Poly, shape: Any = None) -> Any:
+    def explain(self, poly: WordSum, shape: Any = None) -> Any:
         """A visibly zero term that multiplies out to the polynomial less its reduced form."""
         return self._term_of(self._steps(poly), shape)
 
@@ -264,7 +264,7 @@ class Rewriting(Algebra):
         meaning = self.atoms[atom]
         return node("trace", self.term(single(((), meaning)), True)) if isinstance(meaning, tuple) else meaning
 
-    def term(self, poly: Poly, shape: Any = None) -> Any:
+    def term(self, poly: WordSum, shape: Any = None) -> Any:
         """One that multiplies out to the polynomial: a number, or else a matrix of this shape."""
         parts = []
         for (scalars, word), weight in poly.items():
@@ -279,7 +279,7 @@ class Rewriting(Algebra):
         return total(parts or [node("zeros", *shape) if shape else scalar(0)])
 
 
-def _multiple(step: Any) -> Poly:
+def _multiple(step: Any) -> WordSum:
     weight, scalars, left, rule, right = step
     return multiply(multiply({(scalars, left): fmpq(weight)}, rule.poly), single(((), right)))
 

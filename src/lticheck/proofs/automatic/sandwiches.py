@@ -12,7 +12,7 @@ from lticheck.proofs.automatic.budget import check_work, spend
 from lticheck.proofs.automatic.knowledge import Knowledge, Nonnegative
 from lticheck.proofs.automatic.linear import Signs, connected, weights_for
 from lticheck.proofs.automatic.rewriting import atoms_in, number, quotient, ready, single, total
-from lticheck.proofs.automatic.words import ONE, Monomial, Poly, Word, add, flipped, multiply, transposed
+from lticheck.proofs.automatic.words import ONE, Monomial, Word, WordSum, add, flipped, multiply, transposed
 from lticheck.terms.syntax import Term, node
 
 ROUNDS, MOST_COLUMNS, MOST_FACTORS, MOST_TERMS = 4, 500, 14, 6
@@ -20,7 +20,7 @@ ROUNDS, MOST_COLUMNS, MOST_FACTORS, MOST_TERMS = 4, 500, 14, 6
 
 
 class Sandwiches:
-    def __init__(self, known: Knowledge, goal: Poly, size: Term) -> None:
+    def __init__(self, known: Knowledge, goal: WordSum, size: Term) -> None:
         self._known, self._algebra, self._size = known, known.algebra, size
         self._denial = self._symmetric(add({}, goal, -1))
         self._columns: dict[Any, Nonnegative] = {}
@@ -38,7 +38,7 @@ class Sandwiches:
         known, algebra = self._known, self._algebra
         matrices = connected(known, [self._denial], known.matrices)
         polys = self._denial, *(x.poly for x in matrices)
-        scalars: list[Poly] = [{(s, ()): c for (s, _), c in poly.items()} for poly in polys]
+        scalars: list[WordSum] = [{(s, ()): c for (s, _), c in poly.items()} for poly in polys]
         self._numbers = connected(known, scalars, known.numbers)
         self._signs = Signs(known, self._numbers)
         self._reciprocals = [
@@ -60,7 +60,7 @@ class Sandwiches:
                 return witness
         return None
 
-    def _symmetric(self, poly: Poly) -> Poly:
+    def _symmetric(self, poly: WordSum) -> WordSum:
         return self._algebra.reduce(add(poly, transposed(poly)))
 
     def _read(self, matrix: Nonnegative) -> Nonnegative:
@@ -81,7 +81,7 @@ class Sandwiches:
                 self._middles.setdefault((word, self._algebra.size(matrix.size)), []).append((multiple, scalars, c > 0))
 
     def _around_those_in_sight(self, matrices: list[Nonnegative]) -> Iterator[Nonnegative]:
-        algebra, size, outer = self._algebra, self._algebra.size, dict[Any, tuple[Poly, Any]]()
+        algebra, size, outer = self._algebra, self._algebra.size, dict[Any, tuple[WordSum, Any]]()
         near = set().union(*(self._known.related(x.poly) for x in matrices), atoms_in(self._denial))
         for T in (Y for X in self._known.matrices_in_sight() for Y in (X, X.T)):
             poly = algebra.reduce(algebra.expand(T))
@@ -94,7 +94,7 @@ class Sandwiches:
                     check_work()
                     yield self._around(self._read(middle), poly, ready(T))
 
-    def _around(self, middle: Nonnegative, poly: Poly, T: Any) -> Nonnegative:
+    def _around(self, middle: Nonnegative, poly: WordSum, T: Any) -> Nonnegative:
         whole = self._algebra.reduce(multiply(multiply(transposed(poly), middle.poly), poly))
         return Nonnegative(whole, lambda: T().T @ middle.term() @ T(), size=self._size)
 

@@ -13,7 +13,7 @@ from lticheck.proofs.automatic.knowledge import UNITY, Effort, Knowledge, Nonneg
 from lticheck.proofs.automatic.linear import connected
 from lticheck.proofs.automatic.rewriting import atoms_in, number, ready, single, total
 from lticheck.proofs.automatic.semidefinite import squares
-from lticheck.proofs.automatic.words import ONE, Monomial, Poly, Word, add, flipped, multiply, rotations, transposed
+from lticheck.proofs.automatic.words import ONE, Monomial, Word, WordSum, add, flipped, multiply, rotations, transposed
 from lticheck.proofs.textbook import norms as laws
 from lticheck.terms.syntax import MatrixTerm, Term, node
 
@@ -50,7 +50,7 @@ class Block(NamedTuple):
 class Squares:
     """The search for a term that equals `goal`: a number, or the symmetric part of a matrix with `size` rows."""
 
-    def __init__(self, known: Knowledge, goal: Poly, size: Term | None) -> None:
+    def __init__(self, known: Knowledge, goal: WordSum, size: Term | None) -> None:
         self._known, self._algebra, self._size, self._goal = known, known.algebra, size, goal
         self._target = self._algebra.reduce(self._read(goal))
         traces = (x for atom in atoms_in(self._target) if isinstance(x := self._algebra.atoms[atom], tuple))
@@ -77,7 +77,7 @@ class Squares:
                 tried.append(layout)
         return None
 
-    def _read(self, poly: Poly) -> Poly:
+    def _read(self, poly: WordSum) -> WordSum:
         return poly if self._size is None else add(poly, transposed(poly))
 
     def _blocks(self, level: Level) -> Iterator[Block]:
@@ -152,8 +152,8 @@ class Squares:
             ]
         return pool
 
-    def _entries(self, blocks: list[Block]) -> list[list[list[Poly]]]:
-        def entry(block: Block, left: Monomial, right: Monomial) -> Poly:
+    def _entries(self, blocks: list[Block]) -> list[list[list[WordSum]]]:
+        def entry(block: Block, left: Monomial, right: Monomial) -> WordSum:
             check_work()
             middle = (block.middle or UNITY).poly
             middle = add(add({}, middle, HALF), transposed(middle), HALF)
@@ -207,9 +207,9 @@ def _loosened(known: Knowledge) -> Iterator[Nonnegative]:
                         yield Nonnegative(add(poly, algebra.expand(gap(larger))), ready(change), size=matrix.size)
 
 
-def _degree(poly: Poly) -> int:
+def _degree(poly: WordSum) -> int:
     return max((len(scalars) for scalars, _ in poly), default=0)
 
 
-def _scalars(poly: Poly) -> set[int]:
+def _scalars(poly: WordSum) -> set[int]:
     return {atom for scalars, _ in poly for atom in scalars}

@@ -20,9 +20,9 @@ Word = tuple[int, ...]
 """Atom a is the letter 2a, and its transpose is 2a + 1."""
 Monomial = tuple[tuple[int, ...], Word]
 """Its scalar atoms in order, and its word. The empty word is 1 or an identity."""
-Poly = dict[Monomial, fmpq]
+WordSum = dict[Monomial, fmpq]
 UNIT: Monomial = (), ()
-ONE: Poly = {UNIT: fmpq(1)}
+ONE: WordSum = {UNIT: fmpq(1)}
 MOST_FACTORS, MOST_PRODUCTS = 32, 200_000
 _RING = {"variable", "number", "bound", "lambda", "named", "from_one", "+", "-", "*", "/", "negative", "abs", "eye"}
 _RING |= {"zeros", "matrix_add", "matrix_subtract", "scale", "matmul", "transpose", "E", "PI"}
@@ -36,11 +36,11 @@ def collect(terms: Iterable[tuple[Any, fmpq]]) -> dict[Any, fmpq]:
     return {key: weight for key, weight in total.items() if weight}
 
 
-def add(p: Poly, q: Poly, weight: Any = 1) -> Poly:
+def add(p: WordSum, q: WordSum, weight: Any = 1) -> WordSum:
     return collect([*p.items(), *((monomial, weight * c) for monomial, c in q.items())])
 
 
-def multiply(p: Poly, q: Poly) -> Poly:
+def multiply(p: WordSum, q: WordSum) -> WordSum:
     if len(p) * len(q) > MOST_PRODUCTS:
         raise Unproved("the expression is too large to expand")
     return collect(((tuple(sorted(s + t)), v + w), a * b) for (s, v), a in p.items() for (t, w), b in q.items())
@@ -50,7 +50,7 @@ def flipped(word: Word) -> Word:
     return tuple(letter ^ 1 for letter in reversed(word))
 
 
-def transposed(p: Poly) -> Poly:
+def transposed(p: WordSum) -> WordSum:
     return {(scalars, flipped(word)): c for (scalars, word), c in p.items()}
 
 
@@ -76,9 +76,9 @@ class Algebra:
         self.atoms: list[Any] = []
         """For each, a term. A trace has its word, or for an identity's trace the identity."""
         self._numbers: dict[Any, int] = {}
-        self._expanded: dict[Node, Poly] = {}
+        self._expanded: dict[Node, WordSum] = {}
 
-    def expand(self, item: Any) -> Poly:
+    def expand(self, item: Any) -> WordSum:
         if item not in self._expanded:
             spend(25)
             self._expanded[item] = self._compute(item)
@@ -91,8 +91,8 @@ class Algebra:
     def size(self, item: Any) -> frozenset[Any]:
         return frozenset(self.expand(item).items())
 
-    def trace(self, poly: Poly, size: Term) -> Poly:
-        def of_word(word: Word) -> Poly:
+    def trace(self, poly: WordSum, size: Term) -> WordSum:
+        def of_word(word: Word) -> WordSum:
             if word:
                 return self._atom(least := min(rotations(word)), least)
             if (n := self.constant(size)) is not None and n >= 0:
@@ -105,7 +105,7 @@ class Algebra:
         if any(x is not y and self.expand(x) != self.expand(y) for x, y in pairs):
             raise Unproved(f"the sizes in {item} may not fit")
 
-    def _compute(self, item: Any) -> Poly:
+    def _compute(self, item: Any) -> WordSum:
         op, args, expand = item.op, item.args, self.expand
         if op in ("matrix_add", "matrix_subtract"):
             self._fit(item, (args[0].rows, args[1].rows), (args[0].columns, args[1].columns))
@@ -143,7 +143,7 @@ class Algebra:
         by_value = is_opaque(item)
         return self._atom(id(item) if op == "variable" else (op, *(self._key(x, by_value) for x in args)), item)
 
-    def _reciprocal(self, divisor: Term) -> Poly:
+    def _reciprocal(self, divisor: Term) -> WordSum:
         if value := self.constant(divisor):
             return {UNIT: 1 / value}
         return self._atom(("/", self.size(divisor)), 1 / divisor)
@@ -156,7 +156,7 @@ class Algebra:
             return self.size(operand)
         return ("node", id(operand)) if isinstance(operand, Node) else ("parameter", operand)
 
-    def _atom(self, key: Any, meaning: Any) -> Poly:
+    def _atom(self, key: Any, meaning: Any) -> WordSum:
         if (number := self._numbers.setdefault(key, len(self.atoms))) == len(self.atoms):
             self.atoms.append(meaning)
         return {((), (2 * number,)) if isinstance(meaning, MatrixTerm) else ((number,), ()): fmpq(1)}

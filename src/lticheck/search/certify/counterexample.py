@@ -7,7 +7,7 @@ from lticheck.claims.example import Example, Premise
 from lticheck.claims.results import Line
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Outcome, Relation, as_comparison
-from lticheck.exact.node import Node, Undefined
+from lticheck.exact.node import LazyValue, Undefined
 from lticheck.exact.real import TracedInt, real
 from lticheck.exact.trace import Trace, current_trace
 from lticheck.reading.statement import Statement
@@ -86,7 +86,7 @@ def variables(trial: Trial) -> tuple[dict[str, Any], dict[int, Any]]:
     for name, value in _inputs(trial):
         if isinstance(value, TracedInt):
             symbols[name] = declare(name, value.node, "integer")
-        elif isinstance(value, Node):
+        elif isinstance(value, LazyValue):
             symbols[name] = declare(name, value, *(("matrix", *map(int, value.shape)) if value.shape else ("real",)))
             known |= {key: x for n in value.shape if isinstance(n, TracedInt) for key, x in _as_number(n)}
     return symbols, known

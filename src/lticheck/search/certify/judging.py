@@ -9,7 +9,7 @@ from flint import arb
 from lticheck.errors import InputError, Undecided
 from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation, as_comparison
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.node import Node, TooWide
+from lticheck.exact.node import LazyValue, TooWide
 from lticheck.exact.precision import SECOND, THIRD
 from lticheck.exact.trace import Trace
 from lticheck.exact.work import TooSlow
@@ -116,12 +116,12 @@ def _with_margin(relation: Relation, arguments: Iterable[Any]) -> Outcome:
         parts = [
             X for value in arguments for X in (value.matrices().values() if isinstance(value, System) else [value])
         ]
-        largest = max((_size(part).upper() for part in parts if isinstance(part, Node)), default=0)
+        largest = max((_size(part).upper() for part in parts if isinstance(part, LazyValue)), default=0)
         return outcome if gap > (1 + largest) ** 2 * CLEAR_MARGIN**1.5 else Outcome.TIE
     return outcome
 
 
-def _size(value: Node, reach: int = 4) -> arb:
+def _size(value: LazyValue, reach: int = 4) -> arb:
     """Of the value, or of the largest term that cancelled in it."""
     sizes = [abs(x) for x in value.ball().entries()] if isinstance(value, Matrix) else [abs(value.ball())]
     if reach and value.op.name in _CANCELLING:

@@ -9,7 +9,7 @@ from flint import fmpq
 from hypothesis import strategies as st
 
 from lticheck.exact.matrix import Matrix, matrix
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.precision import REFINED
 from lticheck.exact.real import constant, real
 from lticheck.quantities.system import parts_of
@@ -26,7 +26,7 @@ _SHORT_FRACTION_BITS, _SHORT_INTEGER_BITS = 17, 51
 _ROUNDINGS = [Context(digits, mode) for digits in (4, 8) for mode in (ROUND_HALF_EVEN, ROUND_DOWN)]
 
 
-def entries(value: Node) -> list[list[fmpq | float]]:
+def entries(value: LazyValue) -> list[list[fmpq | float]]:
     """Exact where they are rational, and otherwise rounded."""
     exact = value.rational()
     if isinstance(value, Matrix):
@@ -41,7 +41,7 @@ def is_short(x: fmpq | float) -> bool:
 
 
 def is_long(value: Any) -> bool:
-    return isinstance(value, Node) and not all(is_short(x) for row in entries(value) for x in row)
+    return isinstance(value, LazyValue) and not all(is_short(x) for row in entries(value) for x in row)
 
 
 def rounded(x: fmpq | float, rounding: Context) -> Decimal:

@@ -13,7 +13,7 @@ from lticheck.claims.results import Line
 from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
 from lticheck.exact.comparison import Junction, Outcome, Relation, as_comparison
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.precision import SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
 from lticheck.exact.real import Real, real
@@ -75,7 +75,7 @@ def _from_formula(statement: Statement, trial: Trial, place: int, count: int) ->
     relation, computed = relations[place], sorted(evaluator.known.items(), key=lambda pair: -pair[0].depth)
     sides = next((item.args for item, value in computed if value is relation and item.op in RELATIONS), None)
     if sides is None:  # Under a quantifier, or a comparison of matrices.
-        known = {id(value): item for item, value in computed if isinstance(value, Node)}
+        known = {id(value): item for item, value in computed if isinstance(value, LazyValue)}
         sides = lift(relation.left, known), lift(relation.right, known)
     sides = [_attained(side, evaluator) for side in sides]
     sizes = {name: int(value) for name, value in values.items() if isinstance(value, int)}

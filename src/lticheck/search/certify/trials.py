@@ -16,7 +16,7 @@ from lticheck.errors import InputError, Undecided
 from lticheck.exact import work
 from lticheck.exact.comparison import Comparison, as_comparison
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.node import Node, Undefined
+from lticheck.exact.node import LazyValue, Undefined
 from lticheck.exact.trace import Trace, current_trace
 from lticheck.hypothesis_internals import REJECTIONS
 from lticheck.quantities.complex import Complex
@@ -210,7 +210,7 @@ class Subject:
             if not isinstance(source, SearchStrategy):
                 source = self._dependent(name, source, {need: trial.arguments[need] for need in self._needs[name]})
             trial.strategies[name] = source
-            if not isinstance(drawn := drawing.draw(name, source), Node | System | int):
+            if not isinstance(drawn := drawing.draw(name, source), LazyValue | System | int):
                 drawn = made_exact(drawn, drawing.genome, computed=name in self._as_written or not _is_exact(source))
             trial.arguments[name] = drawn
             trial.trace.numerical = ""  # Floats may steer a strategy: what it draws is exact.

@@ -14,7 +14,7 @@ from lticheck.claims.results import Line, Witness
 from lticheck.exact import latex
 from lticheck.exact.comparison import Relation
 from lticheck.exact.matrix import Matrix
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.real import Real, TracedInt
 from lticheck.quantities.system import System
 from lticheck.reading.typesetting import abbreviations
@@ -120,7 +120,7 @@ def python_source(arguments: dict[str, Any], further: Sequence[str] = ()) -> str
 def _python(value: Any) -> str:
     if isinstance(value, System):
         return f"System({', '.join(f'{name}={_python(X)}' for name, X in value.matrices().items())})"
-    if isinstance(value, Node):
+    if isinstance(value, LazyValue):
         return _python_node(value)
     if isinstance(value, quantities.Complex):
         return f"Complex({_python(value.real)}, {_python(value.imag)})"
@@ -136,7 +136,7 @@ def _python(value: Any) -> str:
     return _python_number(fmpq(value)) if type(value) in (int, TracedInt) else repr(value)
 
 
-def _python_node(node: Node) -> str:
+def _python_node(node: LazyValue) -> str:
     if (exact := node.rational()) is None:
         return _expression(node)
     if isinstance(node, Real):
@@ -145,7 +145,7 @@ def _python_node(node: Node) -> str:
     return f"matrix([{', '.join(rows)}])"
 
 
-def _expression(node: Node) -> str:
+def _expression(node: LazyValue) -> str:
     try:
         return Python({}, {}, dir(quantities)).show(lift(node))
     except NoCode:
@@ -207,7 +207,7 @@ def _unused_matrices(trial: Trial, subject: Subject) -> set[str]:
 def _values(leaves: list[tuple[str, Any]], rounding: Context | None) -> Line:
     texts, typeset = [], []
     for name, value in leaves:
-        text, shown = _value(value, rounding) if isinstance(value, Node) else (_python(value), _latex(value))
+        text, shown = _value(value, rounding) if isinstance(value, LazyValue) else (_python(value), _latex(value))
         if not text:
             text, shown = f" {_IN_THE_CODE}", rf"\text{{ {_IN_THE_CODE}}}"
         elif rounding and is_long(value):
@@ -219,7 +219,7 @@ def _values(leaves: list[tuple[str, Any]], rounding: Context | None) -> Line:
     return Line("at", ", ".join(texts), r",\quad ".join(typeset), ", ".join(texts))
 
 
-def _value(value: Node, rounding: Context | None) -> tuple[str, str]:
+def _value(value: LazyValue, rounding: Context | None) -> tuple[str, str]:
     """As text and as LaTeX. Nothing, if it can be neither rounded nor read in full."""
     cells = [[_cell(x, rounding) for x in row] for row in entries(value)]
     if not all(text for row in cells for text, _ in row):
@@ -241,7 +241,7 @@ def _cell(x: fmpq | float, rounding: Context | None) -> tuple[str, str]:
 def _latex(value: Any) -> str:
     if type(value) in (int, TracedInt):
         return str(value)
-    if not isinstance(value, Node):
+    if not isinstance(value, LazyValue):
         harmless = re.sub(r"[^A-Za-z0-9 .,:+=()-]", " ", repr(value))
         return rf"\text{{{harmless}}}"
     rows = [[latex.number(x) for x in row] for row in entries(value)]
@@ -251,7 +251,7 @@ def _latex(value: Any) -> str:
 def _matlab(value: Any) -> str:
     if isinstance(value, int):
         return str(value).lower()  # MATLAB spells booleans in lower case.
-    if not isinstance(value, Node):
+    if not isinstance(value, LazyValue):
         return "'" + repr(value).replace("'", "''") + "'"
     body = "; ".join(", ".join(map(str, row)) for row in entries(value))
     return f"[{body}]" if isinstance(value, Matrix) else body

@@ -11,7 +11,7 @@ from flint import arb
 
 from lticheck.errors import Undecided
 from lticheck.exact.comparison import Comparison, Junction, Outcome, Relation
-from lticheck.exact.node import Node, TooWide
+from lticheck.exact.node import LazyValue, TooWide
 from lticheck.exact.precision import REFINED, SECOND, THIRD
 from lticheck.exact.real import Real
 from lticheck.search.certify.judging import Status
@@ -34,14 +34,16 @@ class _View:
 
     @property
     def op(self) -> str:
-        if isinstance(lazy := self.lazy, Node):
+        if isinstance(lazy := self.lazy, LazyValue):
             return "number" if lazy.op.name == "constant" else OPERATORS.get(lazy.op.name, lazy.op.name)
         return lazy.symbol if isinstance(lazy, Relation) else lazy.kind  # type: ignore[no-any-return]
 
     @property
     def args(self) -> list[Any]:
-        if isinstance(lazy := self.lazy, Node):
-            return [lazy.rational()] if self.op == "number" else [_View(x) for x in lazy.args if isinstance(x, Node)]
+        if isinstance(lazy := self.lazy, LazyValue):
+            return (
+                [lazy.rational()] if self.op == "number" else [_View(x) for x in lazy.args if isinstance(x, LazyValue)]
+            )
         if isinstance(lazy, Relation):
             return [_View(lazy.left), _View(lazy.right)]
         return [_View(part) for part in lazy.parts if part.relations()]

@@ -14,7 +14,7 @@ from hypothesis.strategies import DataObject
 
 from lticheck.errors import InputError
 from lticheck.exact.matrix import Matrix, matrix
-from lticheck.exact.node import Node, Operation
+from lticheck.exact.node import LazyValue, Operation
 from lticheck.exact.rationals import rational
 from lticheck.exact.real import Real, TracedInt, constant, long_float, real
 from lticheck.exact.scalar_operations import CONSTANT
@@ -57,7 +57,7 @@ def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
         return type(value)(*items) if hasattr(value, "_fields") else type(value)(items)  # type: ignore[arg-type]
     if type(value) is dict:
         return {key: mapped(item, change) for key, item in value.items()}
-    if isinstance(value, Node | System | int | type) or _is_complex_array(value) or not is_dataclass(value):
+    if isinstance(value, LazyValue | System | int | type) or _is_complex_array(value) or not is_dataclass(value):
         return change(value)
     value = copy.copy(value)
     for part in fields(value):

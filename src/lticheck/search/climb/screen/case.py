@@ -9,7 +9,7 @@ import numpy as np
 
 from lticheck import strategies
 from lticheck.exact.comparison import Comparison, Junction, Outcome
-from lticheck.exact.node import Node
+from lticheck.exact.node import LazyValue
 from lticheck.exact.rationals import fraction
 from lticheck.quantities.batches import Batch
 from lticheck.quantities.linalg import eig_min, norm
@@ -89,10 +89,10 @@ class Case:
         for position, (g, k) in enumerate(self._places):
             member, X = trial.genome[g].member, grid_at(trial.genome, (g, k))
             drawn = list(parts_of(member).values() or [member])[k]
-            if isinstance(drawn, Node) and drawn.shape:
+            if isinstance(drawn, LazyValue) and drawn.shape:
                 known[id(drawn)] = variable(f"input {position}", "matrix", *X.shape)
                 inputs[known[id(drawn)]] = position
-            elif drawn is None or isinstance(drawn, Node):
+            elif drawn is None or isinstance(drawn, LazyValue):
                 # A number may have been copied into a list or an array. A generic one is known by its value.
                 if X[0, 0].height_bits() > _LONGEST_TYPED_BITS:
                     inputs[node("number", fraction(X[0, 0]))] = position
@@ -162,9 +162,9 @@ def _generic_trial(subject: Subject, genome: Genome, random: Random, on_its_path
     return trial
 
 
-def _computed_bounds(gene: Gene) -> dict[str, Node]:
-    options = gene.domain.options if gene.kind == "member" and isinstance(gene.member, Node) else {}
-    return {name: bound for name, bound in options.items() if name in _BOUNDS and isinstance(bound, Node)}
+def _computed_bounds(gene: Gene) -> dict[str, LazyValue]:
+    options = gene.domain.options if gene.kind == "member" and isinstance(gene.member, LazyValue) else {}
+    return {name: bound for name, bound in options.items() if name in _BOUNDS and isinstance(bound, LazyValue)}
 
 
 def _with_fixed_bounds(gene: Gene, known: dict[int, Any], inputs: dict[Any, int], conditions: list[Any]) -> Gene:
