@@ -235,3 +235,52 @@ def test_figures_simulates_another_papers_experiments(write_claims, run_cli):
     assert len(Path("figures/noise.csv").read_text().splitlines()) == 3
     done = run_cli("figures", 2, "--paper", "paper")
     assert done.exit_code == 2 and "there is no figure 2" in done.stderr
+
+
+CAUTIOUS = """
+@claim("lemma-1", expect="refuted", k=small)
+def side(k):
+    return k <= 3
+
+@claim("lemma-2", expect="refuted", uses=["lemma-1"], k=small)
+def as_read(k):
+    return k <= 2
+
+@claim("lemma-3:a", expect="refuted", repair=["lemma-3:mended"], k=small)
+def with_a_repair(k):
+    return k <= 5
+
+@claim("lemma-3:b", expect="refuted", k=small)
+def without_one(k):
+    return k >= 1
+
+@claim("lemma-3:mended", examples=20, k=small)
+def mended(k):
+    return k <= 30
+
+@claim("lemma-4:a", examples=20, n=st.integers(1, 2), A=lambda n: matrices(n))
+def for_all_sizes(n, A):
+    return norm(A @ A) <= norm(A) ** 2
+
+@claim("lemma-4:b", examples=20, n=st.integers(1, 2), A=lambda n: matrices(n))
+def for_small_sizes(n, A):
+    return trace(A) <= 2 * norm(A)
+
+PAPER = Outline(title="T", authors="A", numbered=[
+    Heading("Lemma 1", "lemma-1", side_statement="a bound"),
+    Heading("Lemma 2", "lemma-2", reading="for whole numbers"),
+    Heading("Lemma 3", "lemma-3", statement=["lemma-3:a", "lemma-3:b"]),
+    Heading("Lemma 4", "lemma-4", statement=["lemma-4:a", "lemma-4:b"]),
+])
+"""
+
+
+@pytest.mark.thorough
+def test_a_row_says_no_more_than_its_claims_showed(write_claims, run_cli):
+    write_claims(CAUTIOUS, "paper/all.py")
+    assert run_cli("check", "paper", "--jobs", 1, "--json", "r.json", "--markdown", "r.md").exit_code == 0
+    why = {row["name"]: row["why"] for row in json.loads(Path("r.json").read_text())["results"]}
+    assert why["Lemma 2"] == "A certified counterexample, for whole numbers. Root cause: lemma-1."
+    assert "The statement is read for whole numbers." in Path("r.md").read_text()
+    assert "Repair of a part: lemma-3:mended" in why["Lemma 3"]
+    assert why["Lemma 4"].endswith("for every n; for lemma-4:b, proved automatically for n <= 2.")

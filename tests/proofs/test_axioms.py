@@ -1,5 +1,6 @@
 """Each axiom's test notices a dropped premise and a tightened constant."""
 
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -14,8 +15,10 @@ from lticheck import (
 from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
 from lticheck.proofs.facts import Axiom, Fact, fact
+from lticheck.search.budget import Spent
 from lticheck.search.certify.judging import Status
 from lticheck.search.certify.trials import Crash
+from lticheck.search.ledger import Found
 from lticheck.terms.language import all_of, implies, is_limit, tabulated, tends
 from lticheck.terms.syntax import node
 from lticheck.terms.tree import conjuncts
@@ -73,6 +76,11 @@ def is_caught(axiom, statement, monkeypatch):
     search.examples *= 10
     try:
         search.search(ledger := search.ledger(Settings()))
+        with suppress(Found, Spent):  # Compiling a long formula may have taken the whole budget.
+            ledger.screen = None
+            ledger.meter.extend(search.examples, seconds=10)
+            while not ledger.counts[Status.VIOLATED]:
+                ledger.attempt()
     except Crash as crash:  # Without its premise, a function may be outside its domain.
         return isinstance(crash.__cause__, InputError)
     return bool(ledger.counts[Status.VIOLATED] or ledger.counts[Status.DOUBTFUL])

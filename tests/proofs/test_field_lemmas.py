@@ -14,6 +14,7 @@ from lticheck.proofs.automatic import budget
 from lticheck.proofs.automatic.probes import Probes
 from lticheck.proofs.unaided import AutomaticProof
 from lticheck.terms.syntax import node
+from lticheck.terms.tree import conjuncts
 
 from .checking import tiered
 
@@ -63,10 +64,10 @@ def test_without_a_premise_it_is_not_proved(id):
     statement = statement_of(id)
 
     def without(premises):
-        return [x for x in premises if not str(x).startswith(CASES[id][1])]
+        return [x for whole in premises for x in conjuncts(whole) if not str(x).startswith(CASES[id][1])]
 
     weaker = replace(statement, ranges=without(statement.ranges), premises=without(statement.premises))
-    assert len(weaker.assumptions) < len(statement.assumptions)
+    assert set(weaker.assumptions) < {x for whole in statement.assumptions for x in conjuncts(whole)}
     assert AutomaticProof(weaker).find() is None
 
 

@@ -11,6 +11,7 @@ from lticheck import claim, eye, log, norm, psd_leq, real, trace
 from lticheck.claims.discovery import bundled
 from lticheck.claims.model import Settings
 from lticheck.cli.constants import command
+from lticheck.report.constants import print_constants
 from lticheck.search.audit import power_audit
 from lticheck.search.closed_forms import closed_form, trend
 from lticheck.search.constants import best_constant, climbed
@@ -26,10 +27,44 @@ def test_the_ratio_is_a_lower_bound_that_reaches_the_supremum_for_each_n():
     assert (list(found.tightness.by_n), found.guess, found.trend) == ([1, 2, 3], "3", "like n^1")
 
 
-def test_a_conjunction_takes_its_tightest_part_and_a_disjunction_its_loosest():
+def test_a_conjunction_takes_its_tightest_part():
     both = claim("both", x=reals(0, 1))(lambda x: (x <= 2) & (x <= 4))
-    either = claim("either", x=reals(0, 1))(lambda x: (x <= 2) | (x <= 4))
-    assert [best_constant(c, Settings(seconds=0.3)).guess for c in (both, either)] == ["1/2", "1/4"]
+    assert best_constant(both, Settings(seconds=0.3)).guess == "1/2"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [lambda x, k: x >= 1 or x * x <= 5 * x, lambda x, k: k != 2 or x <= 15, lambda x, k: x <= 15 or k != 2],
+)
+def test_a_condition_written_with_or_is_not_scaled_with_the_bound(body):
+    either = claim("either", x=reals(0, 3), k=st.integers(1, 2), examples=60)(body)
+    (part,) = climbed(either, Settings(seconds=0.3)).parts
+    assert part.ratio == pytest.approx(0.2, rel=1e-3) and part.is_conditional
+
+
+def test_inequalities_that_cannot_be_told_apart_give_no_factor(capsys):
+    def steps(x, k):
+        held = [x <= 1]
+        for i in range(k):
+            held.append(x**i <= 5)
+        return all(held)
+
+    found = best_constant(claim("steps", x=reals(0, 1), k=st.integers(1, 4))(steps), Settings(seconds=0.3))
+    print_constants([found], in_full=True)
+    said = capsys.readouterr().out
+    assert "may be a side condition" in said and "must be at least" not in said
+
+
+def test_a_known_constant_is_not_spent_on_a_side_condition():
+    both = claim("both", x=reals(0, 1), sharp=0.9, examples=60)(lambda x: x <= 1 and x <= 8)
+    probes = power_audit(both, Settings(seconds=0.3)).probes
+    assert [probe.tightening.rsplit(" ", 1)[1] for probe in probes] == ["1", "0.125"]
+
+
+@pytest.mark.parametrize(("sharp", "noticed"), [(0.5, True), (0.9, False)])
+def test_the_audit_tightens_a_semidefinite_inequality(sharp, noticed):
+    halved = claim("psd", A=matrices(2, max_norm=1), sharp=sharp, examples=60)(lambda A: psd_leq(A.T @ A, 2 * eye(2)))
+    assert [probe.refuted for probe in power_audit(halved).probes] == [noticed]
 
 
 def as_formula(x, y):
@@ -58,9 +93,9 @@ def test_a_side_condition_does_not_stand_for_a_bound_that_no_example_decides():
 
 
 def test_a_check_quotes_no_ratio_that_a_side_condition_may_have_set():
-    one, two = (lambda x: x <= 4), (lambda x: x <= 1 and x <= 4)
-    summaries = [str(claim("c", x=reals(0, 1), examples=60)(body).check()) for body in (one, two)]
-    assert ["left / right" in summary for summary in summaries] == [True, False]
+    bodies = (lambda x: x <= 4), (lambda x: x <= 1 and x <= 4), (lambda x: x >= 0.5 or x <= 4)
+    summaries = [str(claim("c", x=reals(0, 1), examples=60)(body).check()) for body in bodies]
+    assert ["largest ratio" in summary for summary in summaries] == [True, False, False]
 
 
 def test_a_semidefinite_inequality_has_a_ratio_and_not_the_gap_of_zero_matrices():

@@ -1,5 +1,7 @@
 """Counterexamples are shrunk, written out, kept, and never trusted."""
 
+import re
+
 import pytest
 from hypothesis import strategies as st
 
@@ -98,3 +100,10 @@ def test_the_code_runs_with_arguments_named_after_constructors():
     made = claim("shadow", matrix=matrices(2, 2), B=matrices(1), x=reals(1, 2))(lambda matrix, B, x: norm(matrix) >= x)
     exec(made.check().counterexample.python, names := {})
     assert not names["left"] <= names["right"]
+
+
+def test_two_arguments_that_would_print_alike_keep_the_labels_of_the_statement():
+    result = claim("clash", S=systems(n=2), A=matrices(2))(lambda S, A: norm(S.A) <= norm(A) + 1).check()
+    assert result.formula[-1].maths == "‖A‖ ≤ ‖A₂‖ + 1"
+    assert re.fullmatch(r"A = \[.*\], A₂ = \[.*\]", result.counterexample.values.maths)
+    assert re.match(r"‖A‖ .* exceeds ‖A₂‖ \+ 1", result.counterexample.comparison.maths)

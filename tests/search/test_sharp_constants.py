@@ -94,3 +94,8 @@ def test_the_papers_table_has_a_row_for_each_of_its_bounds():
     claims = [entry.item for entry in bundled().entries.values() if hasattr(entry.item, "fails_with")]
     lemmas = [f"Lemma {name}" for name in ("1", "2", "B.2", "B.3", "E.1")]
     assert [claim.details.where for claim in claims] == ["Corollary C.1", *lemmas, "Theorem 3", "Theorem 5, repaired"]
+
+
+def test_a_constant_far_from_the_one_that_fails_is_not_called_the_best():
+    result = checked(lambda x, c=0.5: x * (1 - x) <= c, "1/2")
+    assert result.verdict == "undecided" and "not within a tenth" in result.message

@@ -43,6 +43,12 @@ class Heading:
     def stated_by(self) -> tuple[str, ...]:
         return tuple(self.statement) or (self.id,)
 
+    @property
+    def as_read(self) -> str:
+        """How the claims differ from the printed words. A refutation holds only for that."""
+        amended = f"with {self.amendment}" if self.amendment else ""
+        return ", ".join(clause for clause in (amended, self.reading) if clause)
+
     def owns(self, id: str) -> bool:
         return self.id in (id, id.partition(":")[0]) or id in self.statement
 

@@ -29,6 +29,7 @@ _FAMILY = (
     "So every member of the family meets the premises, and the claim would keep a diverging sequence at most 1. "
     "No constants make it true."
 )
+OTHERS_FAIL = ", and the alternatives fail too"
 
 
 def counted(count: int, noun: str) -> str:
@@ -159,7 +160,7 @@ def _tightness(result: Result) -> str:
         return f"That is with {constant.name} = {constant.best.maths}; {sharpness(constant)}."
     found = of_one_inequality(result)
     if found and found.ratio is not None:
-        return f"The largest left / right found is at least {rounded_down(found.ratio, 6)}."
+        return f"The largest ratio of its sides found is at least {rounded_down(found.ratio, 6)}."
     if found and found.gap is not None:
         return f"The largest left − right found is at least {rounded_down(found.gap, 6)}."
     return ""

@@ -30,7 +30,7 @@ def command(
     plot: Path | None,
     **where: Any,
 ) -> None:
-    """Print the table of best constants. Then search for the largest left / right of each inequality, 4 s a claim.
+    """Print the table of best constants. Then search for the largest ratio of each inequality, 4 s a claim.
 
     \b
     Example:

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from fractions import Fraction
 from random import Random
 from typing import Any
 
@@ -25,6 +26,7 @@ from lticheck.strategies import reals
 from lticheck.terms.syntax import lift, sort_of
 
 Body = Callable[..., Any]
+_WIDEST_GAP = Fraction(1, 10)
 
 
 class SharpClaim(Proposition):
@@ -62,7 +64,11 @@ class SharpClaim(Proposition):
         if with_better.status is not Status.VIOLATED:
             return f"the example is not shown to break the claim for {better}, so {best} may not be the best"
         holds = with_best.status in (Status.HELD, Status.TIED)
-        return "" if holds else f"the example is not shown to meet the claim for {best}"
+        if not holds:
+            return f"the example is not shown to meet the claim for {best}"
+        if abs(real(self.fails_with) - self.best) > _WIDEST_GAP * (abs(real(self.best)) if self.best != 0 else 1):
+            return f"{better} is not within a tenth of {best}, so the best constant may lie anywhere between them"
+        return ""
 
     def _for_any_constant(self) -> Statement | None:
         return read(self.body, {**self.sources, self.name: reals()}) if self.subject.statement else None
@@ -112,8 +118,9 @@ def sharp_constant(
 ) -> Callable[[Body], SharpClaim]:
     """Declare the best constant of an inequality. It is the default of the body's one parameter that has no strategy.
 
-    The body is checked as a claim with that value. With the slightly better value `fails_with`, it must fail on the
-    arguments in `example`. `printed` is the value that a paper has. The other keywords are as for `claim`.
+    The body is checked as a claim with that value. With `fails_with`, a better value within a tenth of it, it must
+    fail on the arguments in `example`. `printed` is the value that a paper has. The other keywords are as for
+    `claim`.
     """
     if callable(id):
         raise InputError('a constant needs an id, as in @sharp_constant("my-bound", ...)')

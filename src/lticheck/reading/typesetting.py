@@ -56,6 +56,12 @@ def abbreviations(names: dict[Any, str], nodes: Any = ()) -> dict[Any, str]:
     return {item: name for item, name in chosen.items() if not item.loose and not isinstance(item, Formula)}
 
 
+def declared_variables(statement: Statement) -> list[Any]:
+    """The integers first. Where two would print alike, the earlier keeps its name."""
+    variables = [name for name, _ in statement.bindings(statement.symbols) if name.op == "variable"]
+    return sorted(dict.fromkeys(variables), key=lambda name: sort_of(name) != "integer")
+
+
 def _order(item: Node) -> tuple[int, str, list[str]]:
     return item.depth, item.op, [getattr(arg, "op", "") for arg in item.args]
 
@@ -73,10 +79,8 @@ def _printed(statement: Statement, sections: dict[str, list[Formula]], printer: 
         sets = {"integer": r" \in \mathbb{Z}", "real": r" \in \mathbb{R}"}
         return label + sets.get(sort, "") if printer.latex else f"{label} ({sort})"
 
-    variables = [name for name, _ in statement.bindings(statement.symbols) if name.op == "variable"]
-    sizes_first = sorted(dict.fromkeys(variables), key=lambda name: sort_of(name) != "integer")
     lines = {"for some": [f"{printer.show(name)} > 0" for name in statement.constants]}
-    lines["for all"] = list(map(declared, sizes_first))
+    lines["for all"] = list(map(declared, declared_variables(statement)))
     lines |= {label: [printer.show(part, len(parts) > 1) for part in parts] for label, parts in sections.items()}
     lines["where"] = printer.definitions()
     return {label: (r",\quad " if printer.latex else "; ").join(parts) for label, parts in lines.items()}

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from pathlib import Path
 
+from lticheck.claims.wording import counted
 from lticheck.files import write_whole
 from lticheck.report.console import console, plain
 from lticheck.report.json_files import json_text
@@ -28,13 +29,13 @@ def _outcome(probe: Probe) -> str:
     outcome = "noticed" if probe.refuted else "MISSED"
     if probe.error:
         outcome = f"error: {probe.error}"
-    return f"tightened ({probe.tightening}): {outcome} after {probe.examples:,} examples"
+    return f"tightened ({probe.tightening}): {outcome} after {counted(probe.examples, 'example')}"
 
 
 def _coverage(coverage: dict[str, int]) -> str:
     counts = sorted(((count, name) for name, count in coverage.items() if name != "inspected"), reverse=True)
-    regions = ", ".join(f"{name} {count}" for count, name in counts)
-    return f"of {coverage['inspected']} examples inspected: {regions}" if regions else ""
+    regions = "; ".join(f"{name}: {count}" for count, name in counts)
+    return f"of {coverage['inspected']} examples inspected, {regions}" if regions else ""
 
 
 def write_audits(path: Path, audits: list[Audit], seed: int) -> None:

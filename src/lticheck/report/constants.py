@@ -19,8 +19,12 @@ from lticheck.search.slack import curves
 
 _DIGITS = 8
 _LONGEST_FORMULA = 44
+_NONE_FOUND = (
+    "No example met its conditions with two sides to compare. A ratio of matrices needs a definite larger side."
+)
 _CAUTION = (
-    "Each ratio is a certified lower bound on the supremum of left / right: a longer search may find more.\n"
+    "A ratio is the side claimed to be smaller over the other. Each figure is a certified lower bound on its\n"
+    "supremum: a longer search may find more.\n"
     "Above 1, the claim is false. An upper end comes from a proof. Closed forms and trends are guesses."
 )
 
@@ -49,7 +53,9 @@ def print_constants(constants: list[BestConstant], *, in_full: bool) -> None:
         for name, part in labelled(found):
             for row in _rows(name, part, found):
                 table.add_row(*row)
-            if len(found.parts) > 1:  # Without its formula, a side condition could pass for the bound.
+            if part.is_mixed:
+                table.add_row(Text("the tightest of several inequalities", "dim"))
+            elif _needs_its_formula(part, found):
                 table.add_row(Text(textwrap.shorten(plain(part.maths), _LONGEST_FORMULA, placeholder=" …"), "dim"))
     terminal.print(table)
     for found in constants:
@@ -59,6 +65,11 @@ def print_constants(constants: list[BestConstant], *, in_full: bool) -> None:
                 terminal.print("\n" + plain(name), style="bold")
                 terminal.print(textwrap.indent(plain("\n".join(lines)), "  "), soft_wrap=True)
     terminal.print("\n" + _CAUTION, soft_wrap=True)
+
+
+def _needs_its_formula(part: Part, found: BestConstant) -> bool:
+    """Without it, a side condition could pass for the bound."""
+    return len(found.parts) > 1 or part.is_conditional
 
 
 def labelled(found: BestConstant) -> list[tuple[str, Part]]:
@@ -83,22 +94,25 @@ def _has_upper_end(part: Part, found: BestConstant) -> bool:
 def _details(part: Part, found: BestConstant, in_full: bool) -> list[str]:
     if not (in_full or part.cells):
         return []
-    lines = [part.maths] if len(found.parts) > 1 else []
+    lines = [part.maths] if _needs_its_formula(part, found) else []
     if part.beyond_any_factor:
-        reason = "The claim is false, and no factor mends it: the right side is not positive at"
+        reason = "The claim is false, and no factor mends it: the side that should be larger is not positive at"
         return [*lines, reason, textwrap.indent(part.beyond_any_factor.python, "  ")]
     if part.tightness is None:
-        return lines if part.is_testable else [*lines, "No example can decide it, so it has no ratio."]
+        return [*lines, _NONE_FOUND if part.is_testable else "No example can decide it, so it has no ratio."]
     by_n = [f"n = {n}: {rounded_down(ratio, _DIGITS)}" for n, ratio in part.tightness.by_n.items()]
     lines += [*_grid(part), *_trends(part)] if part.cells else by_n
     shown = part.beyond_one_state or part.tightness
-    if shown.ratio is not None and len(found.parts) == 1:
+    if part.is_mixed:
+        reached = f" Here {said.maths}." if (said := shown.witness.comparison) else ""
+        lines.append(f"This is the tightest of several inequalities, and may be a side condition.{reached}")
+    elif shown.ratio is not None and len(found.parts) == 1:
         scope = " for n ≥ 2" if part.beyond_one_state else ""
         ratio = _figure(shown.ratio)
         if _has_upper_end(part, found):
-            lines.append(f"The claim is proved, so{scope} the best factor on its right side lies in [{ratio}, 1].")
+            lines.append(f"The claim is proved, so{scope} the best factor on its larger side lies in [{ratio}, 1].")
         else:
-            lines.append(f"To hold{scope}, the right side must be at least {ratio} times what it is.")
+            lines.append(f"To hold{scope}, its larger side must be at least {ratio} times what it is.")
     if found.verdict == "refuted" and all((other.ratio or 0) <= 1 for other in found.parts):
         lines.append("The claim is false, though no ratio above 1 was found; `lticheck check` gives a counterexample.")
     return [*lines, "Reached by", textwrap.indent(shown.witness.python, "  ")]
@@ -140,7 +154,7 @@ def write_constants(path: Path, constants: list[BestConstant], table: list[Const
 
 def _entry(found: BestConstant) -> dict[str, Any]:
     whole = {name: getattr(found, name) for name in ("id", "examples", "screened", "error", "verdict", "upper")}
-    parts = [{"formula": part.formula} | _figures(part) for part in found.parts]
+    parts = [{"formula": part.formula, "of_several": part.is_mixed} | _figures(part) for part in found.parts]
     return whole | _figures(found.tightest) | {"coverage": found.coverage, "parts": parts}
 
 

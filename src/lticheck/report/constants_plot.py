@@ -29,7 +29,7 @@ def slack_figure(constants: list[BestConstant]) -> Figure:
                 _draw(axes, name, found, axis)
             else:
                 axes.set_axis_off()
-    figure.suptitle("Largest certified left / right. Below the dashed line is slack.")
+    figure.suptitle("Largest certified ratio of the sides. Below the dashed line is slack.")
     return figure
 
 
@@ -50,7 +50,7 @@ def _draw(axes: Axes, name: str, found: Part, axis: int) -> None:
         axes.set_yscale("log")
     else:  # From 0, or the search's last digits would look like a trend.
         axes.set_ylim(0, 1.1 * max(ratios))
-    axes.set(xlabel=found.by[axis], ylabel="left / right")
+    axes.set(xlabel=found.by[axis], ylabel="smaller side / larger side")
     axes.set_title(name, parse_math=False)
     axes.grid(alpha=0.25)
     if len(found.by) > 1:

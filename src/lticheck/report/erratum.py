@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal
 
 from lticheck.claims.results import Evidence, Line, Result, Witness
-from lticheck.claims.wording import listed, sentence
+from lticheck.claims.wording import OTHERS_FAIL, listed, sentence
 from lticheck.report.overview import Status
 from lticheck.report.run import Run
 
@@ -67,6 +67,9 @@ def _entry(run: Run, number: int, id: str) -> Entry:
     failure = _failure(result, witness, example)
     if result.given:
         failure += f" This rests on {listed(result.given)}."
+    heading = run.overview.heading(id)
+    if heading and id in heading.stated_by and heading.as_read:
+        failure += f" The statement is read {heading.as_read}."
     repair = run.overview.best_repair(id)
     return Entry(number, id, details.where or id, example, failure, repair, _standing(run, repair) if repair else "")
 
@@ -99,12 +102,17 @@ def _comparison(witness: Witness) -> str:
         return witness.comparison.maths
     if not (witness.left and witness.right):
         return "the claim is false"
-    left, right = Decimal(witness.left[0]), Decimal(witness.right[0])
-    if witness.relation == "==":
+    others = OTHERS_FAIL if witness.comparison and witness.comparison.maths.endswith(OTHERS_FAIL) else ""
+    return _in_numbers(witness.left[0], witness.relation, witness.right[0]) + others
+
+
+def _in_numbers(left_digits: str, relation: str, right_digits: str) -> str:
+    left, right = Decimal(left_digits), Decimal(right_digits)
+    if relation == "==":
         return f"the sides differ by {_short(abs(left - right), _LEAST_DIGITS)}"
-    most = max(len(witness.left[0]), len(witness.right[0]))
+    most = max(len(left_digits), len(right_digits))
     digits = next((k for k in range(_LEAST_DIGITS, most) if _short(left, k) != _short(right, k)), max(most, 1))
-    return f"it would need {_short(left, digits)} {_SIGNS[witness.relation]} {_short(right, digits)}"
+    return f"it would need {_short(left, digits)} {_SIGNS[relation]} {_short(right, digits)}"
 
 
 def _short(number: Decimal, digits: int) -> str:

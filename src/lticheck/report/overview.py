@@ -84,7 +84,9 @@ class Overview:
     def name(self, id: str) -> str:
         """What the paper calls the result that the claim states, or else the id."""
         heading = self.heading(id)
-        return heading.name if heading and id in heading.stated_by and heading in self.outline.numbered else id
+        if heading is None or heading.side_statement or heading not in self.outline.numbered:
+            return id
+        return heading.name if id in heading.stated_by else id
 
     def heading(self, id: str) -> Heading | None:
         return self.outline.heading_of(id) if id in self.outlined else None
@@ -169,11 +171,10 @@ class Overview:
                 part = f"a part, {listed(_mentioned(proved, links))}, is proved {given}".strip()
             return Status.TESTED, [amended, _with_commas(_testing(tested or results), heading.reading), part, faults]
         if amended:
-            return Status.AMENDED, [_with_commas(f"holds {amended}", given), faults]
+            return Status.AMENDED, [_with_commas(f"holds {amended}", given, heading.reading), faults]
         if given:
             return Status.GIVEN, [_with_commas(given, heading.reading), faults]
-        scope = results[0].message or "machine-checked for all parameters"
-        return Status.PROVED, [_with_commas(scope, heading.reading), faults]
+        return Status.PROVED, [_with_commas(_scope(results), heading.reading), faults]
 
     def _given(self, results: list[Result], links: dict[str, str]) -> str:
         is_the_papers = results[0].id in self.outlined and not self.is_users
@@ -193,26 +194,42 @@ class Overview:
         graph, given = self.graph, self._given(refuted, links)
         roots = {cause: self.name(cause) for result in refuted for cause in graph.root_causes(result.id)}
         causes = _mentioned({id: name for id, name in roots.items() if name != heading.name}, links)
-        repairs = filter(None, (self.best_repair(result.id) for result in refuted))
-        enough = _mentioned({id: id for id in repairs if not graph.items[id].details.too_weak_for}, links)
         return [
-            _with_commas(heading.flaw or _refutation(refuted[0]), given),
+            _with_commas(heading.flaw or _refutation(refuted[0]), given, heading.as_read),
             f"root cause: {listed(causes)}" if causes else "",
-            f"repair: {enough[0]} ({self.status(enough[0])})" if enough else "",
+            self._repairs(refuted, links),
         ]
+
+    def _repairs(self, refuted: list[Result], links: dict[str, str]) -> str:
+        best = (self.best_repair(result.id) for result in refuted)
+        enough = [id for id in best if id and not self.graph.items[id].details.too_weak_for]
+        named = [f"{id} ({self.status(id)})" for id in _mentioned({id: id for id in enough}, links)]
+        label = "repair" if len(enough) == len(refuted) else "repair of a part"
+        return f"{label}: {listed(named)}" if named else ""
 
     def _faults(self, heading: Heading, links: dict[str, str]) -> str:
         """What is wrong with the written proof of a statement that stands."""
         graph = self.graph
         failed = dict.fromkeys(step for id in heading.stated_by for step in graph.failed_steps(id))
         whose = "the paper's proof" if heading.stated_by[0] in self.outlined else "its proof"
-        if cited := _mentioned({step: self.name(step) for step in failed if self.name(step) != step}, links):
-            return f"{whose} cites {cited[0]}, which is false"
-        whose = "the paper's text" if heading.amendment else whose  # An amendment mends the statement too.
-        kinds = {step: graph.items[step].details.finding or "false step" for step in failed}
+        cited = _mentioned({step: self.name(step) for step in failed if self.name(step) != step}, links)
+        own = (step for step in failed if self.name(step) == step)
+        kinds = {step: graph.items[step].details.finding or "false step" for step in own}
         counts = Counter(kinds.values())
         faults = _mentioned({step: counted(counts[kind], kind) for step, kind in kinds.items()}, links)
+        if cited:
+            citation = f"{whose} cites {listed(cited)}, which {'is' if len(cited) == 1 else 'are'} false"
+            return f"{citation}, and has {listed(faults)}" if faults else citation
+        whose = "the paper's text" if heading.amendment else whose  # An amendment mends the statement too.
         return f"{whose} has {listed(faults)}" if faults else ""
+
+
+def _scope(results: list[Result]) -> str:
+    """Each statement of a result may be proved for other sizes."""
+    scopes = {result.id: result.message or "machine-checked for all parameters" for result in results}
+    if len(set(scopes.values())) == 1:
+        return scopes[results[0].id]
+    return "; ".join(f"for {id}, {scope}" for id, scope in scopes.items())
 
 
 def _with_commas(*clauses: str) -> str:
@@ -237,7 +254,9 @@ def _testing(results: list[Result]) -> str:
     if Evidence.STATISTICAL in kinds:
         return f"not contradicted by {counted(count, 'simulated trial')}"
     found = of_one_inequality(results[0]) if len(results) == 1 else None
-    ratio = f" (left / right reaches {rounded_down(found.ratio)})" if found and found.ratio is not None else ""
+    ratio = (
+        f" (the ratio of its sides reaches {rounded_down(found.ratio)})" if found and found.ratio is not None else ""
+    )
     if 2 * (ties := sum(result.ties for result in results)) > count:
         ratio = f", but in {ties:,} the sides could not be told apart"
     in_floats = ", judged in floats" if Evidence.NUMERICAL in kinds else ""

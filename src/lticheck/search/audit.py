@@ -46,7 +46,7 @@ def power_audit(claim: Claim, settings: Settings | None = None) -> Audit | None:
         return None
     result = sampled.check(settings)
     audit = Audit(claim.id, result.verdict, coverage=result.coverage, message=result.message)
-    if not result.verdict.holds or result.tightness is None or result.tightness.ratio is None:
+    if not result.verdict.holds:
         return audit
     return replace(
         audit, probes=[_probe(sampled, *tightening, settings) for tightening in _tightenings(sampled, settings)]
@@ -55,13 +55,15 @@ def power_audit(claim: Claim, settings: Settings | None = None) -> Audit | None:
 
 def _tightenings(claim: SampledClaim, settings: Settings) -> list[tuple[Subject, str, Any]]:
     """What to tighten, the name of the probe, and the factor. A part that is always tight excuses no other."""
-    if claim.sharp is not None:
+    listed = inequalities(claim.subject)
+    # With several inequalities, nothing says which of them a known constant belongs to.
+    if claim.sharp is not None and len(listed) == 1 and not listed[0].is_mixed and (only := listed[0].subject):
         factors = claim.sharp if isinstance(claim.sharp, Mapping) else {"known sharp constant": claim.sharp}
-        return [(claim.subject, name, factor) for name, factor in factors.items()]
+        return [(only, name, factor) for name, factor in factors.items()]
     # Another seed, so that the probe does not retrace the search that found the ratio.
     parts = climbed(claim, replace(settings, seed=settings.seed + 1)).parts
     found = []
-    for k, (part, inequality) in enumerate(zip(parts, inequalities(claim.subject), strict=False), 1):
+    for k, (part, inequality) in enumerate(zip(parts, listed, strict=False), 1):
         if part.ratio and inequality.subject:
             which = f" for part {k}" if len(parts) > 1 else ""
             name = f"largest ratio found{which}, {part.ratio:.6g}"

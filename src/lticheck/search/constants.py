@@ -18,7 +18,7 @@ from lticheck.search.climb.steering import beyond_any_factor, log_ratio, steerin
 from lticheck.search.closed_forms import closed_form, trend
 from lticheck.search.dimensions import climb_each_dimension
 from lticheck.search.draw.genes import Genome
-from lticheck.search.inequalities import inequalities
+from lticheck.search.inequalities import Inequality, inequalities
 from lticheck.search.ledger import Ledger
 from lticheck.search.sampled import SampledClaim
 from lticheck.search.shrink.simplifying import Simplifier
@@ -41,6 +41,9 @@ class Part:
     maths: str = ""
     """The formula in Unicode."""
     is_testable: bool = True
+    is_conditional: bool = False
+    is_mixed: bool = False
+    """As for an `Inequality`."""
     tightness: Tightness | None = None
     beyond_one_state: Tightness | None = None
     """For n >= 2, if the ratio is smaller there. Most bounds are equalities for n = 1, which says little of them."""
@@ -125,12 +128,17 @@ def _part_by_part(id: str, sampled: SampledClaim, settings: Settings, by: Sequen
         ledgers += searches
     return BestConstant(
         id,
-        [replace(measured[x.subject], formula=x.formula, maths=x.maths) for x in listed],
+        [_named(measured[x.subject], x) for x in listed],
         examples=sum(ledger.decided for ledger in ledgers),
         screened=sum(ledger.screened for ledger in ledgers),
         coverage=dict(ledgers[0].coverage) if ledgers else {},
         verdict=Verdict.REFUTED if any(Status.VIOLATED in ledger.first for ledger in ledgers) else None,
     )
+
+
+def _named(part: Part, inequality: Inequality) -> Part:
+    part = replace(part, formula=inequality.formula, maths=inequality.maths)
+    return replace(part, is_conditional=inequality.is_conditional, is_mixed=inequality.is_mixed)
 
 
 def _measured(subject: Subject, searches: dict[Ledger, set[int]], slack: Slack | None) -> Part:

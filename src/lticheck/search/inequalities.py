@@ -20,7 +20,7 @@ from lticheck.search.climb.steering import steering_comparison
 from lticheck.terms.evaluation import is_evaluable
 from lticheck.terms.language import all_of, implies
 from lticheck.terms.syntax import Formula, lift
-from lticheck.terms.tree import conjuncts
+from lticheck.terms.tree import conjuncts, finite_range
 
 _INEQUALITIES = "<=", "<", "psd_leq"
 _SAMPLES, _DRAWS, _MOST_PARTS = 6, 60, 12
@@ -32,10 +32,14 @@ class Inequality:
     maths: str
     subject: Subject | None
     """None if no example can decide it."""
+    is_conditional: bool = False
+    """It is claimed only in some cases, which its formula names."""
+    is_mixed: bool = False
+    """It holds several different inequalities that could not be told apart."""
 
 
 def inequalities(subject: Subject) -> list[Inequality]:
-    """In order. A disjunction counts as one, and so does an inequality for every index of a range."""
+    """In order. An inequality for every index of a range counts as one. So does `p or q`, as q wherever p fails."""
     return _of_formula(subject, subject.statement) if subject.statement else _of_examples(subject)
 
 
@@ -49,9 +53,9 @@ def _of_formula(subject: Subject, statement: Statement) -> list[Inequality]:
         alone = replace(statement, premises=[*statement.premises, *guards, *premises], conclusion=conclusion)
         searched = subject if conclusion is statement.conclusion else Subject(None, subject.sources, alone)
         is_testable = all(map(is_evaluable, (*alone.premises, conclusion)))
-        found.setdefault(
-            (guards, part), Inequality(text.show(whole), maths.show(whole), searched if is_testable else None)
-        )
+        flags = {"is_conditional": bool(guards), "is_mixed": not is_one_inequality(part)}
+        inequality = Inequality(text.show(whole), maths.show(whole), searched if is_testable else None, **flags)
+        found.setdefault((guards, part), inequality)
     return [found[part] for part in parts]
 
 
@@ -60,8 +64,26 @@ def _parts(conclusion: Formula, guards: tuple[Formula, ...]) -> Iterator[tuple[t
     for part in conjuncts(conclusion):
         if part.op == "implies":
             yield from _parts(part.args[1], (*guards, part.args[0]))
-        elif part.op in _INEQUALITIES or (part.op in ("or", "forall") and _holds_an_inequality(part)):
+        elif part.op == "or" and (split := _as_a_case(part)):
+            yield from _parts(split[1], (*guards, split[0]))
+        elif _holds_an_inequality(part):
             yield guards, part
+
+
+def _as_a_case(either: Formula) -> tuple[Formula, Formula] | None:
+    """The last alternative that holds an inequality, and before it the case in which the other fails."""
+    for other, bound in (either.args, either.args[::-1]):
+        if _holds_an_inequality(bound):
+            with suppress(InputError):  # Not every formula has a negation.
+                return ~other, bound
+    return None
+
+
+def is_one_inequality(formula: Any) -> bool:
+    """Perhaps for every index of a range. In any other formula, a side condition could set the ratio."""
+    if formula.op == "forall" and (found := finite_range(formula)):
+        return is_one_inequality(found[2])
+    return formula.op in _INEQUALITIES
 
 
 def _holds_an_inequality(formula: Any) -> bool:
@@ -90,9 +112,10 @@ def _of_examples(subject: Subject) -> list[Inequality]:
         return [Inequality("", "", subject)]
     named, counts = subject.shown(samples[0]), {len(_conjuncts(trial.conclusion)) for trial in samples}
     if len(counts) > 1 or not 1 < min(counts) <= _MOST_PARTS:
-        return [Inequality(*_written(steering_comparison(named), named), subject)]
+        is_mixed = any(len(steering_comparison(trial).relations()) > 1 for trial in samples)
+        return [Inequality(*_written(steering_comparison(named), named), subject, is_mixed=is_mixed)]
     return [
-        Inequality(*_written(part, named), subject.adjusted(partial(_only, place)))
+        Inequality(*_written(part, named), subject.adjusted(partial(_only, place)), is_mixed=len(part.relations()) > 1)
         for place, part in enumerate(_conjuncts(named.conclusion))
         if any(relation.symbol in _INEQUALITIES for relation in part.relations())
     ]

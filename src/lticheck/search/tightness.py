@@ -8,7 +8,7 @@ from flint import arb
 
 from lticheck.claims.results import Tightness
 from lticheck.errors import Undecided
-from lticheck.exact.comparison import Junction, Relation
+from lticheck.exact.comparison import Relation
 from lticheck.exact.node import TooWide
 from lticheck.exact.precision import REFINED, SECOND, working_precision
 from lticheck.exact.real import Real
@@ -16,6 +16,7 @@ from lticheck.quantities.uncontrollability import Distance
 from lticheck.search.certify.trials import Subject, Trial
 from lticheck.search.certify.witness import describe
 from lticheck.search.climb.steering import steering_comparison, tightest
+from lticheck.search.inequalities import is_one_inequality
 from lticheck.search.ledger import Ledger
 
 _MOST_STATES = 10
@@ -40,8 +41,8 @@ def certified_tightness(ledger: Ledger) -> Tightness | None:
 
 def _has_parts(trial: Trial, subject: Subject) -> bool:
     if subject.statement:
-        return subject.statement.conclusion.op == "and"
-    return isinstance(conclusion := trial.conclusion, Junction) and conclusion.kind == "and"
+        return not is_one_inequality(subject.statement.conclusion)
+    return len(steering_comparison(trial).relations()) > 1
 
 
 def certified_ratio(trial: Trial) -> float:

@@ -174,9 +174,8 @@ def _greek(word: re.Match[str]) -> str:
     return unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
 
 
-def labels(item: Node, names: Any) -> tuple[str, str]:
+def labels(item: Node, maths: Printer, latex: Printer) -> tuple[str, str]:
     """As plain text and as LaTeX. One particular coupling goes by its block of the staircase form."""
-    maths, latex = Maths(names), Printer(latex=True, names=names)
     if item.op == "coupling" and item.args[2].op == "number" and 0 < (i := item.args[2].args[0]) < 9:
         block, A = f"{i + 1}{i}", item.args[0]
         return (

@@ -46,7 +46,8 @@ trace_of_product = axiom("trace-of-product")
 @trace_of_product.instances(L=matrices(2, 3, max_norm=1))
 def _with_a_skew_part(L: Matrix) -> Any:
     turn = L[0, 2] * matrix([[0, 4], [-4, 0]])
-    return trace_of_product.holds_at(X=L[:, :1] @ L[:, :1].T, Y=L[:, 1:] @ L[:, 1:].T + turn)
+    X = L[:, :1] @ L[:, :1].T
+    return trace_of_product.holds_at(X=X + turn if L[1, 2] > 0 else X, Y=L[:, 1:] @ L[:, 1:].T + turn)
 
 
 right_inverse = axiom("right-inverse")

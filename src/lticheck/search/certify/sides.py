@@ -13,20 +13,21 @@ from lticheck.claims.results import Line
 from lticheck.errors import InputError, Undecided
 from lticheck.exact import latex
 from lticheck.exact.comparison import Junction, Outcome, Relation, as_comparison
+from lticheck.exact.matrix import Matrix
 from lticheck.exact.node import LazyValue
 from lticheck.exact.precision import SECOND, working_precision
 from lticheck.exact.rationals import decimal_bounds
 from lticheck.exact.real import Real, real
 from lticheck.reading.statement import Statement
-from lticheck.reading.typesetting import abbreviations
+from lticheck.reading.typesetting import abbreviations, declared_variables, printers
 from lticheck.search.certify.counterexample import is_shallow, local_names, variables
 from lticheck.search.certify.trials import Subject, Trial
 from lticheck.search.climb.steering import steering_comparison
 from lticheck.terms.binding import instance
 from lticheck.terms.evaluation import Evaluator, is_evaluable, joined
 from lticheck.terms.notation import labels
-from lticheck.terms.syntax import lift
-from lticheck.terms.tree import RELATIONS
+from lticheck.terms.syntax import lift, variable
+from lticheck.terms.tree import RELATIONS, subtrees
 
 _LEAST_DIGITS, _MOST_DIGITS = 4, 400
 _LONGEST_WHOLE = 7
@@ -44,6 +45,30 @@ class Terms:
     """The author's abbreviations."""
     sizes: dict[Any, int]
     """The value of each variable that stands for a matrix's size."""
+
+
+class Naming:
+    """The labels of one example, as the claim's statement prints them. No two things share one."""
+
+    def __init__(self, statement: Statement | None, leaves: list[tuple[str, Any]], terms: Terms | None) -> None:
+        _, self._latex, self._maths = printers(abbreviations(terms.names) if terms else {})
+        known = declared_variables(statement) if statement else []
+        if terms:
+            known += [x for side in (terms.left, terms.right) for x in subtrees(side) if x.op == "variable"]
+        self._symbols = {name: _stand_in(name, value) for name, value in leaves} | {x.args[0]: x for x in known}
+        for symbol in self._symbols.values() if statement is None else (*known, *self._symbols.values()):
+            self.of(symbol)
+
+    def of(self, term: Any) -> tuple[str, str]:
+        """As plain text and as LaTeX."""
+        return labels(term, self._maths, self._latex)
+
+    def label(self, name: str) -> tuple[str, str]:
+        return self.of(self._symbols[name])
+
+
+def _stand_in(name: str, value: Any) -> Any:
+    return variable(name, "matrix", *value.shape) if isinstance(value, Matrix) else variable(name, "real")
 
 
 def terms_of(relation: Relation, trial: Trial, subject: Subject) -> Terms | None:
@@ -118,7 +143,7 @@ def short_decimal(value: arb, digits: int = _LEAST_DIGITS) -> str:
     return re.sub(r"(\.\d*?)0*$", r"\1", mantissa).rstrip(".") + e + exponent.lstrip("+")
 
 
-def comparison(relation: Relation, terms: Terms | None) -> Line:
+def comparison(relation: Relation, terms: Terms | None, naming: Naming) -> Line:
     """Such as "d(A, H) ≈ 0.7265 exceeds c₁(A, H) = 0.5". With names, the order of the sides cannot mislead."""
     balls, shared = _balls(relation)
     outcome = relation.outcome(patient=False)
@@ -126,7 +151,7 @@ def comparison(relation: Relation, terms: Terms | None) -> Line:
     ordered = relation.symbol in ("<=", "<")
     roles = ("the side claimed to be smaller" if ordered else "one side", "the other side")
     sides = [
-        _side(value, ball, max(_LEAST_DIGITS, shared + 2), item, terms.names if terms else {}, role)
+        _side(value, ball, max(_LEAST_DIGITS, shared + 2), item, naming, role)
         for value, ball, item, role in zip(
             (relation.left, relation.right),
             balls,
@@ -142,14 +167,14 @@ def comparison(relation: Relation, terms: Terms | None) -> Line:
     return Line("here", text, rf"{left_latex} \quad \text{{{verb}}} \quad {right_latex}", text)
 
 
-def _side(value: Real, ball: arb, digits: int, item: Any, names: dict[Any, str], role: str) -> tuple[str, str]:
+def _side(value: Real, ball: arb, digits: int, item: Any, naming: Naming, role: str) -> tuple[str, str]:
     decimal = "0" if ball.contains(0) else short_decimal(ball, digits)
     exact = (
         "e" not in decimal
         and not value.has_distance
         and (value == real(decimal)).outcome(patient=False) is Outcome.TRUE
     )
-    text, typeset = ("", "") if item is None else labels(item, abbreviations(names))
+    text, typeset = ("", "") if item is None else naming.of(item)
     if item is not None and item.op == "number" and exact:
         return decimal, decimal
     if not 0 < len(text) <= _LONGEST_LABEL:

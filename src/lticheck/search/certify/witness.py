@@ -11,6 +11,7 @@ from flint import fmpq
 
 from lticheck import quantities
 from lticheck.claims.results import Line, Witness
+from lticheck.claims.wording import OTHERS_FAIL
 from lticheck.exact import latex
 from lticheck.exact.comparison import Relation
 from lticheck.exact.matrix import Matrix
@@ -20,13 +21,12 @@ from lticheck.quantities.system import System
 from lticheck.reading.typesetting import abbreviations
 from lticheck.search.certify.judging import Status
 from lticheck.search.certify.rounding import entries, is_long, is_short, rounded, safe_rounding
-from lticheck.search.certify.sides import Terms, comparison, enclosures, is_alternative, terms_of
+from lticheck.search.certify.sides import Naming, Terms, comparison, enclosures, is_alternative, terms_of
 from lticheck.search.certify.trials import Subject, Trial
 from lticheck.search.draw.arguments import named_leaves
 from lticheck.terms.matlab import RESERVED, Matlab, with_helpers
 from lticheck.terms.neutral import without_neutral_parts
-from lticheck.terms.notation import Maths
-from lticheck.terms.printing import ascii_letter, latex_name
+from lticheck.terms.printing import ascii_letter
 from lticheck.terms.programs import NoCode, Python, identifier
 from lticheck.terms.syntax import lift, sort_of
 from lticheck.terms.tree import subtrees
@@ -37,7 +37,6 @@ _IN_THE_CODE = "as in the exact code"
 _MOST_NODES = 600
 _RULE = "The claim needs {} {} {}."
 _ALTERNATIVE = "One alternative of the claim is {} {} {}."
-_OTHERS = ", and the alternatives fail too"
 
 
 class _Part(NamedTuple):
@@ -45,7 +44,7 @@ class _Part(NamedTuple):
 
     python: str
     name: str
-    """In MATLAB and LaTeX."""
+    """In MATLAB."""
     value: Any
 
 
@@ -53,26 +52,33 @@ def describe(trial: Trial, relation: Relation | None, subject: Subject, unlisted
     """The line of values leaves out the arguments in `unlisted`. The programs have them all."""
     parts, unused = _parts(trial.arguments), _unused_matrices(trial, subject).union(unlisted)
     shown = [(name, value) for name, value in _leaves(trial.arguments) if name not in unused]
+    terms = _tidied(terms_of(relation, trial, subject), trial) if relation is not None else None
+    naming = Naming(subject.statement, _leaves(trial.arguments), terms)
     witness = Witness(
         python=python_source(trial.arguments),
-        latex=r",\quad ".join(f"{latex_name(part.name)} = {_latex(part.value)}" for part in parts),
+        latex=r",\quad ".join(f"{naming.label(name)[1]} = {_latex(x)}" for name, x in _leaves(trial.arguments)),
         matlab="\n".join(f"{part.name} = {_matlab(part.value)};" for part in parts),
         n=trial.n,
-        values=_values(shown, safe_rounding(trial, subject)),
+        values=_values(shown, naming, safe_rounding(trial, subject)),
     )
     if relation is None:
         return witness
-    (left, right), terms = enclosures(relation), terms_of(relation, trial, subject)
-    if terms:  # A body may reuse an argument's name for something else.
-        names = {without_neutral_parts(x): name for x, name in terms.names.items() if name not in trial.arguments}
-        terms = Terms(without_neutral_parts(terms.left), without_neutral_parts(terms.right), names, terms.sizes)
-    said, among_others = comparison(relation, terms), is_alternative(relation, trial.conclusion)
+    left, right = enclosures(relation)
+    said, among_others = comparison(relation, terms, naming), is_alternative(relation, trial.conclusion)
     if among_others and trial.status is Status.VIOLATED:
-        text = said.text + _OTHERS
-        said = replace(said, text=text, maths=text, latex=rf"{said.latex} \text{{{_OTHERS}}}")
+        text = said.text + OTHERS_FAIL
+        said = replace(said, text=text, maths=text, latex=rf"{said.latex} \text{{{OTHERS_FAIL}}}")
     witness = replace(witness, relation=relation.symbol, left=left, right=right, comparison=said)
     rule = _ALTERNATIVE if among_others else _RULE
     return witness if terms is None else _with_sides(witness, terms, parts, trial.arguments, rule)
+
+
+def _tidied(terms: Terms | None, trial: Trial) -> Terms | None:
+    """A body may reuse an argument's name for something else."""
+    if terms is None:
+        return None
+    names = {without_neutral_parts(x): name for x, name in terms.names.items() if name not in trial.arguments}
+    return Terms(without_neutral_parts(terms.left), without_neutral_parts(terms.right), names, terms.sizes)
 
 
 def _with_sides(witness: Witness, terms: Terms, parts: list[_Part], arguments: dict[str, Any], rule: str) -> Witness:
@@ -204,7 +210,7 @@ def _unused_matrices(trial: Trial, subject: Subject) -> set[str]:
     return unused if len(unused) < len(_leaves(trial.arguments)) else set()
 
 
-def _values(leaves: list[tuple[str, Any]], rounding: Context | None) -> Line:
+def _values(leaves: list[tuple[str, Any]], naming: Naming, rounding: Context | None) -> Line:
     texts, typeset = [], []
     for name, value in leaves:
         text, shown = _value(value, rounding) if isinstance(value, LazyValue) else (_python(value), _latex(value))
@@ -214,8 +220,9 @@ def _values(leaves: list[tuple[str, Any]], rounding: Context | None) -> Line:
             text, shown = f" ≈ {text}", rf" \approx {shown}"
         else:
             text, shown = f" = {text}", f" = {shown}"
-        texts.append(Maths().spelled(name) + text)
-        typeset.append(latex_name(name) + shown)
+        label, latex_label = naming.label(name)
+        texts.append(label + text)
+        typeset.append(latex_label + shown)
     return Line("at", ", ".join(texts), r",\quad ".join(typeset), ", ".join(texts))
 
 
