@@ -1,5 +1,6 @@
 """lticheck show"""
 
+import difflib
 from pathlib import Path
 
 import click
@@ -17,7 +18,8 @@ from lticheck.cli import options
 def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, fresh: bool, jobs: int | None) -> None:
     """Explain one claim: its statement, verdict, evidence and repair.
 
-    The claims that its proof uses are checked too. For a claim of your own, add its file or folder.
+    The claims that its proof uses are checked too. For a claim of your own, add its file or folder. A lemma
+    that a proof cites has an id such as library:norm_of_power.
     """
     from lticheck.claims.discovery import from_paths, lookup, with_related
     from lticheck.claims.model import Settings
@@ -27,6 +29,9 @@ def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, 
 
     if id.endswith(".py"):
         raise click.UsageError(f"the id comes before the file, and `lticheck check --list {id}` lists the ids")
+    if id.startswith("library:"):
+        console().print(plain(_lemma(id)), soft_wrap=True)
+        return
     crew = new_crew(jobs=jobs, seconds=seconds)
     files = from_paths(paths, crew.describe)
     matching = lookup(id, files)
@@ -42,3 +47,23 @@ def command(id: str, paths: tuple[Path, ...], seed: int, seconds: float | None, 
     if parts := [part for part in matching if part not in subjects]:
         terminal.print(plain(f"Its parts: {', '.join(parts)}"), soft_wrap=True)
     finish(catalogue, interrupted=bool(run.unfinished), as_expected=not run.unexpected)
+
+
+def _lemma(id: str) -> str:
+    from lticheck.errors import InputError
+    from lticheck.proofs import library
+
+    lemmas = {lemma.id: lemma for lemma in library.lemmas()}
+    if id not in lemmas:
+        near = difflib.get_close_matches(id, lemmas, n=4, cutoff=0.75)
+        hint = f" Did you mean {', '.join(near)}?" if near else ""
+        raise InputError(f"the library has no lemma {id.partition(':')[2]!r}.{hint}")
+    lemma = lemmas[id]
+    rows = {
+        "For all": lemma.variables,
+        "Claim": lemma.holds,
+        "Cite it as": f"library.{lemma.name}({', '.join(lemma.sorts)})",
+        "Its proof": f"lticheck/proofs/library/{lemma.topic}.py",
+        "It cites": ", ".join(sorted(lemma.certificate["given"])),
+    }
+    return "\n".join([f"{id}: {lemma.statement}", *(f"  {label:<16}{text}" for label, text in rows.items() if text)])

@@ -10,14 +10,13 @@ from typing import Any
 
 import sympy as sp
 
-from lticheck.closed_forms import scalar_riccati
+from lticheck.closed_forms import scalar_riccati, stability
 from lticheck.closed_forms.guessing import Guesser
 from lticheck.closed_forms.quantities import Quantity, term_at
 from lticheck.closed_forms.translation import to_term
 from lticheck.errors import Unproved
 from lticheck.proofs import Proof, Theorem, matrix_variable
 from lticheck.proofs.definitions import define
-from lticheck.proofs.textbook.entries import triangular_spectrum
 from lticheck.proofs.textbook.norms import right_inverse
 from lticheck.quantities import (
     det,
@@ -27,8 +26,6 @@ from lticheck.quantities import (
     inv,
     kron,
     lyap,
-    maximum,
-    spectral_abscissa,
     spectral_radius,
     trace,
 )
@@ -120,7 +117,7 @@ class EntryProof:
 
     def _lyap(self, R: MatrixTerm, A: MatrixTerm, Q: MatrixTerm) -> list[Theorem]:
         d, reasons, identity = self.d, self.known(A, Q), eye(A.shape[0])
-        stable = d.have(spectral_abscissa(A) < 0, by=reasons)
+        stable = stability.stable(d, A, self._formula, reasons, discrete=False)
         equation = d.have(A @ R + R @ A.T + Q == 0 * Q, by=d.use(define(R), by=[stable, *reasons]))
         return [stable, *self._solved(R, equation, inv(kron(A, identity) + kron(identity, A)), reasons)]
 
@@ -149,11 +146,8 @@ class EntryProof:
         return [*conditions, scalar_riccati.solved(self.d, X, middle, scale, square, [*reasons, *conditions])]
 
     def _steady(self, R: MatrixTerm, equation: Theorem) -> list[Theorem]:
-        """The axioms tell whether A is stable only if it is triangular."""
         d, A, reasons = self.d, R.args[0], self.known(*R.args)
-        diagonal = dict.fromkeys(abs(self._formula(A.entry(i, j))) for i, j in _places(A) if i == j)
-        radius = d.use(triangular_spectrum(A, maximum(*diagonal)), by=reasons)
-        stable = d.have(spectral_radius(A) < 1, by=radius)
+        stable = stability.stable(d, A, self._formula, reasons, discrete=True)
         solver = inv(eye(A.shape[0] ** 2) - kron(A, A))
         return [stable, *self._solved(R, d.use(equation, by=[stable, *reasons]), solver, reasons)]
 

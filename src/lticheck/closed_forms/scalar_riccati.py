@@ -28,8 +28,10 @@ from lticheck.terms.syntax import MatrixTerm, Term
 def has_solution(d: Any, X: MatrixTerm, reasons: list[Theorem]) -> list[Theorem]:
     """The textbook's conditions, for positive weights and an input that is not 0."""
     A, B, Q, R, _ = X.args
-    bounds = [d.use(greatest_eigenvalue_bound(W, W.entry(1, 1)), by=reasons) for W in (Q, R)]
-    definite = [d.have(eig_min(W) > 0, by=[bound, *reasons]) for W, bound in zip((Q, R), bounds, strict=True)]
+    W, w = matrix_variable("W", 1, 1), real_variables("weight")
+    with d.lemma(W == w * eye(1), w > 0):
+        positive = d.have((eig_min(W) > 0) & psd_leq(zeros(1, 1), W), by=d.use(greatest_eigenvalue_bound(W, w)))
+    definite = [d.use(positive.at(W=M, weight=M.entry(1, 1)), by=reasons) for M in (Q, R)]
     Y, Z = matrix_variable("Y", 1, 1), matrix_variable("Z", 1, 1)
     C, G = controllability_matrix(Y, Z, 1), gramian(Y, Z, 1)
     unreached = eye(1) - C @ pinv(C)
@@ -42,7 +44,7 @@ def has_solution(d: Any, X: MatrixTerm, reasons: list[Theorem]) -> list[Theorem]
         steerable = d.have(stabilizable(Y, Z), by=d.have(spectral_radius(unreached @ Y) < 1, by=nothing))
     volume = det(gramian(A, B, 1))
     controllable = d.have(volume != 0, by=[first_step.at(Y=A, Z=B)(1, 1), d.use(define(volume)), *reasons])
-    return [*definite, d.have(psd_leq(zeros(1, 1), Q), by=reasons), d.use(steerable.at(Y=A, Z=B), by=controllable)]
+    return [*definite, d.use(steerable.at(Y=A, Z=B), by=controllable)]
 
 
 def solved(d: Any, X: MatrixTerm, middle: Term, scale: Term, square: Term, reasons: list[Theorem]) -> Theorem:

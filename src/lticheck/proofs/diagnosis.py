@@ -1,7 +1,8 @@
-"""Why a line of a written proof was not shown: it is false, it lacks a condition, or it may need a lemma."""
+"""Why a line of a written proof was not shown: it is false or undefined, it lacks a condition, or it may need a lemma."""
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from lticheck.claims.model import Settings
@@ -21,6 +22,8 @@ from lticheck.verifier.proofs.writing import RULES
 
 WORK, ONE_TRY, MOST_TRIES = 1_200_000, 150_000, 8
 """The work for all tries, and for closing the line with one addition; how many additions of each kind are tried."""
+MOST_GAPS = 3
+"""How many conditions of the line's domain get a search for a counterexample."""
 
 
 def why(line: NotShown, claim: Any, settings: Settings) -> str:
@@ -37,7 +40,24 @@ class _Diagnosis:
     def sentence(self) -> str:
         if example := self._false_at(self._line.statement):
             return f"It is false at {example}."
-        return self._unmet_premise() or self._uncited_step() or self._side_condition() or self._lemmas()
+        gaps = list(islice(self._gaps_in_the_domain(), MOST_GAPS))
+        for scope, condition, term in gaps:
+            if example := false_at(scope, condition, self._claim, self._settings):
+                return f"In it, {term} needs {condition}, which is false at {example}."
+        if advice := self._unmet_premise() or self._uncited_step() or self._side_condition():
+            return advice
+        missing = [f"In it, {term} needs {condition}, which was not shown." for _, condition, term in gaps[:1]]
+        return " ".join([*missing, self._lemmas()])
+
+    def _gaps_in_the_domain(self) -> Iterator[tuple[list[Formula], Formula, Any]]:
+        """The conditions for the line to be defined that are not shown, each with its scope and its term."""
+        line = self._line
+        written = parts_by_term(line.statement, *line.scope)
+        for here, condition, term in obligations([], [to_checker(line.statement)], RULES.algebra):
+            scope = [*line.scope, *(from_checker(x, written) for x in here)]
+            needed = from_checker(condition, written)
+            if needed not in scope and not _follows(scope, needed, line.reasons):
+                yield scope, needed, from_checker(term, written)
 
     def _false_at(self, statement: Formula) -> str:
         return false_at(self._line.scope, statement, self._claim, self._settings)
@@ -50,7 +70,7 @@ class _Diagnosis:
             unmet = [x for x in premises if not _follows(line.scope, x, line.reasons)]
             if unmet and self._closes_given(unmet):
                 example = self._false_at(all_of(*unmet))
-                advice = f"which is false at {example}" if example else "so show that first"
+                advice = f"which is false at {example}" if example else "so show that first, if it holds"
                 return f"It would follow from {_name(reason)}, but that needs {all_of(*unmet)}, {advice}."
         return ""
 
@@ -69,7 +89,7 @@ class _Diagnosis:
         unknown = [x for x in dict.fromkeys(_conditions(line)) if x not in line.scope and x is not line.statement]
         for condition in unknown[:MOST_TRIES]:
             if self._closes_given([condition]) and not self._false_at(condition):
-                return f"It would follow from {condition}: show that first, and list it in by=."
+                return f"It would follow from {condition}. If that holds, show it first, and list it in by=."
         return ""
 
     def _closes_given(self, conditions: Sequence[Formula]) -> bool:

@@ -218,6 +218,19 @@ class Stated(Citable):
 
     is_shipped, is_given = True, False
     law: Law
+    name: str
+
+    def __repr__(self) -> str:
+        return f"{self.name}({self.variables}): {self.holds}"
+
+    @property
+    def variables(self) -> str:
+        """With their sizes, as in "A: n x n, k: integer"."""
+        return " ".join(self.law.entry.get("for", "").split())
+
+    @property
+    def holds(self) -> str:
+        return " ".join(self.law.entry["holds"].split())
 
     @cached_property
     def sorts(self) -> dict[str, str]:
@@ -240,7 +253,7 @@ class Axiom(Stated, Fact):
         def body(**values: Any) -> Any:
             return self.holds_at(**values)
 
-        self.law = AXIOMS[name]
+        self.law, self.name = AXIOMS[name], f"fact:{name}"
         body.__doc__ = self.law.entry.get("says")
         super().__init__(name, body, Details(where=self.law.entry.get("source", "")), options)
 

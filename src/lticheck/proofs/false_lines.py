@@ -1,7 +1,7 @@
 """A short search for a counterexample to one line of a proof."""
 
 import inspect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,15 +9,18 @@ from hypothesis import strategies as st
 
 from lticheck.claims.model import Settings
 from lticheck.claims.results import Verdict
+from lticheck.proofs.examples import candidates
 from lticheck.proofs.sampling import any_value, sampled
 from lticheck.reading.statement import Statement
 from lticheck.strategies import matrices
+from lticheck.strategies.plain_numbers import search_limit
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.language import all_of
 from lticheck.terms.programs import identifier
 from lticheck.terms.syntax import Formula, MatrixTerm, sort_of
 
 EXAMPLES, SECONDS, LARGEST_SIZE = 300, 2.0, 4
+LARGEST_FURTHER_SIZE, LARGEST_FURTHER_INTEGER = 10, 2000
 
 
 def false_at(scope: Sequence[Formula], line: Formula, claim: Any, settings: Settings) -> str:
@@ -34,7 +37,10 @@ def false_at(scope: Sequence[Formula], line: Formula, claim: Any, settings: Sett
     else:
         symbols, sources, ranges = {}, {}, []
     known = Statement(symbols, [], [], line).values(symbols)
-    sizes = {name for X in whole.free if isinstance(X, MatrixTerm) for name in X.rows.free | X.columns.free}
+    sizes, drawn_sizes = _sizes_of(whole.free), _sizes_of(known)
+    for label, source in sources.items():
+        if search_limit(source) is not None:
+            sources[label] = _past_its_limit(source, symbols[label], line, is_size=symbols[label] in drawn_sizes)
     for name in sorted(whole.free.difference(known), key=lambda name: (isinstance(name, MatrixTerm), str(name))):
         label = identifier(name.args[0])
         while label in symbols:
@@ -52,6 +58,17 @@ def false_at(scope: Sequence[Formula], line: Formula, claim: Any, settings: Sett
     if result.verdict is not Verdict.REFUTED or not result.counterexample or not result.counterexample.values:
         return ""
     return result.counterexample.values.text
+
+
+def _sizes_of(variables: Iterable[Any]) -> set[Any]:
+    return {name for X in variables if isinstance(X, MatrixTerm) for name in X.rows.free | X.columns.free}
+
+
+def _past_its_limit(integers: Any, name: Any, line: Formula, *, is_size: bool) -> Any:
+    """A proof covers the integers past `search_to` too. A line is likeliest to fail near its own constants."""
+    limit, most = integers.search_to, LARGEST_FURTHER_SIZE if is_size else LARGEST_FURTHER_INTEGER
+    further = {k for k in (limit + 1, 2 * limit, *candidates(name, [line], usual=[])) if limit < k <= most}
+    return integers | st.sampled_from(sorted(further)) if further else integers
 
 
 def _of_its_shape(X: MatrixTerm, earlier: Statement) -> Any:

@@ -34,9 +34,6 @@ class Lemma(Stated):
         self.law = Axiom(self.id, {"says": self.statement, **entry})
         self.path = STEPS / f"{self.name}.json"
 
-    def __repr__(self) -> str:
-        return f"{self.name}({', '.join(self.sorts)}): {' '.join(self.law.entry['holds'].split())}"
-
     @cached_property
     def theorem(self) -> kernel.Theorem:
         return kernel.given(self.id, from_checker(self.law.statement))

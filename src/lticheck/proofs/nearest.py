@@ -5,7 +5,7 @@ import pkgutil
 from collections import Counter
 from functools import cache
 from importlib import import_module
-from typing import Any
+from typing import Any, NamedTuple
 
 from lticheck.proofs import library, textbook
 from lticheck.proofs.facts import Axiom
@@ -14,35 +14,63 @@ from lticheck.terms.syntax import Formula
 from lticheck.verifier.proofs.terms import Term, subterms
 
 SHOWN = 3
+USUAL_LENGTH = 100
+"""Of a lemma's text, in characters."""
+OFF_THE_SUBJECT = 1 / 10
 _GRAMMAR = {"variable", "number", "bound", "lambda", "and", "or", "implies", "<=", "<", "==", "!=", "+", "-", "*"}
 Feature = tuple[str, ...]
 
 
+class _Citable(NamedTuple):
+    text: str
+    features: set[Feature]
+    concluded: set[Feature]
+    """The features of its conclusion."""
+    subjects: set[str]
+
+
 def nearest_lemmas(statement: Formula) -> list[str]:
-    """Each as it is cited, with what it says. A function counts for more the fewer lemmas speak of it."""
-    wanted, known = _features(to_checker(statement)), _citable()
-    uses = Counter(feature for features in known.values() for feature in features)
+    """Each as it is cited, with what it says.
+
+    A function counts for more the fewer lemmas speak of it. A lemma counts for less if it is long, if it needs
+    functions that the statement does not have, or if it concludes nothing about the statement's outermost functions.
+    """
+    term, known = to_checker(statement), _citable()
+    wanted, subjects = _features(term), _subjects(term)
+    uses = Counter(feature for lemma in known for feature in lemma.features)
 
     def weight(features: set[Feature]) -> float:
-        return sum(math.log(len(known) / uses.get(feature, 1)) for feature in features)
+        return math.fsum(math.log(len(known) / uses.get(feature, 1)) for feature in features)
 
-    overlap = {text: weight(wanted & its) / weight(wanted | its) for text, its in known.items() if wanted & its}
-    return sorted(overlap, key=lambda text: -overlap[text])[:SHOWN]
+    def nearness(lemma: _Citable) -> float:
+        overlap = weight(wanted & lemma.concluded) / weight(wanted | lemma.features)
+        return (
+            overlap * (OFF_THE_SUBJECT if subjects.isdisjoint(lemma.subjects) else 1) / (USUAL_LENGTH + len(lemma.text))
+        )
+
+    related = [lemma for lemma in known if wanted & lemma.concluded]
+    return [lemma.text for lemma in sorted(related, key=nearness, reverse=True)[:SHOWN]]
 
 
 @cache
-def _citable() -> dict[str, set[Feature]]:
+def _citable() -> list[_Citable]:
     named: dict[Any, str] = {lemma: f"library.{lemma.name}" for lemma in library.lemmas()}
     for module in pkgutil.iter_modules(textbook.__path__):
         for name, value in vars(import_module(f"{textbook.__name__}.{module.name}")).items():
             if isinstance(value, Axiom):
                 named.setdefault(value, f"textbook.{module.name}.{name}")
-    return {
-        f"{name}({', '.join(fact.sorts)}): {' '.join(fact.law.entry['holds'].split())}": _features(
-            _conclusion(fact.law.statement)
-        )
-        for fact, name in named.items()
-    }
+    found = []
+    for fact, name in named.items():
+        text, conclusion = f"{name}({', '.join(fact.sorts)}): {fact.holds}", _conclusion(fact.law.statement)
+        found.append(_Citable(text, _features(fact.law.statement), _features(conclusion), _subjects(conclusion)))
+    return found
+
+
+def _subjects(term: Term) -> set[str]:
+    """The outermost functions."""
+    if _is_telling(term):
+        return {term.op}
+    return {op for x in term.args if type(x) is Term for op in _subjects(x)}
 
 
 def _conclusion(statement: Term) -> Term:

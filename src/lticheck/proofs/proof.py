@@ -26,6 +26,7 @@ from lticheck.verifier.proofs import terms as checker
 from lticheck.verifier.proofs.writing import Writer
 
 Reasons = Theorem | Sequence[Theorem]
+MOST_STEPS_FOR_A_DOMAIN = 6
 
 
 class Proof:
@@ -88,14 +89,21 @@ class Proof:
         return Argument(write, theorem.facts.union(*(x.facts for x in self._for_domains)))
 
     def _is_defined(self, known: Sequence[checker.Term], condition: checker.Term, written: Any) -> Shown | None:
-        """A condition such as "this divisor is not 0" may rest on the reasons for the goal."""
+        """A condition such as "this divisor is not 0" may rest on the reasons for the goal, or on any earlier step."""
         if shown := self._by_numbers(known, condition):
             return shown
-        line = [from_checker(fact, written) for fact in known], from_checker(condition, written), self._last_reasons
-        with suppress(Unproved):
-            self._for_domains.append(among(*line) or store.shown(self._search_sparingly, self._method, *line))
-            return self._for_domains[-1].step
-        return None
+        scope, needed = [from_checker(fact, written) for fact in known], from_checker(condition, written)
+        steps = _nearest_steps(self._earlier, scope, needed)
+        # A step that cites a fact comes last, since it would make the verdict conditional.
+        unconditional = [step for step in steps if not any(fact.is_given for fact in step.facts)]
+        theorem = among(scope, needed, [*self._last_reasons, *unconditional])
+        for reasons in dict.fromkeys([tuple(self._last_reasons), *filter(None, map(tuple, (unconditional, steps)))]):
+            with suppress(Unproved):
+                theorem = theorem or store.shown(self._search_sparingly, self._method, scope, needed, reasons)
+        if theorem is None:
+            return None
+        self._for_domains.append(theorem)
+        return theorem.step
 
     def _search_sparingly(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
         """Most conditions need none of the reasons, which would only slow the search."""
@@ -118,7 +126,8 @@ class Proof:
         try:
             return store.shown(self._search, self._method, scope, statement, reasons)
         except Unproved as cause:
-            raise NotShown(str(cause), scope, statement, reasons, self._earlier) from None
+            said = str(cause) if str(cause).startswith("could not show") else f"could not show {statement}: {cause}"
+            raise NotShown(said, scope, statement, reasons, self._earlier) from None
 
     def _search(self, scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
         return routine(scope, statement, reasons)
@@ -332,6 +341,18 @@ class Proof:
         number = self.transcript.add(kind, statement, sources=theorem.sources, note=note)
         self._earlier.append(kernel.labelled(theorem, number))
         return self._earlier[-1]
+
+
+def _nearest_steps(steps: Sequence[Theorem], scope: Sequence[Formula], condition: Formula) -> list[Theorem]:
+    """Of the steps that assume no more than the scope, those whose terms are most like the condition's."""
+    known, wanted = set(_flat(scope)), set(subtrees(condition))
+
+    def likeness(step: Theorem) -> float:
+        parts = [set(subtrees(part)) for part in conjuncts(step.statement)]
+        return max((len(wanted & terms) / len(wanted | terms) for terms in parts), default=0)
+
+    usable = [step for step in steps if known.issuperset(step.assumptions)]
+    return sorted(usable, key=likeness, reverse=True)[:MOST_STEPS_FOR_A_DOMAIN]
 
 
 def _is_floor_above(assumption: Formula, k: Term, start: Term) -> bool:

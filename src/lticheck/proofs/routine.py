@@ -83,5 +83,14 @@ def _with_prover(scope: Sequence[Formula], statement: Any, reasons: Sequence[The
             continue
         with in_all(work):
             found = by_any_method(part)
-        shown.append(found or kernel.deduce(scope, part, reasons))
+        shown.append(found or _by_algebra(scope, part, reasons))
     return kernel.cut(kernel.assume(statement), shown)
+
+
+def _by_algebra(scope: Sequence[Formula], statement: Formula, reasons: Sequence[Theorem]) -> Theorem:
+    try:
+        return kernel.deduce(scope, statement, reasons)
+    except Unproved:
+        if about_matrices(statement):  # Its doubts would mislead: it does not know that det(P) > 0 for a definite P.
+            raise Unproved(f"could not show {statement}") from None
+        raise

@@ -13,6 +13,7 @@ from lticheck.proofs.definitions import has_definition, is_small
 from lticheck.proofs.explanation import axiom_used, squares_in
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.proof import Proof
+from lticheck.proofs.scope import Scope
 from lticheck.proofs.transcript import Transcript
 from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.reading.statement import Statement
@@ -46,11 +47,6 @@ def is_within_reach(statement: Statement) -> bool:
     return True
 
 
-def _limits_an_integer(premise: Formula) -> bool:
-    sorts = set(map(sort_of, premise.free))
-    return "integer" in sorts and "matrix" not in sorts
-
-
 class AutomaticProof(Proof):
     def __init__(self, statement: Statement) -> None:
         super().__init__()
@@ -59,8 +55,8 @@ class AutomaticProof(Proof):
         self._provers: dict[Any, Prover] = {}
         self._entrywise, self._may_search, self._method = False, False, ""
         whole = all_of(*self.assumptions, self.target)
-        self._matrices = [x for x in whole.free if isinstance(x, MatrixTerm)]
-        self._sizes = {name for X in self._matrices for name in X.rows.free | X.columns.free}
+        matrices = [x for x in whole.free if isinstance(x, MatrixTerm)]
+        self._sizes = {name for X in matrices for name in X.rows.free | X.columns.free}
 
     def find(self) -> Accepted | None:
         attempts, whole = list(self._attempts()), implies(all_of(*self.assumptions), self.target)
@@ -206,12 +202,5 @@ class AutomaticProof(Proof):
 
     def summary(self) -> str:
         """How it was proved, and for which sizes: all that the conditions used allow."""
-        trivial = {name >= 1 for name in self._sizes}
-        used = dict.fromkeys(p for theorem in (self.theorem, *self._for_domains) for p in theorem.assumptions)
-        limits = [p for p in used if p in self.assumptions and p not in trivial and _limits_an_integer(p)]
-        free = [f"every {name}" for name in sorted(self._sizes, key=str) if not any(name in p.free for p in limits)]
-        has_a_fixed_size = any(isinstance(size, int) for X in self._matrices for size in X.shape)
-        fixed = ["the fixed sizes stated"] if has_a_fixed_size else []
-        sizes = ", ".join([*map(str, limits), *free, *fixed]) or "all values"
-        method = f", {self._method}," if self._method else ""
-        return f"proved automatically{method} for {sizes}"
+        used = (premise for theorem in (self.theorem, *self._for_domains) for premise in theorem.assumptions)
+        return Scope(self._statement, used).sentence(self._method)

@@ -142,6 +142,8 @@ class Complex:
     def determinant(self) -> Any:
         """By Faddeev and LeVerrier, which needs no pivot."""
         n, product, coefficient = self.shape[0], 0 * self, Complex(1, 0)
+        if not isinstance(n, int):
+            raise InputError("det of a complex matrix has a formula only at a fixed size")
         for k in range(1, n + 1):
             product = self @ (product + coefficient * eye(n))
             coefficient = sum(product[i, i] for i in range(n)) * divide(-1, k)

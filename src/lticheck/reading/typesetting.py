@@ -6,6 +6,7 @@ from typing import Any
 
 from lticheck.claims.results import Line, Symbol
 from lticheck.reading.statement import Statement
+from lticheck.terms.neutral import with_plain_complex_parts
 from lticheck.terms.notation import Maths, glossed
 from lticheck.terms.printing import Printer
 from lticheck.terms.syntax import Formula, MatrixTerm, sort_of
@@ -23,10 +24,11 @@ def typeset(statement: Statement, path: tuple[Formula, ...] = ()) -> tuple[Line,
         "in the case": list(dict.fromkeys(part for condition in path for part in conjuncts(condition))),
         "claim": list(conjuncts(statement.conclusion)),
     }
+    sections = {label: list(map(with_plain_complex_parts, parts)) for label, parts in sections.items()}
     nodes = {item for parts in sections.values() for part in parts for item in subtrees(part)}
     if len(nodes) > _MOST_NODES:
         return ()
-    names = abbreviations(statement.names, nodes)
+    names = abbreviations({with_plain_complex_parts(x): name for x, name in statement.names.items()}, nodes)
     text, latex, maths = (_printed(statement, sections, printer) for printer in printers(names))
     return tuple(
         Line(label, text[label], latex[label], maths[label], tuple(notation(sections.get(label, ()))))

@@ -7,7 +7,7 @@ from itertools import chain, count
 from typing import Any
 
 from lticheck.exact.latex import bmatrix, decimal
-from lticheck.terms.tree import ATOM, Node, Record, finite_range, record_of
+from lticheck.terms.tree import ATOM, RECORDS, Node, Record, finite_range, record_of
 
 GREEK = re.compile(
     "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|[xX]i|[pP]i|rho|[sS]igma|tau|[pP]hi"
@@ -176,8 +176,11 @@ class Printer:
             case "hstack":
                 return ATOM, bmatrix([list(map(show, args))]) if latex else f"block([{', '.join(map(show, args))}])"
             case "vstack":
-                parts = list(map(show, args))
-                return ATOM, bmatrix([[part] for part in parts]) if latex else f"block([[{'], ['.join(parts)}]])"
+                rows = [list(map(show, row)) for row in self._rows_of_blocks(item)]
+                return ATOM, bmatrix(rows) if latex else f"block([[{'], ['.join(map(', '.join, rows))}]])"
+            case "scale" if is_negation(item):
+                record = self.styled(RECORDS["negative"])
+                return record.binding[0], (record.latex if latex else record.text).format(show(args[0], 5))
             case "==" if args[0].op == "call" and args[0].args[0].binding[0] == 3:  # A predicate, such as a limit.
                 return self._form(args[0], bound)
         record, operands = record_of(item)
@@ -202,12 +205,23 @@ class Printer:
             return strength, template.format(*parts)
         return ATOM, f"{latex_name(record.name.replace('_', '')) if latex else record.name}({', '.join(parts)})"
 
+    def _rows_of_blocks(self, stack: Node) -> list[Any]:
+        """In LaTeX the blocks stand in columns, so there the rows are opened only if they are cut alike."""
+        rows = [row.args if row.op == "hstack" and row not in self._names else (row,) for row in stack.args]
+        cuts = {tuple(id(block.columns) for block in row) for row in rows}
+        return [(row,) for row in stack.args] if self.latex and len(cuts) > 1 else rows
+
     def number(self, value: Any) -> tuple[int, str]:
         top, bottom = (str(k) if k.bit_length() < _LONGEST_BITS else hex(k) for k in abs(value).as_integer_ratio())
         shown = top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}" if self.latex else f"{top}/{bottom}"
         if value < 0:
             return 4, f"-{shown}"
         return ATOM if bottom == "1" else 5, shown
+
+
+def is_negation(item: Node) -> bool:
+    """-X is kept as X times -1."""
+    return item.op == "scale" and item.args[1].op == "number" and bool(item.args[1].args[0] == -1)
 
 
 def counted_from_one(printer: Printer, index: Node, bound: Bound) -> str:

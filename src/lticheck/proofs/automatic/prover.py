@@ -19,7 +19,7 @@ from lticheck.proofs.automatic.norms import FACTORS, NormCalculus
 from lticheck.proofs.automatic.rewriting import atoms_in, single
 from lticheck.proofs.automatic.sandwiches import Sandwiches
 from lticheck.proofs.automatic.squares import QUICK, THOROUGH, Level, Squares
-from lticheck.proofs.automatic.structure import learn_ranks, meet_factors, show_definite
+from lticheck.proofs.automatic.structure import frobenius_bounds, learn_ranks, meet_factors, show_definite
 from lticheck.proofs.automatic.traces import about_traces
 from lticheck.proofs.automatic.words import UNIT, WordSum, add
 from lticheck.proofs.kernel import Theorem
@@ -218,6 +218,9 @@ class Prover(Knowledge):
         methods: list[Method] = []
         if effort >= Effort.ALL:
             methods = [by_norms, partial(self._by_cases, goal, poly)]
+            with share(1 / 4, BRIEF_NORM_WORK):
+                if shown := self._by_frobenius_bounds(goal, poly):
+                    return shown
             with share(1 / 3, BRIEF_NORM_WORK):
                 if shown := by_norms():
                     return shown
@@ -232,6 +235,15 @@ class Prover(Knowledge):
             return by_squares(QUICK) if effort is Effort.FEW_SQUARES else None
         forms = solved(self, goal, *([poly] if cleared == poly else [cleared, poly]))
         return self._in_turn(goal, forms, effort, *methods, partial(by_squares, QUICK)) or by_squares(THOROUGH)
+
+    def _by_frobenius_bounds(self, goal: Formula, poly: WordSum) -> Theorem | None:
+        if len(bounds := frobenius_bounds(self, goal)) < 2:  # The matcher finds a single lemma.
+            return None
+        with self.aside():
+            for bound in bounds:
+                self.learn(bound)
+            self.settle()
+            return self._inequality(goal, poly, Effort.PRODUCTS)
 
     def _by_cases(self, goal: Formula, poly: WordSum) -> Theorem | None:
         for lemma in chain(about_traces(self), cases(self, poly, goal.op)):

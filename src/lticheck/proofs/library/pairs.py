@@ -5,13 +5,14 @@ from lticheck.proofs.lemma import lemma
 from lticheck.proofs.library._notation import projector
 from lticheck.proofs.library.inverses import inverse_of_multiple
 from lticheck.proofs.library.ranks import independent_rows
+from lticheck.proofs.library.stability import abscissa_of_multiple, abscissa_of_shift
 from lticheck.proofs.textbook.controllability import (
     dimension_is_rank,
     distance_at_most,
     distance_positive,
     index_from_gramian,
 )
-from lticheck.quantities import controllability_matrix, det
+from lticheck.quantities import controllability_matrix, det, eye, spectral_abscissa
 from lticheck.terms.syntax import node
 
 
@@ -82,3 +83,22 @@ def hurwitz_is_invertible(d, A):
     """A Hurwitz matrix is invertible."""
     negative = d.have(det(-A) != 0, by=define(node("continuous_hinf_norm", A, A, A, A)))
     return d.qed(by=d.use(inverse_of_multiple(-1, -A), by=negative))
+
+
+@lemma(
+    "X: n x n, A: n x n, c, h",
+    """h >= 0 and h * spectral_abscissa(A) < c
+    => (X == c * eye(n) - h * A => det(X) != 0) and (X == h * A - c * eye(n) => det(X) != 0)""",
+    unasked=False,
+)
+def invertible_past_abscissa(d, X, A, c, h, n):
+    """A number to the right of the spectrum is no eigenvalue."""
+    F = h * A + -c * eye(n)
+    hurwitz = d.have(spectral_abscissa(F) < 0, by=[abscissa_of_shift(h * A, -c), d.use(abscissa_of_multiple(A, h))])
+    regular = d.use(hurwitz_is_invertible(F), by=hurwitz)
+    negative = d.have(det(-1 * F) != 0, by=d.use(inverse_of_multiple(-1, F), by=regular))
+    with d.suppose(X == c * eye(n) - h * A):
+        first = d.have(det(X) != 0, by=negative)
+    with d.suppose(X == h * A - c * eye(n)):
+        second = d.have(det(X) != 0, by=regular)
+    return d.qed(by=[first, second])

@@ -40,6 +40,23 @@ def definite_by_identity(d, X):
     return d.qed(by=d.use(definite_by_floor(X, 1)))
 
 
+@lemma(
+    "X: n x n, D: n x n, c",
+    """norm(D) < c
+    => (psd_leq(c * eye(n), X + D) => eig_min(X) > 0) and (psd_leq(c * eye(n), X - D) => eig_min(X) > 0)""",
+    unasked=False,
+)
+def definite_despite_change(d, X, D, c, n):
+    """A matrix is definite if a change of norm below c lifts it above c times the identity."""
+    floor, cases = c - norm(D), []
+    for change, lifted in ((D, X + D), (-D, X - D)):
+        small = d.have(psd_leq(change, norm(D) * eye(n)))
+        with d.suppose(psd_leq(c * eye(n), lifted)):
+            above = d.have(psd_leq(floor * eye(n), X), by=small)
+            cases.append(d.have(eig_min(X) > 0, by=d.use(norms.greatest_eigenvalue_bound(X, floor), by=above)))
+    return d.qed(by=cases)
+
+
 @lemma("X: n x n", "spectral_radius(X') == spectral_radius(X) and spectral_abscissa(X') == spectral_abscissa(X)")
 def spectrum_of_transpose(d, X):
     """A matrix and its transpose are equally stable."""
@@ -253,3 +270,32 @@ def spectrum_of_lower_blocks(d, A, C, D, m, n):
 def invertible_near_identity(d, X):
     """A matrix within 1 of the identity is invertible."""
     return d.qed(by=[*(d.use(stable_has_no_integrator(Y), by=norms.homogeneous(-1, X)) for Y in (X, -X))])
+
+
+_QUADRATIC = "A @ A - t * A + p * eye(n) == zeros(n, n)"
+"""By Cayley and Hamilton, a 2 x 2 matrix meets it with its trace t and its determinant p."""
+
+
+@lemma("A: n x n, t, p", f"{_QUADRATIC} and t < 0 and p > 0 => spectral_abscissa(A) < 0", unasked=False)
+def hurwitz_by_quadratic(d, A, t, p, n):
+    """The Routh-Hurwitz criterion for a polynomial of degree 2."""
+    J = t * eye(n) - A
+    P = p * eye(n) + J @ J.T
+    rate = d.have(-2 * t * p > 0)
+    floor = d.have(psd_leq(-2 * t * p * eye(n), -(A @ P + P @ A.T)))
+    falls = d.use(norms.greatest_eigenvalue_bound(-(A @ P + P @ A.T), -2 * t * p), by=floor)
+    return d.qed(by=d.use(hurwitz_by_covariance(A, P), by=[rate, falls]))
+
+
+@lemma("A: n x n, t, p", f"{_QUADRATIC} and p < 1 and -1 - p < t < 1 + p => spectral_radius(A) < 1", unasked=False)
+def stable_by_quadratic(d, A, t, p, n):
+    """Jury's criterion for a polynomial of degree 2."""
+    room, M = (1 + p) ** 2 - t**2, (1 + p) * A - t * p * eye(n)
+    P, loss = room * eye(n) + M @ M.T, (1 + p) * (1 - p) * room
+    inside = d.have(room > 0)
+    rate = d.have(loss > 0, by=[inside, d.have((1 + p) * (1 - p) > 0)])
+    floor = d.have(psd_leq(loss * eye(n), P - A @ P @ A.T))
+    falls = d.use(norms.greatest_eigenvalue_bound(P - A @ P @ A.T, loss), by=floor)
+    semidefinite = d.have(psd_leq(zeros(n, n), P), by=inside)
+    definite = d.have(eig_min(P - A @ P @ A.T) > 0, by=[rate, falls])
+    return d.qed(by=d.use(stable_by_covariance(A, P), by=[semidefinite, definite]))
