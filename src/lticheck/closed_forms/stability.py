@@ -9,7 +9,7 @@ from typing import Any
 from lticheck.proofs import Theorem, library, matrix_variable, real_variables
 from lticheck.proofs.textbook.entries import triangular_spectrum
 from lticheck.quantities import dlyap, eig_min, eye, lyap, maximum, psd_leq, spectral_abscissa, spectral_radius, zeros
-from lticheck.terms.syntax import Formula, MatrixTerm, Term, matrix_term, term
+from lticheck.terms.syntax import MatrixTerm, Term, matrix_term, term
 from lticheck.terms.tree import subtrees
 
 Formulas = Callable[[Term], Term]
@@ -34,7 +34,7 @@ def stable(d: Any, A: MatrixTerm, formula: Formulas, reasons: list[Theorem], *, 
     return d.use(criterion(A, first + last, first * last - across), by=reasons)
 
 
-def _is_stable(A: Any, discrete: bool) -> Formula:
+def _is_stable(A: Any, discrete: bool) -> Any:
     return spectral_radius(A) < 1 if discrete else spectral_abscissa(A) < 0
 
 

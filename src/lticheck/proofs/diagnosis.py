@@ -1,4 +1,4 @@
-"""Why a line of a written proof was not shown: it is false or undefined, it lacks a condition, or it may need a lemma."""
+"""Why a line of a written proof was not shown: it is false or undefined, or it lacks a condition or a lemma."""
 
 import math
 from collections.abc import Iterator, Sequence

@@ -179,8 +179,8 @@ class Printer:
                 rows = [list(map(show, row)) for row in self._rows_of_blocks(item)]
                 return ATOM, bmatrix(rows) if latex else f"block([[{'], ['.join(map(', '.join, rows))}]])"
             case "scale" if is_negation(item):
-                record = self.styled(RECORDS["negative"])
-                return record.binding[0], (record.latex if latex else record.text).format(show(args[0], 5))
+                minus = self.styled(RECORDS["negative"])
+                return minus.binding[0], (minus.latex if latex else minus.text).format(show(args[0], 5))
             case "==" if args[0].op == "call" and args[0].args[0].binding[0] == 3:  # A predicate, such as a limit.
                 return self._form(args[0], bound)
         record, operands = record_of(item)

@@ -8,7 +8,7 @@ from lticheck.proofs.automatic.knowledge import Effort, Knowledge, split
 from lticheck.proofs.automatic.patterns import bare, summands
 from lticheck.proofs.automatic.rewriting import single
 from lticheck.proofs.automatic.spellings import shortened
-from lticheck.proofs.automatic.words import add, multiply
+from lticheck.proofs.automatic.words import WordSum, add, multiply
 from lticheck.proofs.kernel import Theorem
 from lticheck.proofs.textbook import norms as laws
 from lticheck.terms.syntax import Formula, MatrixTerm, node, scalar
@@ -73,7 +73,8 @@ def _shifts(known: Knowledge, X: Any, A: Any) -> Iterator[tuple[Any, Any]]:
     algebra = known.algebra
     whole, part = (algebra.reduce(algebra.expand(Y)) for Y in (X, A))
     for (_, word), weight in [(monomial, c) for monomial, c in part.items() if monomial[1] and not monomial[0]][:1]:
-        if slope := {(scalars, ()): c / weight for (scalars, its), c in whole.items() if its == word}:
+        slope: WordSum = {(scalars, ()): c / weight for (scalars, its), c in whole.items() if its == word}
+        if slope:
             rest = algebra.reduce(add(whole, multiply(slope, part), -1))
             if not any(its for _, its in rest):
                 yield algebra.term(rest), algebra.term(add({}, slope, -1))
