@@ -67,3 +67,9 @@ def test_a_proof_is_shown_with_its_steps_and_facts(run_cli):
 def test_an_unknown_id_suggests_a_near_one(run_cli):
     outcome = run_cli("show", "theorem5")
     assert (outcome.exit_code, "Did you mean theorem-5" in outcome.stderr) == (2, True)
+
+
+def test_a_lemma_of_the_library_is_shown_by_its_id(run_cli):
+    assert "k >= 0 => norm(A ** k) <= norm(A) ** k" in run_cli("show", "library:norm_of_power").stdout
+    mistyped = run_cli("show", "library:norm_power")
+    assert mistyped.exit_code == 2 and "Did you mean library:norm_of_power" in mistyped.output

@@ -20,6 +20,7 @@ from lticheck import (
     gramian,
     h2_norm,
     inv,
+    lyap,
     matrix,
     shift_matrix,
     spectral_abscissa,
@@ -123,6 +124,10 @@ def damped_energy(a, b):
         lambda a: dare(a * eye(1), eye(1), 3 * eye(1), eye(1))[0, 0],
         lambda a, b: h2_norm(matrix([[a, 1], [0, b]]), [0, 1], [[1, 0]]) ** 2,
         damped_energy,
+        lambda a: dare(eye(1), eye(1), a * eye(1), eye(1))[0, 0],
+        lambda a, b: lyap(matrix([[0, 1], [-a, -b]]), eye(2))[0, 0],
+        lambda a: dlyap(matrix([[0, a], [a, 0]]), eye(2))[0, 0],
+        lambda a: lyap(shift_matrix(3) - a * eye(3), eye(3))[0, 0],
     ],
 )
 def test_an_identity_of_a_fixed_size_is_proved(body):

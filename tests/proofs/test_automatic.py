@@ -11,11 +11,11 @@ import pytest
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from lticheck import claim, derivation, det, eye, inv, norm, pinv, psd_leq, trace, verifier
+from lticheck import claim, derivation, det, eig_min, eye, inv, norm, pinv, psd_leq, spectral_abscissa, trace, verifier
 from lticheck.claims.loading import items_among
 from lticheck.proofs import Unproved, integer_variables, kernel, matrix_variable, real_variables, unaided
 from lticheck.proofs.unaided import AutomaticProof
-from lticheck.strategies import integers, matrices, reals
+from lticheck.strategies import definite_matrices, integers, matrices, reals
 from lticheck.terms.binding import rewrite
 from lticheck.terms.syntax import node, scalar
 
@@ -200,3 +200,31 @@ def test_the_kernel_checks_a_witness():
             kernel.certify(goal, witness, [])
     with pytest.raises(Unproved):
         kernel.congruent(A.entry(5, 5), B.entry(5, 5))
+
+
+def hurwitz_shift(c):
+    def body(A):
+        assume(spectral_abscissa(A) < 0)
+        return det(c * eye(len(A)) - A) != 0
+
+    return claim("shift", A=matrices())(body)
+
+
+def frobenius_polynomial(c):
+    return claim("sum", A=matrices())(lambda A: norm(A @ A + A, "fro") <= norm(A, "fro") ** 2 + c * norm(A, "fro"))
+
+
+def small_change(c):
+    def body(A, P):
+        assume(c * norm(A + A.T) < eig_min(P))
+        return eig_min(P + A + A.T) > 0
+
+    return claim("change", A=matrices(), P=lambda A: definite_matrices(len(A)))(body)
+
+
+@pytest.mark.parametrize(
+    ("with_constant", "wrong"), [(hurwitz_shift, -1), (frobenius_polynomial, 1 - TINY), (small_change, 1 - TINY)]
+)
+def test_lemmas_are_chained_along_a_terms_structure(with_constant, wrong):
+    assert AutomaticProof(with_constant(1).reading).find()
+    assert not AutomaticProof(with_constant(wrong).reading).find()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pytest
 
-from lticheck import claim, derivation, exp, family, norm, psd_leq, trace
+from lticheck import claim, derivation, exp, family, log, logdet, norm, psd_leq, trace
 from lticheck.proofs import binomial, matrix_variable, real_variables, tends, textbook
 from lticheck.proofs.textbook.elementary import exp_cubic
 from lticheck.strategies import definite_matrices, integers, matrices, reals
@@ -40,6 +40,23 @@ def test_a_false_step_under_a_supposition_and_a_definite_premise():
             d.have(psd_leq(P @ P, P))
 
     assert "It is false at P = " in message(steps, lambda P: trace(P) >= 0, P=definite_matrices())
+
+
+def test_a_false_step_is_named_and_not_called_undefined():
+    said = message(lambda d, P: d.have(logdet(P) >= 0), lambda P: trace(P) >= 0, P=definite_matrices())
+    assert said.startswith("could not show logdet(P) >= 0") and "It is false at P = " in said
+    assert "undefined" not in said
+
+
+def test_a_step_that_fails_only_past_the_searched_integers():
+    ranges = {"k": integers(1, search_to=3), "x": reals(0, 1)}
+    assert "It is false at k = 5" in message(
+        lambda d, k, x: d.have(x / (4 - k) >= 0), lambda k, x: k * x >= 0, **ranges
+    )
+
+
+def test_a_step_that_is_undefined_somewhere():
+    assert "log(x) needs x > 0, which is false at x = 0" in message(lambda d, x: d.have(log(x) <= x))
 
 
 def test_a_false_lemma_about_variables_of_its_own():

@@ -217,6 +217,7 @@ def test_a_damaged_bundle_or_one_of_other_lines_only_costs_the_search(monkeypatc
         assert searches(monkeypatch, tmp_path) == lines
 
 
+@pytest.mark.thorough
 def test_no_axiom_is_idle():
     cited = {fact.id for claim in PROVED for fact in accepted(claim).facts}
     steps = (step for lemma in library.lemmas() for step in lemma.certificate["proof"])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pytest
 from hypothesis import assume
 
-from lticheck import InputError, claim, derivation, eye, family, norm, trace, unit_vector, zeros
+from lticheck import InputError, claim, derivation, eig_min, eye, family, norm, trace, unit_vector, zeros
 from lticheck.proofs import PI, E, Unproved, integer_variables, unit
 from lticheck.strategies import integers, matrices, reals
 
@@ -118,3 +118,21 @@ def test_nothing_is_proved_of_a_matrix_that_does_not_exist(goal):
 
     with pytest.raises(Unproved, match="may be undefined"):
         missing.prove(missing.new_proof())
+
+
+@pytest.mark.parametrize(("least", "offset"), [(1, 1), (2, 0), (3, -1)])
+def test_an_automatic_proof_names_the_sizes_that_it_needs(least, offset):
+    @claim("two-rows", examples=20, n=integers(least, search_to=4), A=lambda n: matrices(n + offset))
+    def two_rows(n, A):
+        return 2 * eig_min(A @ A.T) <= trace(A @ A.T)
+
+    assert two_rows.check().message == f"proved automatically for n >= {least}"
+
+
+def test_an_automatic_proof_says_which_values_it_covers():
+    in_range = claim("in-range", examples=20, x=reals(1, 2))(lambda x: x * x >= x)
+    assert in_range.check().message == "proved automatically for all values in the stated ranges"
+    scaled = claim("scaled", examples=20, A=matrices(), k=integers(2, search_to=5))(
+        lambda A, k: k * norm(A) >= 2 * norm(A)
+    )
+    assert scaled.check().message == "proved automatically for k >= 2, every size of A"
