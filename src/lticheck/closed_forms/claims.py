@@ -71,6 +71,8 @@ class _OfDerivedFormula(Proposition):
 
 
 class ClosedForm(_OfDerivedFormula):
+    prover_effort = 1 / 5
+    """Most formulas for every size are beyond the prover, and a full attempt would take longer than the derivation."""
     _finding: "Finding | None" = None
 
     @property

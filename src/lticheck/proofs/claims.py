@@ -30,6 +30,8 @@ GUARD_EXAMPLES = 75
 class Proposition(SampledClaim):
     """Always searched. Also proved, if it has a proof or one can be found."""
 
+    prover_effort = 1.0
+    """The part of its usual work that the automatic prover gets."""
     _proved: tuple[Proof, kernel.Theorem] | None = None
     """The last proof. It serves again only for the same formula, and if it cites no fact that may have changed."""
 
@@ -98,7 +100,7 @@ class Proposition(SampledClaim):
             return searched
         proof = AutomaticProof(self.reading) if self.subject.statement and searched.examples else None
         with store.in_use(settings):
-            accepted = proof.find() if proof else None
+            accepted = proof.find(self.prover_effort) if proof else None
         if not proof or not accepted:
             return super().decide(settings)
         attempt = Attempt.from_accepted(proof, accepted, settings)

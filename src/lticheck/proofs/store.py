@@ -90,20 +90,20 @@ def _line_path(key: str) -> Path:
     return home() / "proofs" / f"{key}.json"
 
 
-def has_failed(claim: Formula) -> bool:
+def has_failed(claim: Formula, work: float) -> bool:
     """Whether this very prover has tried the claim in vain. Its work is counted, so it would do so again."""
     settings = _settings.get()
-    return settings is not None and not settings.fresh and _failure_path(claim).exists()
+    return settings is not None and not settings.fresh and _failure_path(claim, work).exists()
 
 
-def note_failure(claim: Formula) -> None:
+def note_failure(claim: Formula, work: float) -> None:
     if _settings.get() is not None:
         with suppress(OSError):
-            write_whole(_failure_path(claim), "")
+            write_whole(_failure_path(claim, work), "")
 
 
-def _failure_path(claim: Formula) -> Path:
-    key = f"{_prover_digest()} {_digest(to_checker(claim))}"
+def _failure_path(claim: Formula, work: float) -> Path:
+    key = f"{_prover_digest()} {work} {_digest(to_checker(claim))}"
     return home() / "proofs" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.failed"
 
 

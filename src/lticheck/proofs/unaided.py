@@ -58,22 +58,23 @@ class AutomaticProof(Proof):
         matrices = [x for x in whole.free if isinstance(x, MatrixTerm)]
         self._sizes = {name for X in matrices for name in X.rows.free | X.columns.free}
 
-    def find(self) -> Accepted | None:
+    def find(self, effort: float = 1) -> Accepted | None:
+        """With this part of the usual work."""
         attempts, whole = list(self._attempts()), implies(all_of(*self.assumptions), self.target)
-        if store.has_failed(whole):
+        if store.has_failed(whole, work := effort * WORK):
             return None
-        with allowance(WORK):  # An earlier run may have stored its lines, and then no method need fail first.
+        with allowance(work):  # An earlier run may have stored its lines, and then no method need fail first.
             for attempt in attempts:
                 if accepted := self._try(*attempt, 1):
                     return accepted
         self._may_search = True
-        with allowance(WORK):
+        with allowance(work):
             for place, attempt in enumerate(attempts):
                 check_work()
                 part = 2 / 3 if any(not later or "induction" in later for later, *_ in attempts[place + 1 :]) else 1
                 if accepted := self._try(*attempt, part):
                     return accepted
-        store.note_failure(whole)
+        store.note_failure(whole, work)
         return None
 
     def _try(self, method: str, entrywise: bool, attempt: Callable[[], Theorem], part: float) -> Accepted | None:

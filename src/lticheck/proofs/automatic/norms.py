@@ -120,6 +120,7 @@ class NormCalculus:
                 parts.append((block, path, sign))
                 bounds.append(algebra.reduce(multiply(bound, factor.poly)))
                 equations.append({(block, monomial): sign * c for monomial, c in algebra.reduce(poly).items()})
+        spend(3 * sum(map(len, equations)))
         useful = useful_rows(equations) | {i for i, equation in enumerate(equations) if not equation}
         columns = [UNITY, *products(self._known, denial, rows, most + 1, (bounds[i] for i in useful))]
         program = [bound | equation for bound, equation in zip(bounds, equations, strict=True)]

@@ -43,7 +43,9 @@ def add(p: WordSum, q: WordSum, weight: Any = 1) -> WordSum:
 def multiply(p: WordSum, q: WordSum) -> WordSum:
     if len(p) * len(q) > MOST_PRODUCTS:
         raise Unproved("the expression is too large to expand")
-    return collect(((tuple(sorted(s + t)), v + w), a * b) for (s, v), a in p.items() for (t, w), b in q.items())
+    product = collect(((tuple(sorted(s + t)), v + w), a * b) for (s, v), a in p.items() for (t, w), b in q.items())
+    spend(2.5 * (len(p) * len(q) - len(product)))  # The terms that merged or cancelled.
+    return product
 
 
 def flipped(word: Word) -> Word:
@@ -77,6 +79,7 @@ class Algebra:
         """For each, a term. A trace has its word, or for an identity's trace the identity."""
         self._numbers: dict[Any, int] = {}
         self._expanded: dict[Node, WordSum] = {}
+        self._sizes: dict[Node, frozenset[Any]] = {}
 
     def expand(self, item: Any) -> WordSum:
         if item not in self._expanded:
@@ -89,7 +92,9 @@ class Algebra:
         return None if poly.keys() - {UNIT} else poly.get(UNIT, fmpq(0))
 
     def size(self, item: Any) -> frozenset[Any]:
-        return frozenset(self.expand(item).items())
+        if item not in self._sizes:
+            self._sizes[item] = frozenset(self.expand(item).items())
+        return self._sizes[item]
 
     def trace(self, poly: WordSum, size: Term) -> WordSum:
         def of_word(word: Word) -> WordSum:
