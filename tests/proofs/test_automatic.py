@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from lticheck import claim, derivation, det, eig_min, eye, inv, norm, pinv, psd_leq, spectral_abscissa, trace, verifier
 from lticheck.claims.loading import items_among
 from lticheck.proofs import Unproved, integer_variables, kernel, matrix_variable, real_variables, unaided
+from lticheck.proofs.routine import routine
 from lticheck.proofs.unaided import AutomaticProof
 from lticheck.strategies import definite_matrices, integers, matrices, reals
 from lticheck.terms.binding import rewrite
@@ -228,3 +229,12 @@ def small_change(c):
 def test_lemmas_are_chained_along_a_terms_structure(with_constant, wrong):
     assert AutomaticProof(with_constant(1).reading).find()
     assert not AutomaticProof(with_constant(wrong).reading).find()
+
+
+def test_a_matrix_inequality_is_divided_by_a_product_of_positive_numbers():
+    m, t = real_variables("m t")
+    X, weight = matrix_variable("X", 3, 3), t * (m + t)
+    weighted, goal = psd_leq(weight * eye(3), weight * X), psd_leq(eye(3), X)
+    assert routine([m > 0, t > 0, weighted], goal, [1 / weight * kernel.assume(weighted)]).statement is goal
+    with pytest.raises(Unproved):
+        routine([t > 0, weighted], goal, [1 / weight * kernel.assume(weighted)])

@@ -5,9 +5,9 @@ from collections.abc import Callable
 import pytest
 from hypothesis import assume
 
-from lticheck import InputError, claim, derivation, eig_min, eye, family, norm, trace, unit_vector, zeros
-from lticheck.proofs import PI, E, Unproved, integer_variables, unit
-from lticheck.strategies import integers, matrices, reals
+from lticheck import InputError, claim, derivation, eig_min, eye, family, inv, norm, trace, unit_vector, zeros
+from lticheck.proofs import PI, E, Unproved, integer_variables, matrix_variable, unit
+from lticheck.strategies import complex_matrices, integers, matrices, reals
 
 
 def lines(result, style="text"):
@@ -131,8 +131,34 @@ def test_an_automatic_proof_names_the_sizes_that_it_needs(least, offset):
 
 def test_an_automatic_proof_says_which_values_it_covers():
     in_range = claim("in-range", examples=20, x=reals(1, 2))(lambda x: x * x >= x)
-    assert in_range.check().message == "proved automatically for all values in the stated ranges"
+    assert in_range.check().message == "proved automatically for all values that meet the premises"
     scaled = claim("scaled", examples=20, A=matrices(), k=integers(2, search_to=5))(
         lambda A, k: k * norm(A) >= 2 * norm(A)
     )
     assert scaled.check().message == "proved automatically for k >= 2, every size of A"
+
+
+def test_an_automatic_proof_does_not_claim_the_values_that_a_premise_leaves_out():
+    @claim("square", examples=20, x=reals())
+    def square(x):
+        assume(x >= 1)
+        return x * x >= x
+
+    assert square.check().message == "proved automatically for all values that meet the premises"
+
+
+def test_a_product_is_printed_as_python_reads_it():
+    A, B = matrix_variable("A", 2, 2), matrix_variable("B", 2, 2)
+    assert str(A @ (2 * B)) == "A @ (2 * B)"
+    assert str(A @ (2 * B @ A)) == "A @ (2 * B @ A)"
+
+
+@pytest.mark.parametrize("sizes", [2, (1, 2)])
+def test_the_parts_of_a_complex_inverse_are_printed_by_name(sizes):
+    @claim("parts", examples=5, Z=complex_matrices(sizes, max_norm=1))
+    def parts(Z):
+        total = trace(inv(Z + 2 * eye(Z.shape[0])))
+        return total.real + 9 >= total.imag
+
+    shown = lines(parts.check(), "maths")["claim"]
+    assert shown.startswith("tr(Im((") and "≤ tr(Re((" in shown and "_{" not in shown

@@ -17,7 +17,7 @@ from lticheck.closed_forms.quantities import term_at
 from lticheck.errors import InputError
 from lticheck.exact.comparison import Comparison
 from lticheck.proofs.claims import Proposition
-from lticheck.proofs.scope import IN_RANGE
+from lticheck.proofs.scope import WITHIN_PREMISES
 from lticheck.reading.statement import Statement, read
 from lticheck.search.certify.judging import Status
 from lticheck.search.certify.trials import Subject, Trial
@@ -138,7 +138,7 @@ class ClosedForm(_OfDerivedFormula):
             with_steps.steps = steps
             result = Proposition.decide(with_steps, replace(settings, seconds=None))
             if result.verdict is Verdict.PROVED:
-                return replace(result, message=f"proved automatically for {IN_RANGE}")
+                return replace(result, message=f"proved automatically for {WITHIN_PREMISES}")
         return searched
 
     def consequence(self, id: str, *, examples: int = EXAMPLES, **keywords: Any) -> Callable[[Body], "Consequence"]:

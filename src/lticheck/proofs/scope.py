@@ -14,7 +14,7 @@ from lticheck.terms.tree import conjuncts
 from lticheck.verifier.proofs.domains import obligations
 from lticheck.verifier.proofs.writing import RULES
 
-IN_RANGE = "all values in the stated ranges"
+WITHIN_PREMISES = "all values that meet the premises"
 _SHAPE = re.compile(r"(.*)\.shape\[(.)\]")
 
 
@@ -36,7 +36,7 @@ class Scope:
         parts = [*map(str, limits), *self._every(free)]
         if any(isinstance(size, int) for X in self._matrices for size in X.shape):
             parts.append("the fixed sizes stated")
-        scope = ", ".join(parts) or (IN_RANGE if self._ranges else "all values")
+        scope = ", ".join(parts) or (WITHIN_PREMISES if self._statement.assumptions else "all values")
         return self._as_in_the_report(f"proved automatically{f', {method},' if method else ''} for {scope}")
 
     def _limits(self) -> list[Formula]:

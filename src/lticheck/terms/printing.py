@@ -139,6 +139,9 @@ class Printer:
             case "entry" if latex:
                 row, column = (counted_from_one(self, index, bound) for index in args[1:])
                 return ATOM, f"{{{show(args[0], ATOM)}}}_{{{row},{column}}}"
+            case "slice" | "select" if self.counts_from_one and (part := _complex_part(item)):
+                form = r"\operatorname{{{}}}\left({}\right)" if latex else "{}({})"
+                return ATOM, form.format(part, show(args[0]))
             case "slice" | "select" if self.counts_from_one:
                 ranges = _ranges(self, item, bound)
                 whole = ranges == [":", ":"]
@@ -189,6 +192,8 @@ class Printer:
         strength, *needs = record.binding
         if latex and op in ("/", "**", "matrix_power"):
             strength, needs = (6, [0, 0]) if op == "/" else (strength, [7, 0])
+        if not latex and op == "matmul" and "@" in record.text:  # Python reads A @ 2 * B as (A @ 2) * B.
+            needs = [strength, strength + 1]
         if not latex and not record.text:
             strength, needs = ATOM, []
         parts = [show(part, need) for part, need in zip(operands, [*needs, *[0] * len(operands)], strict=False)]
@@ -231,6 +236,15 @@ def counted_from_one(printer: Printer, index: Node, bound: Bound) -> str:
     if index.op == "-" and index.args[1].op == "number" and index.args[1].args[0] == 1:
         return printer.show(index.args[0], 0, bound)
     return f"{printer.show(index, 4, bound)} + 1"
+
+
+def _complex_part(item: Any) -> str:
+    """Re or Im, for the blocks in which a function of a complex matrix keeps those parts."""
+    whole = item.args[0]
+    if whole.op not in ("inv", "expm", "sqrtm") or whole.args[0].op != "embedded":
+        return ""
+    n = whole.args[0].args[0].shape[0]
+    return "Re" if item is whole[:n, :n] else "Im" if item is whole[n:, :n] else ""
 
 
 def _ranges(printer: Printer, item: Any, bound: Bound) -> list[str]:

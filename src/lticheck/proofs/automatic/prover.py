@@ -47,8 +47,9 @@ class Prover(Knowledge):
             return shown
         if goal.op in ("and", "or"):
             parts = (self.prove(part, effort) for part in goal.args)
-            is_shown = goal in self.shown or (all if goal.op == "and" else any)(parts)
-            return self.show(goal, Effort.SUMS) if is_shown else None
+            if goal not in self.shown and (all if goal.op == "and" else any)(parts):
+                return self._attempt(goal, Effort.SUMS)  # `show` would remember that it failed before.
+            return self.shown.get(goal)
         if goal.op in GAP_SIGNS:
             self.meet(gap(goal))
         self.compares_determinants |= compares_determinants(goal)
