@@ -27,6 +27,7 @@ _SLOW_BY_NATURE = (
     "importlib.",
     "bdb",
     "lticheck.certificates.",
+    "lticheck.proofs.routine",
     "lticheck.simulation.",
     "lticheck.control.doubling",
 )

@@ -15,6 +15,7 @@ import pytest
 from hypothesis import strategies as st
 
 from lticheck import Settings, best_constant, claim, watchdog
+from lticheck.proofs import kernel
 
 ENDLESS = {
     "loop": (
@@ -201,3 +202,12 @@ def test_many_short_examples_and_a_long_one_within_the_given_time_are_not_stoppe
     monkeypatch.setattr(watchdog, "OVERTIME_SECONDS", 0.5)
     assert claim("many", k=st.integers(0, 30))(lambda k: not time.sleep(0.06)).check().verdict == "passed"
     assert claim("long", k=st.just(1))(lambda k: not time.sleep(1.5)).check(Settings(seconds=5)).verdict == "passed"
+
+
+@pytest.mark.thorough
+def test_a_slow_search_for_a_line_does_not_cost_the_proof(monkeypatch):
+    deduce = kernel.deduce
+    monkeypatch.setattr(watchdog, "STEP_SECONDS", 1.0)
+    monkeypatch.setattr(kernel, "deduce", lambda *line: time.sleep(2) or deduce(*line))
+    square = claim("square", k=st.integers(0, 3))(lambda k: k * k >= 0).proof(lambda d: d.qed())
+    assert square.check(Settings(fresh=True)).verdict == "proved"
