@@ -1,7 +1,7 @@
 """A short search for a counterexample to one line of a proof."""
 
 import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from lticheck.strategies.plain_numbers import search_limit
 from lticheck.terms.evaluation import evaluate, is_evaluable
 from lticheck.terms.language import all_of
 from lticheck.terms.programs import identifier
-from lticheck.terms.syntax import Formula, MatrixTerm, sort_of
+from lticheck.terms.syntax import Formula, MatrixTerm, sizes_of, sort_of
 
 EXAMPLES, SECONDS, LARGEST_SIZE = 300, 2.0, 4
 LARGEST_FURTHER_SIZE, LARGEST_FURTHER_INTEGER = 10, 2000
@@ -37,7 +37,7 @@ def false_at(scope: Sequence[Formula], line: Formula, claim: Any, settings: Sett
     else:
         symbols, sources, ranges = {}, {}, []
     known = Statement(symbols, [], [], line).values(symbols)
-    sizes, drawn_sizes = _sizes_of(whole.free), _sizes_of(known)
+    sizes, drawn_sizes = sizes_of(whole.free), sizes_of(known)
     for label, source in sources.items():
         if search_limit(source) is not None:
             sources[label] = _past_its_limit(source, symbols[label], line, is_size=symbols[label] in drawn_sizes)
@@ -58,10 +58,6 @@ def false_at(scope: Sequence[Formula], line: Formula, claim: Any, settings: Sett
     if result.verdict is not Verdict.REFUTED or not result.counterexample or not result.counterexample.values:
         return ""
     return result.counterexample.values.text
-
-
-def _sizes_of(variables: Iterable[Any]) -> set[Any]:
-    return {name for X in variables if isinstance(X, MatrixTerm) for name in X.rows.free | X.columns.free}
 
 
 def _past_its_limit(integers: Any, name: Any, line: Formula, *, is_size: bool) -> Any:

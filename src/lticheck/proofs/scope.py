@@ -9,13 +9,13 @@ from lticheck.proofs import kernel
 from lticheck.proofs.translation import to_checker
 from lticheck.reading.statement import Statement
 from lticheck.terms.language import all_of
-from lticheck.terms.syntax import Formula, MatrixTerm, Term, scalar, simplified, sort_of
+from lticheck.terms.printing import SHAPE, size_name
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, scalar, simplified, sizes_of, sort_of
 from lticheck.terms.tree import conjuncts
 from lticheck.verifier.proofs.domains import obligations
 from lticheck.verifier.proofs.writing import RULES
 
 WITHIN_PREMISES = "all values that meet the premises"
-_SHAPE = re.compile(r"(.*)\.shape\[(.)\]")
 
 
 class Scope:
@@ -31,8 +31,7 @@ class Scope:
 
     def sentence(self, method: str) -> str:
         limits = self._limits()
-        sizes = {name for X in self._matrices for name in X.rows.free | X.columns.free}
-        free = sizes.difference(*(limit.free for limit in limits))
+        free = sizes_of(self._matrices).difference(*(limit.free for limit in limits))
         parts = [*map(str, limits), *self._every(free)]
         if any(isinstance(size, int) for X in self._matrices for size in X.shape):
             parts.append("the fixed sizes stated")
@@ -88,13 +87,12 @@ class Scope:
 
 def _owner(size: Term) -> str:
     """The matrix after which it is named, if any."""
-    found = _SHAPE.fullmatch(size.args[0])
+    found = SHAPE.fullmatch(size.args[0])
     return found[1] if found else ""
 
 
 def _short(name: str) -> str:
-    found = _SHAPE.fullmatch(name)
-    return f"{'nm'[int(found[2])]}_{found[1]}" if found else name.rpartition(".")[2]
+    return size_name(name) if SHAPE.fullmatch(name) else name.rpartition(".")[2]
 
 
 def _solved(limit: Any) -> Any:

@@ -19,7 +19,7 @@ from lticheck.proofs.translation import from_checker, parts_by_term, to_checker
 from lticheck.reading.statement import Statement
 from lticheck.terms.binding import substitute
 from lticheck.terms.language import all_of, implies
-from lticheck.terms.syntax import Formula, MatrixTerm, Term, simplified, sort_of
+from lticheck.terms.syntax import Formula, MatrixTerm, Term, simplified, sizes_of, sort_of
 from lticheck.terms.tree import conjuncts, subtrees
 
 if TYPE_CHECKING:
@@ -54,9 +54,7 @@ class AutomaticProof(Proof):
         self._statement = statement
         self._provers: dict[Any, Prover] = {}
         self._entrywise, self._may_search, self._method = False, False, ""
-        whole = all_of(*self.assumptions, self.target)
-        matrices = [x for x in whole.free if isinstance(x, MatrixTerm)]
-        self._sizes = {name for X in matrices for name in X.rows.free | X.columns.free}
+        self._sizes = sizes_of(all_of(*self.assumptions, self.target).free)
 
     def find(self, effort: float = 1) -> Accepted | None:
         """With this part of the usual work."""

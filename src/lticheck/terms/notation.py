@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import replace
 from typing import Any
 
-from lticheck.terms.printing import GREEK, Bound, Printer, counted_from_one
+from lticheck.terms.printing import GREEK, Bound, Printer, counted_from_one, size_name
 from lticheck.terms.tree import ATOM, Node, Record
 
 # As in `Record.binding`: how tightly the operation binds, then how tightly each operand must to need no brackets.
@@ -122,7 +122,7 @@ class Maths(Printer):
         super().__init__(latex=False, names=names)
 
     def spelled(self, name: str) -> str:
-        name = re.sub(r"(.*)\.shape\[(.)\]", _size, name.removeprefix("S."))
+        name = size_name(name.removeprefix("S."))
         name = re.sub(r"[A-Za-z]+", _greek, name).replace("'", "′")
         name = re.sub(r"(\w)_hat(?=′*$)", _hatted, name)
         return re.sub(r"(?<=[^\W\d_])_?(\d+)(?=′*$)", lambda digits: digits[1].translate(_LOWERED), name)
@@ -146,12 +146,6 @@ class Maths(Printer):
         if item.op in ("assemble", "hstack", "vstack"):  # The brackets say enough.
             shown = re.sub(r"^(block|matrix)\((.*)\)$", r"\2", shown)
         return strength, _tidied(shown)
-
-
-def _size(shape: re.Match[str]) -> str:
-    """`X.shape[0]` is n_X, and `X.shape[1]` is m_X."""
-    matrix, axis = shape.groups()
-    return f"n_{matrix}" if axis == "0" else f"m_{matrix}"
 
 
 def _hatted(letter: re.Match[str]) -> str:

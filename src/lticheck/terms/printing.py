@@ -13,15 +13,21 @@ GREEK = re.compile(
     "alpha|beta|[gG]amma|[dD]elta|epsilon|zeta|eta|[tT]heta|kappa|[lL]ambda|mu|nu|[xX]i|[pP]i|rho|[sS]igma|tau|[pP]hi"
     "|chi|[pP]si|[oO]mega"
 )
+SHAPE = re.compile(r"(.*)\.shape\[(.)\]")
 _LARGE_OPERATORS = {"sum": r"\sum", "matrix_sum": r"\sum", "least": r"\min", "greatest": r"\max"}
 _LARGE_OPERATORS |= {"finite_product": r"\prod"}
 _LONGEST_BITS = 2000
 Bound = tuple[str, ...]
 
 
+def size_name(name: str) -> str:
+    """`X.shape[0]` is n_X, and `X.shape[1]` is m_X."""
+    return SHAPE.sub(lambda size: f"{'nm'[int(size[2])]}_{size[1]}", name)
+
+
 def latex_name(name: str) -> str:
     """rho becomes \\rho, A2 becomes A_{2}, S.A becomes A, and A.shape[0] becomes n_{A}."""
-    name = re.sub(r"(.*)\.shape\[(.)\]", lambda size: f"{'nm'[int(size[2])]}_{size[1]}", name.removeprefix("S."))
+    name = size_name(name.removeprefix("S."))
     name = re.sub(r"[^\w']", "", re.sub(r"(\w+)\.(\w+)", r"\2_\1", name).replace("[", "_"))
     name = "".join(map(ascii_letter, "lambda" if name == "lam" else name))
     stem, index, primes = re.fullmatch(r"(.[^_]*?)(_.*?|\d*)('*)", name or "x").groups()  # type: ignore[union-attr]

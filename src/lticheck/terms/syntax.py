@@ -5,7 +5,7 @@ A sympy expression turns x/x into 1 before anyone can ask whether x vanishes, so
 
 import numbers
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, NoReturn
@@ -362,6 +362,11 @@ def variable(name: str, sort: str, *shape: Any) -> Any:
 def fresh(name: str, sort: str) -> Term:
     """A variable that occurs nowhere else."""
     return node("variable", name, sort, object())
+
+
+def sizes_of(variables: Iterable[Any]) -> set[Any]:
+    """The variables in the sizes of the matrices among these."""
+    return {name for X in variables if isinstance(X, MatrixTerm) for name in X.rows.free | X.columns.free}
 
 
 def sort_of(value: Any) -> str:
