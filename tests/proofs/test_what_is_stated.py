@@ -162,3 +162,13 @@ def test_the_parts_of_a_complex_inverse_are_printed_by_name(sizes):
 
     shown = lines(parts.check(), "maths")["claim"]
     assert shown.startswith("tr(Im((") and "≤ tr(Re((" in shown and "_{" not in shown
+
+
+@pytest.mark.parametrize("premise", [lambda k: k + 1 >= 4, lambda k: k - 1 >= 2])
+def test_a_shifted_limit_is_solved_for_its_integer(premise):
+    @claim("shifted", examples=20, k=integers(0, search_to=6))
+    def shifted(k):
+        assume(premise(k))
+        return 2 * k >= 6
+
+    assert shifted.check().message == "proved automatically for k >= 3"
